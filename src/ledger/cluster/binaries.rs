@@ -1,0 +1,183 @@
+//! Finds the Postgres server programs.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::fetch;
+use super::home::Home;
+use super::log::printable;
+
+const OVERRIDE_VARIABLE: &str = "PLENUM_POSTGRES_BIN";
+const OLDEST_MAJOR: u32 = 14;
+/// What a new cluster gets when nothing is installed.
+const FETCHED_MAJOR: u32 = 18;
+
+/// Where packages keep versions side by side, as `PARENT/PREFIX*/bin`.
+const VERSIONED_PLACES: [(&str, &str); 6] = [
+    ("/usr/lib/postgresql", ""),
+    ("/usr", "pgsql-"),
+    ("/usr/libexec", "postgresql"),
+    ("/opt/homebrew/opt", "postgresql"),
+    ("/usr/local/opt", "postgresql"),
+    ("/Applications/Postgres.app/Contents/Versions", ""),
+];
+
+/// A directory with a working `postgres` and its `initdb`.
+pub struct Binaries {
+    dir: PathBuf,
+    major: u32,
+}
+
+impl Binaries {
+    pub fn inspect(dir: &Path) -> Result<Binaries> {
+        // A link on PATH may lead to the server alone; initdb lies beside its target.
+        let postgres = dir.join("postgres").canonicalize().context("it has no `postgres` program")?;
+        let dir = postgres.parent().unwrap_or(dir).to_owned();
+        ensure!(dir.join("initdb").is_file(), "it has no `initdb` program");
+        let output = Command::new(&postgres).arg("--version").output().context("its `postgres` does not run")?;
+        let major = parse_major(&String::from_utf8_lossy(&output.stdout))
+            .with_context(|| format!("its `postgres` tells no version: {}", printable(&output.stderr)))?;
+        ensure!(major >= OLDEST_MAJOR, "it holds Postgres {major}, and the hub needs {OLDEST_MAJOR} or newer");
+        Ok(Binaries { dir, major })
+    }
+
+    pub fn postgres(&self) -> PathBuf {
+        self.dir.join("postgres")
+    }
+
+    pub fn initdb(&self) -> PathBuf {
+        self.dir.join("initdb")
+    }
+}
+
+/// Binaries that can run a cluster of `cluster_major`, or make a new one. Fetches them only if none are installed.
+pub async fn find(home: &Home, cluster_major: Option<u32>) -> Result<Binaries> {
+    let fits = |binaries: &Binaries| cluster_major.is_none_or(|major| major == binaries.major);
+    let major = cluster_major.unwrap_or(FETCHED_MAJOR);
+    ensure!(
+        major >= OLDEST_MAJOR,
+        "the cluster in {} was made by Postgres {major}, and the hub needs {OLDEST_MAJOR} or newer; \
+         upgrade it with pg_upgrade, or choose another --data-dir",
+        home.cluster_dir().display()
+    );
+
+    if let Some(dir) = env::var_os(OVERRIDE_VARIABLE).filter(|dir| !dir.is_empty()).map(PathBuf::from) {
+        let binaries = Binaries::inspect(&dir)
+            .map_err(|error| anyhow!("{OVERRIDE_VARIABLE} names {}, but {error:#}.\n{}", dir.display(), advice()))?;
+        return if fits(&binaries) { Ok(binaries) } else { Err(other_major(home, major, &binaries)) };
+    }
+
+    let mut unfit = None;
+    for binaries in installed_dirs().chain(fetch::cached_dir(major)).filter_map(|dir| Binaries::inspect(&dir).ok()) {
+        if fits(&binaries) {
+            return Ok(binaries);
+        }
+        unfit.get_or_insert(binaries);
+    }
+    if let Some(binaries) = unfit {
+        bail!(other_major(home, major, &binaries));
+    }
+    fetch::fetch(major).await.map_err(|error| {
+        anyhow!("no Postgres {OLDEST_MAJOR} or newer is installed, and none could be fetched: {error:#}\n{}", advice())
+    })
+}
+
+/// Lazy, as the first place usually serves.
+fn installed_dirs() -> impl Iterator<Item = PathBuf> {
+    let versioned = VERSIONED_PLACES.into_iter().flat_map(|(parent, prefix)| versioned_dirs(Path::new(parent), prefix));
+    path_dirs().into_iter().chain(std::iter::once_with(pg_config_dir).flatten()).chain(versioned)
+}
+
+/// The absolute entries of `PATH`: a relative one would run whatever lies in the working directory.
+pub fn path_dirs() -> Vec<PathBuf> {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).filter(|dir| dir.is_absolute()).collect()
+}
+
+pub fn on_path(program: &str) -> Option<PathBuf> {
+    path_dirs().into_iter().map(|dir| dir.join(program)).find(|path| path.is_file())
+}
+
+fn pg_config_dir() -> Option<PathBuf> {
+    let output = Command::new(on_path("pg_config")?).arg("--bindir").stderr(Stdio::null()).output().ok()?;
+    output.status.success().then(|| OsString::from_vec(output.stdout.trim_ascii_end().to_vec()).into())
+}
+
+/// Newest first: every supported major version has two digits, so names sort as versions do.
+fn versioned_dirs(parent: &Path, prefix: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+    let versions = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix));
+    let mut dirs: Vec<_> = versions.map(|entry| entry.path().join("bin")).collect();
+    dirs.sort_by(|a, b| b.cmp(a));
+    dirs
+}
+
+fn parse_major(version_line: &str) -> Option<u32> {
+    let (_, version) = version_line.split_once("(PostgreSQL) ")?;
+    version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+fn other_major(home: &Home, cluster_major: u32, found: &Binaries) -> anyhow::Error {
+    anyhow!(
+        "the cluster in {} was made by Postgres {cluster_major}, but {} holds Postgres {}.\n\
+         Install Postgres {cluster_major} and name its bin directory in {OVERRIDE_VARIABLE}, or move the data to \
+         another version with pg_dump (see docs/postgres.md).",
+        home.cluster_dir().display(),
+        found.dir.display(),
+        found.major
+    )
+}
+
+fn advice() -> String {
+    let os_release = fs::read_to_string("/etc/os-release").unwrap_or_default();
+    let command = if cfg!(target_os = "macos") { "brew install postgresql@18" } else { install_command(&os_release) };
+    format!("Install Postgres with `{command}`, or pass --database-url to use a database elsewhere.")
+}
+
+fn install_command(os_release: &str) -> &'static str {
+    let values = os_release.lines().filter_map(|line| line.strip_prefix("ID=").or(line.strip_prefix("ID_LIKE=")));
+    let known = values.flat_map(|value| value.trim_matches(['"', '\'']).split(' ')).find_map(|family| match family {
+        "debian" | "ubuntu" => Some("sudo apt-get install postgresql"),
+        "fedora" | "rhel" => Some("sudo dnf install postgresql-server"),
+        "suse" | "opensuse" => Some("sudo zypper install postgresql-server"),
+        "arch" => Some("sudo pacman -S postgresql"),
+        "alpine" => Some("sudo apk add postgresql"),
+        "nixos" => Some("nix-shell -p postgresql"),
+        _ => None,
+    });
+    known.unwrap_or("conda install -c conda-forge postgresql")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_the_major_version() {
+        assert_eq!(parse_major("postgres (PostgreSQL) 15.18 (Debian 15.18-0+deb12u1)\n"), Some(15));
+        assert_eq!(parse_major("postgres (PostgreSQL) 19beta1\n"), Some(19));
+        assert_eq!(parse_major("postgres (PostgreSQL) 9.6.24\n"), Some(9));
+        assert_eq!(parse_major("something else 15"), None);
+    }
+
+    #[test]
+    fn a_derived_distribution_gets_its_familys_command() {
+        assert!(install_command("VERSION_ID=\"12\"\nID=debian\n").contains("apt-get"));
+        assert!(install_command("ID=\"rocky\"\nID_LIKE=\"rhel centos fedora\"\n").contains("dnf"));
+        assert!(install_command("").contains("conda-forge"));
+    }
+
+    #[test]
+    fn versions_side_by_side_come_newest_first() {
+        let parent = tempfile::tempdir().unwrap();
+        for name in ["postgresql@14", "python@3", "postgresql@17"] {
+            fs::create_dir(parent.path().join(name)).unwrap();
+        }
+        let expected = ["postgresql@17/bin", "postgresql@14/bin"].map(|dir| parent.path().join(dir));
+        assert_eq!(versioned_dirs(parent.path(), "postgresql"), expected);
+    }
+}
