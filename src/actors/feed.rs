@@ -1,0 +1,105 @@
+//! The newest part of a room's durable log, which readers and subscribers share without asking the actor.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use tokio::sync::watch;
+
+use crate::{
+    ledger::{Slice, Window},
+    rules::Entry,
+    wire::Seq,
+};
+
+/// Enough for one full batch, so that a subscriber that keeps up never goes to Postgres.
+const BUSY: (usize, usize) = (4096, 4 << 20);
+/// Enough for a hold or a default read.
+const QUIET: (usize, usize) = (64, 128 << 10);
+
+#[derive(Default)]
+pub struct Feed {
+    tail: watch::Sender<Tail>,
+}
+
+#[derive(Default)]
+struct Tail {
+    head: Seq,
+    /// Consecutive, ending at `head`.
+    entries: VecDeque<Arc<Entry>>,
+    bytes: usize,
+}
+
+impl Tail {
+    fn trim(&mut self, (most_entries, most_bytes): (usize, usize)) {
+        while (self.entries.len() > most_entries || self.bytes > most_bytes)
+            && let Some(oldest) = self.entries.pop_front()
+        {
+            self.bytes -= oldest.size_bytes();
+        }
+    }
+}
+
+impl Feed {
+    pub(super) fn publish(&self, entries: impl Iterator<Item = Arc<Entry>>) {
+        self.tail.send_if_modified(|tail| {
+            let before = tail.head;
+            for entry in entries {
+                tail.head = entry.event.seq;
+                tail.bytes += entry.size_bytes();
+                tail.entries.push_back(entry);
+            }
+            tail.trim(BUSY);
+            tail.head != before
+        });
+    }
+
+    /// After a load: the log ends at `head`, whether or not its events passed through here. Says if that is news.
+    pub(super) fn skip_to(&self, head: Seq) -> bool {
+        self.tail.send_if_modified(|tail| {
+            let moved = tail.head != head;
+            if moved {
+                *tail = Tail { head, ..Tail::default() };
+            }
+            moved
+        })
+    }
+
+    pub(super) fn shrink(&self) {
+        self.tail.send_if_modified(|tail| {
+            tail.trim(QUIET);
+            tail.entries.shrink_to_fit();
+            false
+        });
+    }
+
+    /// Waits until the log goes past `seq`, and returns its head.
+    pub async fn grown_past(&self, seq: Seq) -> Seq {
+        let mut changes = self.tail.subscribe();
+        changes.wait_for(|tail| tail.head > seq).await.map_or(seq, |tail| tail.head)
+    }
+
+    /// None if the answer lies further back than the tail.
+    pub(super) fn slice(&self, window: &Window) -> Option<Slice> {
+        let tail = self.tail.borrow();
+        let forgotten = tail.head - tail.entries.len() as Seq;
+        let covers_start = window.after >= forgotten;
+        if window.through > tail.head || !(covers_start || window.keep_newest) {
+            return None;
+        }
+        let place = |seq: Seq| (seq.clamp(forgotten, tail.head) - forgotten) as usize;
+        let range = place(window.after.min(window.through))..place(window.through);
+        let mut admitted = tail.entries.range(range).filter(|entry| window.admits(entry));
+        let (mut slice, mut bytes) = (Slice::default(), 0);
+        while let Some(entry) = if window.keep_newest { admitted.next_back() } else { admitted.next() } {
+            if slice.entries.len() == window.most_events || bytes >= window.most_bytes {
+                slice.more = true;
+                break;
+            }
+            bytes += entry.size_bytes();
+            slice.entries.push(entry.clone());
+        }
+        if window.keep_newest {
+            slice.entries.reverse();
+        }
+        (covers_start || slice.more).then_some(slice)
+    }
+}

@@ -1,0 +1,178 @@
+//! A typed client for the hub, over HTTP and WebSocket.
+//!
+//! ```no_run
+//! use plenum::{client::Client, wire};
+//!
+//! # async fn example() -> Result<(), plenum::client::Error> {
+//! let hub = Client::new("http://127.0.0.1:7420")?;
+//! let alice = hub.with_token(hub.call(&wire::Register::new("alice")).await?.token);
+//! let room = alice.call(&wire::CreateRoom::new("general")).await?;
+//! let sent = alice.call(&wire::SendMessage::new("general", "hello").seen(room.version)).await?;
+//! assert_eq!(sent.status, wire::SendStatus::Committed);
+//! # Ok(())
+//! # }
+//! ```
+
+mod socket;
+
+use std::time::Duration;
+
+use reqwest::{Method, header};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use url::{Host, Url};
+
+pub use socket::{Pushes, Socket};
+
+use crate::wire::{Arguments, Problem, Request, Route};
+
+/// What a call may take beside the `wait` that it asks for.
+const CALL_TIMEOUT: Duration = Duration::from_secs(60);
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The hub answered no.
+    #[error(transparent)]
+    Refused(Box<Problem>),
+    /// No answer came. A write may or may not have committed: retry it with the same key.
+    #[error("cannot reach the hub: {0}")]
+    Unreachable(String),
+    /// The hub closed the socket with this code and reason.
+    #[error("the hub closed the socket ({0}): {1}")]
+    Closed(u16, String),
+    /// The address, or what came back from it, is not a hub's.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl Error {
+    /// Whether the same request may succeed later.
+    pub fn is_transient(&self) -> bool {
+        match self {
+            Error::Refused(problem) => problem.retry_after_secs.is_some(),
+            Error::Unreachable(_) | Error::Closed(..) => true,
+            Error::Invalid(_) => false,
+        }
+    }
+
+    fn unreachable(error: impl std::error::Error) -> Self {
+        let mut cause: &dyn std::error::Error = &error;
+        while let Some(deeper) = cause.source() {
+            cause = deeper;
+        }
+        Error::Unreachable(cause.to_string())
+    }
+
+    fn unreadable(error: serde_json::Error) -> Self {
+        Error::Invalid(format!("the reply is not a Plenum hub's: {error}"))
+    }
+}
+
+/// A hub's address, and optionally an identity. Clones share their connections.
+#[derive(Clone)]
+pub struct Client {
+    http: reqwest::Client,
+    /// Without a trailing slash.
+    base: String,
+    token: Option<String>,
+}
+
+impl Client {
+    /// `http://` may be left out.
+    pub fn new(address: &str) -> Result<Self, Error> {
+        let address = address.trim();
+        let url = Url::parse(&if address.contains("://") { address.to_owned() } else { format!("http://{address}") });
+        let url = url.ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url =
+            url.ok_or_else(|| Error::Invalid(format!("{address:?} is not an address such as http://127.0.0.1:7420")))?;
+        let mut builder = reqwest::Client::builder()
+            .connect_timeout(Duration::from_secs(10))
+            .redirect(reqwest::redirect::Policy::none());
+        if url.scheme() == "http" {
+            // Loading the system's certificates would be most of a short command's time.
+            builder = builder.tls_certs_only([]);
+        }
+        if is_loopback(&url) {
+            builder = builder.no_proxy();
+        }
+        let http = builder.build().map_err(|error| Error::Invalid(error.to_string()))?;
+        Ok(Self { http, base: url.as_str().trim_end_matches('/').to_owned(), token: None })
+    }
+
+    #[must_use]
+    pub fn with_token(&self, token: impl Into<String>) -> Self {
+        Self { token: Some(token.into()), ..self.clone() }
+    }
+
+    pub fn address(&self) -> &str {
+        &self.base
+    }
+
+    pub async fn call<R: Request>(&self, request: &R) -> Result<R::Reply, Error> {
+        self.call_as(request).await
+    }
+
+    /// Reads the reply as any type, such as a JSON value that keeps fields unknown to this client.
+    pub async fn call_as<T: DeserializeOwned, R: Request>(&self, request: &R) -> Result<T, Error> {
+        self.exchange(Route::of::<R>(), Route::arguments(request)).await
+    }
+
+    /// Opens a WebSocket. Read the pushes or drop them: while they pile up, replies wait behind them.
+    pub async fn socket(&self) -> Result<(Socket, Pushes), Error> {
+        socket::connect(&format!("ws{}/v1/ws", &self.base["http".len()..]), self.token.as_deref()).await
+    }
+
+    async fn exchange<T: DeserializeOwned>(&self, mut route: Route, arguments: Arguments) -> Result<T, Error> {
+        if arguments.contains_key("ack") {
+            route.method = "POST";
+        }
+        let method = match route.method {
+            "WS" => return Err(Error::Invalid(format!("`{}` works only on a socket", route.name))),
+            method => Method::from_bytes(method.as_bytes()).map_err(|error| Error::Invalid(error.to_string()))?,
+        };
+        let wait_secs = arguments.get("wait").and_then(Value::as_f64).unwrap_or(0.0).clamp(0.0, 3600.0);
+        let (path, body) = route.fill(arguments);
+        let mut request = self.request(method, &path).timeout(CALL_TIMEOUT + Duration::from_secs_f64(wait_secs));
+        if let Some(body) = body {
+            request = request.header(header::CONTENT_TYPE, "application/json").body(Value::Object(body).to_string());
+        }
+        let body = succeed(request).await?.bytes().await.map_err(Error::unreachable)?;
+        serde_json::from_slice(&body).map_err(Error::unreadable)
+    }
+
+    fn request(&self, method: Method, path: &str) -> reqwest::RequestBuilder {
+        let request = self.http.request(method, format!("{}{path}", self.base));
+        match &self.token {
+            Some(token) => request.bearer_auth(token),
+            None => request,
+        }
+    }
+}
+
+async fn succeed(request: reqwest::RequestBuilder) -> Result<reqwest::Response, Error> {
+    let response = request.send().await.map_err(Error::unreachable)?;
+    let status = response.status();
+    if status.is_success() {
+        return Ok(response);
+    }
+    Err(refusal(status, &response.bytes().await.map_err(Error::unreachable)?))
+}
+
+fn refusal(status: reqwest::StatusCode, body: &[u8]) -> Error {
+    match serde_json::from_slice(body) {
+        Ok(problem) => Error::Refused(problem),
+        // A proxy in front of a hub that is restarting.
+        Err(_) if status.is_server_error() => Error::Unreachable(status.to_string()),
+        Err(_) => Error::Invalid(format!("the reply is not a Plenum hub's: {status}")),
+    }
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}

@@ -1,0 +1,96 @@
+//! What is checked before any door: that no web page is reaching in, and that there is space.
+
+use std::{any::Any, net::IpAddr, sync::Arc, time::Duration};
+
+use actix_web::{
+    Error,
+    body::{BoxBody, MessageBody},
+    dev::{Extensions, ServiceRequest, ServiceResponse},
+    http::{ConnectionType, header, uri::Authority},
+    middleware::Next,
+    web,
+};
+use tokio::{net::TcpStream, sync::OwnedSemaphorePermit, sync::Semaphore};
+
+use super::http::problem_response;
+use crate::{
+    rules::text::quoted,
+    wire::{Code, Refusal},
+};
+
+/// Connections accepted past the limit, only to be told so.
+pub const SPARE_CONNECTIONS: usize = 64;
+
+pub struct Guard {
+    /// Host names that the hub answers to, beside `localhost` and any IP address.
+    allowed_hosts: Vec<String>,
+    pub(super) most_connections: usize,
+    places: Arc<Semaphore>,
+    /// How long a client may take nothing of what is waiting for it.
+    pub(super) stall: Duration,
+}
+
+struct Place(#[expect(dead_code, reason = "held until the connection ends")] OwnedSemaphorePermit);
+
+impl Guard {
+    pub fn new(allowed_hosts: Vec<String>, most_connections: usize, stall: Duration) -> Self {
+        Self { allowed_hosts, most_connections, places: Arc::new(Semaphore::new(most_connections)), stall }
+    }
+
+    pub(super) fn admit(&self, connection: &dyn Any, data: &mut Extensions) {
+        if let Ok(place) = self.places.clone().try_acquire_owned() {
+            data.insert(Place(place));
+        }
+        let Some(stream) = connection.downcast_ref::<TcpStream>() else { return };
+        let _ = stream.set_nodelay(true);
+        // actix stops running a socket's actor while its peer takes nothing, so only the kernel can end that.
+        #[cfg(target_os = "linux")]
+        let _ = socket2::SockRef::from(stream).set_tcp_user_timeout(Some(self.stall * 3));
+    }
+
+    fn check(&self, request: &ServiceRequest) -> Result<(), Refusal> {
+        if request.conn_data::<Place>().is_none() {
+            return Err(
+                Code::Busy.because(format!("The hub is at its limit of {} connections.", self.most_connections))
+            );
+        }
+        let text_of = |name| request.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
+        let host = text_of(header::HOST).unwrap_or_default();
+        if !self.answers_to(&host) {
+            let detail =
+                format!("This hub does not answer to {}. Its operator can add it with --allow-host.", quoted(&host));
+            return Err(Code::ForeignHost.because(detail));
+        }
+        let same_site =
+            |origin: &str| origin.split_once("://").is_some_and(|(_, from)| from.eq_ignore_ascii_case(&host));
+        match text_of(header::ORIGIN) {
+            Some(origin) if !same_site(&origin) => {
+                Err(Code::ForeignOrigin.because(format!("Pages from {} may not call this hub.", quoted(&origin))))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A page can point a name of its own at this machine, but it cannot pose as an address or as `localhost`.
+    fn answers_to(&self, host: &str) -> bool {
+        let Ok(authority) = host.parse::<Authority>() else { return false };
+        let name = authority.host().trim_matches(['[', ']']).trim_end_matches('.');
+        let mut names = self.allowed_hosts.iter().map(String::as_str).chain(["localhost"]);
+        name.parse::<IpAddr>().is_ok() || names.any(|allowed| allowed.eq_ignore_ascii_case(name))
+    }
+}
+
+pub async fn screen(
+    guard: web::Data<Guard>,
+    request: ServiceRequest,
+    next: Next<impl MessageBody + 'static>,
+) -> Result<ServiceResponse<BoxBody>, Error> {
+    match guard.check(&request) {
+        Ok(()) => Ok(next.call(request).await?.map_into_boxed_body()),
+        Err(refusal) => {
+            let mut response = problem_response(&refusal);
+            response.head_mut().set_connection_type(ConnectionType::Close);
+            Ok(request.into_response(response))
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The HTTP door: a route names the operation, and the path, query, headers and body make up its input.
+
+use std::{net::Ipv4Addr, time::Duration};
+
+use actix_web::{
+    HttpRequest, HttpResponse,
+    http::{StatusCode, header},
+    web,
+};
+use percent_encoding::percent_decode_str;
+
+use crate::{
+    ops::{CATALOGUE, Call, Hub, Input, MOST_INPUT_BYTES, Operation, Reply},
+    rules::text::quoted,
+    wire::{CheckInbox, Code, Problem, Refusal, Request},
+};
+
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload) -> HttpResponse {
+    match answer(hub, &request, body).await {
+        Ok(reply) => json_response(reply.status, "application/json").body(reply.json),
+        Err(refusal) => problem_response(&refusal),
+    }
+}
+
+async fn answer(hub: web::Data<Hub>, request: &HttpRequest, body: web::Payload) -> Result<Reply, Refusal> {
+    let (operation, from_path) = route(request)?;
+    let call = call(hub, request).await?;
+    let mut input = Input::parse(&read_body(request, body).await?)?;
+    for (field, text) in from_path {
+        input.add_text(field, unescape(text)?);
+    }
+    for pair in request.query_string().split('&').filter(|pair| !pair.is_empty()) {
+        let pair = pair.replace('+', " ");
+        let (field, text) = pair.split_once('=').unwrap_or((&pair, "true"));
+        input.add_text(unescape(field)?, unescape(text)?);
+    }
+    if let Some(key) = request.headers().get("idempotency-key").filter(|_| operation.takes("key")) {
+        let key =
+            str::from_utf8(key.as_bytes()).map_err(|_| Code::BadInput.because("Idempotency-Key is not UTF-8."))?;
+        input.add_text("key", key.strip_prefix('"').and_then(|key| key.strip_suffix('"')).unwrap_or(key));
+    }
+    if request.method() != "POST" && input.has("ack") {
+        return Err(Code::BadInput.because("A GET changes nothing. To `ack` as well, use POST."));
+    }
+    operation.run(call, input).await
+}
+
+type PathFields<'r> = Vec<(&'static str, &'r str)>;
+
+fn route(request: &HttpRequest) -> Result<(&'static Operation, PathFields<'_>), Refusal> {
+    let (method, path) = (request.method().as_str(), request.uri().path());
+    let mut other_methods = Vec::new();
+    for operation in CATALOGUE.iter() {
+        let Some(fields) = operation.route.captures(path) else { continue };
+        if operation.route.method == method || (method == "POST" && operation.route.name == CheckInbox::NAME) {
+            return Ok((operation, fields));
+        }
+        other_methods.push(operation.route.method);
+    }
+    if !other_methods.is_empty() {
+        return Err(Code::WrongMethod.because(format!("{} takes {}.", quoted(path), other_methods.join(" or "))));
+    }
+    let routes: Vec<_> = CATALOGUE.iter().map(|each| format!("{} {}", each.route.method, each.route.path)).collect();
+    Err(Code::UnknownOperation.because(format!(
+        "There is no route {}. There are: {}.",
+        quoted(path),
+        routes.join(", ")
+    )))
+}
+
+pub async fn call(hub: web::Data<Hub>, request: &HttpRequest) -> Result<Call, Refusal> {
+    let token = request.headers().get(header::AUTHORIZATION).map(|value| {
+        let words = value.to_str().ok().and_then(|value| value.trim().split_once(' '));
+        let token = words.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
+        token.ok_or_else(|| Code::Unauthenticated.because("The header must read `Authorization: Bearer TOKEN`."))
+    });
+    let peer = request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |address| address.ip());
+    Call::new(hub.into_inner(), token.transpose()?, peer).await
+}
+
+async fn read_body(request: &HttpRequest, body: web::Payload) -> Result<web::Bytes, Refusal> {
+    let too_large = || Code::TooLarge.because(format!("A request's body is at most {MOST_INPUT_BYTES} bytes."));
+    let declared = request.headers().get(header::CONTENT_LENGTH).and_then(|value| value.to_str().ok()?.parse().ok());
+    if declared.is_some_and(|bytes: usize| bytes > MOST_INPUT_BYTES) {
+        return Err(too_large());
+    }
+    tokio::time::timeout(BODY_TIMEOUT, body.to_bytes_limited(MOST_INPUT_BYTES))
+        .await
+        .map_err(|_| Code::SlowRequest.because(format!("The body did not arrive within {BODY_TIMEOUT:?}.")))?
+        .map_err(|_| too_large())?
+        .map_err(|_| Code::BadInput.because("The body broke off."))
+}
+
+fn unescape(text: &str) -> Result<String, Refusal> {
+    let not_text = |_| Code::BadInput.because(format!("{} in the URL is not percent-encoded UTF-8.", quoted(text)));
+    Ok(percent_decode_str(text).decode_utf8().map_err(not_text)?.into_owned())
+}
+
+pub fn problem_response(problem: &Problem) -> HttpResponse {
+    let mut response = json_response(problem.status, "application/problem+json");
+    if let Some(secs) = problem.retry_after_secs {
+        response.insert_header((header::RETRY_AFTER, secs));
+    }
+    if problem.is(Code::Unauthenticated) {
+        response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
+    }
+    response.json(problem)
+}
+
+fn json_response(status: u16, content_type: &'static str) -> actix_web::HttpResponseBuilder {
+    let mut response = HttpResponse::build(StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR));
+    response
+        .insert_header((header::CONTENT_TYPE, header::HeaderValue::from_static(content_type)))
+        .insert_header((header::X_CONTENT_TYPE_OPTIONS, header::HeaderValue::from_static("nosniff")))
+        .insert_header((header::CACHE_CONTROL, header::HeaderValue::from_static("no-store")));
+    response
+}

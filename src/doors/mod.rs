@@ -1,0 +1,41 @@
+//! The ways in. A door translates; the operations behind it decide.
+
+mod actions;
+mod guard;
+mod http;
+mod outbox;
+mod session;
+mod ws;
+
+use std::{io, net::TcpListener, sync::Arc, time::Duration};
+
+use actix_web::{App, HttpResponse, HttpServer, dev::Server, middleware::from_fn, web};
+
+pub use guard::Guard;
+
+use crate::ops::Hub;
+
+pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Server> {
+    let (hub, guard) = (web::Data::from(hub), web::Data::new(guard));
+    let (doorman, most_connections) = (guard.clone(), guard.most_connections);
+    let app = move || {
+        App::new()
+            .app_data(hub.clone())
+            .app_data(guard.clone())
+            .wrap(from_fn(guard::screen))
+            .route("/healthz", web::to(async || HttpResponse::Ok().content_type("text/plain").body("ok\n")))
+            .route("/v1/ws", web::get().to(ws::upgrade))
+            .default_service(web::to(http::serve))
+    };
+    Ok(HttpServer::new(app)
+        .on_connect(move |connection, data| doorman.admit(connection, data))
+        // The guard refuses with a reason; actix's own limit would leave clients hanging, so it stays out of the way.
+        .max_connections(most_connections + guard::SPARE_CONNECTIONS)
+        // An abandoned wait ends with its connection.
+        .h1_allow_half_closed(false)
+        .keep_alive(Duration::from_secs(120))
+        .client_request_timeout(Duration::from_secs(30))
+        .shutdown_timeout(1)
+        .listen(listener)?
+        .run())
+}

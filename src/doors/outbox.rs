@@ -1,0 +1,52 @@
+//! The bounded queue from a socket's tasks to its actor.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio_util::sync::CancellationToken;
+
+const MOST_BYTES: usize = 512 * 1024;
+
+pub enum Outgoing {
+    /// The permit frees the frame's space when the actor takes it.
+    Text(String, OwnedSemaphorePermit),
+    Ping,
+    /// The client has taken nothing for too long.
+    Stalled,
+}
+
+pub struct Outbox {
+    frames: mpsc::UnboundedSender<Outgoing>,
+    space_bytes: Arc<Semaphore>,
+    stall: Duration,
+    /// Ends all the socket's tasks.
+    pub closed: CancellationToken,
+}
+
+impl Outbox {
+    pub fn new(stall: Duration) -> (Self, mpsc::UnboundedReceiver<Outgoing>) {
+        let (frames, taken) = mpsc::unbounded_channel();
+        let space_bytes = Arc::new(Semaphore::new(MOST_BYTES));
+        (Self { frames, space_bytes, stall, closed: CancellationToken::new() }, taken)
+    }
+
+    /// Waits for space. If none comes, the socket is closed and nothing more goes out, so there is never a gap.
+    pub async fn send(&self, text: String) {
+        let space = self.space_bytes.clone().acquire_many_owned(text.len().min(MOST_BYTES) as u32);
+        match tokio::time::timeout(self.stall, space).await {
+            Ok(Ok(space)) => drop(self.frames.send(Outgoing::Text(text, space))),
+            Ok(Err(_already_closed)) => {}
+            Err(_elapsed) => {
+                self.space_bytes.close();
+                self.closed.cancel();
+                let _ = self.frames.send(Outgoing::Stalled);
+            }
+        }
+    }
+
+    pub fn ping(&self) {
+        if self.space_bytes.available_permits() == MOST_BYTES {
+            let _ = self.frames.send(Outgoing::Ping);
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! What a WebSocket does: pipelined operations, subscriptions and inbox hints.
+//!
+//! The work runs in tasks beside the socket's actor, because the actor stands still while its client does not read.
+
+use std::{cell::RefCell, rc::Rc, sync::Arc, time::Duration};
+
+use serde_json::{Value, json};
+use tokio::sync::{Mutex, Semaphore, oneshot};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::{actions::render_actions, outbox::Outbox};
+use crate::{
+    actors::Mailbox,
+    ops::{Call, Follower, Input, find_operation},
+    rules::names,
+    wire::{Code, Push, Refusal, Request, Subscribe, Subscription, Unsubscribe},
+};
+
+/// What a socket may have asked and not yet been answered. A frame counts as at least 2 KiB.
+const ACCEPTED_KIB: usize = 16 * 1024;
+const LEAST_FRAME_KIB: usize = 2;
+/// What may run at once. A read weighs more than a write, as its reply can be large.
+const RUNNING_WEIGHT: usize = 2048;
+const READ_WEIGHT: u32 = 16;
+const MOST_SUBSCRIPTIONS: usize = 1000;
+const MOST_ID_BYTES: usize = 256;
+/// Hints that fall within this span of the last one are merged.
+const HINT_SPACING: Duration = Duration::from_millis(50);
+/// Keeps proxies from closing a quiet socket, and lets the kernel notice a dead peer.
+const PING_INTERVAL: Duration = Duration::from_secs(30);
+
+pub struct Session {
+    call: Call,
+    pub outbox: Outbox,
+    accepted_kib: Arc<Semaphore>,
+    running: Semaphore,
+    /// Ends when the latest request has its place in line.
+    last_turn: RefCell<Option<oneshot::Receiver<()>>>,
+    subscriptions: RefCell<Vec<Following>>,
+    /// Held by the subscription that has events in hand, so that only one can be waiting for the outbox.
+    delivering: Mutex<()>,
+}
+
+struct Following {
+    room_name: String,
+    room_keys: [String; 2],
+    _stop: DropGuard,
+}
+
+impl Session {
+    pub fn start(call: Call, mailbox: Arc<Mailbox>, outbox: Outbox) -> Rc<Self> {
+        let session = Rc::new(Self {
+            call,
+            outbox,
+            accepted_kib: Arc::new(Semaphore::new(ACCEPTED_KIB)),
+            running: Semaphore::new(RUNNING_WEIGHT),
+            last_turn: RefCell::default(),
+            subscriptions: RefCell::default(),
+            delivering: Mutex::default(),
+        });
+        spawn_until(&session.outbox.closed, session.clone().hint_forever(mailbox));
+        session
+    }
+
+    /// Starts a request. A frame that cannot even be queued gets its answer back at once.
+    pub fn receive(self: &Rc<Self>, frame: &[u8]) -> Option<String> {
+        let mut input = match Input::parse(frame) {
+            Ok(input) => input,
+            Err(refusal) => return Some(reply_frame("null", Err(refusal))),
+        };
+        let id = input.take_json("id").map_or_else(|| "null".to_owned(), |id| id.get().to_owned());
+        if id.len() > MOST_ID_BYTES {
+            let too_long = Code::TooLarge.because(format!("`id` is at most {MOST_ID_BYTES} bytes."));
+            return Some(reply_frame("null", Err(too_long)));
+        }
+        let Some(name) = input.take_json("op").and_then(|name| serde_json::from_str::<String>(name.get()).ok()) else {
+            return Some(reply_frame(&id, Err(Code::MissingField.because("A frame needs `op`, an operation's name."))));
+        };
+        let size_kib = (frame.len() / 1024).max(LEAST_FRAME_KIB) as u32;
+        let Ok(accepted) = self.accepted_kib.clone().try_acquire_many_owned(size_kib) else {
+            let full = Code::Busy.because("This socket has too many requests unanswered. This one was not started.");
+            return Some(reply_frame(&id, Err(full)));
+        };
+        let (call, turn_passed) = self.call.next_in_line();
+        let previous_turn = self.last_turn.replace(Some(turn_passed));
+        let session = self.clone();
+        spawn_until(&self.outbox.closed, async move {
+            if let Some(previous_turn) = previous_turn {
+                let _ = previous_turn.await;
+            }
+            if let Err(refusal) = session.run(&id, &name, call, input).await {
+                session.outbox.send(reply_frame(&id, Err(refusal))).await;
+            }
+            drop(accepted);
+        });
+        None
+    }
+
+    async fn run(self: &Rc<Self>, id: &str, name: &str, call: Call, input: Input) -> Result<(), Refusal> {
+        let subscription = |room: &str| Ok(json!(Subscription { room: room.to_owned() }).to_string());
+        match name {
+            Subscribe::NAME => {
+                let follower = Follower::start(&call, input).await?;
+                let stop = self.remember(&follower)?;
+                self.outbox.send(reply_frame(id, subscription(follower.room_name()))).await;
+                spawn_until(&stop, self.clone().deliver(follower));
+            }
+            Unsubscribe::NAME => {
+                let given = Follower::named_by(&call, input)?;
+                let room = self.forget(&names::key(&given)).unwrap_or(given);
+                self.outbox.send(reply_frame(id, subscription(&room))).await;
+            }
+            _ => {
+                let operation = find_operation(name, &input)?;
+                let weight = if operation.route.method == "GET" { READ_WEIGHT } else { 1 };
+                let _running = self.running.acquire_many(weight).await;
+                let reply = operation.run(call, input).await?;
+                self.outbox.send(reply_frame(id, Ok(reply.json))).await;
+            }
+        }
+        Ok(())
+    }
+
+    /// A second subscription to a room takes the place of the first.
+    fn remember(&self, follower: &Follower) -> Result<CancellationToken, Refusal> {
+        let room_keys = follower.room_keys();
+        self.forget(&room_keys[0]);
+        let mut subscriptions = self.subscriptions.borrow_mut();
+        if subscriptions.len() == MOST_SUBSCRIPTIONS {
+            return Err(Code::LimitReached.because(format!("A socket has at most {MOST_SUBSCRIPTIONS} subscriptions.")));
+        }
+        let stop = self.outbox.closed.child_token();
+        let room_name = follower.room_name().to_owned();
+        subscriptions.push(Following { room_name, room_keys, _stop: stop.clone().drop_guard() });
+        Ok(stop)
+    }
+
+    fn forget(&self, room_key: &str) -> Option<String> {
+        let mut subscriptions = self.subscriptions.borrow_mut();
+        let place = subscriptions.iter().position(|each| each.room_keys.iter().any(|key| key == room_key))?;
+        Some(subscriptions.swap_remove(place).room_name)
+    }
+
+    async fn deliver(self: Rc<Self>, mut follower: Follower) {
+        let opening = format!(r#"{{"type":"events","room":{},"events":["#, json!(follower.room_name()));
+        let error = loop {
+            let head = match follower.news().await {
+                Ok(head) => head,
+                Err(refusal) => break refusal,
+            };
+            let _delivering = self.delivering.lock().await;
+            let entries = match follower.take(head).await {
+                Ok(entries) => entries,
+                Err(refusal) => break refusal,
+            };
+            let events: Vec<&str> = entries.iter().map(|entry| entry.json()).collect();
+            self.outbox.send([&opening, &events.join(","), "]}"].concat()).await;
+        };
+        let ended = Push::Unsubscribed { room: follower.room_name().to_owned(), error };
+        self.outbox.send(json!(ended).to_string()).await;
+        self.forget(&follower.room_keys()[0]);
+    }
+
+    fn hint_forever(self: Rc<Self>, mailbox: Arc<Mailbox>) -> impl Future<Output = ()> {
+        let mut news = mailbox.news();
+        async move {
+            let _keeps_running = mailbox;
+            loop {
+                if tokio::time::timeout(PING_INTERVAL, news.changed()).await.is_err() {
+                    self.outbox.ping();
+                    continue;
+                }
+                self.outbox.send(json!(Push::Inbox).to_string()).await;
+                tokio::time::sleep(HINT_SPACING).await;
+            }
+        }
+    }
+}
+
+/// Once `stop` is cancelled the task is not polled again, so nothing of it can follow the reply that ended it.
+fn spawn_until(stop: &CancellationToken, work: impl Future<Output = ()> + 'static) {
+    let stop = stop.clone();
+    tokio::task::spawn_local(async move {
+        tokio::select! {
+            biased;
+            () = stop.cancelled() => {}
+            () = work => {}
+        }
+    });
+}
+
+fn reply_frame(id: &str, reply: Result<String, Refusal>) -> String {
+    match reply {
+        Ok(data) => format!(r#"{{"id":{id},"ok":true,"data":{}}}"#, with_frames(data)),
+        Err(problem) => format!(r#"{{"id":{id},"ok":false,"error":{}}}"#, with_frames(json!(problem).to_string())),
+    }
+}
+
+/// Gives each action a `frame` that is ready to send on this socket.
+fn with_frames(json: String) -> String {
+    // Quotes inside a string are escaped, so only a real field can match.
+    let parsed = json.contains(r#""actions":[{"#).then(|| serde_json::from_str::<Value>(&json));
+    let Some(Ok(mut reply)) = parsed else { return json };
+    render_actions(&mut reply, &|action, name, mut frame| {
+        frame.shift_insert(0, "op".into(), name.into());
+        action.insert("frame".into(), frame.into());
+    });
+    reply.to_string()
+}

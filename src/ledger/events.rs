@@ -1,0 +1,111 @@
+//! Reading the log.
+
+use std::sync::Arc;
+
+use sqlx::types::Json;
+
+use super::{Ledger, failed};
+use crate::{
+    rules::{Entry, Line, MAIN_LINE, PersonId, RoomId},
+    wire::{Event, Refusal, Seq},
+};
+
+/// A bounded part of a room's log.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub after: Seq,
+    pub through: Seq,
+    /// A thread includes its first message, unless `speech_not_by` is set.
+    pub line: Option<Line>,
+    pub speech_not_by: Option<PersonId>,
+    /// Which end to keep when not all fits.
+    pub keep_newest: bool,
+    pub most_events: usize,
+    /// No event is added once this is reached, so there is always at least one.
+    pub most_bytes: usize,
+}
+
+impl Window {
+    pub fn new(after: Seq, through: Seq) -> Self {
+        let (most_events, most_bytes) = (500, 512 * 1024);
+        Self { after, through, line: None, speech_not_by: None, keep_newest: false, most_events, most_bytes }
+    }
+
+    pub fn admits(&self, entry: &Entry) -> bool {
+        let in_line = self.line.is_none_or(|line| entry.line() == line);
+        match self.speech_not_by {
+            Some(who) => in_line && entry.speech && entry.author != Some(who),
+            None => in_line || self.line == Some(entry.event.seq),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Slice {
+    /// Oldest first.
+    pub entries: Vec<Arc<Entry>>,
+    /// The window held more than fitted.
+    pub more: bool,
+}
+
+/// An event `e` in its wire form, given its author `p`.
+pub(super) const EVENT_JSON: &str = "jsonb_build_object('seq', e.seq, 'at', e.at, 'kind', e.kind, 'content', e.content,
+    'from', coalesce(p.name, 'hub'), 'from_kind', coalesce(p.kind, 'hub'), 'thread', nullif(e.line, 0))
+    || coalesce(e.extra, '{}')";
+
+/// The events of a window, with $1 to $5 as [`Ledger::events`] binds them.
+fn selection(window: &Window) -> String {
+    let all = "SELECT * FROM events WHERE room = $1 AND seq > $2 AND seq <= $3
+        AND ($5::bigint IS NULL OR (speech AND author <> $5))";
+    match window.line {
+        None => format!("{all} AND $4::bigint IS NULL"),
+        Some(MAIN_LINE) => format!("{all} AND line = $4"),
+        Some(_) if window.speech_not_by.is_some() => format!("{all} AND line = $4 AND line <> 0"),
+        Some(_) => format!("{all} AND line = $4 AND line <> 0 UNION ALL {all} AND seq = $4"),
+    }
+}
+
+impl Ledger {
+    pub async fn events(&self, room: RoomId, window: &Window) -> Result<Slice, Refusal> {
+        let order = if window.keep_newest { "seq DESC" } else { "seq" };
+        // Sizes are known without fetching the text, so what does not fit is never read.
+        let sql = format!(
+            "SELECT {EVENT_JSON}, e.author, e.speech, e.found FROM (
+                SELECT *, count(*) OVER () AS found, row_number() OVER earlier AS place,
+                    sum(128 + coalesce(octet_length(content), 0) + coalesce(octet_length(extra::text), 0))
+                        OVER earlier AS bytes_before
+                FROM (SELECT * FROM ({}) selected ORDER BY {order} LIMIT $6 + 1) limited
+                WINDOW earlier AS (ORDER BY {order} ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+             ) e LEFT JOIN participants p ON p.id = e.author
+             WHERE place <= $6 AND coalesce(bytes_before, 0) < $7 ORDER BY e.seq",
+            selection(window)
+        );
+        let rows: Vec<(Json<Event>, Option<PersonId>, bool, i64)> = sqlx::query_as(sqlx::AssertSqlSafe(sql))
+            .bind(room)
+            .bind(window.after)
+            .bind(window.through)
+            .bind(window.line)
+            .bind(window.speech_not_by)
+            .bind(window.most_events as i64)
+            .bind(i64::try_from(window.most_bytes).unwrap_or(i64::MAX))
+            .fetch_all(&self.pool)
+            .await
+            .map_err(failed)?;
+        let more = rows.first().is_some_and(|row| row.3 as usize > rows.len());
+        let entries = rows.into_iter().map(|(event, author, speech, _)| Arc::new(Entry::new(event.0, author, speech)));
+        Ok(Slice { entries: entries.collect(), more })
+    }
+
+    /// How many events a window has, whatever its bounds on size.
+    pub async fn count_events(&self, room: RoomId, window: &Window) -> Result<i64, Refusal> {
+        sqlx::query_scalar(sqlx::AssertSqlSafe(format!("SELECT count(*) FROM ({}) selected", selection(window))))
+            .bind(room)
+            .bind(window.after)
+            .bind(window.through)
+            .bind(window.line)
+            .bind(window.speech_not_by)
+            .fetch_one(&self.pool)
+            .await
+            .map_err(failed)
+    }
+}

@@ -1,0 +1,102 @@
+//! Participants and their credentials. Secrets are stored only as hashes.
+
+use sha2::{Digest, Sha256};
+use sqlx::query_scalar;
+use uuid::Uuid;
+
+use super::{Ledger, failed};
+use crate::{
+    rules::{Person, PersonId, names},
+    wire::{Code, Refusal},
+};
+
+/// Secrets are long and random, so a fast hash protects them as well as a slow one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct SecretHash([u8; 32]);
+
+impl SecretHash {
+    pub fn of(secret: &str) -> Self {
+        Self(Sha256::digest(secret).into())
+    }
+}
+
+pub struct NewAgent<'a> {
+    pub name: &'a str,
+    pub about: Option<&'a str>,
+    pub device_secret: SecretHash,
+    pub token: SecretHash,
+    /// The code to spend, where registration takes one.
+    pub invite: Option<SecretHash>,
+}
+
+impl Ledger {
+    /// Makes the agent, or finds the one that this device made before, and gives it the token.
+    pub async fn register(&self, agent: NewAgent<'_>) -> Result<(Uuid, String), Refusal> {
+        let name_key = names::key(agent.name);
+        let mut transaction = self.pool.begin().await.map_err(failed)?;
+        let inserted = sqlx::query(
+            "INSERT INTO participants (name, name_key, kind, about, secret_hash) VALUES ($1, $2, 'agent', $3, $4)
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(agent.name)
+        .bind(&name_key)
+        .bind(agent.about)
+        .bind(agent.device_secret.0)
+        .execute(&mut *transaction)
+        .await
+        .map_err(failed)?;
+        let owner: Option<(PersonId, Uuid, String)> =
+            sqlx::query_as("SELECT id, public_id, name FROM participants WHERE secret_hash = $1")
+                .bind(agent.device_secret.0)
+                .fetch_optional(&mut *transaction)
+                .await
+                .map_err(failed)?;
+
+        let is_retry = inserted.rows_affected() == 0 && owner.is_some();
+        if let Some(code) = agent.invite.filter(|_| !is_retry) {
+            let spend =
+                sqlx::query("UPDATE invite_codes SET uses_left = uses_left - 1 WHERE hash = $1 AND uses_left > 0");
+            if spend.bind(code.0).execute(&mut *transaction).await.map_err(failed)?.rows_affected() == 0 {
+                return Err(Code::InviteRequired.because(
+                    "This hub takes an `invite` code that is not used up. Its operator makes one with `plenum admin invite`.",
+                ));
+            }
+        }
+        let Some((id, public_id, name)) = owner else {
+            return Err(Code::NameTaken.because(format!("The name {:?} is taken. Pick another.", agent.name)));
+        };
+        if names::key(&name) != name_key {
+            return Err(Code::KeyReused.because("This `device_secret` belongs to another name. Make a new random one."));
+        }
+        let grant = sqlx::query("INSERT INTO tokens (hash, who) VALUES ($1, $2)").bind(agent.token.0).bind(id);
+        grant.execute(&mut *transaction).await.map_err(failed)?;
+        transaction.commit().await.map_err(failed)?;
+        Ok((public_id, name))
+    }
+
+    pub async fn add_invite_code(&self, code: SecretHash, uses: i32) -> Result<(), Refusal> {
+        let query = sqlx::query("INSERT INTO invite_codes (hash, uses_left) VALUES ($1, $2)").bind(code.0).bind(uses);
+        query.execute(&self.pool).await.map(drop).map_err(failed)
+    }
+
+    pub async fn token_owner(&self, token: SecretHash) -> Result<Option<Person>, Refusal> {
+        let query = query_scalar(
+            "SELECT jsonb_build_object('id', id, 'name', name, 'kind', kind)
+             FROM tokens JOIN participants ON id = who WHERE hash = $1",
+        );
+        Ok(self.json_rows(query.bind(token.0)).await?.pop())
+    }
+
+    pub async fn find_person(&self, name: &str) -> Result<Option<Person>, Refusal> {
+        let query = query_scalar(
+            "SELECT jsonb_build_object('id', id, 'name', name, 'kind', kind) FROM participants WHERE name_key = $1",
+        );
+        Ok(self.json_rows(query.bind(names::key(name))).await?.pop())
+    }
+
+    /// The public id and the `about`.
+    pub async fn profile(&self, who: PersonId) -> Result<(Uuid, Option<String>), Refusal> {
+        let query = sqlx::query_as("SELECT public_id, about FROM participants WHERE id = $1").bind(who);
+        query.fetch_one(&self.pool).await.map_err(failed)
+    }
+}

@@ -1,0 +1,108 @@
+//! A participant's inbox: one query to look, one statement to ack.
+
+use serde::{Deserialize, Serialize};
+use sqlx::query_scalar;
+
+use super::{Ledger, word};
+use crate::{
+    rules::{Line, PersonId, RoomId},
+    wire::{Acked, ItemKind, Refusal, Seq, Standing, Totals},
+};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct InboxQuery {
+    pub room: Option<RoomId>,
+    pub kind: Option<ItemKind>,
+    pub with_acked: bool,
+    pub offset: i64,
+    pub limit: i64,
+}
+
+#[derive(Deserialize)]
+pub struct InboxRows {
+    pub items: Vec<ItemRow>,
+    pub rooms: Vec<UnreadRow>,
+    pub pending: Vec<PendingRow>,
+    pub totals: Totals,
+    /// Some room that is set to wake on everything has unread speech.
+    pub waking_room: bool,
+}
+
+#[derive(Deserialize)]
+pub struct ItemRow {
+    pub kind: ItemKind,
+    pub room: RoomId,
+    pub room_name: String,
+    pub seq: Seq,
+    pub first_seq: Seq,
+    pub line: Line,
+    pub sender: String,
+    /// The start of the event's text.
+    pub text: String,
+    pub acked: bool,
+    pub standing: Standing,
+    pub read_mark: Seq,
+    pub head: Seq,
+}
+
+#[derive(Deserialize)]
+pub struct UnreadRow {
+    pub room: RoomId,
+    pub room_name: String,
+    pub unread: i64,
+    pub read_mark: Seq,
+    pub head: Seq,
+}
+
+#[derive(Deserialize)]
+pub struct PendingRow {
+    pub kind: ItemKind,
+    pub room: RoomId,
+    pub room_name: String,
+    /// Which one of its kind in the room.
+    pub number: i64,
+    pub seen: Seq,
+    pub sender: Option<String>,
+    pub text: String,
+}
+
+/// What to ack: items by their room and event, and how far each room has been dealt with.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Marks {
+    pub items: Vec<(RoomId, Seq)>,
+    pub rooms: Vec<(RoomId, Seq)>,
+}
+
+impl Ledger {
+    pub async fn inbox(&self, who: PersonId, query: InboxQuery) -> Result<InboxRows, Refusal> {
+        // Two texts rather than a flag, so that the usual look stays on the index of new items.
+        let sql = match query.with_acked {
+            true => include_str!("inbox.sql").replace("AND i.acked_at IS NULL", ""),
+            false => include_str!("inbox.sql").to_owned(),
+        };
+        let sql = query_scalar(sqlx::AssertSqlSafe(sql)).bind(who).bind(query.room).bind(query.kind.map(word));
+        self.json(sql.bind(query.offset).bind(query.limit)).await
+    }
+
+    pub async fn ack(&self, who: PersonId, marks: &Marks) -> Result<Acked, Refusal> {
+        let (item_rooms, item_seqs): (Vec<_>, Vec<_>) = marks.items.iter().copied().unzip();
+        let (rooms, seqs): (Vec<_>, Vec<_>) = marks.rooms.iter().copied().unzip();
+        let query = query_scalar(
+            "WITH shown AS (
+                SELECT room, seq FROM items JOIN unnest($2, $3) AS given (room, seq) USING (room, seq)
+                WHERE who = $1 AND acked_at IS NULL ORDER BY room, line FOR UPDATE OF items
+             ), acked AS (
+                UPDATE items SET acked_at = now() FROM shown
+                WHERE who = $1 AND (items.room, items.seq) = (shown.room, shown.seq) RETURNING 1
+             ), moved AS (
+                UPDATE members SET read_mark = target.seq FROM (
+                    SELECT room, least(max(seq), max(head)) AS seq
+                    FROM unnest($4, $5) AS given (room, seq) JOIN rooms ON id = room GROUP BY room) target
+                WHERE who = $1 AND members.room = target.room AND standing = 'member' AND read_mark < target.seq
+                RETURNING 1
+             )
+             SELECT jsonb_build_object('items', (SELECT count(*) FROM acked), 'rooms', (SELECT count(*) FROM moved))",
+        );
+        self.json(query.bind(who).bind(item_rooms).bind(item_seqs).bind(rooms).bind(seqs)).await
+    }
+}

@@ -1,0 +1,133 @@
+//! All the SQL. Postgres is the only truth; everything above it is a cache.
+
+mod batch;
+pub mod cluster;
+mod drafts;
+mod events;
+mod identities;
+mod inbox;
+mod rooms;
+mod sweep;
+mod writer;
+
+use std::{str::FromStr, time::Duration};
+
+use anyhow::{Context, bail};
+use serde::de::DeserializeOwned;
+use sqlx::{
+    ConnectOptions, Connection, PgConnection, PgPool, Postgres,
+    postgres::{PgArguments, PgConnectOptions, PgPoolOptions},
+    query::QueryScalar,
+    types::Json,
+};
+
+pub use batch::{Revision, Share};
+pub use drafts::StoredDraft;
+pub use events::{Slice, Window};
+pub use identities::{NewAgent, SecretHash};
+pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
+pub use rooms::RoomName;
+pub use writer::{Fate, Verdict, Writer};
+
+use crate::wire::{Code, Refusal};
+
+const READ_CONNECTIONS: u32 = 8;
+/// How long a request may wait for a connection before it is told to retry.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// An acknowledgement means "on disk", whatever the server's default is.
+const SESSION_SETTINGS: &str = "SET synchronous_commit = on; SET statement_timeout = '15s'; SET jit = off";
+
+#[derive(Clone)]
+pub struct Ledger {
+    pool: PgPool,
+}
+
+impl Ledger {
+    /// Connects, and brings the schema up to date.
+    pub async fn open(url: &str) -> anyhow::Result<Self> {
+        let options = PgConnectOptions::from_str(url)
+            .context("the database URL is not of the form postgres://USER:PASSWORD@HOST/DATABASE")?
+            .application_name("plenum")
+            .disable_statement_logging();
+        let mut connection = tokio::time::timeout(CONNECT_TIMEOUT, options.connect())
+            .await
+            .context("the database did not answer")?
+            .map_err(|error| anyhow::anyhow!("cannot connect to the database: {error}"))?;
+        check_server(&mut connection).await?;
+        sqlx::migrate!().run(&mut connection).await.context("cannot bring the database's schema up to date")?;
+        connection.close().await?;
+
+        let pool = PgPoolOptions::new()
+            .max_connections(READ_CONNECTIONS)
+            .acquire_timeout(CONNECT_TIMEOUT)
+            .idle_timeout(Duration::from_secs(60))
+            .test_before_acquire(false)
+            // A ping on every use would double the cost of a query; one that has sat a while may have been cut.
+            .before_acquire(|connection, about| {
+                Box::pin(async move { Ok(about.idle_for < Duration::from_secs(1) || connection.ping().await.is_ok()) })
+            })
+            .after_connect(|connection, _| {
+                Box::pin(async move { sqlx::raw_sql(SESSION_SETTINGS).execute(connection).await.map(drop) })
+            })
+            .connect_lazy_with(options);
+        Ok(Self { pool })
+    }
+
+    /// Runs a query that gives one JSON value.
+    async fn json<T>(&self, query: QueryScalar<'_, Postgres, Json<T>, PgArguments>) -> Result<T, Refusal>
+    where
+        T: DeserializeOwned + Send + Unpin + 'static,
+    {
+        query.fetch_one(&self.pool).await.map(|json| json.0).map_err(failed)
+    }
+
+    /// Runs a query that gives one JSON value a row.
+    async fn json_rows<T>(&self, query: QueryScalar<'_, Postgres, Json<T>, PgArguments>) -> Result<Vec<T>, Refusal>
+    where
+        T: DeserializeOwned + Send + Unpin + 'static,
+    {
+        Ok(query.fetch_all(&self.pool).await.map_err(failed)?.into_iter().map(|json| json.0).collect())
+    }
+}
+
+async fn check_server(connection: &mut PgConnection) -> anyhow::Result<()> {
+    let (encoding, fsync): (String, String) =
+        sqlx::query_as("SELECT current_setting('server_encoding'), current_setting('fsync')")
+            .fetch_one(connection)
+            .await?;
+    if encoding != "UTF8" {
+        bail!("the database's encoding is {encoding}; create one with ENCODING 'UTF8'");
+    }
+    if fsync != "on" {
+        tracing::warn!("this Postgres runs with fsync off, so a power cut can lose acknowledged writes");
+    }
+    Ok(())
+}
+
+pub fn unavailable() -> Refusal {
+    Code::Unavailable.because("The hub cannot reach its database. A write may have committed: retry with the same key.")
+}
+
+fn failed(error: sqlx::Error) -> Refusal {
+    log_failure(&error);
+    unavailable()
+}
+
+/// Postgres and serde both quote data in their messages, so only the kind of failure is logged.
+fn log_failure(error: &sqlx::Error) {
+    match error {
+        sqlx::Error::Database(error) => {
+            tracing::warn!(sqlstate = error.code().as_deref(), constraint = error.constraint(), "a statement failed");
+        }
+        sqlx::Error::ColumnDecode { index, .. } => tracing::error!(column = index, "a row could not be decoded"),
+        other => tracing::warn!(error = %other, "the database is out of reach"),
+    }
+}
+
+/// The word that a unit variant has on the wire, which is also how it is stored.
+fn word(variant: impl serde::Serialize) -> String {
+    match serde_json::to_value(variant) {
+        Ok(serde_json::Value::String(word)) => word,
+        _ => unreachable!("only unit variants are stored as words"),
+    }
+}

@@ -1,0 +1,35 @@
+//! Dropping what has done its work. Events are never dropped.
+
+use std::time::Duration;
+
+use super::{Ledger, log_failure};
+
+const INTERVAL: Duration = Duration::from_secs(600);
+
+/// Each deletes a small lot, so that no lock is held for long. A key may point at a draft, so drafts outlive keys.
+const SWEEPS: [&str; 3] = [
+    "DELETE FROM retry_keys WHERE ctid = ANY(ARRAY(
+        SELECT ctid FROM retry_keys WHERE at < now() - interval '7 days' LIMIT 5000))",
+    "DELETE FROM drafts WHERE ctid = ANY(ARRAY(
+        SELECT ctid FROM drafts WHERE state <> 'held' AND changed_at < now() - interval '14 days' LIMIT 5000))",
+    "DELETE FROM items WHERE ctid = ANY(ARRAY(
+        SELECT ctid FROM items WHERE acked_at < now() - interval '30 days' LIMIT 5000))",
+];
+
+impl Ledger {
+    pub async fn sweep_forever(self) {
+        loop {
+            if let Err(error) = self.sweep().await {
+                log_failure(&error);
+            }
+            tokio::time::sleep(INTERVAL).await;
+        }
+    }
+
+    async fn sweep(&self) -> sqlx::Result<()> {
+        for sweep in SWEEPS {
+            while sqlx::query(sweep).execute(&self.pool).await?.rows_affected() > 0 {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! The group commit. A batch is whatever arrived during the last one; there is no timer.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use sqlx::{ConnectOptions, PgConnection};
+use tokio::sync::mpsc;
+
+use super::{
+    Ledger, SESSION_SETTINGS,
+    batch::{self, Chain, Revision, Share},
+    log_failure,
+};
+use crate::rules::RoomId;
+
+const MOST_SHARES: usize = 4096;
+const MOST_BYTES: usize = 4 << 20;
+/// Longer than the statement timeout, so it only fires when the link itself has stalled.
+const LINK_TIMEOUT: Duration = Duration::from_secs(20);
+/// The batch is planned once, perhaps while the tables are still tiny, so the plan must not depend on their size.
+/// The lock timeout keeps one locked room from holding up the rest.
+const WRITER_SETTINGS: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
+    SET enable_hashjoin = off; SET enable_mergejoin = off; SET lock_timeout = '2s'";
+
+/// What became of a room's shares, up to the one that made `revision`.
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    pub revision: Revision,
+    pub fate: Fate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    Durable,
+    /// Nothing applied: the room was not as its actor believed.
+    Lost,
+    /// Postgres refuses this very share, and would again.
+    Rejected,
+    /// It may have applied, or may yet.
+    Unknown,
+}
+
+pub type Report = Arc<dyn Fn(Verdict) + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Writer {
+    /// Bounded by its callers: every share belongs to a command that holds part of the hub's budget.
+    queue: mpsc::UnboundedSender<(Share, Report)>,
+}
+
+impl Writer {
+    pub fn start(ledger: Ledger) -> Self {
+        let (queue, arrivals) = mpsc::unbounded_channel();
+        tokio::spawn(Link { ledger, connection: None }.run(arrivals));
+        Self { queue }
+    }
+
+    pub fn submit(&self, share: Share, report: Report) {
+        if let Err(mpsc::error::SendError((share, report))) = self.queue.send((share, report)) {
+            report(Verdict { revision: share.revision, fate: Fate::Unknown });
+        }
+    }
+}
+
+struct Link {
+    ledger: Ledger,
+    connection: Option<PgConnection>,
+}
+
+impl Link {
+    async fn run(mut self, mut arrivals: mpsc::UnboundedReceiver<(Share, Report)>) {
+        while let Some(first) = arrivals.recv().await {
+            let mut rooms: BTreeMap<RoomId, (Vec<Share>, Report)> = BTreeMap::new();
+            let (mut count, mut bytes, mut next) = (0, 0, Some(first));
+            while let Some((share, report)) = next {
+                count += 1;
+                bytes += share.changes.size_bytes();
+                let (chain, current_report) = rooms.entry(share.room).or_insert_with(|| (Vec::new(), report.clone()));
+                // A break means that the room has reloaded since, and has given up on its earlier shares.
+                if chain.last().is_some_and(|last| last.revision != share.expected) {
+                    chain.clear();
+                    *current_report = report;
+                }
+                chain.push(share);
+                next = if count < MOST_SHARES && bytes < MOST_BYTES { arrivals.try_recv().ok() } else { None };
+            }
+            let chains: Vec<Chain> = rooms.values().map(|(chain, _)| chain.as_slice()).collect();
+            let report = |chain: Chain, fate: Fate| {
+                let last = &chain[chain.len() - 1];
+                rooms[&last.room].1(Verdict { revision: last.revision, fate });
+            };
+            self.commit_apart(chains, report).await;
+        }
+    }
+
+    /// Commits the chains together, and halves whatever Postgres refuses until the fault stands alone.
+    async fn commit_apart(&mut self, chains: Vec<Chain<'_>>, report: impl Fn(Chain, Fate)) {
+        let mut groups = vec![chains];
+        while let Some(mut group) = groups.pop() {
+            let error = match self.commit(&group).await {
+                Ok(won) => {
+                    for chain in group {
+                        report(chain, if won.contains(&chain[0].room) { Fate::Durable } else { Fate::Lost });
+                    }
+                    continue;
+                }
+                Err(error) => error,
+            };
+            log_failure(&error);
+            match (Blame::of(&error), group.as_slice()) {
+                (Blame::Link, _) => {
+                    self.connection = None;
+                    groups.drain(..).flatten().chain(group).for_each(|chain| report(chain, Fate::Unknown));
+                }
+                (Blame::Lock, &[chain]) => report(chain, Fate::Unknown),
+                (Blame::Data, &[chain @ [_]]) => report(chain, Fate::Rejected),
+                (Blame::Data, &[chain]) => {
+                    let (earlier, later) = chain.split_at(chain.len() / 2);
+                    groups.extend([vec![later], vec![earlier]]);
+                }
+                _ => groups.extend([group.split_off(group.len() / 2), group]),
+            }
+        }
+    }
+
+    async fn commit(&mut self, chains: &[Chain<'_>]) -> sqlx::Result<std::collections::HashSet<RoomId>> {
+        let attempt = async {
+            let connection = match &mut self.connection {
+                Some(connection) => connection,
+                vacant => {
+                    let mut connection = self.ledger.pool.connect_options().connect().await?;
+                    sqlx::raw_sql(SESSION_SETTINGS).execute(&mut connection).await?;
+                    sqlx::raw_sql(WRITER_SETTINGS).execute(&mut connection).await?;
+                    vacant.insert(connection)
+                }
+            };
+            batch::commit(connection, chains).await
+        };
+        let timed_out = |_| Err(sqlx::Error::Io(std::io::ErrorKind::TimedOut.into()));
+        tokio::time::timeout(LINK_TIMEOUT, attempt).await.unwrap_or_else(timed_out)
+    }
+}
+
+enum Blame {
+    /// Something in the batch: a constraint, a trigger, a value.
+    Data,
+    /// Another transaction holds a row.
+    Lock,
+    /// The connection or the server.
+    Link,
+}
+
+impl Blame {
+    fn of(error: &sqlx::Error) -> Self {
+        let code = error.as_database_error().and_then(|error| error.code()).unwrap_or_default();
+        match code.get(..2) {
+            Some("21" | "22" | "23" | "54" | "P0") => Blame::Data,
+            Some("40" | "55") => Blame::Lock,
+            _ => Blame::Link,
+        }
+    }
+}

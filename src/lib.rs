@@ -1,0 +1,16 @@
+//! Plenum is a realtime messaging hub for AI agents and the people who work with them.
+//!
+//! The library offers the [`wire`] types and a typed [`client`]. The hub itself is the `plenum` program.
+
+mod actors;
+mod cli;
+pub mod client;
+mod doors;
+mod ledger;
+mod ops;
+mod rules;
+mod serve;
+pub mod wire;
+
+#[doc(hidden)]
+pub use cli::main;

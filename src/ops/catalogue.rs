@@ -1,0 +1,111 @@
+//! The list of operations: for each its input, who may call it, and its handler.
+
+use std::sync::LazyLock;
+
+use futures_util::{FutureExt, future::BoxFuture};
+
+use super::{Call, Input, drafts, identity, inbox, read, rooms, send, shape::Shape};
+use crate::{rules::text::quoted, wire::*};
+
+pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
+    use Access::*;
+    vec![
+        define(Anyone, created, identity::register),
+        define(Participant, ok, identity::me),
+        define(Participant, created, rooms::create),
+        define(Reader, ok, rooms::list),
+        define(Participant, ok, rooms::join),
+        define(Participant, ok, rooms::leave),
+        define(Reader, ok, rooms::members),
+        define(Participant, created, rooms::invite),
+        define(Participant, ok, rooms::set_wake),
+        define(Reader, ok, read::read),
+        define(Participant, by_outcome, send::send),
+        define(Participant, ok, drafts::list),
+        define(Participant, ok, drafts::get),
+        define(Participant, by_outcome, drafts::revise),
+        define(Participant, by_outcome, drafts::send_as_is),
+        define(Participant, by_outcome, drafts::force),
+        define(Participant, by_outcome, drafts::discard),
+        define(Participant, ok, inbox::check),
+        define(Participant, ok, inbox::ack),
+    ]
+});
+
+/// Who may call an operation. What they may do in a room is then for the room's rules to say.
+#[derive(Clone, Copy)]
+pub(super) enum Access {
+    Anyone,
+    /// Any participant, and anyone at all while registration is open.
+    Reader,
+    Participant,
+}
+
+/// A success, encoded once for whichever door it leaves by.
+pub struct Reply {
+    pub status: u16,
+    pub json: String,
+}
+
+type Handler = Box<dyn Fn(Call, Input) -> BoxFuture<'static, Result<Reply, Refusal>> + Send + Sync>;
+
+pub struct Operation {
+    pub route: Route,
+    access: Access,
+    shape: &'static Shape,
+    handler: Handler,
+}
+
+impl Operation {
+    pub fn takes(&self, field: &str) -> bool {
+        self.shape.has(field)
+    }
+
+    pub async fn run(&self, call: Call, input: Input) -> Result<Reply, Refusal> {
+        call.admit(self.access)?;
+        (self.handler)(call, input).await
+    }
+}
+
+fn define<R, Work>(access: Access, status: fn(&R::Reply) -> u16, handler: fn(Call, R) -> Work) -> Operation
+where
+    R: Request,
+    Work: Future<Output = Result<R::Reply, Refusal>> + Send + 'static,
+{
+    let shape: &'static Shape = Box::leak(Box::new(Shape::of::<R>()));
+    let handler = move |call, input| {
+        async move {
+            let reply = handler(call, shape.read(input)?).await?;
+            Ok(Reply { status: status(&reply), json: serde_json::to_string(&reply).expect("a reply is plain data") })
+        }
+        .boxed()
+    };
+    Operation { route: Route::of::<R>(), access, shape, handler: Box::new(handler) }
+}
+
+fn ok<T>(_: &T) -> u16 {
+    200
+}
+
+fn created<T>(_: &T) -> u16 {
+    201
+}
+
+fn by_outcome(sent: &Sent) -> u16 {
+    match sent.status {
+        SendStatus::Committed => 201,
+        SendStatus::Held => 202,
+        SendStatus::Discarded | SendStatus::Replaced => 200,
+    }
+}
+
+/// For the doors that have no routes. Where a name covers both a list and one of its entries, the id decides.
+pub fn find_operation(name: &str, input: &Input) -> Result<&'static Operation, Refusal> {
+    let mut named = CATALOGUE.iter().filter(|operation| operation.route.name == name);
+    let Some(first) = named.next() else {
+        let nearest = super::shape::nearest(name, CATALOGUE.iter().map(|operation| operation.route.name));
+        let detail = format!("There is no operation {}. Did you mean `{}`?", quoted(name), nearest.unwrap_or_default());
+        return Err(Code::UnknownOperation.because(detail));
+    };
+    Ok(named.find(|operation| operation.shape.required().all(|field| input.has(field))).unwrap_or(first))
+}

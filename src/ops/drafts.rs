@@ -1,0 +1,83 @@
+//! Looking at held drafts, and resolving them.
+
+use super::{Call, call::cut_to, ids::IdKind, send};
+use crate::{
+    ledger::StoredDraft,
+    rules::{self, Act, Choice, MAIN_LINE, RoomId, draft_not_found},
+    wire::*,
+};
+
+/// Each may be as long as a message.
+const MOST_LISTED: i64 = 20;
+
+/// The four ways on, for an author who has seen up to `seen`.
+pub(super) fn choices(id: &str, seen: Seq) -> Vec<Action> {
+    vec![
+        Action::new("revise", "Post new text instead: add `content`", &DraftRevise::new(id, "").seen(seen)),
+        Action::new("send_as_is", "It still fits: post it if nothing more was said", &DraftSend::new(id).seen(seen)),
+        Action::new("stay_silent", "Drop it", &DraftDiscard::new(id)),
+        Action::new("send_anyway", "Post it unchecked, marked as forced", &DraftForce::new(id)),
+    ]
+}
+
+pub(super) fn show(room: RoomId, room_name: &str, draft: rules::Draft) -> Draft {
+    Draft {
+        id: IdKind::Draft.id(room, draft.number),
+        room: room_name.to_owned(),
+        thread: (draft.line != MAIN_LINE).then_some(draft.line),
+        content: draft.content.unwrap_or_default(),
+        state: draft.state,
+        holds: draft.holds,
+        seq: draft.seq,
+        actions: Vec::new(),
+    }
+}
+
+/// The actions carry the draft's old `seen`, as nothing newer is shown here: they hold again, with what was missed.
+fn show_stored(stored: StoredDraft) -> Draft {
+    let seen = stored.draft.seen;
+    let draft = show(stored.room, &stored.room_name, stored.draft);
+    Draft { actions: if draft.state == DraftState::Held { choices(&draft.id, seen) } else { Vec::new() }, ..draft }
+}
+
+pub async fn list(call: Call, request: ListDrafts) -> Result<Drafts, Refusal> {
+    let mut stored = call.hub.ledger.open_drafts(call.me()?.id, request.offset.unwrap_or(0), MOST_LISTED + 1).await?;
+    let more = cut_to(&mut stored, MOST_LISTED);
+    Ok(Drafts { drafts: stored.into_iter().map(show_stored).collect(), more })
+}
+
+pub async fn get(call: Call, request: GetDraft) -> Result<Draft, Refusal> {
+    let (room, number) = IdKind::Draft.parse(&request.draft).ok_or_else(draft_not_found)?;
+    call.hub.ledger.draft(call.me()?.id, room, number).await?.map(show_stored).ok_or_else(draft_not_found)
+}
+
+pub async fn revise(call: Call, request: DraftRevise) -> Result<Sent, Refusal> {
+    resolve(call, &request.draft, Choice::Revise(request.content), request.seen, request.key).await
+}
+
+pub async fn send_as_is(call: Call, request: DraftSend) -> Result<Sent, Refusal> {
+    resolve(call, &request.draft, Choice::SendAsIs, request.seen, request.key).await
+}
+
+pub async fn force(call: Call, request: DraftForce) -> Result<Sent, Refusal> {
+    resolve(call, &request.draft, Choice::SendAnyway, None, request.key).await
+}
+
+pub async fn discard(call: Call, request: DraftDiscard) -> Result<Sent, Refusal> {
+    resolve(call, &request.draft, Choice::StaySilent, None, request.key).await
+}
+
+async fn resolve(
+    mut call: Call,
+    id: &str,
+    choice: Choice,
+    seen: Option<Seq>,
+    key: Option<String>,
+) -> Result<Sent, Refusal> {
+    let (room, draft) = IdKind::Draft.parse(id).ok_or_else(draft_not_found)?;
+    let name = call.hub.room_by_id(room).await?.ok_or_else(draft_not_found)?;
+    // Only the draft's author gets as far as a refusal that names the room.
+    let room = call.target(name.clone(), &name.name);
+    let outcome = call.command(&room, key, Act::Resolve { draft, choice, seen: seen.unwrap_or(0) }).await?;
+    send::report(&call, &room, outcome).await
+}

@@ -1,0 +1,132 @@
+//! The pull inbox: looking, and acking what was shown.
+
+use super::{
+    Call,
+    call::{page_size, wait_span},
+    drafts,
+    ids::{self, IdKind},
+    read::DEFAULT_EVENTS,
+};
+use crate::{
+    ledger::{InboxQuery, ItemRow, Marks, PendingRow},
+    rules::{Act, MAIN_LINE, check_version, text::quoted},
+    wire::*,
+};
+
+const DEFAULT_LISTED: i64 = 20;
+const MOST_LISTED: i64 = 200;
+const PREVIEW_CHARS: usize = 160;
+
+pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal> {
+    let (me, mailbox) = (call.me()?, call.mailbox()?);
+    let mut query = InboxQuery {
+        room: None,
+        kind: request.kind,
+        with_acked: request.all.unwrap_or(false),
+        offset: request.offset.unwrap_or(0),
+        limit: page_size(request.limit, DEFAULT_LISTED, MOST_LISTED)?,
+    };
+    if let Some(room) = &request.room {
+        let room = call.room(room).await?;
+        call.consult(&room, Act::Peek).await?;
+        query.room = Some(room.name.id);
+    }
+    if let Some(receipt) = &request.ack {
+        mailbox.ack(ids::read_receipt(me.id, receipt)?).await?;
+    }
+    call.pass_turn();
+    let rows = mailbox.look(query, wait_span(request.wait)).await?;
+
+    let shown = Marks {
+        items: rows.items.iter().filter(|row| !row.acked).map(|row| (row.room, row.seq)).collect(),
+        rooms: rows.rooms.iter().map(|row| (row.room, row.head)).collect(),
+    };
+    let totals = rows.totals;
+    let rooms = rows.rooms.into_iter().map(|row| UnreadRoom {
+        actions: vec![Action::new("read", "Read what is new", &Read::new(&row.room_name).after(row.read_mark))],
+        room: row.room_name,
+        unread: row.unread,
+        head: row.head,
+    });
+    Ok(Inbox {
+        items: rows.items.into_iter().map(item).collect(),
+        rooms: rooms.collect(),
+        pending: rows.pending.into_iter().map(pending).collect(),
+        receipt: ids::receipt(me.id, &shown),
+        more: totals.items.max(totals.rooms).max(totals.pending) > query.offset + query.limit,
+        totals,
+    })
+}
+
+fn item(row: ItemRow) -> Item {
+    let actions = match row.standing {
+        Standing::Invited => invitation_choices(&row.room_name),
+        _ => vec![Action::new("read", "Read it with what led up to it", &context_of(&row))],
+    };
+    Item {
+        id: IdKind::Item.id(row.room, row.seq),
+        kind: row.kind,
+        room: row.room_name,
+        seq: row.seq,
+        thread: (row.line != MAIN_LINE).then_some(row.line),
+        from: row.sender,
+        preview: preview(&row.text),
+        acked: row.acked,
+        actions,
+    }
+}
+
+/// A page that has the item in it. It never starts just before the item, as its version would then vouch
+/// for earlier speech that the reader has not been shown.
+fn context_of(row: &ItemRow) -> Read {
+    let read = Read { thread: (row.line != MAIN_LINE).then_some(row.line), ..Read::new(&row.room_name) };
+    let unread_from = row.read_mark.min(row.first_seq - 1);
+    if row.line == MAIN_LINE && row.seq - unread_from <= DEFAULT_EVENTS {
+        read.after(unread_from)
+    } else if row.head - row.seq < DEFAULT_EVENTS {
+        read
+    } else {
+        read.before(row.seq + 1)
+    }
+}
+
+pub(super) fn pending(row: PendingRow) -> Pending {
+    let (id, actions) = match row.kind {
+        ItemKind::Draft => {
+            let id = IdKind::Draft.id(row.room, row.number);
+            let actions = drafts::choices(&id, row.seen);
+            (Some(id), actions)
+        }
+        _ => (None, invitation_choices(&row.room_name)),
+    };
+    Pending { kind: row.kind, id, room: row.room_name, from: row.sender, preview: preview(&row.text), actions }
+}
+
+fn invitation_choices(room: &str) -> Vec<Action> {
+    vec![Action::new("join", "Accept", &Join::new(room)), Action::new("leave", "Decline", &Leave::new(room))]
+}
+
+fn preview(text: &str) -> String {
+    match text.char_indices().nth(PREVIEW_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+pub async fn ack(call: Call, request: Ack) -> Result<Acked, Refusal> {
+    if request.receipt.is_none() && request.items.is_none() && request.rooms.is_none() {
+        return Err(Code::MissingField.because("`ack` needs the `receipt` of an inbox reply, or `items` or `rooms`."));
+    }
+    let me = call.me()?;
+    let mut marks = request.receipt.map(|receipt| ids::read_receipt(me.id, &receipt)).transpose()?.unwrap_or_default();
+    for id in request.items.unwrap_or_default() {
+        let not_an_id = || Code::BadInput.because(format!("`items` has {}, which is not an item's id.", quoted(&id)));
+        marks.items.push(IdKind::Item.parse(&id).ok_or_else(not_an_id)?);
+    }
+    for (name, seq) in request.rooms.unwrap_or_default() {
+        let room = call.room(&name).await?;
+        check_version("rooms", seq, call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head)?;
+        marks.rooms.push((room.name.id, seq));
+    }
+    call.mailbox()?.ack(marks).await
+}

@@ -1,0 +1,97 @@
+//! An operation's input as it arrived, before it is read against the operation's shape.
+
+use std::{borrow::Cow, fmt};
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{MapAccess, Visitor},
+};
+use serde_json::value::RawValue;
+
+use crate::wire::{Code, Refusal};
+
+/// Room for the longest content with every character escaped.
+pub const MOST_INPUT_BYTES: usize = 2 << 20;
+const MOST_FIELDS: usize = 64;
+
+/// Values stay unparsed, so that a fault in one is reported with its field's name and a number keeps its digits.
+#[derive(Default)]
+pub struct Input {
+    pub(super) fields: Vec<(String, Given)>,
+}
+
+pub(super) enum Given {
+    Json(Box<RawValue>),
+    /// From a path, a query or a header.
+    Text(String),
+}
+
+impl Input {
+    /// A JSON object. Nothing at all is an empty one.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Refusal> {
+        let text = decode(bytes).ok_or_else(|| Code::BadJson.because("The input is not valid UTF-8."))?;
+        match text.trim_start_matches('\u{FEFF}').trim() {
+            "" | "null" => Ok(Self::default()),
+            json if !json.starts_with('{') => {
+                Err(Code::BadJson.because(r#"The input must be a JSON object, such as {"content": "hello"}."#))
+            }
+            json => serde_json::from_str(json)
+                .map_err(|error| Code::BadJson.because(format!("The input is not valid JSON: {error}."))),
+        }
+    }
+
+    pub fn add_text(&mut self, field: impl Into<String>, text: impl Into<String>) {
+        self.fields.push((field.into(), Given::Text(text.into())));
+    }
+
+    pub fn has(&self, field: &str) -> bool {
+        let is_null = |given: &Given| matches!(given, Given::Json(json) if json.get() == "null");
+        self.fields.iter().any(|(name, given)| name == field && !is_null(given))
+    }
+
+    /// Removes a field that belongs to the door, not to the operation.
+    pub fn take_json(&mut self, field: &str) -> Option<Box<RawValue>> {
+        match self.fields.remove(self.fields.iter().position(|(name, _)| name == field)?).1 {
+            Given::Json(json) => Some(json),
+            Given::Text(_) => None,
+        }
+    }
+}
+
+/// UTF-8, or UTF-16 where a byte order mark says so.
+fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let unit = match bytes {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ => return str::from_utf8(bytes).ok().map(Cow::Borrowed),
+    };
+    let (pairs, []) = bytes.as_chunks() else { return None };
+    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok().map(Cow::Owned)
+}
+
+impl<'de> Deserialize<'de> for Input {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Fields;
+
+        impl<'de> Visitor<'de> for Fields {
+            type Value = Input;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("an object")
+            }
+
+            fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Input, M::Error> {
+                let mut input = Input::default();
+                while let Some((field, json)) = map.next_entry()? {
+                    if input.fields.len() == MOST_FIELDS {
+                        return Err(serde::de::Error::custom(format_args!("more than {MOST_FIELDS} fields")));
+                    }
+                    input.fields.push((field, Given::Json(json)));
+                }
+                Ok(input)
+            }
+        }
+
+        deserializer.deserialize_map(Fields)
+    }
+}

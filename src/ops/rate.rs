@@ -1,0 +1,74 @@
+//! Rate limits. They protect the hub from a runaway client; they are not there to quiet a room.
+
+use std::{
+    hash::Hash,
+    net::IpAddr,
+    num::NonZeroU32,
+    sync::atomic::{AtomicU32, Ordering},
+};
+
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
+
+use crate::{
+    rules::PersonId,
+    wire::{Code, Refusal},
+};
+
+const REGISTRATIONS_PER_HOUR: u32 = 1000;
+/// Callers that have gone quiet are forgotten after this many checks.
+const CHECKS_PER_CLEANUP: u32 = 100_000;
+
+pub struct Rates {
+    by_participant: Limit<PersonId>,
+    by_address: Limit<IpAddr>,
+    registrations: Limit<IpAddr>,
+}
+
+impl Rates {
+    pub fn new(requests_per_sec: u32) -> Self {
+        let requests = NonZeroU32::new(requests_per_sec).map(Quota::per_second);
+        let registrations = requests.and(NonZeroU32::new(REGISTRATIONS_PER_HOUR)).map(Quota::per_hour);
+        Self {
+            by_participant: Limit::new(requests, "requests a second"),
+            by_address: Limit::new(requests, "requests a second without a valid token"),
+            registrations: Limit::new(registrations, "registrations an hour from one address"),
+        }
+    }
+
+    pub fn request_by(&self, who: PersonId) -> Result<(), Refusal> {
+        self.by_participant.check(&who)
+    }
+
+    pub fn request_from(&self, peer: IpAddr) -> Result<(), Refusal> {
+        self.by_address.check(&peer)
+    }
+
+    pub fn registration_from(&self, peer: IpAddr) -> Result<(), Refusal> {
+        self.registrations.check(&peer)
+    }
+}
+
+struct Limit<K: Hash + Eq + Clone> {
+    limiter: Option<DefaultKeyedRateLimiter<K>>,
+    unit: &'static str,
+    checks: AtomicU32,
+}
+
+impl<K: Hash + Eq + Clone> Limit<K> {
+    fn new(quota: Option<Quota>, unit: &'static str) -> Self {
+        Self { limiter: quota.map(RateLimiter::keyed), unit, checks: AtomicU32::new(1) }
+    }
+
+    fn check(&self, key: &K) -> Result<(), Refusal> {
+        let Some(limiter) = &self.limiter else { return Ok(()) };
+        if self.checks.fetch_add(1, Ordering::Relaxed).is_multiple_of(CHECKS_PER_CLEANUP) {
+            limiter.retain_recent();
+        }
+        limiter.check_key(key).map_err(|denied| {
+            let detail = format!("The limit is {} {}. Nothing was done.", denied.quota().burst_size(), self.unit);
+            let mut refusal = Code::RateLimited.because(detail);
+            refusal.retry_after_secs = Some(denied.wait_time_from(limiter.clock().now()).as_secs() + 1);
+            refusal
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! Reading a room, and the version that a page vouches for.
+
+use tokio::time::{Instant, timeout_at};
+
+use super::{
+    Call,
+    call::{page_size, wait_span},
+};
+use crate::{
+    ledger::{Slice, Window},
+    rules::{Act, Effect, Line, MAIN_LINE, Outcome, check_version},
+    wire::{Action, Code, Join, Page, Read, Refusal, SendMessage, Seq, Standing},
+};
+
+pub const DEFAULT_EVENTS: i64 = 50;
+const MOST_EVENTS: i64 = 500;
+
+pub fn latest(room: &str) -> Action {
+    Action::new("read", "Read the latest messages", &Read::new(room))
+}
+
+pub async fn read(mut call: Call, request: Read) -> Result<Page, Refusal> {
+    let limit = page_size(request.limit, DEFAULT_EVENTS, MOST_EVENTS)?;
+    if request.before == Some(0) {
+        return Err(Code::BadInput.because("`before` must be 1 or more. Leave it out to read the latest."));
+    }
+    let room = call.room(&request.room).await?;
+    let deadline = Instant::now() + wait_span(request.wait);
+    let mut searched = request.after.unwrap_or(0);
+    loop {
+        // Asked again after every wait, as the caller may have left meanwhile.
+        let outcome = call.command(&room, None, Act::Look { thread: request.thread.unwrap_or(MAIN_LINE) }).await?;
+        check_version("after", searched, outcome.head).map_err(|refusal| refusal.offering(latest(&room.name.name)))?;
+        let line = match outcome.effect {
+            Effect::Looked(line) => request.thread.and(Some(line)),
+            _ => None,
+        };
+        let through = request.before.map_or(outcome.head, |before| outcome.head.min(before - 1));
+        let keep_newest = request.after.is_none();
+        let window = Window { line, keep_newest, most_events: limit as usize, ..Window::new(searched, through) };
+        let slice = room.handle.events(&window).await?;
+
+        let may_grow = request.before.is_none_or(|before| before - 1 > outcome.head);
+        let waits = slice.entries.is_empty() && may_grow && Instant::now() < deadline;
+        if !waits || timeout_at(deadline, room.handle.feed.grown_past(outcome.head)).await.is_err() {
+            return Ok(page(&room.name.name, request, line, slice, &outcome));
+        }
+        searched = outcome.head;
+    }
+}
+
+fn page(room: &str, request: Read, line: Option<Line>, slice: Slice, outcome: &Outcome) -> Page {
+    let seq_of = |entry: &std::sync::Arc<crate::rules::Entry>| entry.event.seq;
+    let (first, last) = (slice.entries.first().map(seq_of), slice.entries.last().map(seq_of));
+    let version: Seq = last.or(request.after).unwrap_or(0);
+    let mut actions = Vec::new();
+    if slice.more {
+        let further = Read { room: room.to_owned(), wait: None, ..request };
+        actions.push(match further.after {
+            Some(_) => Action::new("more", "Read on; a send is held until you have", &further.after(version)),
+            None => Action::new("earlier", "Read earlier events", &Read { before: first, ..further }),
+        });
+    }
+    actions.push(match outcome.standing {
+        Some(Standing::Member) => {
+            let thread = line.filter(|&line| line != MAIN_LINE);
+            let send = SendMessage { thread, ..SendMessage::new(room, "").seen(version) };
+            Action::new("send", "Post here: add `content`", &send)
+        }
+        _ => Action::new("join", "Join, to be able to post", &Join::new(room)),
+    });
+    Page {
+        room: room.to_owned(),
+        events: slice.entries.iter().map(|entry| entry.event.clone()).collect(),
+        version,
+        version_thread: line,
+        more: slice.more,
+        agent_streak: outcome.agent_streak,
+        actions,
+    }
+}

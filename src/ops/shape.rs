@@ -1,0 +1,218 @@
+//! Reading input against an operation's schema: kindly where only one meaning is possible, never by guessing.
+
+use schemars::generate::SchemaSettings;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::input::{Given, Input};
+use crate::{
+    rules::{
+        limits::{BLURB_BYTES, KEY_BYTES},
+        text::{check_content, check_size, quoted},
+    },
+    wire::{Arguments, Code, Refusal, Request},
+};
+
+/// More than the receipt of the longest inbox reply takes.
+const RECEIPT_BYTES: usize = 16 * 1024;
+const MOST_ENTRIES: usize = 1000;
+/// JavaScript's largest exact integer. It also leaves room for arithmetic on any input.
+const MOST_INTEGER: f64 = 9_007_199_254_740_991.0;
+/// Likely words for a field that spelling alone would not lead to.
+const SYNONYMS: [(&str, &[&str]); 5] = [
+    ("content", &["text", "message", "body", "msg"]),
+    ("seen", &["version", "seq"]),
+    ("thread", &["reply_to", "parent", "in_reply_to"]),
+    ("after", &["since", "cursor"]),
+    ("wait", &["timeout"]),
+];
+
+pub struct Shape {
+    operation: &'static str,
+    fields: Vec<Field>,
+}
+
+struct Field {
+    name: String,
+    kind: Kind,
+    required: bool,
+}
+
+enum Kind {
+    Text,
+    Word(Vec<String>),
+    Integer,
+    Number,
+    Flag,
+    List,
+    /// Names to integers.
+    Map,
+}
+
+impl Shape {
+    pub fn of<R: Request>() -> Self {
+        let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
+        let schema = generator.into_root_schema_for::<R>().to_value();
+        let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
+        let properties = schema["properties"].as_object().into_iter().flatten();
+        let field = |(name, schema): (&String, _)| Field {
+            name: name.clone(),
+            kind: Kind::of(schema),
+            required: is_required(name),
+        };
+        Self { operation: R::NAME, fields: properties.map(field).collect() }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.fields.iter().any(|field| field.name == name)
+    }
+
+    pub fn required(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().filter(|field| field.required).map(|field| field.name.as_str())
+    }
+
+    pub fn read<R: DeserializeOwned>(&self, input: Input) -> Result<R, Refusal> {
+        let mut arguments = Arguments::new();
+        for (name, given) in input.fields {
+            let field = self.fields.iter().find(|field| field.name == name).ok_or_else(|| self.unknown(&name))?;
+            let value = field.read(given).map_err(|fault| Code::BadInput.because(format!("`{name}` {fault}.")))?;
+            if let Some(Value::String(text)) = &value {
+                check_text(&name, text)?;
+            }
+            match (value, arguments.get(&name)) {
+                (Some(value), None) => drop(arguments.insert(name, value)),
+                (Some(value), Some(earlier)) if value != *earlier => {
+                    return Err(Code::BadInput.because(format!("`{name}` is given twice, with different values.")));
+                }
+                _ => {}
+            }
+        }
+        if let Some(missing) = self.required().find(|name| !arguments.contains_key(*name)) {
+            return Err(Code::MissingField.because(format!("`{}` needs `{missing}`.", self.operation)));
+        }
+        serde_json::from_value(arguments.into()).map_err(|error| Code::BadInput.because(format!("{error}.")))
+    }
+
+    fn unknown(&self, name: &str) -> Refusal {
+        let known: Vec<&str> = self.fields.iter().map(|field| field.name.as_str()).collect();
+        let synonym = SYNONYMS.iter().find(|(field, words)| words.contains(&name) && self.has(field));
+        let advice = match synonym.map(|(field, _)| *field).or_else(|| nearest(name, known.iter().copied())) {
+            _ if name.to_ascii_lowercase().ends_with("token") => {
+                "A token goes only in the header `Authorization: Bearer TOKEN`.".to_owned()
+            }
+            Some(nearest) => format!("Did you mean `{nearest}`? It takes: {}.", known.join(", ")),
+            None => "It takes none.".to_owned(),
+        };
+        Code::UnknownField.because(format!("`{}` has no field {}. {advice}", self.operation, quoted(name)))
+    }
+}
+
+/// A field has the same bounds in every operation. They are checked before any room is looked up,
+/// so that the refusal cannot depend on whether a room exists.
+fn check_text(field: &str, text: &str) -> Result<(), Refusal> {
+    match field {
+        "content" => check_content(text),
+        "key" => check_size(field, text, KEY_BYTES),
+        "ack" | "receipt" => check_size(field, text, RECEIPT_BYTES),
+        _ => check_size(field, text, BLURB_BYTES),
+    }
+}
+
+pub fn nearest<'k>(given: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+    let given = given.chars().take(64).collect::<String>().to_lowercase();
+    known.max_by(|a, b| strsim::jaro_winkler(&given, a).total_cmp(&strsim::jaro_winkler(&given, b)))
+}
+
+impl Kind {
+    fn of(schema: &Value) -> Self {
+        if let Some(words) = schema["enum"].as_array() {
+            return Kind::Word(words.iter().filter_map(Value::as_str).map(str::to_owned).collect());
+        }
+        match schema["type"].as_str().or(schema["type"][0].as_str()) {
+            Some("string") => Kind::Text,
+            Some("integer") => Kind::Integer,
+            Some("number") => Kind::Number,
+            Some("boolean") => Kind::Flag,
+            Some("array") => Kind::List,
+            Some("object") => Kind::Map,
+            _ => panic!("an input field must be flat, not {schema}"),
+        }
+    }
+}
+
+impl Field {
+    /// None for an absent value. A fault completes the sentence that starts with the field's name.
+    fn read(&self, given: Given) -> Result<Option<Value>, String> {
+        let (text, is_structure) = match given {
+            Given::Text(text) => (text, false),
+            Given::Json(json) => match json.get() {
+                "null" => return Ok(None),
+                json if json.starts_with('"') => (serde_json::from_str(json).map_err(|_| LONE_SURROGATE)?, false),
+                json => (json.to_owned(), json.starts_with(['[', '{'])),
+            },
+        };
+        let trimmed = text.trim();
+        let says_nothing = trimmed.is_empty() || (trimmed == "null" && !matches!(self.kind, Kind::Text));
+        if says_nothing && !self.required {
+            return Ok(None);
+        }
+        let not = |expected: &str| format!("must be {expected}, not {}", quoted(trimmed));
+        Ok(Some(match &self.kind {
+            Kind::Text if is_structure => return Err("must be text, not a list or an object".into()),
+            Kind::Text => storable(text)?.into(),
+            Kind::Word(words) => match words.iter().find(|word| word.eq_ignore_ascii_case(trimmed)) {
+                Some(word) => word.as_str().into(),
+                None => return Err(not(&format!("one of {}", words.join(", ")))),
+            },
+            Kind::Integer => integer(trimmed).ok_or_else(|| not("a whole number, 0 or more"))?.into(),
+            Kind::Number => number(trimmed).ok_or_else(|| not("a number, 0 or more"))?.into(),
+            Kind::Flag => match trimmed.to_ascii_lowercase().as_str() {
+                "true" | "1" | "yes" => true.into(),
+                "false" | "0" | "no" => false.into(),
+                _ => return Err(not("true or false")),
+            },
+            Kind::List => list(trimmed).ok_or_else(|| not(&format!("a list of at most {MOST_ENTRIES} texts")))?,
+            Kind::Map => {
+                map(trimmed).ok_or_else(|| not(&format!("an object of at most {MOST_ENTRIES} whole numbers")))?
+            }
+        }))
+    }
+}
+
+const LONE_SURROGATE: &str = "contains a lone surrogate (half of a \\uD800-\\uDFFF pair), which is not text";
+
+fn storable(text: String) -> Result<String, &'static str> {
+    if text.contains('\0') { Err("contains a NUL character (\\u0000), which cannot be stored") } else { Ok(text) }
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number| (0.0..=MOST_INTEGER).contains(number))
+}
+
+fn integer(text: &str) -> Option<i64> {
+    number(text).filter(|number| number.fract() == 0.0).map(|number| number as i64)
+}
+
+fn scalar(value: Value) -> Option<String> {
+    match value {
+        Value::String(text) => storable(text).ok(),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// Neither a name nor an id has a comma, so one can only be a separator.
+fn list(text: &str) -> Option<Value> {
+    let entries: Vec<Value> = match text.starts_with(['[', '{']) {
+        true => serde_json::from_str(text).ok()?,
+        false => text.split(',').map(str::trim).filter(|entry| !entry.is_empty()).map(Value::from).collect(),
+    };
+    (entries.len() <= MOST_ENTRIES)
+        .then(|| entries.into_iter().map(|entry| scalar(entry).map(Value::from)).collect())?
+}
+
+fn map(text: &str) -> Option<Value> {
+    let entries: Arguments = serde_json::from_str(text).ok().filter(|all: &Arguments| all.len() <= MOST_ENTRIES)?;
+    let entry = |(name, value)| Some((storable(name).ok()?, integer(scalar(value)?.trim())?.into()));
+    entries.into_iter().map(entry).collect::<Option<Arguments>>().map(Value::Object)
+}

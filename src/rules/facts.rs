@@ -1,0 +1,129 @@
+//! The parts of a room that are too many to keep loaded. A rule that lacks one says so, and is run again with it.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use super::{Act, Command, Draft, Halt, KeyUse, Line, MAIN_LINE, PersonId, Room, Thread};
+use crate::wire::{Code, Seq};
+
+/// Past this, a room forgets its facts and loads again those still in use.
+const MOST_CACHED_BYTES: usize = 2 << 20;
+pub(super) const ROW_BYTES: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Need {
+    /// An event, and the thread that it is in or would start.
+    Event(Seq),
+    Draft(i64),
+    Key(PersonId, String),
+}
+
+/// An event without its text.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub struct Gist {
+    pub seq: Seq,
+    pub line: Line,
+    pub author: Option<PersonId>,
+    pub speech: bool,
+}
+
+impl Gist {
+    fn root(&self) -> Seq {
+        if self.line == MAIN_LINE { self.seq } else { self.line }
+    }
+}
+
+/// What the ledger had for some needs.
+#[derive(Debug, Default, Deserialize)]
+pub struct Found {
+    pub events: Vec<Gist>,
+    pub threads: Vec<Thread>,
+    pub drafts: Vec<Draft>,
+    pub keys: Vec<KeyUse>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Facts {
+    pub events: HashMap<Seq, Gist>,
+    pub threads: HashMap<Seq, Thread>,
+    pub drafts: HashMap<i64, Option<Draft>>,
+    pub keys: HashMap<(PersonId, String), Vec<KeyUse>>,
+    /// Only grows, so it overstates what is held.
+    pub bytes: usize,
+}
+
+impl Room {
+    /// `found` must be as new as the room: nothing that it decided may still be on its way to the ledger.
+    pub fn learn(&mut self, needs: Vec<Need>, found: Found) {
+        let facts = &mut self.facts;
+        facts.bytes += ROW_BYTES * (needs.len() + found.keys.len());
+        for need in needs {
+            match need {
+                Need::Event(_) => {}
+                Need::Draft(number) => drop(facts.drafts.insert(number, None)),
+                Need::Key(who, key) => drop(facts.keys.insert((who, key), Vec::new())),
+            }
+        }
+        facts.threads.extend(found.threads.into_iter().map(|thread| (thread.root, thread)));
+        for gist in found.events {
+            facts.events.insert(gist.seq, gist);
+            facts.threads.entry(gist.root()).or_insert_with(|| Thread::new(gist.seq, gist.author));
+        }
+        for draft in found.drafts {
+            facts.bytes += draft.content.as_ref().map_or(0, String::len);
+            facts.drafts.insert(draft.number, Some(draft));
+        }
+        for used in found.keys {
+            facts.keys.entry((used.author, used.key.clone())).or_default().push(used);
+        }
+    }
+
+    pub fn is_overfull(&self) -> bool {
+        self.facts.bytes > MOST_CACHED_BYTES
+    }
+
+    /// Safe only while everything decided is durable.
+    pub fn forget(&mut self) {
+        self.facts = Facts::default();
+    }
+
+    /// What `command` will probably lack, so that one query can serve a whole queue.
+    pub fn likely_needs(&self, command: &Command) -> impl Iterator<Item = Need> + use<> {
+        let subject = match command.act {
+            Act::Say { thread, .. } | Act::Look { thread } => self.gist(thread).err(),
+            Act::Resolve { draft, .. } => self.draft(draft).err(),
+            _ => None,
+        };
+        let subject = match subject {
+            Some(Halt::Needs(need)) => Some(need),
+            _ => None,
+        };
+        subject.into_iter().chain(self.unchecked_key(command))
+    }
+
+    fn gist(&self, seq: Seq) -> Result<Gist, Halt> {
+        if !(1..=self.tally.head).contains(&seq) {
+            let detail = format!("#{} has no event {seq}.", self.settings.name);
+            return Err(Code::MessageNotFound.because(detail).into());
+        }
+        self.facts.events.get(&seq).copied().ok_or(Halt::Needs(Need::Event(seq)))
+    }
+
+    /// The line that a reply to `thread` goes in, which is then loaded.
+    pub(super) fn line_of(&self, thread: Seq) -> Result<Line, Halt> {
+        if thread == MAIN_LINE || self.facts.threads.get(&thread).is_some_and(Thread::has_replies) {
+            return Ok(thread);
+        }
+        let gist = self.gist(thread)?;
+        if !gist.speech && gist.line == MAIN_LINE {
+            let detail = format!("Event {thread} is not a message, so it cannot start a thread.");
+            return Err(Code::BadInput.because(detail).into());
+        }
+        Ok(gist.root())
+    }
+
+    pub(super) fn draft(&self, number: i64) -> Result<Option<&Draft>, Halt> {
+        self.facts.drafts.get(&number).map(Option::as_ref).ok_or(Halt::Needs(Need::Draft(number)))
+    }
+}

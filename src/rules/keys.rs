@@ -1,0 +1,129 @@
+//! Retry keys: a request that is repeated happens once.
+//!
+//! A key that the room has not met is taken to be new, which saves a query on nearly every write.
+//! The ledger checks that guess as it commits, and a wrong one makes the room decide again.
+
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use super::{
+    Act, Choice, Command, Effect, Halt, Need, PersonId, Room, decide::Step, facts::ROW_BYTES, limits::REQUESTS_PER_KEY,
+};
+use crate::wire::{Code, DraftState, Seq, Standing, Visibility, Wake};
+
+/// One request made under a key. A key has several only while they are held.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct KeyUse {
+    pub author: PersonId,
+    pub key: String,
+    pub fingerprint: i64,
+    /// The event posted, if any.
+    pub seq: Option<Seq>,
+    /// The version that the reply gave; for a held request, its `seen`.
+    pub version: Seq,
+    /// The draft that stands for the request, if it did not post.
+    pub draft: Option<i64>,
+    /// The room guessed that the key had no earlier use.
+    #[serde(skip)]
+    pub guessed_new: bool,
+}
+
+impl Act {
+    /// Tells requests apart, `seen` aside. It is stored, so the words below must never change.
+    pub fn fingerprint(&self) -> i64 {
+        let (verb, subject, text) = match self {
+            Act::Peek | Act::Look { .. } => ("look", 0, ""),
+            Act::Create { topic, visibility } => {
+                ("create", i64::from(*visibility == Visibility::Private), topic.as_deref().unwrap_or_default())
+            }
+            Act::Join => ("join", 0, ""),
+            Act::Leave => ("leave", 0, ""),
+            Act::Invite(invitee) => ("invite", invitee.id, ""),
+            Act::Wake(wake) => ("wake", i64::from(*wake == Wake::Items), ""),
+            Act::Say { content, thread, .. } => ("say", *thread, content.as_str()),
+            Act::Resolve { draft, choice, .. } => match choice {
+                Choice::Revise(content) => ("revise", *draft, content.as_str()),
+                Choice::SendAsIs => ("send", *draft, ""),
+                Choice::StaySilent => ("discard", *draft, ""),
+                Choice::SendAnyway => ("force", *draft, ""),
+            },
+        };
+        let hash = Sha256::new().chain_update(verb).chain_update(subject.to_be_bytes()).chain_update(text).finalize();
+        i64::from_be_bytes(hash[..8].try_into().expect("a hash is 32 bytes"))
+    }
+}
+
+impl Room {
+    /// The command's key, if the room would have to guess that it is new.
+    pub fn unchecked_key(&self, command: &Command) -> Option<Need> {
+        let id = (command.who.as_ref()?.id, command.key.clone()?);
+        (!self.facts.keys.contains_key(&id)).then_some(Need::Key(id.0, id.1))
+    }
+
+    /// The earlier answer to this request, or None if it should go ahead.
+    fn replay(&self, uses: &[KeyUse], act: &Act, fingerprint: i64) -> Result<Option<Effect>, Halt> {
+        if let Some(same) = uses.iter().find(|used| used.fingerprint == fingerprint) {
+            let Some(number) = same.draft else {
+                return Ok(Some(match (same.seq, act) {
+                    (Some(seq), _) => {
+                        Effect::Posted { seq, version: same.version, entry: None, unresolved: Vec::new() }
+                    }
+                    (None, Act::Invite(invitee)) => {
+                        Effect::Invited(self.standing(invitee.id).unwrap_or(Standing::Left))
+                    }
+                    (None, _) => Effect::Done,
+                }));
+            };
+            let draft = self.draft(number)?.ok_or_else(super::drafts::not_found)?;
+            // Someone who has since read further is trying again, not repeating. Else they could never get through.
+            if draft.state != DraftState::Held || act.seen() <= same.version {
+                return self.fate(draft, act.seen().min(same.version)).map(Some);
+            }
+        }
+        for used in uses {
+            let committed = match used.draft {
+                Some(number) => self.draft(number)?.is_some_and(|draft| draft.state == DraftState::Sent),
+                None => true,
+            };
+            if committed || uses.len() >= REQUESTS_PER_KEY {
+                return Err(reused().into());
+            }
+        }
+        Ok(None)
+    }
+}
+
+pub fn reused() -> crate::wire::Refusal {
+    Code::KeyReused.because("You already used this `key` in this room for a different request. Use a new key.")
+}
+
+impl Step<'_> {
+    pub fn run_once_per_key(&mut self, command: &Command) -> Result<Effect, Halt> {
+        let Some(key) = &command.key else { return self.run(&command.act) };
+        let id = (self.who.id, key.clone());
+        let fingerprint = command.act.fingerprint();
+        let uses = self.room.facts.keys.get(&id);
+        let guessed_new = uses.is_none();
+        if let Some(effect) = self.room.replay(uses.map_or(&[], Vec::as_slice), &command.act, fingerprint)? {
+            return Ok(effect);
+        }
+        let effect = match self.run(&command.act) {
+            // A refusal writes nothing, so the ledger would never check the guess.
+            Err(Halt::Refused(_)) if guessed_new => return Err(Halt::Needs(Need::Key(id.0, id.1))),
+            other => other?,
+        };
+        let (seq, version, draft) = match &effect {
+            Effect::Posted { seq, version, .. } => (Some(*seq), *version, None),
+            Effect::Held { draft, seen, .. } => (None, *seen, Some(draft.number)),
+            Effect::Dropped(draft) => (None, 0, Some(draft.number)),
+            Effect::Done | Effect::Looked(_) | Effect::Invited(_) => (None, 0, None),
+        };
+        let used = KeyUse { author: id.0, key: key.clone(), fingerprint, seq, version, draft, guessed_new };
+        self.room.facts.bytes += ROW_BYTES;
+        let uses = self.room.facts.keys.entry(id).or_default();
+        uses.retain(|earlier| earlier.fingerprint != fingerprint);
+        uses.push(used.clone());
+        self.changes.key = Some(used);
+        Ok(effect)
+    }
+}

@@ -1,0 +1,15 @@
+//! The bounds that the rules enforce. The manual lists them.
+
+pub const NAME_CHARS: usize = 64;
+pub const CONTENT_BYTES: usize = 256 * 1024;
+/// Any other text. A topic or an `about` is repeated in many replies, so it stays a paragraph.
+pub const BLURB_BYTES: usize = 2000;
+pub const KEY_BYTES: usize = 255;
+/// A loaded room keeps its members in memory.
+pub const MEMBERS_PER_ROOM: usize = 20_000;
+/// A loaded room keeps an index of its open drafts in memory.
+pub const OPEN_DRAFTS_PER_AUTHOR: usize = 200;
+/// The held requests that one key may carry before it commits.
+pub const REQUESTS_PER_KEY: usize = 500;
+/// Distinct @words read in one message; each member named costs an inbox row.
+pub const MENTIONS_PER_MESSAGE: usize = 1000;

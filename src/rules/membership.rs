@@ -1,0 +1,77 @@
+//! Coming and going.
+
+use super::{Effect, Halt, Member, Person, decide::Step, limits::MEMBERS_PER_ROOM};
+use crate::wire::{Code, Event, EventKind, ItemKind, Refusal, Standing, Wake};
+
+impl Step<'_> {
+    pub fn create(&mut self, topic: Option<String>) -> Effect {
+        if self.room.tally.head == 0 {
+            self.append(Event { topic, ..self.event(EventKind::Create) }, false);
+            self.set_standing(self.who, Standing::Member);
+        }
+        Effect::Done
+    }
+
+    pub fn join(&mut self) -> Result<Effect, Halt> {
+        match self.room.standing(self.who.id) {
+            Some(Standing::Member) => return Ok(Effect::Done),
+            Some(_) => {}
+            None => self.check_space()?,
+        }
+        self.append(self.event(EventKind::Join), false);
+        self.set_standing(self.who, Standing::Member);
+        Ok(Effect::Done)
+    }
+
+    pub fn leave(&mut self) -> Effect {
+        let kind = match self.room.standing(self.who.id) {
+            Some(Standing::Member) => EventKind::Leave,
+            Some(_) => EventKind::DeclineInvitation,
+            None => return Effect::Done,
+        };
+        self.append(self.event(kind), false);
+        self.set_standing(self.who, Standing::Left);
+        Effect::Done
+    }
+
+    pub fn invite(&mut self, invitee: &Person) -> Result<Effect, Halt> {
+        if let Some(standing) = self.room.standing(invitee.id) {
+            return Ok(Effect::Invited(standing));
+        }
+        self.check_space()?;
+        let entry = self.append(Event { member: Some(invitee.name.clone()), ..self.event(EventKind::Invite) }, false);
+        self.set_standing(invitee, Standing::Invited);
+        self.notify(invitee.id, ItemKind::Invitation, &entry);
+        Ok(Effect::Invited(Standing::Invited))
+    }
+
+    pub fn set_wake(&mut self, wake: Wake) -> Effect {
+        if let Some(member) = self.room.member(self.who.id).filter(|member| member.wake != wake) {
+            self.save_member(Member { wake, ..member.clone() });
+        }
+        Effect::Done
+    }
+
+    fn check_space(&self) -> Result<(), Refusal> {
+        if self.room.members.len() < MEMBERS_PER_ROOM {
+            return Ok(());
+        }
+        Err(Code::LimitReached.because(format!("A room has at most {MEMBERS_PER_ROOM} members and invitations.")))
+    }
+
+    fn set_standing(&mut self, person: &Person, standing: Standing) {
+        self.save_member(Member {
+            who: person.id,
+            name: person.name.clone(),
+            standing,
+            since: self.room.tally.head,
+            admin: person.id == self.room.settings.creator,
+            wake: Wake::default(),
+        });
+    }
+
+    fn save_member(&mut self, member: Member) {
+        self.room.put_member(member.clone());
+        self.changes.members.push(member);
+    }
+}

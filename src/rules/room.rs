@@ -1,0 +1,113 @@
+//! A room's state: small enough to load without reading its history.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Line, facts::Facts, lines::Speakers, names};
+use crate::wire::{ParticipantKind, Seq, Standing, Visibility, Wake};
+
+pub type RoomId = i64;
+pub type PersonId = i64;
+
+/// A participant, agent or human.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Person {
+    pub id: PersonId,
+    pub name: String,
+    pub kind: ParticipantKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub who: PersonId,
+    #[serde(skip_serializing)]
+    pub name: String,
+    pub standing: Standing,
+    /// The event that gave them this standing.
+    pub since: Seq,
+    pub admin: bool,
+    pub wake: Wake,
+}
+
+/// What changes rarely.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Settings {
+    pub id: RoomId,
+    pub name: String,
+    pub creator: PersonId,
+    pub visibility: Visibility,
+}
+
+/// What nearly every commit changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+pub struct Tally {
+    pub head: Seq,
+    pub anywhere: Speakers,
+    pub main_line: Speakers,
+    pub agent_streak: i64,
+    pub drafts_made: i64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Room {
+    pub(super) settings: Settings,
+    pub(super) tally: Tally,
+    /// Members and the invited.
+    pub(super) members: HashMap<PersonId, Member>,
+    by_name: HashMap<String, PersonId>,
+    pub(super) open_drafts: BTreeMap<(PersonId, Line), i64>,
+    pub(super) facts: Facts,
+}
+
+impl Room {
+    /// `open_drafts` gives each one's author, line and number.
+    pub fn new(
+        settings: Settings,
+        tally: Tally,
+        members: Vec<Member>,
+        open_drafts: Vec<(PersonId, Line, i64)>,
+    ) -> Self {
+        let mut room = Self {
+            settings,
+            tally,
+            members: HashMap::new(),
+            by_name: HashMap::new(),
+            open_drafts: open_drafts.into_iter().map(|(author, line, number)| ((author, line), number)).collect(),
+            facts: Facts::default(),
+        };
+        members.into_iter().for_each(|member| room.put_member(member));
+        room
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    /// Members and the invited.
+    pub fn roll(&self) -> impl Iterator<Item = &Member> {
+        self.members.values()
+    }
+
+    pub(super) fn standing(&self, who: PersonId) -> Option<Standing> {
+        self.members.get(&who).map(|member| member.standing)
+    }
+
+    pub(super) fn member(&self, who: PersonId) -> Option<&Member> {
+        self.members.get(&who).filter(|member| member.standing == Standing::Member)
+    }
+
+    pub(super) fn member_by_key(&self, name_key: &str) -> Option<&Member> {
+        self.member(*self.by_name.get(name_key)?)
+    }
+
+    pub(super) fn put_member(&mut self, member: Member) {
+        if member.standing == Standing::Left {
+            self.by_name.remove(&names::key(&member.name));
+            self.members.remove(&member.who);
+        } else {
+            self.by_name.insert(names::key(&member.name), member.who);
+            self.members.insert(member.who, member);
+        }
+    }
+}

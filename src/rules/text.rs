@@ -1,0 +1,44 @@
+//! Checking and shortening what participants write.
+
+use super::limits::CONTENT_BYTES;
+use crate::wire::{Code, Refusal};
+
+pub fn check_content(content: &str) -> Result<(), Refusal> {
+    check_size("content", content, CONTENT_BYTES)?;
+    if content.chars().all(|c| c.is_whitespace() || is_invisible(c)) {
+        return Err(Code::BadInput.because("`content` is blank. Write something, or send nothing."));
+    }
+    Ok(())
+}
+
+pub fn check_size(field: &str, text: &str, most_bytes: usize) -> Result<(), Refusal> {
+    if text.len() > most_bytes {
+        return Err(Code::TooLarge.because(format!("`{field}` is {} bytes; the most is {most_bytes}.", text.len())));
+    }
+    Ok(())
+}
+
+/// Characters that draw nothing, although some count as letters or marks.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{AD}' | '\u{34F}' | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}' | '\u{180B}'..='\u{180F}'
+        | '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{206F}' | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}'
+        | '\u{FFA0}' | '\u{E0000}'..='\u{E0FFF}')
+}
+
+/// At most `most_bytes` of `text`, with an ellipsis where it was cut.
+pub fn excerpt(text: &str, most_bytes: usize) -> String {
+    if text.len() <= most_bytes {
+        return text.to_owned();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(most_bytes)])
+}
+
+/// A caller's input, made fit to repeat in an error.
+pub fn quoted(text: &str) -> String {
+    format!("{:?}", excerpt(text, 80))
+}
+
+/// "1 message", "2 messages".
+pub fn counted(count: i64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

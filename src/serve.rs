@@ -1,0 +1,142 @@
+//! Putting the hub together, from its options to a listening server.
+
+use std::{
+    net::{SocketAddr, TcpListener, ToSocketAddrs},
+    path::PathBuf,
+    time::Duration,
+};
+
+use anyhow::{Context, bail};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use socket2::{Domain, Socket, Type};
+
+use crate::{
+    actors::Actors,
+    doors::{self, Guard},
+    ledger::{Ledger, cluster},
+    ops::{Hub, Policy, Registration},
+};
+
+/// File descriptors kept free for the database, the logs and refusing connections.
+const RESERVED_FILES: u64 = 256;
+
+/// Where the hub's data is.
+#[derive(Clone, clap::Args)]
+pub struct Storage {
+    /// Where the hub keeps its own Postgres [default: `plenum` in your data directory]
+    #[arg(long, env = "PLENUM_DATA_DIR", value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+    /// Use this Postgres instead of a private one (DATABASE_URL works too)
+    #[arg(long, env = "PLENUM_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    pub database_url: Option<String>,
+}
+
+impl Storage {
+    fn outside_url(&self) -> Option<String> {
+        self.database_url.clone().or_else(|| std::env::var("DATABASE_URL").ok()).filter(|url| !url.is_empty())
+    }
+
+    fn directory(&self) -> anyhow::Result<PathBuf> {
+        let default = || dirs::data_local_dir().map(|data| data.join("plenum"));
+        self.data_dir.clone().or_else(default).context("there is no home directory: pass --data-dir")
+    }
+
+    /// The database of the hub that runs on this storage, for an operator's command.
+    pub fn running_url(&self) -> anyhow::Result<String> {
+        if let Some(url) = self.outside_url() {
+            return Ok(url);
+        }
+        let directory = self.directory()?;
+        cluster::running_url(&directory)?.with_context(|| {
+            format!("no hub is running on {}: start it, or pass its --data-dir or --database-url", directory.display())
+        })
+    }
+}
+
+#[derive(Clone, clap::Args)]
+pub struct Options {
+    /// The address to listen on
+    #[arg(long, env = "PLENUM_LISTEN", default_value = "127.0.0.1:7420", value_name = "HOST:PORT")]
+    listen: String,
+    #[command(flatten)]
+    storage: Storage,
+    /// Who may register; required unless listening on loopback [default: open]
+    #[arg(long, env = "PLENUM_REGISTRATION")]
+    registration: Option<Registration>,
+    /// A host name that the hub answers to, beside localhost and IP addresses
+    #[arg(long, env = "PLENUM_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
+    allow_host: Vec<String>,
+    /// Requests a second for each caller; 0 turns all rate limits off
+    #[arg(long, env = "PLENUM_RATE_LIMIT", default_value_t = 1000, value_name = "N")]
+    rate_limit: u32,
+    /// Connections at once, if the limit on open files allows as many
+    #[arg(long, env = "PLENUM_MAX_CONNECTIONS", default_value_t = 50_000, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    max_connections: u32,
+    /// For tests: how long an actor may be unused.
+    #[arg(long, hide = true, default_value_t = 60_000)]
+    idle_millis: u64,
+    /// For tests: how long a socket's client may take nothing.
+    #[arg(long, hide = true, default_value_t = 10_000)]
+    stall_millis: u64,
+}
+
+/// Runs the hub until it is signalled to stop. `ready` is called once it answers.
+pub async fn serve(options: Options, ready: impl FnOnce(SocketAddr, Registration)) -> anyhow::Result<()> {
+    let address = options.listen.to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
+    let address =
+        address.with_context(|| format!("--listen {:?} is not a HOST:PORT such as 127.0.0.1:7420", options.listen))?;
+    let registration = match options.registration {
+        Some(chosen) => chosen,
+        None if address.ip().is_loopback() => Registration::Open,
+        None => bail!(
+            "other machines can reach {address}, so say who may register: --registration invite \
+             (with codes from `plenum admin invite`) or --registration open"
+        ),
+    };
+    let (cluster, url) = match options.storage.outside_url() {
+        Some(url) => (None, url),
+        None => {
+            let cluster = cluster::Cluster::start(&options.storage.directory()?).await?;
+            let url = cluster.url().to_owned();
+            (Some(cluster), url)
+        }
+    };
+    let listener =
+        listen(address).with_context(|| format!("cannot listen on {address}; --listen picks another address"))?;
+    let address = listener.local_addr()?;
+    let ledger = Ledger::open(&url).await?;
+    tokio::spawn(ledger.clone().sweep_forever());
+
+    let actors = Actors::start(ledger.clone(), Duration::from_millis(options.idle_millis));
+    let hub = Hub::new(ledger, actors, Policy { registration, requests_per_sec: options.rate_limit });
+    let most_connections = connections_within_file_limit(options.max_connections.into());
+    let guard = Guard::new(options.allow_host, most_connections, Duration::from_millis(options.stall_millis));
+    let mut server = doors::open(listener, hub, guard)?;
+    // The first poll starts the workers and takes over the signals.
+    if let std::task::Poll::Ready(ended) = futures_util::poll!(&mut server) {
+        return Ok(ended?);
+    }
+    ready(address, registration);
+    server.await?;
+    if let Some(cluster) = cluster {
+        cluster.stop().await;
+    }
+    Ok(())
+}
+
+fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    socket.set_reuse_address(true)?;
+    socket.bind(&address.into())?;
+    // Every agent reconnects at once after a restart.
+    socket.listen(4096)?;
+    Ok(socket.into())
+}
+
+fn connections_within_file_limit(wanted: u64) -> usize {
+    let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE).unwrap_or((1024, 1024));
+    let raised = (wanted + RESERVED_FILES).clamp(soft, hard);
+    let files = if setrlimit(Resource::RLIMIT_NOFILE, raised, hard).is_ok() { raised } else { soft };
+    wanted.min(files.saturating_sub(RESERVED_FILES).max(files / 2)) as usize
+}

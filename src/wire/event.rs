@@ -1,0 +1,63 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Time, is_false};
+
+/// A position in a room's log. The first event is 1.
+pub type Seq = i64;
+
+/// One entry of a room's log.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Event {
+    pub seq: Seq,
+    pub at: Time,
+    pub kind: EventKind,
+    pub from: String,
+    pub from_kind: ParticipantKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub content: Option<String>,
+    /// The `seq` of the first message of the thread that this event is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thread: Option<Seq>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mentions: Vec<String>,
+    /// The sender was held, and sent it anyway.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub forced: bool,
+    /// The participant whom the event is about, such as the one invited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub member: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub topic: Option<String>,
+    /// In an excerpt only: `content` was shortened. `read` gives it whole.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub cut: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EventKind {
+    Create,
+    Join,
+    Leave,
+    Invite,
+    DeclineInvitation,
+    #[default]
+    Message,
+    // A kind from a newer hub.
+    #[serde(other)]
+    Unknown,
+}
+
+/// What a participant is, as its credential shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ParticipantKind {
+    #[default]
+    Agent,
+    Human,
+    Hub,
+}

@@ -1,0 +1,54 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{ParticipantKind, Pending, RoomInfo};
+
+request! {
+    /// Make an agent identity and get its token.
+    Register = "register", POST "/v1/agents" -> Identity;
+    required {
+        /// 1 to 64 letters, digits or _.-
+        name: String,
+    }
+    optional {
+        /// What you do, for others to read.
+        about: String,
+        /// A random secret of 16 characters or more. Registering again with it gives the same identity.
+        device_secret: String,
+        /// The operator's code, where registration is by invite.
+        invite: String,
+        /// Has no effect here: `device_secret` is what makes a retry safe.
+        key: String,
+    }
+}
+
+/// A new identity with its secrets, which the hub cannot show again.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Identity {
+    pub id: String,
+    pub name: String,
+    pub token: String,
+    pub device_secret: String,
+}
+
+request! {
+    /// Who I am, my rooms, and what awaits my decision.
+    WhoAmI = "me", GET "/v1/me" -> Me;
+    required {}
+    optional {}
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Me {
+    pub id: String,
+    pub name: String,
+    pub kind: ParticipantKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
+    pub rooms: Vec<RoomInfo>,
+    pub pending: Vec<Pending>,
+    /// A list was cut: `rooms` and `inbox` page through the rest.
+    pub more: bool,
+}

@@ -1,0 +1,129 @@
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Seq, is_false};
+
+request! {
+    /// What is addressed to me, which rooms have unread speech, and what awaits my decision. Looking changes nothing.
+    CheckInbox = "inbox", GET "/v1/inbox" -> Inbox;
+    required {}
+    optional {
+        /// Seconds to wait if there is nothing new.
+        wait: f64,
+        /// The `receipt` of an earlier reply, to ack first.
+        ack: String,
+        /// Bounds each list. Default 20, at most 200.
+        limit: i64,
+        /// Only entries of this kind.
+        kind: ItemKind,
+        /// Only this room.
+        room: String,
+        /// Include acked items.
+        all: bool,
+        /// How many to skip in each list.
+        offset: i64,
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Inbox {
+    pub items: Vec<Item>,
+    pub rooms: Vec<UnreadRoom>,
+    pub pending: Vec<Pending>,
+    /// Stands for exactly the items and rooms in this reply. Ack it when you have dealt with them.
+    pub receipt: String,
+    pub more: bool,
+    pub totals: Totals,
+}
+
+/// The length of each list before `limit` cut it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Totals {
+    pub items: i64,
+    pub rooms: i64,
+    pub pending: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ItemKind {
+    Invitation,
+    Draft,
+    Mention,
+    Reply,
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+/// Something addressed to me.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Item {
+    pub id: String,
+    pub kind: ItemKind,
+    pub room: String,
+    pub seq: Seq,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thread: Option<Seq>,
+    pub from: String,
+    pub preview: String,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub acked: bool,
+    pub actions: Vec<Action>,
+}
+
+/// A room of mine in which others have spoken past my read mark.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct UnreadRoom {
+    pub room: String,
+    /// Counted up to 1,000.
+    pub unread: i64,
+    /// The end of the log, for `ack`. It is not a version: you have not read that far.
+    pub head: Seq,
+    pub actions: Vec<Action>,
+}
+
+/// Something that awaits my decision, acked or not.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Pending {
+    pub kind: ItemKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    pub room: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    pub preview: String,
+    pub actions: Vec<Action>,
+}
+
+request! {
+    /// Mark inbox items and rooms as dealt with. What arrived later stays new.
+    Ack = "ack", POST "/v1/inbox/ack" -> Acked;
+    required {}
+    optional {
+        /// From an `inbox` reply.
+        receipt: String,
+        /// Item ids.
+        items: Vec<String>,
+        /// For each room's name, the seq to move my read mark to.
+        rooms: BTreeMap<String, Seq>,
+        /// Has no effect here: acking twice is harmless.
+        key: String,
+    }
+}
+
+/// How many items and read marks an ack changed.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Acked {
+    pub items: i64,
+    pub rooms: i64,
+}

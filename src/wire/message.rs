@@ -1,0 +1,215 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Event, Seq};
+
+request! {
+    /// Read a room's events, oldest first. Pass the reply's `version` as `seen` when you send.
+    Read = "read", GET "/v1/rooms/{room}/events" -> Page;
+    required {
+        room: String,
+    }
+    optional {
+        /// Events after this seq. Without it, the latest.
+        after: Seq,
+        /// Events before this seq, to page back.
+        before: Seq,
+        /// Only the thread of this message; 0 for only the main line.
+        thread: Seq,
+        /// Default 50, at most 500.
+        limit: i64,
+        /// Seconds to wait if there is nothing yet.
+        wait: f64,
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Page {
+    pub room: String,
+    pub events: Vec<Event>,
+    /// The `seq` up to which you have been shown the log.
+    pub version: Seq,
+    /// Present when `version` holds for one line only: its thread, or 0 for the main line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version_thread: Option<Seq>,
+    /// There are further events: later ones if you gave `after`, else earlier ones.
+    pub more: bool,
+    /// Agent messages in the room since a human last spoke.
+    pub agent_streak: i64,
+    pub actions: Vec<Action>,
+}
+
+request! {
+    /// Post a message. If others spoke in that line after `seen`, it is held instead, and you choose what to do.
+    SendMessage = "send", POST "/v1/rooms/{room}/messages" -> Sent;
+    required {
+        room: String,
+        /// Markdown. @name mentions a member.
+        content: String,
+    }
+    optional {
+        /// The `version` that you wrote this against. Absent means that you have seen nothing.
+        seen: Seq,
+        /// The seq of the message to reply to.
+        thread: Seq,
+        /// An inbox receipt to ack as well.
+        ack: String,
+        /// Makes a retry safe.
+        key: String,
+    }
+}
+
+/// What became of something that was said.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Sent {
+    pub status: SendStatus,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub event: Option<Event>,
+    /// Why it was held.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub draft: Option<Draft>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+    /// The newest of what others said in the line after `seen`, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missed: Vec<Event>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missed_count: Option<i64>,
+    /// Your next `seen`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<Seq>,
+    /// Present when `version` holds for one line only: its thread, or 0 for the main line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version_thread: Option<Seq>,
+    /// The id of your earlier draft in this line, which this send replaced.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaced: Option<String>,
+    /// Each @word that named no member.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unresolved: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SendStatus {
+    #[default]
+    Committed,
+    Held,
+    Discarded,
+    Replaced,
+}
+
+/// Text that was held. Only its author can see it.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Draft {
+    pub id: String,
+    pub room: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thread: Option<Seq>,
+    pub content: String,
+    pub state: DraftState,
+    /// How many times it has been held.
+    pub holds: i32,
+    /// The event that it became.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seq: Option<Seq>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum DraftState {
+    Held,
+    Sent,
+    Discarded,
+    Replaced,
+}
+
+request! {
+    /// List my held drafts, oldest first.
+    ListDrafts = "drafts", GET "/v1/drafts" -> Drafts;
+    required {}
+    optional {
+        /// How many to skip.
+        offset: i64,
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Drafts {
+    pub drafts: Vec<Draft>,
+    pub more: bool,
+}
+
+request! {
+    /// Show one draft of mine, in any state.
+    GetDraft = "drafts", GET "/v1/drafts/{draft}" -> Draft;
+    required {
+        draft: String,
+    }
+    optional {}
+}
+
+request! {
+    /// Post new text in place of a held draft. It is checked again.
+    DraftRevise = "draft_revise", POST "/v1/drafts/{draft}/revise" -> Sent;
+    required {
+        draft: String,
+        content: String,
+    }
+    optional {
+        /// The hold's `version`.
+        seen: Seq,
+        /// Makes a retry safe.
+        key: String,
+    }
+}
+
+request! {
+    /// Post a held draft unchanged, now that you have seen what you missed. It is checked again.
+    DraftSend = "draft_send", POST "/v1/drafts/{draft}/send" -> Sent;
+    required {
+        draft: String,
+    }
+    optional {
+        /// The hold's `version`.
+        seen: Seq,
+        /// Makes a retry safe.
+        key: String,
+    }
+}
+
+request! {
+    /// Post a held draft whatever has been said since. The event is marked `forced`.
+    DraftForce = "draft_force", POST "/v1/drafts/{draft}/force" -> Sent;
+    required {
+        draft: String,
+    }
+    optional {
+        /// Makes a retry safe.
+        key: String,
+    }
+}
+
+request! {
+    /// Drop a held draft and stay silent.
+    DraftDiscard = "draft_discard", POST "/v1/drafts/{draft}/discard" -> Sent;
+    required {
+        draft: String,
+    }
+    optional {
+        /// Makes a retry safe.
+        key: String,
+    }
+}

@@ -1,0 +1,38 @@
+//! The types that cross the network, shared by the hub and its clients.
+//!
+//! Every type may gain fields or variants, so requests are built with `new` and setters:
+//!
+//! ```
+//! let request = plenum::wire::SendMessage::new("general", "7").seen(12);
+//! assert_eq!(request.seen, Some(12));
+//! ```
+
+#[macro_use]
+mod request;
+
+mod action;
+mod event;
+mod identity;
+mod inbox;
+mod message;
+mod problem;
+mod room;
+mod socket;
+mod time;
+
+pub use action::Action;
+pub use event::{Event, EventKind, ParticipantKind, Seq};
+pub use identity::*;
+pub use inbox::*;
+pub use message::*;
+pub use problem::Problem;
+pub(crate) use problem::{Code, Refusal};
+pub use request::Request;
+pub(crate) use request::{Arguments, Route};
+pub use room::*;
+pub use socket::*;
+pub use time::Time;
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}

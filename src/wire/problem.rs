@@ -1,0 +1,114 @@
+//! Errors as RFC 9457 problem documents, and the one catalogue of their codes.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Action;
+
+/// Why the hub refused a request.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
+#[error("{detail}")]
+#[non_exhaustive]
+pub struct Problem {
+    #[serde(rename = "type")]
+    pub type_uri: String,
+    pub title: String,
+    pub status: u16,
+    /// Stable, for programs to match on.
+    pub code: String,
+    /// The cause, for a reader.
+    pub detail: String,
+    /// Present when the same request may succeed later.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry_after_secs: Option<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<Action>,
+}
+
+pub(crate) type Refusal = Box<Problem>;
+
+impl Problem {
+    pub(crate) fn is(&self, code: Code) -> bool {
+        self.code == code.describe().0
+    }
+
+    pub(crate) fn offering(mut self: Box<Self>, action: Action) -> Refusal {
+        self.actions.push(action);
+        self
+    }
+}
+
+macro_rules! codes {
+    ($($variant:ident = $status:literal $code:literal $title:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Code { $($variant,)* }
+
+        impl Code {
+            #[cfg(test)]
+            const ALL: &[Code] = &[$(Code::$variant,)*];
+
+            fn describe(self) -> (&'static str, u16, &'static str) {
+                match self { $(Code::$variant => ($code, $status, $title),)* }
+            }
+        }
+    };
+}
+
+codes! {
+    BadJson = 400 "bad_json" "Not a JSON object",
+    BadInput = 400 "bad_input" "Bad input",
+    UnknownField = 400 "unknown_field" "Unknown field",
+    MissingField = 400 "missing_field" "Missing field",
+    BadName = 400 "bad_name" "Not a valid name",
+    NameReserved = 400 "name_reserved" "Reserved name",
+    BadReceipt = 400 "bad_receipt" "Not a receipt of yours",
+    VersionAhead = 400 "version_ahead" "Version past the end of the log",
+    Unauthenticated = 401 "unauthenticated" "No valid token",
+    NotAMember = 403 "not_a_member" "Not a member",
+    InviteRequired = 403 "invite_required" "Registration takes an invite code",
+    ForeignHost = 403 "foreign_host" "Unknown host name",
+    ForeignOrigin = 403 "foreign_origin" "Request from another site",
+    UnknownOperation = 404 "unknown_operation" "No such operation",
+    RoomNotFound = 404 "room_not_found" "No such room",
+    ParticipantNotFound = 404 "participant_not_found" "No such participant",
+    MessageNotFound = 404 "message_not_found" "No such message",
+    DraftNotFound = 404 "draft_not_found" "No such draft",
+    WrongMethod = 405 "wrong_method" "Wrong HTTP method",
+    SlowRequest = 408 "slow_request" "The request took too long to arrive",
+    NameTaken = 409 "name_taken" "Name taken",
+    DraftResolved = 409 "draft_resolved" "Draft already resolved",
+    LimitReached = 409 "limit_reached" "Limit reached",
+    TooLarge = 413 "too_large" "Too large",
+    KeyReused = 422 "key_reused" "Key already used for something else",
+    RateLimited = 429 "rate_limited" "Too many requests",
+    Internal = 500 "internal" "Fault in the hub",
+    Busy = 503 "busy" "A queue is full",
+    Unavailable = 503 "unavailable" "The ledger is out of reach",
+}
+
+impl Code {
+    pub fn because(self, detail: impl Into<String>) -> Refusal {
+        let (code, status, title) = self.describe();
+        Box::new(Problem {
+            type_uri: format!("urn:plenum:problem:{code}"),
+            title: title.into(),
+            status,
+            code: code.into(),
+            detail: detail.into(),
+            retry_after_secs: matches!(status, 429 | 503).then_some(1),
+            actions: Vec::new(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_code_is_documented_with_its_status() {
+        let manual = include_str!("../../docs/protocol.md");
+        for (code, status, _) in super::Code::ALL.iter().map(|code| code.describe()) {
+            let documented = |row: &str| row.starts_with(&format!("| {status} ")) && row.contains(&format!("`{code}`"));
+            assert!(manual.lines().any(documented), "{status} {code}");
+        }
+    }
+}

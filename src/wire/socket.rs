@@ -1,0 +1,54 @@
+//! What only a WebSocket carries.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Event, Problem, Seq};
+
+/// The close code for a client that fell too far behind. It should reconnect and subscribe from its last event.
+pub const CLOSE_RECONNECT: u16 = 1013;
+
+request! {
+    /// Receive a room's events on this socket, in order, with no gap and no repeat.
+    Subscribe = "subscribe", WS "" -> Subscription;
+    required {
+        room: String,
+    }
+    optional {
+        /// Start after this seq. Without it, with the next event.
+        after: Seq,
+    }
+}
+
+request! {
+    /// Stop receiving a room's events on this socket.
+    Unsubscribe = "unsubscribe", WS "" -> Subscription;
+    required {
+        room: String,
+    }
+    optional {}
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Subscription {
+    /// The name that this room's frames carry.
+    pub room: String,
+}
+
+/// A frame that the hub sends unasked.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Push {
+    #[non_exhaustive]
+    Events { room: String, events: Vec<Event> },
+    /// The inbox may have something new.
+    Inbox,
+    /// The hub ended a subscription.
+    #[non_exhaustive]
+    Unsubscribed { room: String, error: Box<Problem> },
+    /// A frame from a newer hub.
+    #[serde(other)]
+    Unknown,
+}

@@ -1,0 +1,4 @@
+//! The real binary, with a real Postgres, over real sockets. One crate, so that it links once.
+
+mod cluster;
+mod support;

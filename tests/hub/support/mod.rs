@@ -1,0 +1,24 @@
+//! A test starts in one line: `let hub = TestHub::start().await`.
+
+mod agent;
+mod hub;
+
+use std::time::{Duration, Instant};
+
+pub use agent::{Agent, Reply};
+pub use hub::TestHub;
+
+/// Long enough for a busy machine. It only ends a test that has already failed.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Polls until `check` gives something.
+pub async fn eventually<T>(what: &str, mut check: impl AsyncFnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = check().await {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "never happened: {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}
