@@ -25,7 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const CAUTION: Duration = Duration::from_secs(2);
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 /// How many queued commands one query for facts serves.
-const LOOKAHEAD: usize = 256;
+const LOOKAHEAD: usize = 64;
 
 pub struct RoomActor {
     id: RoomId,
@@ -39,6 +39,8 @@ pub struct RoomActor {
     undecided: VecDeque<Job>,
     unanswered: VecDeque<Decided>,
     querying: bool,
+    /// Facts are being gathered for the first command in line. Forgetting them now could go on forever.
+    awaiting_facts: bool,
     cautious_until: Instant,
     /// A batch's outcome is unknown. Holding its own handle keeps the actor alive until it has found out.
     in_doubt: Option<Arc<RoomHandle>>,
@@ -108,6 +110,7 @@ impl RoomActor {
             undecided: VecDeque::new(),
             unanswered: VecDeque::new(),
             querying: false,
+            awaiting_facts: false,
             cautious_until: Instant::now(),
             in_doubt: None,
         }
@@ -125,17 +128,18 @@ impl RoomActor {
         while let Some(job) = self.undecided.pop_front() {
             // Facts are loaded and forgotten only while the ledger has all that the room has decided.
             let settled = self.unanswered.is_empty();
-            if room.is_overfull() && settled {
+            if room.is_overfull() && !self.awaiting_facts {
+                if !settled {
+                    return self.undecided.push_front(job);
+                }
                 room.forget();
-            }
-            if room.is_overfull() {
-                return self.undecided.push_front(job);
             }
             let unchecked = (Instant::now() < self.cautious_until).then(|| room.unchecked_key(&job.command)).flatten();
             let decision = match unchecked {
                 Some(key) => Ok(Err(Halt::Needs(key))),
                 None => catch_unwind(AssertUnwindSafe(|| room.decide(&job.command, Time::now()))),
             };
+            self.awaiting_facts = matches!(decision, Ok(Err(Halt::Needs(_)))) && settled;
             let decided = match decision {
                 Ok(Ok(Decision { changes, outcome })) if !changes.is_empty() => {
                     let (expected, revision) = (self.decided_revision, rand::random());

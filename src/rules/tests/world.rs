@@ -1,0 +1,137 @@
+//! Plays the actor's and the ledger's part for one room.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use crate::{
+    rules::{facts::Gist, *},
+    wire::{DraftState, ParticipantKind, Refusal, Seq, Standing, Time, Visibility},
+};
+
+pub const NAMES: [&str; 5] = ["ann", "bob", "cat", "dan", "eve"];
+pub const HUMAN: PersonId = 5;
+
+pub fn person(id: PersonId) -> Person {
+    let kind = if id == HUMAN { ParticipantKind::Human } else { ParticipantKind::Agent };
+    Person { id, name: NAMES[id as usize - 1].into(), kind }
+}
+
+pub struct World {
+    pub room: Room,
+    pub now: Time,
+    pub log: Vec<Arc<Entry>>,
+    pub drafts: BTreeMap<i64, Draft>,
+    pub items: Vec<Item>,
+    members: BTreeMap<PersonId, Member>,
+    threads: BTreeMap<Seq, Thread>,
+    keys: BTreeMap<(PersonId, String, i64), KeyUse>,
+    tally: Tally,
+}
+
+impl World {
+    /// A public room that ann made and everyone has joined.
+    pub fn new() -> Self {
+        let settings = Settings { id: 1, name: "general".into(), creator: 1, visibility: Visibility::Public };
+        let mut world = Self {
+            room: Room::new(settings, Tally::default(), Vec::new(), Vec::new()),
+            now: Time::default(),
+            log: Vec::new(),
+            drafts: BTreeMap::new(),
+            items: Vec::new(),
+            members: BTreeMap::new(),
+            threads: BTreeMap::new(),
+            keys: BTreeMap::new(),
+            tally: Tally::default(),
+        };
+        world.run(1, None, Act::Create { topic: None, visibility: Visibility::Public }).unwrap();
+        for who in 2..=HUMAN {
+            world.run(who, None, Act::Join).unwrap();
+        }
+        world
+    }
+
+    pub fn head(&self) -> Seq {
+        self.log.len() as Seq
+    }
+
+    pub fn run(&mut self, who: PersonId, key: Option<String>, act: Act) -> Result<Outcome, Refusal> {
+        self.decide(&Command { who: Some(Arc::new(person(who))), key, act })
+    }
+
+    pub fn decide(&mut self, command: &Command) -> Result<Outcome, Refusal> {
+        loop {
+            let before = self.room.clone();
+            let halt = match self.room.decide(command, self.now) {
+                Ok(decision) if self.misguessed(&decision.changes) => {
+                    self.reload();
+                    Halt::Needs(self.room.unchecked_key(command).unwrap())
+                }
+                Ok(decision) => {
+                    self.commit(decision.changes);
+                    return Ok(decision.outcome);
+                }
+                Err(halt) => {
+                    assert_eq!(self.room, before, "a halt changed the room");
+                    halt
+                }
+            };
+            match halt {
+                Halt::Refused(refusal) => return Err(refusal),
+                Halt::Needs(need) => {
+                    let found = self.find(&need);
+                    self.room.learn(vec![need], found);
+                }
+            }
+        }
+    }
+
+    /// Drops the room and builds it from what was stored, which must give the same room.
+    pub fn reload(&mut self) {
+        let members = self.members.values().filter(|member| member.standing != Standing::Left).cloned().collect();
+        let open = self.drafts.values().filter(|draft| draft.state == DraftState::Held);
+        let open = open.map(|draft| (draft.author, draft.line, draft.number)).collect();
+        self.room = Room::new(self.room.settings.clone(), self.tally, members, open);
+    }
+
+    fn misguessed(&self, changes: &Changes) -> bool {
+        let guess = changes.key.as_ref().filter(|used| used.guessed_new);
+        guess.is_some_and(|guess| self.keys.values().any(|used| (used.author, &used.key) == (guess.author, &guess.key)))
+    }
+
+    fn commit(&mut self, changes: Changes) {
+        if changes.is_empty() {
+            return;
+        }
+        self.tally = self.room.tally();
+        self.log.extend(changes.entries);
+        self.items.extend(changes.items);
+        self.members.extend(changes.members.into_iter().map(|member| (member.who, member)));
+        self.threads.extend(changes.threads.into_iter().map(|thread| (thread.root, thread)));
+        self.drafts.extend(changes.drafts.into_iter().map(|draft| (draft.number, draft)));
+        self.keys.extend(changes.key.map(|used| ((used.author, used.key.clone(), used.fingerprint), used)));
+    }
+
+    fn find(&self, need: &Need) -> Found {
+        match need {
+            Need::Event(seq) => {
+                let entry = &self.log[*seq as usize - 1];
+                let gist = Gist { seq: *seq, line: entry.line(), author: entry.author, speech: entry.speech };
+                let threads = self.threads.get(&entry.event.thread.unwrap_or(*seq)).cloned().into_iter().collect();
+                Found { events: vec![gist], threads, ..Found::default() }
+            }
+            Need::Draft(number) => {
+                Found { drafts: Vec::from_iter(self.drafts.get(number).cloned()), ..Found::default() }
+            }
+            Need::Key(who, key) => {
+                let keys = self.keys.values().filter(|used| used.author == *who && used.key == *key).cloned().collect();
+                Found { keys, ..Found::default() }
+            }
+        }
+    }
+
+    /// The slow and obvious way: others' speech in `(after, through]`, in one line or in any.
+    pub fn unseen(&self, who: PersonId, line: Option<Line>, after: Seq, through: Seq) -> Vec<Seq> {
+        let speech = self.log.iter().filter(|entry| entry.speech && entry.author != Some(who));
+        let in_line = speech.filter(|entry| line.is_none_or(|line| entry.line() == line));
+        in_line.map(|entry| entry.event.seq).filter(|seq| (after + 1..=through).contains(seq)).collect()
+    }
+}
