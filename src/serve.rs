@@ -109,16 +109,17 @@ pub async fn serve(options: Options, ready: impl FnOnce(SocketAddr, Registration
     tokio::spawn(ledger.clone().sweep_forever());
 
     let actors = Actors::start(ledger.clone(), Duration::from_millis(options.idle_millis));
-    let hub = Hub::new(ledger, actors, Policy { registration, requests_per_sec: options.rate_limit });
+    let hub = Hub::start(ledger, actors, Policy { registration, requests_per_sec: options.rate_limit });
     let most_connections = connections_within_file_limit(options.max_connections.into());
     let guard = Guard::new(options.allow_host, most_connections, Duration::from_millis(options.stall_millis));
-    let mut server = doors::open(listener, hub, guard)?;
+    let mut server = doors::open(listener, hub.clone(), guard)?;
     // The first poll starts the workers and takes over the signals.
     if let std::task::Poll::Ready(ended) = futures_util::poll!(&mut server) {
         return Ok(ended?);
     }
     ready(address, registration);
     server.await?;
+    let _ = tokio::time::timeout(Duration::from_secs(1), hub.save_activity()).await;
     if let Some(cluster) = cluster {
         cluster.stop().await;
     }

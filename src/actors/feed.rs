@@ -18,6 +18,7 @@ const QUIET: (usize, usize) = (64, 128 << 10);
 #[derive(Default)]
 pub struct Feed {
     tail: watch::Sender<Tail>,
+    floor_moves: watch::Sender<()>,
 }
 
 #[derive(Default)]
@@ -69,6 +70,15 @@ impl Feed {
             tail.entries.shrink_to_fit();
             false
         });
+    }
+
+    pub(super) fn announce_floor_move(&self) {
+        self.floor_moves.send_replace(());
+    }
+
+    /// Changes when a floor in the room is taken or given up.
+    pub fn floor_moves(&self) -> watch::Receiver<()> {
+        self.floor_moves.subscribe()
     }
 
     /// Waits until the log goes past `seq`, and returns its head.

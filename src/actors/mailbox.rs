@@ -39,6 +39,10 @@ impl Mailbox {
         self.news.send_replace(());
     }
 
+    pub(super) fn has_listener(&self) -> bool {
+        self.news.receiver_count() > 0
+    }
+
     /// Changes whenever the inbox may have gained something, for as long as this handle is held.
     pub fn news(&self) -> watch::Receiver<()> {
         self.news.subscribe()

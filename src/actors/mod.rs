@@ -1,5 +1,6 @@
 //! One actor for each room and each mailbox in use. They are caches: any can be dropped and built again.
 
+mod clock;
 mod feed;
 mod mailbox;
 mod registry;
@@ -50,6 +51,7 @@ impl Actors {
             started: AtomicUsize::new(0),
         });
         tokio::spawn(actors.clone().drop_idle_forever(idle));
+        tokio::spawn(clock::expire_forever(actors.clone()));
         actors
     }
 
@@ -60,6 +62,13 @@ impl Actors {
 
     pub fn mailbox(&self, who: PersonId) -> Arc<Mailbox> {
         self.mailboxes.get_or_start(who, || Mailbox::start(who, self))
+    }
+
+    /// Whether `who` has a socket open or is waiting on its inbox.
+    pub fn is_listening(&self, who: PersonId) -> bool {
+        let mut listening = false;
+        self.mailboxes.if_running(who, |mailbox| listening = mailbox.has_listener());
+        listening
     }
 
     /// Nobody waits on a mailbox that is not running, so there is then nothing to do.

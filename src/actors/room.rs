@@ -15,7 +15,7 @@ use actix::prelude::*;
 use super::{Actors, RoomHandle, feed::Feed, room_handle::Job};
 use crate::{
     ledger::{self, Fate, Revision, Share, Verdict},
-    rules::{Decision, Entry, Halt, Need, Outcome, PersonId, Room, RoomId},
+    rules::{Command, Decision, Entry, Halt, Need, Outcome, PersonId, Room, RoomId},
     wire::{Code, Refusal, Standing, Time, Wake},
 };
 
@@ -53,6 +53,7 @@ struct Decided {
     revision: Option<Revision>,
     entries: Vec<Arc<Entry>>,
     addressed: Vec<PersonId>,
+    floor_moved: bool,
 }
 
 impl Actor for RoomActor {
@@ -145,10 +146,10 @@ impl RoomActor {
                     let (expected, revision) = (self.decided_revision, rand::random());
                     self.decided_revision = revision;
                     let addressed = changes.addressed().collect();
-                    let entries = changes.entries.clone();
+                    let (entries, floor_moved) = (changes.entries.clone(), changes.floor_moved);
                     let share = Share { room: self.id, expected, revision, tally: room.tally(), changes };
                     self.actors.writer.submit(share, self.report.clone());
-                    Decided { job, answer: Ok(outcome), revision: Some(revision), entries, addressed }
+                    Decided { job, answer: Ok(outcome), revision: Some(revision), entries, addressed, floor_moved }
                 }
                 Ok(Ok(decision)) => Decided::unchanged(job, Ok(decision.outcome)),
                 Ok(Err(Halt::Refused(refusal))) => Decided::unchanged(job, Err(refusal)),
@@ -158,6 +159,12 @@ impl RoomActor {
                         self.find(need, context);
                     }
                     return;
+                }
+                Ok(Err(Halt::Overdue(ask))) => {
+                    let expiry = job.prelude(Command::expire(vec![ask]));
+                    self.undecided.push_front(job);
+                    self.undecided.push_front(expiry);
+                    continue;
                 }
                 Err(_panic) => {
                     self.in_doubt = Some(job.room.clone());
@@ -184,6 +191,9 @@ impl RoomActor {
         let durable: Vec<Decided> = self.unanswered.drain(..=place + unchanged).collect();
         let entries = || durable.iter().flat_map(|decided| &decided.entries);
         self.feed.publish(entries().cloned());
+        if durable.iter().any(|decided| decided.floor_moved) {
+            self.feed.announce_floor_move();
+        }
 
         durable.iter().flat_map(|decided| &decided.addressed).for_each(|&who| self.actors.wake(who));
         let mut speakers = entries().filter(|entry| entry.speech).map(|entry| entry.author);
@@ -278,6 +288,6 @@ impl RoomActor {
 
 impl Decided {
     fn unchanged(job: Job, answer: Result<Outcome, Refusal>) -> Self {
-        Self { job, answer, revision: None, entries: Vec::new(), addressed: Vec::new() }
+        Self { job, answer, revision: None, entries: Vec::new(), addressed: Vec::new(), floor_moved: false }
     }
 }

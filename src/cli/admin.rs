@@ -24,6 +24,16 @@ enum Command {
         #[command(flatten)]
         storage: Storage,
     },
+    /// Print a new token
+    Token {
+        /// One that can only list asks: the facts of every pending one on the hub, and no private text
+        #[arg(long, required = true)]
+        overseer: bool,
+        #[command(flatten)]
+        storage: Storage,
+    },
+    /// Fold every room's log again and report where the stored state differs; exits with 1 if it does
+    Verify(Storage),
     /// Print the URL of the running hub's database, for psql or pg_dump
     DatabaseUrl(Storage),
 }
@@ -36,8 +46,34 @@ impl Admin {
                 Ledger::open(&storage.running_url()?).await?.add_invite_code(SecretHash::of(&code), uses).await?;
                 println!("{code}");
             }
+            Command::Token { storage, .. } => {
+                let token = new_secret("plenum_overseer");
+                Ledger::open(&storage.running_url()?).await?.add_overseer_token(SecretHash::of(&token)).await?;
+                println!("{token}");
+            }
+            Command::Verify(storage) => return verify(&Ledger::open(&storage.running_url()?).await?).await,
             Command::DatabaseUrl(storage) => println!("{}", storage.running_url()?),
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+async fn verify(ledger: &Ledger) -> anyhow::Result<ExitCode> {
+    let rooms = ledger.room_ids().await?;
+    let (mut events, mut asks, mut differences) = (0, 0, 0);
+    let progress = indicatif::ProgressBar::new(rooms.len() as u64);
+    for &room in &rooms {
+        let audit = ledger.audit(room).await?;
+        for difference in &audit.differences {
+            progress.suspend(|| println!("#{}: {difference}", audit.room_name));
+        }
+        events += audit.events;
+        asks += audit.asks as i64;
+        differences += audit.differences.len() as i64;
+        progress.inc(1);
+    }
+    progress.finish_and_clear();
+    let counts = [(rooms.len() as i64, "room"), (events, "event"), (asks, "ask"), (differences, "difference")];
+    println!("{}", counts.map(|(count, noun)| crate::rules::text::counted(count, noun)).join(", "));
+    Ok(if differences == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

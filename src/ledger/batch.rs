@@ -8,7 +8,7 @@ use sqlx::{PgConnection, Postgres, QueryBuilder, types::Json};
 
 use crate::{
     rules::{Changes, Entry, Item, RoomId, Tally},
-    wire::{ItemKind, Seq},
+    wire::{EventKind, ItemKind, Seq},
 };
 
 /// Names one state of a room. Every change swaps it for a new random one.
@@ -64,6 +64,28 @@ pub async fn commit(connection: &mut PgConnection, chains: &[Chain<'_>]) -> sqlx
             state = excluded.state, content = excluded.content, resolved_by = excluded.resolved_by,
             seq = excluded.seq, version = excluded.version",
     );
+    upsert(
+        &mut sql,
+        "asks",
+        newest(&shares, |changes| &changes.asks, |ask| ask.number),
+        "*",
+        "(room, number) DO UPDATE SET state = excluded.state, since = excluded.since, answer = excluded.answer,
+            debtor = excluded.debtor, debtor_name = excluded.debtor_name",
+    );
+    upsert(
+        &mut sql,
+        "floors",
+        newest(&shares, |changes| &changes.floors, |floor| floor.line),
+        "*",
+        "(room, line) DO UPDATE SET until = excluded.until, holder = excluded.holder, queue = excluded.queue",
+    );
+    upsert(
+        &mut sql,
+        "leases",
+        newest(&shares, |changes| &changes.leases, |lease| lease.number),
+        "*",
+        "(room, number) DO UPDATE SET until = excluded.until",
+    );
     sql.push(" SELECT id FROM won");
     Ok(sql.build_query_scalar::<RoomId>().fetch_all(connection).await?.into_iter().collect())
 }
@@ -94,16 +116,18 @@ fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Share]) 
                 WHERE (k.room, k.author, k.key) = (guess.room, guess.author, guess.key) LIMIT 1) found), ",
         );
     }
-    let ends: Vec<_> = chains.iter().map(|chain| (chain[0].expected, &chain[chain.len() - 1])).collect();
+    let ends: Vec<_> =
+        chains.iter().map(|chain| (chain[0].expected, &chain[chain.len() - 1], new_topic(chain))).collect();
     sql.push(
         "won AS (UPDATE rooms SET revision = s.revision, head = s.head, any_who = s.any_who, any_seq = s.any_seq,
             any_other = s.any_other, main_who = s.main_who, main_seq = s.main_seq, main_other = s.main_other,
-            agent_streak = s.agent_streak, drafts_made = s.drafts_made FROM ",
+            agent_streak = s.agent_streak, drafts_made = s.drafts_made, asks_made = s.asks_made,
+            leases_made = s.leases_made, archived = s.archived, topic = nullif(coalesce(s.topic, rooms.topic), '') FROM ",
     );
     unnest!(
         sql,
         ends,
-        |(expected, last)| last.room,
+        |(expected, last, topic)| last.room,
         *expected,
         last.revision,
         last.tally.head,
@@ -115,15 +139,26 @@ fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Share]) 
         last.tally.main_line.other_seq,
         last.tally.agent_streak,
         last.tally.drafts_made,
+        last.tally.asks_made,
+        last.tally.leases_made,
+        last.tally.archived,
+        *topic,
     );
     sql.push(
         " AS s (id, expected, revision, head, any_who, any_seq, any_other, main_who, main_seq, main_other,
-            agent_streak, drafts_made) WHERE rooms.id = s.id AND rooms.revision = s.expected",
+            agent_streak, drafts_made, asks_made, leases_made, archived, topic)
+            WHERE rooms.id = s.id AND rooms.revision = s.expected",
     );
     if !guesses.is_empty() {
         sql.push(" AND s.id NOT IN (SELECT room FROM misguessed)");
     }
     sql.push(" RETURNING rooms.id)");
+}
+
+/// Empty if it was cleared.
+fn new_topic(chain: Chain<'_>) -> Option<&str> {
+    let mut events = chain.iter().flat_map(|share| &share.changes.entries).map(|entry| &entry.event);
+    events.rfind(|event| event.kind == EventKind::Topic).map(|event| event.topic.as_deref().unwrap_or_default())
 }
 
 fn append_events(sql: &mut Statement, shares: &[&Share]) {
@@ -212,7 +247,7 @@ fn add_items(sql: &mut Statement, shares: &[&Share]) {
         sql,
         "items",
         rows.into_values().collect(),
-        "who, room, seq, first_seq, line, now() AS at, acked_at, kind",
+        "who, room, seq, first_seq, line, now() AS at, acked_at, kind, ask",
         "(who, room, line) WHERE kind = 'reply' AND acked_at IS NULL DO UPDATE SET seq = excluded.seq",
     );
 }

@@ -29,6 +29,20 @@ pub struct NewAgent<'a> {
     pub invite: Option<SecretHash>,
 }
 
+/// Whose a token is.
+#[derive(Clone)]
+pub enum Bearer {
+    Participant(std::sync::Arc<Person>),
+    Overseer,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Profile {
+    pub public_id: Uuid,
+    pub about: Option<String>,
+    pub status: Option<String>,
+}
+
 impl Ledger {
     /// Makes the agent, or finds the one that this device made before, and gives it the token.
     pub async fn register(&self, agent: NewAgent<'_>) -> Result<(Uuid, String), Refusal> {
@@ -79,12 +93,18 @@ impl Ledger {
         query.execute(&self.pool).await.map(drop).map_err(failed)
     }
 
-    pub async fn token_owner(&self, token: SecretHash) -> Result<Option<Person>, Refusal> {
+    pub async fn add_overseer_token(&self, token: SecretHash) -> Result<(), Refusal> {
+        let query = sqlx::query("INSERT INTO tokens (hash) VALUES ($1)").bind(token.0);
+        query.execute(&self.pool).await.map(drop).map_err(failed)
+    }
+
+    pub async fn bearer(&self, token: SecretHash) -> Result<Option<Bearer>, Refusal> {
         let query = query_scalar(
-            "SELECT jsonb_build_object('id', id, 'name', name, 'kind', kind)
-             FROM tokens JOIN participants ON id = who WHERE hash = $1",
+            "SELECT coalesce((SELECT jsonb_build_object('id', id, 'name', name, 'kind', kind)
+                FROM participants WHERE id = who), 'null') FROM tokens WHERE hash = $1",
         );
-        Ok(self.json_rows(query.bind(token.0)).await?.pop())
+        let owner: Option<Option<Person>> = self.json_rows(query.bind(token.0)).await?.pop();
+        Ok(owner.map(|owner| owner.map_or(Bearer::Overseer, |person| Bearer::Participant(person.into()))))
     }
 
     pub async fn find_person(&self, name: &str) -> Result<Option<Person>, Refusal> {
@@ -94,9 +114,9 @@ impl Ledger {
         Ok(self.json_rows(query.bind(names::key(name))).await?.pop())
     }
 
-    /// The public id and the `about`.
-    pub async fn profile(&self, who: PersonId) -> Result<(Uuid, Option<String>), Refusal> {
-        let query = sqlx::query_as("SELECT public_id, about FROM participants WHERE id = $1").bind(who);
+    pub async fn profile(&self, who: PersonId) -> Result<Profile, Refusal> {
+        let sql = "SELECT public_id, about, status FROM participants LEFT JOIN presence ON who = id WHERE id = $1";
+        let query = sqlx::query_as(sql).bind(who);
         query.fetch_one(&self.pool).await.map_err(failed)
     }
 }

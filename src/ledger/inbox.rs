@@ -5,7 +5,7 @@ use sqlx::query_scalar;
 
 use super::{Ledger, word};
 use crate::{
-    rules::{Line, PersonId, RoomId},
+    rules::{Ask, Line, PersonId, RoomId},
     wire::{Acked, ItemKind, Refusal, Seq, Standing, Totals},
 };
 
@@ -40,6 +40,7 @@ pub struct ItemRow {
     /// The start of the event's text.
     pub text: String,
     pub acked: bool,
+    pub ask: Option<Ask>,
     pub standing: Standing,
     pub read_mark: Seq,
     pub head: Seq,
@@ -50,6 +51,7 @@ pub struct UnreadRow {
     pub room: RoomId,
     pub room_name: String,
     pub unread: i64,
+    pub open_asks: i64,
     pub read_mark: Seq,
     pub head: Seq,
 }
@@ -62,6 +64,7 @@ pub struct PendingRow {
     /// Which one of its kind in the room.
     pub number: i64,
     pub seen: Seq,
+    pub ask: Option<Ask>,
     pub sender: Option<String>,
     pub text: String,
 }

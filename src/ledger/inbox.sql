@@ -16,35 +16,47 @@ WITH mine AS (
 ), undecided AS (
     SELECT * FROM (
         SELECT 'draft' AS kind, d.changed_at AS at, d.room, r.name AS room_name, d.number, d.seen,
-            NULL::bigint AS author, d.content
+            NULL::bigint AS author, d.content, NULL::bigint AS text_seq, 2 AS urgency
         FROM drafts d JOIN rooms r ON r.id = d.room
         WHERE d.author = $1 AND d.state = 'held' AND ($2 IS NULL OR d.room = $2)
         UNION ALL
-        SELECT 'invitation', e.at, m.room, m.room_name, m.since, 0, e.author, m.topic
+        SELECT 'invitation', e.at, m.room, m.room_name, m.since, 0, e.author, m.topic, NULL, 2
         FROM mine m JOIN events e ON (e.room, e.seq) = (m.room, m.since) WHERE m.standing = 'invited'
+        UNION ALL
+        SELECT 'ask', a.deadline, room, m.room_name, a.number, 0, a.creditor, NULL, a.seq, 0
+        FROM asks a JOIN mine m USING (room) WHERE a.debtor = $1 AND a.state = 'owed'
+        UNION ALL
+        SELECT 'ball', a.since, room, m.room_name, a.number, 0, a.debtor, NULL, a.seq, 1
+        FROM asks a JOIN mine m USING (room)
+        WHERE a.creditor = $1 AND a.state IN ('declined', 'failed', 'expired') AND m.standing = 'member'
     ) every_kind WHERE $3 IS NULL OR kind = $3
 )
 SELECT jsonb_build_object(
     'items', ARRAY(
         SELECT to_jsonb(i) || jsonb_build_object(
             'room_name', r.name, 'head', r.head, 'acked', i.acked_at IS NOT NULL, 'sender', coalesce(p.name, 'hub'),
-            'text', left(coalesce(CASE i.kind WHEN 'invitation' THEN r.topic ELSE e.content END, ''), 200))
+            'ask', to_jsonb(a), 'text', left(coalesce(CASE i.kind WHEN 'invitation' THEN r.topic ELSE e.content END,
+                (SELECT content FROM events WHERE (room, seq) = (a.room, a.seq)), ''), 200))
         FROM (SELECT * FROM addressed ORDER BY at, room, first_seq OFFSET $4 LIMIT $5) i
         JOIN rooms r ON r.id = i.room
         JOIN events e ON (e.room, e.seq) = (i.room, i.seq)
         LEFT JOIN participants p ON p.id = e.author
+        LEFT JOIN asks a ON (a.room, a.number) = (i.room, i.ask)
         ORDER BY i.at, i.room, i.first_seq),
     'rooms', ARRAY(
         SELECT jsonb_build_object('room', room, 'room_name', room_name, 'read_mark', read_mark, 'head', head,
+            'open_asks', (SELECT count(*) FROM (SELECT FROM asks WHERE room = u.room AND state = 'open' LIMIT 1000) counted),
             'unread', (SELECT count(*) FROM (
                 SELECT FROM events e WHERE e.room = u.room AND e.seq > u.read_mark AND e.speech AND e.author <> $1
                 ORDER BY e.seq LIMIT 1000) counted))
         FROM (SELECT * FROM unread ORDER BY wake, room OFFSET $4 LIMIT $5) u ORDER BY wake, room),
     'pending', ARRAY(
         SELECT jsonb_build_object('kind', u.kind, 'room', room, 'room_name', room_name, 'number', number,
-            'seen', seen, 'sender', p.name, 'text', left(coalesce(content, ''), 200))
-        FROM (SELECT * FROM undecided ORDER BY at, room, number OFFSET $4 LIMIT $5) u
-        LEFT JOIN participants p ON p.id = u.author ORDER BY at, room, number),
+            'seen', seen, 'sender', p.name,
+            'ask', (SELECT to_jsonb(a) FROM asks a WHERE text_seq IS NOT NULL AND (room, number) = (u.room, u.number)),
+            'text', left(coalesce(content, (SELECT content FROM events WHERE (room, seq) = (u.room, text_seq)), ''), 200))
+        FROM (SELECT * FROM undecided ORDER BY urgency, at, room, number OFFSET $4 LIMIT $5) u
+        LEFT JOIN participants p ON p.id = u.author ORDER BY urgency, at, room, number),
     'totals', jsonb_build_object(
         'items', (SELECT count(*) FROM (SELECT FROM addressed LIMIT $4 + 10000) counted),
         'rooms', (SELECT count(*) FROM unread),

@@ -1,11 +1,15 @@
 //! All the SQL. Postgres is the only truth; everything above it is a cache.
 
+mod asks;
+mod audit;
 mod batch;
+mod brief;
 pub mod cluster;
 mod drafts;
 mod events;
 mod identities;
 mod inbox;
+mod presence;
 mod rooms;
 mod sweep;
 mod writer;
@@ -21,15 +25,20 @@ use sqlx::{
     types::Json,
 };
 
+pub use asks::{AskQuery, StoredAsk, Viewer};
 pub use batch::{Revision, Share};
+pub use brief::{BriefAsk, Concern};
 pub use drafts::StoredDraft;
 pub use events::{Slice, Window};
-pub use identities::{NewAgent, SecretHash};
+pub use identities::{Bearer, NewAgent, SecretHash};
 pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
-pub use rooms::RoomName;
+pub use rooms::{NewRoom, RoomName};
 pub use writer::{Fate, Verdict, Writer};
 
-use crate::wire::{Code, Refusal};
+use crate::{
+    rules::word,
+    wire::{Code, Refusal},
+};
 
 const READ_CONNECTIONS: u32 = 8;
 /// How long a request may wait for a connection before it is told to retry.
@@ -121,13 +130,5 @@ fn log_failure(error: &sqlx::Error) {
         }
         sqlx::Error::ColumnDecode { index, .. } => tracing::error!(column = index, "a row could not be decoded"),
         other => tracing::warn!(error = %other, "the database is out of reach"),
-    }
-}
-
-/// The word that a unit variant has on the wire, which is also how it is stored.
-fn word(variant: impl serde::Serialize) -> String {
-    match serde_json::to_value(variant) {
-        Ok(serde_json::Value::String(word)) => word,
-        _ => unreachable!("only unit variants are stored as words"),
     }
 }

@@ -1,12 +1,12 @@
 //! Finding, making and loading rooms.
 
 use serde::Deserialize;
-use sqlx::query_scalar;
+use sqlx::{PgExecutor, query_scalar, types::Json};
 use uuid::Uuid;
 
 use super::{Ledger, Revision, Share, batch, failed, word};
 use crate::{
-    rules::{Changes, Found, KeyUse, Line, Member, Need, PersonId, Room, RoomId, Settings, Tally, names},
+    rules::{Changes, Found, KeyUse, Need, PersonId, Room, RoomId, Settings, Stored, names},
     wire::{self, Refusal, RoomInfo, Visibility},
 };
 
@@ -16,6 +16,42 @@ pub struct RoomName {
     pub id: RoomId,
     pub public_id: Uuid,
     pub name: String,
+}
+
+pub struct NewRoom<'a> {
+    pub name: &'a str,
+    pub creator: PersonId,
+    pub partner: Option<PersonId>,
+    pub visibility: Visibility,
+    pub topic: Option<&'a str>,
+}
+
+/// A member, with the id by which its presence is known.
+#[derive(Deserialize)]
+pub struct MemberRow {
+    pub who: PersonId,
+    #[serde(flatten)]
+    pub member: wire::Member,
+}
+
+/// One statement, so that it describes one revision. It never reads the log.
+pub(super) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::Result<(Room, Revision)> {
+    let query = sqlx::query_as(
+        "SELECT to_jsonb(r), revision, jsonb_build_object(
+            'tally', to_jsonb(r) || jsonb_build_object(
+                'anywhere', jsonb_build_object('who', any_who, 'seq', any_seq, 'other_seq', any_other),
+                'main_line', jsonb_build_object('who', main_who, 'seq', main_seq, 'other_seq', main_other)),
+            'members', ARRAY(SELECT to_jsonb(m) FROM (
+                SELECT *, (SELECT name FROM participants WHERE id = who) FROM members
+                WHERE room = r.id AND standing <> 'left') m),
+            'open_drafts', ARRAY(
+                SELECT jsonb_build_array(author, line, number) FROM drafts WHERE room = r.id AND state = 'held'),
+            'floors', ARRAY(SELECT to_jsonb(f) FROM floors f WHERE room = r.id AND until > now() - interval '1 minute'),
+            'leases', ARRAY(SELECT to_jsonb(l) FROM leases l WHERE room = r.id AND until > now() - interval '1 minute')
+         ) FROM rooms r WHERE id = $1",
+    );
+    let (Json(settings), revision, Json(stored)) = query.bind(room).fetch_one(database).await?;
+    Ok((Room::new(settings, stored), revision))
 }
 
 impl Ledger {
@@ -37,15 +73,12 @@ impl Ledger {
     /// Makes a room together with the changes that `open` decides for it. None if the name is taken.
     pub async fn create_room(
         &self,
-        name: &str,
-        creator: PersonId,
-        visibility: Visibility,
-        topic: Option<&str>,
+        NewRoom { name, creator, partner, visibility, topic }: NewRoom<'_>,
         open: impl FnOnce(&mut Room) -> Result<Changes, Refusal>,
     ) -> Result<Option<RoomName>, Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
         let inserted: Option<RoomName> = sqlx::query_as(
-            "INSERT INTO rooms (name, name_key, creator, visibility, topic) VALUES ($1, $2, $3, $4, $5)
+            "INSERT INTO rooms (name, name_key, creator, visibility, topic, partner) VALUES ($1, $2, $3, $4, $5, $6)
              ON CONFLICT (name_key) DO NOTHING RETURNING id, public_id, name",
         )
         .bind(name)
@@ -53,13 +86,14 @@ impl Ledger {
         .bind(creator)
         .bind(word(visibility))
         .bind(topic)
+        .bind(partner)
         .fetch_optional(&mut *transaction)
         .await
         .map_err(failed)?;
         let Some(made) = inserted else { return Ok(None) };
 
-        let settings = Settings { id: made.id, name: made.name.clone(), creator, visibility };
-        let mut room = Room::new(settings, Tally::default(), Vec::new(), Vec::new());
+        let settings = Settings { id: made.id, name: made.name.clone(), creator, visibility, partner };
+        let mut room = Room::new(settings, Stored::default());
         let changes = open(&mut room)?;
         let share = Share { room: made.id, expected: 0, revision: rand::random(), tally: room.tally(), changes };
         batch::commit(&mut transaction, &[&[share]]).await.map_err(failed)?;
@@ -68,30 +102,7 @@ impl Ledger {
     }
 
     pub async fn load_room(&self, room: RoomId) -> Result<(Room, Revision), Refusal> {
-        #[derive(Deserialize)]
-        struct Stored {
-            settings: Settings,
-            revision: Revision,
-            tally: Tally,
-            members: Vec<Member>,
-            open_drafts: Vec<(PersonId, Line, i64)>,
-        }
-        let query = query_scalar(
-            "SELECT json_build_object(
-                'settings', r,
-                'revision', revision,
-                'tally', json_build_object('head', head, 'agent_streak', agent_streak, 'drafts_made', drafts_made,
-                    'anywhere', json_build_object('who', any_who, 'seq', any_seq, 'other_seq', any_other),
-                    'main_line', json_build_object('who', main_who, 'seq', main_seq, 'other_seq', main_other)),
-                'members', ARRAY(SELECT to_json(m) FROM (
-                    SELECT m.*, p.name FROM members m JOIN participants p ON p.id = m.who
-                    WHERE m.room = $1 AND standing <> 'left') m),
-                'open_drafts', ARRAY(
-                    SELECT json_build_array(author, line, number) FROM drafts WHERE room = $1 AND state = 'held')
-            )::jsonb FROM rooms r WHERE id = $1",
-        );
-        let stored: Stored = self.json(query.bind(room)).await?;
-        Ok((Room::new(stored.settings, stored.tally, stored.members, stored.open_drafts), stored.revision))
+        load(&self.pool, room).await.map_err(failed)
     }
 
     /// Settles an unknown outcome: waits out any commit in progress, and makes all later ones lose.
@@ -110,10 +121,14 @@ impl Ledger {
 
     pub async fn find_facts(&self, room: RoomId, needs: &[Need]) -> Result<Found, Refusal> {
         let (mut events, mut drafts, mut authors, mut keys) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut asks, mut debtors, mut all_unclosed) = (Vec::new(), Vec::new(), false);
         for need in needs {
             match need {
                 Need::Event(seq) => events.push(*seq),
                 Need::Draft(number) => drafts.push(*number),
+                Need::Ask(number) => asks.push(*number),
+                Need::Unsettled(Some(debtor)) => debtors.push(*debtor),
+                Need::Unsettled(None) => all_unclosed = true,
                 Need::Key(author, key) => {
                     authors.push(*author);
                     keys.push(key.as_str());
@@ -121,17 +136,24 @@ impl Ledger {
             }
         }
         let query = query_scalar(
-            "WITH gists AS (SELECT seq, line, author, speech FROM events WHERE room = $1 AND seq = ANY($2))
+            "WITH gists AS (SELECT seq, line, author, speech, kind FROM events WHERE room = $1 AND seq = ANY($2)),
+             named AS (SELECT * FROM asks WHERE room = $1 AND number = ANY($6))
              SELECT jsonb_build_object(
                 'events', ARRAY(SELECT to_jsonb(g) FROM gists g),
                 'threads', ARRAY(SELECT to_jsonb(t) FROM threads t WHERE room = $1
-                    AND root = ANY(ARRAY(SELECT CASE line WHEN 0 THEN seq ELSE line END FROM gists))),
+                    AND root = ANY(ARRAY(SELECT CASE line WHEN 0 THEN seq ELSE line END FROM gists
+                        UNION ALL SELECT thread FROM named))),
+                'asks', ARRAY(SELECT to_jsonb(a) FROM (TABLE named
+                    UNION ALL SELECT * FROM asks
+                        WHERE cardinality($7) > 0 AND room = $1 AND debtor = ANY($7) AND state = 'owed'
+                    UNION ALL SELECT * FROM asks WHERE $8 AND room = $1 AND state <> 'closed') a),
                 'drafts', ARRAY(SELECT to_jsonb(d) FROM drafts d WHERE room = $1 AND number = ANY($3)),
                 'keys', ARRAY(SELECT to_jsonb(k) FROM unnest($4, $5) AS wanted (author, key), LATERAL (
                     SELECT * FROM retry_keys WHERE room = $1 AND author = wanted.author AND key = wanted.key
                     OFFSET 0) k))",
         );
-        self.json(query.bind(room).bind(events).bind(drafts).bind(authors).bind(keys)).await
+        let query = query.bind(room).bind(events).bind(drafts).bind(authors).bind(keys);
+        self.json(query.bind(asks).bind(debtors).bind(all_unclosed)).await
     }
 
     pub async fn key_uses(&self, room: RoomId, who: PersonId, key: &str) -> Result<Vec<KeyUse>, Refusal> {
@@ -150,7 +172,7 @@ impl Ledger {
             ($condition:literal) => {
                 query_scalar(concat!(
                     "SELECT jsonb_build_object('id', public_id, 'name', name, 'topic', topic,
-                        'visibility', visibility, 'standing', standing)
+                        'visibility', visibility, 'standing', standing, 'archived', archived, 'direct', partner IS NOT NULL)
                      FROM rooms r LEFT JOIN members m ON m.room = r.id AND m.who = $1
                      WHERE name_key > $2 AND (",
                     $condition,
@@ -169,10 +191,11 @@ impl Ledger {
         query_scalar("SELECT topic FROM rooms WHERE id = $1").bind(room).fetch_one(&self.pool).await.map_err(failed)
     }
 
-    pub async fn list_members(&self, room: RoomId, after: &str, limit: i64) -> Result<Vec<wire::Member>, Refusal> {
+    pub async fn list_members(&self, room: RoomId, after: &str, limit: i64) -> Result<Vec<MemberRow>, Refusal> {
         let query = query_scalar(
-            "SELECT jsonb_build_object('name', name, 'kind', kind, 'about', about, 'admin', admin)
-             FROM members m JOIN participants p ON p.id = m.who
+            "SELECT jsonb_build_object('who', who, 'name', name, 'kind', kind, 'about', about, 'admin', admin,
+                'status', status, 'last_active', last_active, 'acked', nullif(read_mark, since))
+             FROM members m JOIN participants p ON p.id = m.who LEFT JOIN presence USING (who)
              WHERE room = $1 AND standing = 'member' AND name_key > $2 ORDER BY name_key LIMIT $3",
         );
         self.json_rows(query.bind(room).bind(names::key(after)).bind(limit)).await
@@ -182,5 +205,13 @@ impl Ledger {
         let query =
             query_scalar("SELECT EXISTS (SELECT FROM members WHERE room = $1 AND who = $2 AND standing = 'left')");
         query.bind(room).bind(who).fetch_one(&self.pool).await.map_err(failed)
+    }
+
+    pub async fn share_a_room(&self, a: PersonId, b: PersonId) -> Result<bool, Refusal> {
+        let query = query_scalar(
+            "SELECT EXISTS (SELECT FROM members a JOIN members b USING (room)
+                WHERE a.who = $1 AND b.who = $2 AND a.standing = 'member' AND b.standing = 'member')",
+        );
+        query.bind(a).bind(b).fetch_one(&self.pool).await.map_err(failed)
     }
 }

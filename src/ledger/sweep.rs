@@ -7,13 +7,15 @@ use super::{Ledger, log_failure};
 const INTERVAL: Duration = Duration::from_secs(600);
 
 /// Each deletes a small lot, so that no lock is held for long. A key may point at a draft, so drafts outlive keys.
-const SWEEPS: [&str; 3] = [
+const SWEEPS: [&str; 5] = [
     "DELETE FROM retry_keys WHERE ctid = ANY(ARRAY(
         SELECT ctid FROM retry_keys WHERE at < now() - interval '7 days' LIMIT 5000))",
     "DELETE FROM drafts WHERE ctid = ANY(ARRAY(
         SELECT ctid FROM drafts WHERE state <> 'held' AND changed_at < now() - interval '14 days' LIMIT 5000))",
     "DELETE FROM items WHERE ctid = ANY(ARRAY(
         SELECT ctid FROM items WHERE acked_at < now() - interval '30 days' LIMIT 5000))",
+    "DELETE FROM floors WHERE ctid = ANY(ARRAY(SELECT ctid FROM floors WHERE until < now() - interval '1 hour' LIMIT 5000))",
+    "DELETE FROM leases WHERE ctid = ANY(ARRAY(SELECT ctid FROM leases WHERE until < now() - interval '1 hour' LIMIT 5000))",
 ];
 
 impl Ledger {

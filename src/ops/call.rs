@@ -7,8 +7,8 @@ use tokio::sync::oneshot;
 use super::{Hub, Registration, catalogue::Access};
 use crate::{
     actors::{Mailbox, RoomHandle},
-    ledger::RoomName,
-    rules::{Act, Command, Outcome, Person, text},
+    ledger::{Bearer, RoomName, Viewer},
+    rules::{Act, Command, Outcome, Person, RoomId, text},
     wire::{Action, Code, Join, ListRooms, Refusal},
 };
 
@@ -17,6 +17,7 @@ const MOST_WAIT_SECS: f64 = 300.0;
 pub struct Call {
     pub(super) hub: Arc<Hub>,
     pub(super) who: Option<Arc<Person>>,
+    is_overseer: bool,
     pub(super) peer: IpAddr,
     /// Dropped once this call has its place in line, which lets the connection's next call start.
     turn: Option<oneshot::Sender<()>>,
@@ -26,24 +27,33 @@ pub struct Call {
 pub(super) struct Target {
     pub name: Arc<RoomName>,
     pub handle: Arc<RoomHandle>,
-    /// What the caller called it, which is all that a refusal may repeat.
-    given: String,
+    reached_by: Reach,
+}
+
+/// How the caller pointed at a room, which decides what it is told if the room is private to others.
+enum Reach {
+    Name(String),
+    /// By the id of something in it. This says that there is no such thing.
+    Id(fn() -> Refusal),
 }
 
 impl Call {
     /// A token that is given must be valid, even where none is needed.
     pub async fn new(hub: Arc<Hub>, token: Option<&str>, peer: IpAddr) -> Result<Self, Refusal> {
-        let who = match token {
-            Some(token) => Some(hub.authenticate(token, peer).await?),
-            None => None,
+        let (who, is_overseer) = match token {
+            Some(token) => match hub.authenticate(token, peer).await? {
+                Bearer::Participant(person) => (Some(person), false),
+                Bearer::Overseer => (None, true),
+            },
+            None => (None, false),
         };
-        Ok(Self { hub, who, peer, turn: None })
+        Ok(Self { hub, who, is_overseer, peer, turn: None })
     }
 
     /// Another call on the same connection. The receiver ends when it no longer needs later calls to wait.
     pub fn next_in_line(&self) -> (Self, oneshot::Receiver<()>) {
         let (turn, passed) = oneshot::channel();
-        (Self { hub: self.hub.clone(), who: self.who.clone(), peer: self.peer, turn: Some(turn) }, passed)
+        (Self { hub: self.hub.clone(), who: self.who.clone(), turn: Some(turn), ..*self }, passed)
     }
 
     pub(super) fn pass_turn(&mut self) {
@@ -52,19 +62,39 @@ impl Call {
 
     pub(super) fn admit(&self, access: Access) -> Result<(), Refusal> {
         match &self.who {
-            Some(who) => self.hub.rates.request_by(who.id)?,
+            Some(who) => {
+                self.hub.activity.note(who.id);
+                self.hub.rates.request_by(who.id)?;
+            }
             None => self.hub.rates.request_from(self.peer)?,
         }
         match access {
             Access::Anyone => Ok(()),
-            Access::Reader if self.hub.policy.registration == Registration::Open => Ok(()),
-            Access::Reader | Access::Participant => self.me().map(drop),
+            Access::ReaderOrOverseer if self.is_overseer => Ok(()),
+            Access::Reader | Access::ReaderOrOverseer if self.hub.policy.registration == Registration::Open => Ok(()),
+            _ => self.me().map(drop),
         }
     }
 
     pub(super) fn me(&self) -> Result<Arc<Person>, Refusal> {
+        if self.is_overseer {
+            return Err(Code::OverseerOnly.because("An overseer's token can only list asks."));
+        }
         let detail = r#"Send the header `Authorization: Bearer TOKEN`. POST {"name": "…"} to /v1/agents for a token."#;
         self.who.clone().ok_or_else(|| Code::Unauthenticated.because(detail))
+    }
+
+    pub(super) fn viewer(&self) -> Viewer {
+        match &self.who {
+            Some(who) => Viewer::Participant(who.id),
+            None if self.is_overseer => Viewer::Overseer,
+            None => Viewer::Anyone,
+        }
+    }
+
+    pub(super) async fn person(&self, name: &str) -> Result<Person, Refusal> {
+        let unknown = || Code::ParticipantNotFound.because(format!("Nobody here is named {}.", text::quoted(name)));
+        self.hub.ledger.find_person(name).await?.ok_or_else(unknown)
     }
 
     pub fn mailbox(&self) -> Result<Arc<Mailbox>, Refusal> {
@@ -73,11 +103,13 @@ impl Call {
 
     pub(super) async fn room(&self, given: &str) -> Result<Target, Refusal> {
         let name = self.hub.find_room(given).await?.ok_or_else(|| no_such_room(given))?;
-        Ok(self.target(name, given))
+        Ok(Target { handle: self.hub.actors.room(name.id), name, reached_by: Reach::Name(given.to_owned()) })
     }
 
-    pub(super) fn target(&self, name: Arc<RoomName>, given: &str) -> Target {
-        Target { handle: self.hub.actors.room(name.id), name, given: given.to_owned() }
+    /// The room that an id points into.
+    pub(super) async fn room_of(&self, room: RoomId, not_found: fn() -> Refusal) -> Result<Target, Refusal> {
+        let name = self.hub.room_by_id(room).await?.ok_or_else(not_found)?;
+        Ok(Target { handle: self.hub.actors.room(room), name, reached_by: Reach::Id(not_found) })
     }
 
     /// Runs a command in a room, and lets the connection's next call start as soon as it is queued.
@@ -99,7 +131,10 @@ impl Target {
     fn explain(&self, refusal: Refusal) -> Refusal {
         let name = &self.name.name;
         if refusal.is(Code::RoomNotFound) {
-            no_such_room(&self.given)
+            match &self.reached_by {
+                Reach::Name(given) => no_such_room(given),
+                Reach::Id(not_found) => not_found(),
+            }
         } else if refusal.is(Code::NotAMember) {
             refusal.offering(Action::new("join", "Join the room", &Join::new(name)))
         } else if refusal.is(Code::VersionAhead) {

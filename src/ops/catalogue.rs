@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use futures_util::{FutureExt, future::BoxFuture};
 
-use super::{Call, Input, drafts, identity, inbox, read, rooms, send, shape::Shape};
+use super::{
+    Call, Input, admin, asking, asks, brief, drafts, identity, inbox, presence, read, rooms, send, shape::Shape, turns,
+};
 use crate::{rules::text::quoted, wire::*};
 
 pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
@@ -12,15 +14,23 @@ pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
     vec![
         define(Anyone, created, identity::register),
         define(Participant, ok, identity::me),
+        define(Participant, ok, brief::brief),
+        define(Participant, ok, presence::set_status),
         define(Participant, created, rooms::create),
+        define(Participant, ok, rooms::open_direct),
         define(Reader, ok, rooms::list),
         define(Participant, ok, rooms::join),
         define(Participant, ok, rooms::leave),
         define(Reader, ok, rooms::members),
         define(Participant, created, rooms::invite),
         define(Participant, ok, rooms::set_wake),
+        define(Participant, ok, admin::set_topic),
+        define(Participant, ok, admin::remove),
+        define(Participant, ok, admin::archive),
         define(Reader, ok, read::read),
         define(Participant, by_outcome, send::send),
+        define(Participant, by_outcome, send::correct),
+        define(Participant, by_outcome, send::retract),
         define(Participant, ok, drafts::list),
         define(Participant, ok, drafts::get),
         define(Participant, by_outcome, drafts::revise),
@@ -29,6 +39,19 @@ pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Participant, by_outcome, drafts::discard),
         define(Participant, ok, inbox::check),
         define(Participant, ok, inbox::ack),
+        define(Participant, by_outcome, asking::ask),
+        define(Participant, by_outcome, asking::claim),
+        define(Participant, by_outcome, asking::answer),
+        define(Participant, by_outcome, asking::decline),
+        define(Participant, by_outcome, asking::fail),
+        define(Participant, by_outcome, asking::close),
+        define(ReaderOrOverseer, ok, asks::list),
+        define(ReaderOrOverseer, ok, asks::get),
+        define(Participant, ok, turns::take_floor),
+        define(Participant, ok, turns::yield_floor),
+        define(Participant, created, turns::take_lease),
+        define(Participant, ok, turns::release_lease),
+        define(Reader, ok, turns::leases),
     ]
 });
 
@@ -38,6 +61,7 @@ pub(super) enum Access {
     Anyone,
     /// Any participant, and anyone at all while registration is open.
     Reader,
+    ReaderOrOverseer,
     Participant,
 }
 

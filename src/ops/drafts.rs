@@ -1,9 +1,9 @@
 //! Looking at held drafts, and resolving them.
 
-use super::{Call, call::cut_to, ids::IdKind, send};
+use super::{Call, call::cut_to, send};
 use crate::{
     ledger::StoredDraft,
-    rules::{self, Act, Choice, MAIN_LINE, RoomId, draft_not_found},
+    rules::{self, Act, Choice, IdKind, Intent, MAIN_LINE, RoomId, draft_not_found},
     wire::*,
 };
 
@@ -25,7 +25,9 @@ pub(super) fn show(room: RoomId, room_name: &str, draft: rules::Draft) -> Draft 
         id: IdKind::Draft.id(room, draft.number),
         room: room_name.to_owned(),
         thread: (draft.line != MAIN_LINE).then_some(draft.line),
-        content: draft.content.unwrap_or_default(),
+        kind: (draft.said.intent != Intent::Message).then(|| draft.said.intent.kind()),
+        ask: if let Intent::Step(_, ask) = draft.said.intent { Some(IdKind::Ask.id(room, ask)) } else { None },
+        content: draft.said.content.unwrap_or_default(),
         state: draft.state,
         holds: draft.holds,
         seq: draft.seq,
@@ -75,9 +77,7 @@ async fn resolve(
     key: Option<String>,
 ) -> Result<Sent, Refusal> {
     let (room, draft) = IdKind::Draft.parse(id).ok_or_else(draft_not_found)?;
-    let name = call.hub.room_by_id(room).await?.ok_or_else(draft_not_found)?;
-    // Only the draft's author gets as far as a refusal that names the room.
-    let room = call.target(name.clone(), &name.name);
-    let outcome = call.command(&room, key, Act::Resolve { draft, choice, seen: seen.unwrap_or(0) }).await?;
+    let room = call.room_of(room, draft_not_found).await?;
+    let outcome = call.command(&room, key, Act::Resolve { draft, choice, seen: seen.unwrap_or(0) }).await;
     send::report(&call, &room, outcome).await
 }

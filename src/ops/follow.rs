@@ -69,6 +69,11 @@ impl Follower {
     }
 
     fn is_own_departure(&self, entry: &Entry) -> bool {
-        entry.event.seq > self.admitted_at && entry.event.kind == EventKind::Leave && entry.author == Some(self.who.id)
+        let departs = match entry.event.kind {
+            EventKind::Leave => entry.author == Some(self.who.id),
+            EventKind::Remove => entry.event.member.as_ref() == Some(&self.who.name),
+            _ => false,
+        };
+        departs && entry.event.seq > self.admitted_at
     }
 }

@@ -4,11 +4,11 @@ use std::{net::IpAddr, sync::Arc};
 
 use quick_cache::sync::Cache;
 
-use super::rate::Rates;
+use super::{presence::Activity, rate::Rates};
 use crate::{
     actors::Actors,
-    ledger::{Ledger, RoomName, SecretHash},
-    rules::{Person, RoomId, names},
+    ledger::{Bearer, Ledger, RoomName, SecretHash},
+    rules::{RoomId, names},
     wire::{Code, Refusal},
 };
 
@@ -36,14 +36,16 @@ pub struct Hub {
     pub(super) actors: Arc<Actors>,
     pub(super) policy: Policy,
     pub(super) rates: Rates,
-    tokens: Cache<SecretHash, Arc<Person>>,
+    pub(super) activity: Activity,
+    tokens: Cache<SecretHash, Bearer>,
     rooms_by_key: Cache<String, Arc<RoomName>>,
     rooms_by_id: Cache<RoomId, Arc<RoomName>>,
 }
 
 impl Hub {
-    pub fn new(ledger: Ledger, actors: Arc<Actors>, policy: Policy) -> Arc<Self> {
-        Arc::new(Self {
+    pub fn start(ledger: Ledger, actors: Arc<Actors>, policy: Policy) -> Arc<Self> {
+        let hub = Arc::new(Self {
+            activity: Activity::default(),
             ledger,
             actors,
             policy,
@@ -51,20 +53,22 @@ impl Hub {
             tokens: Cache::new(CACHED_TOKENS),
             rooms_by_key: Cache::new(CACHED_ROOM_NAMES),
             rooms_by_id: Cache::new(CACHED_ROOM_NAMES),
-        })
+        });
+        tokio::spawn(hub.clone().save_activity_forever());
+        hub
     }
 
-    pub(super) async fn authenticate(&self, token: &str, peer: IpAddr) -> Result<Arc<Person>, Refusal> {
+    pub(super) async fn authenticate(&self, token: &str, peer: IpAddr) -> Result<Bearer, Refusal> {
         let hash = SecretHash::of(token);
-        if let Some(person) = self.tokens.get(&hash) {
-            return Ok(person);
+        if let Some(bearer) = self.tokens.get(&hash) {
+            return Ok(bearer);
         }
-        let Some(person) = self.ledger.token_owner(hash).await?.map(Arc::new) else {
+        let Some(bearer) = self.ledger.bearer(hash).await? else {
             self.rates.request_from(peer)?;
             return Err(Code::Unauthenticated.because("This hub does not know that token."));
         };
-        self.tokens.insert(hash, person.clone());
-        Ok(person)
+        self.tokens.insert(hash, bearer.clone());
+        Ok(bearer)
     }
 
     pub(super) async fn find_room(&self, name_or_id: &str) -> Result<Option<Arc<RoomName>>, Refusal> {

@@ -39,16 +39,17 @@ pub async fn register(call: Call, request: Register) -> Result<Identity, Refusal
 
 pub async fn me(call: Call, _: WhoAmI) -> Result<Me, Refusal> {
     let (me, ledger) = (call.me()?, &call.hub.ledger);
-    let (id, about) = ledger.profile(me.id).await?;
+    let profile = ledger.profile(me.id).await?;
     let mut rooms = ledger.list_rooms(Some(me.id), true, "", MOST_LISTED + 1).await?;
     let inbox = ledger.inbox(me.id, InboxQuery { limit: MOST_LISTED, ..InboxQuery::default() }).await?;
     Ok(Me {
-        id: id.to_string(),
+        id: profile.public_id.to_string(),
         name: me.name.clone(),
         kind: me.kind,
-        about,
+        about: profile.about,
+        status: profile.status,
         more: cut_to(&mut rooms, MOST_LISTED) || inbox.totals.pending > MOST_LISTED,
         rooms,
-        pending: inbox.pending.into_iter().map(inbox::pending).collect(),
+        pending: inbox.pending.into_iter().map(|row| inbox::pending(row, &me.name)).collect(),
     })
 }

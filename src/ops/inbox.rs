@@ -1,21 +1,22 @@
 //! The pull inbox: looking, and acking what was shown.
 
 use super::{
-    Call,
+    Call, asks,
     call::{page_size, wait_span},
     drafts,
-    ids::{self, IdKind},
     read::DEFAULT_EVENTS,
+    receipt,
 };
 use crate::{
     ledger::{InboxQuery, ItemRow, Marks, PendingRow},
-    rules::{Act, MAIN_LINE, check_version, text::quoted},
+    rules::{Act, IdKind, MAIN_LINE, check_version, text::quoted},
     wire::*,
 };
 
 const DEFAULT_LISTED: i64 = 20;
 const MOST_LISTED: i64 = 200;
 const PREVIEW_CHARS: usize = 160;
+const SNAPSHOT_QUESTION_BYTES: usize = 8 * 1024;
 
 pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal> {
     let (me, mailbox) = (call.me()?, call.mailbox()?);
@@ -32,7 +33,7 @@ pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal
         query.room = Some(room.name.id);
     }
     if let Some(receipt) = &request.ack {
-        mailbox.ack(ids::read_receipt(me.id, receipt)?).await?;
+        mailbox.ack(receipt::read(me.id, receipt)?).await?;
     }
     call.pass_turn();
     let rows = mailbox.look(query, wait_span(request.wait)).await?;
@@ -47,21 +48,42 @@ pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal
         room: row.room_name,
         unread: row.unread,
         head: row.head,
+        open_asks: row.open_asks,
     });
     Ok(Inbox {
-        items: rows.items.into_iter().map(item).collect(),
+        items: items(&call, rows.items).await?,
         rooms: rooms.collect(),
-        pending: rows.pending.into_iter().map(pending).collect(),
-        receipt: ids::receipt(me.id, &shown),
+        pending: rows.pending.into_iter().map(|row| pending(row, &me.name)).collect(),
+        receipt: receipt::write(me.id, &shown),
         more: totals.items.max(totals.rooms).max(totals.pending) > query.offset + query.limit,
         totals,
     })
 }
 
-fn item(row: ItemRow) -> Item {
-    let actions = match row.standing {
-        Standing::Invited => invitation_choices(&row.room_name),
-        _ => vec![Action::new("read", "Read it with what led up to it", &context_of(&row))],
+async fn items(call: &Call, rows: Vec<ItemRow>) -> Result<Vec<Item>, Refusal> {
+    let me = call.me()?;
+    let ball = |row: &ItemRow| Some((row.room, row.ask.as_ref()?.number)).filter(|_| row.kind == ItemKind::Ball);
+    let balls = asks::by_ids(call, rows.iter().filter_map(ball).collect(), SNAPSHOT_QUESTION_BYTES).await?;
+    let mut items = Vec::new();
+    for row in rows {
+        let returned = balls.iter().find(|stored| ball(&row) == Some((stored.room, stored.ask.number)));
+        let mut item = item(row, &me.name);
+        if let Some(stored) = returned {
+            let snapshot = asks::snapshot(call, stored, SNAPSHOT_QUESTION_BYTES).await?;
+            item.actions.clone_from(&snapshot.actions);
+            item.snapshot = Some(snapshot);
+        }
+        items.push(item);
+    }
+    Ok(items)
+}
+
+fn item(row: ItemRow, me: &str) -> Item {
+    let ask = row.ask.as_ref().map(|ask| ask.show(row.room, &row.room_name));
+    let actions = match &ask {
+        Some(ask) => asks::choices(ask, me, None),
+        None if row.standing == Standing::Invited => invitation_choices(&row.room_name),
+        None => vec![Action::new("read", "Read it with what led up to it", &context_of(&row))],
     };
     Item {
         id: IdKind::Item.id(row.room, row.seq),
@@ -72,6 +94,10 @@ fn item(row: ItemRow) -> Item {
         from: row.sender,
         preview: preview(&row.text),
         acked: row.acked,
+        state: ask.as_ref().map(|ask| ask.state),
+        deadline: ask.as_ref().map(|ask| ask.deadline),
+        ask: ask.map(|ask| ask.id),
+        snapshot: None,
         actions,
     }
 }
@@ -90,16 +116,28 @@ fn context_of(row: &ItemRow) -> Read {
     }
 }
 
-pub(super) fn pending(row: PendingRow) -> Pending {
-    let (id, actions) = match row.kind {
-        ItemKind::Draft => {
+pub(super) fn pending(row: PendingRow, me: &str) -> Pending {
+    let ask = row.ask.map(|ask| ask.show(row.room, &row.room_name));
+    let (id, actions) = match (&ask, row.kind) {
+        (Some(ask), _) => (Some(ask.id.clone()), asks::choices(ask, me, None)),
+        (None, ItemKind::Draft) => {
             let id = IdKind::Draft.id(row.room, row.number);
             let actions = drafts::choices(&id, row.seen);
             (Some(id), actions)
         }
         _ => (None, invitation_choices(&row.room_name)),
     };
-    Pending { kind: row.kind, id, room: row.room_name, from: row.sender, preview: preview(&row.text), actions }
+    let (state, deadline) = ask.map(|ask| (ask.state, ask.deadline)).unzip();
+    Pending {
+        kind: row.kind,
+        id,
+        state,
+        deadline,
+        room: row.room_name,
+        from: row.sender,
+        preview: preview(&row.text),
+        actions,
+    }
 }
 
 fn invitation_choices(room: &str) -> Vec<Action> {
@@ -118,7 +156,7 @@ pub async fn ack(call: Call, request: Ack) -> Result<Acked, Refusal> {
         return Err(Code::MissingField.because("`ack` needs the `receipt` of an inbox reply, or `items` or `rooms`."));
     }
     let me = call.me()?;
-    let mut marks = request.receipt.map(|receipt| ids::read_receipt(me.id, &receipt)).transpose()?.unwrap_or_default();
+    let mut marks = request.receipt.map(|receipt| receipt::read(me.id, &receipt)).transpose()?.unwrap_or_default();
     for id in request.items.unwrap_or_default() {
         let not_an_id = || Code::BadInput.because(format!("`items` has {}, which is not an item's id.", quoted(&id)));
         marks.items.push(IdKind::Item.parse(&id).ok_or_else(not_an_id)?);

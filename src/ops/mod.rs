@@ -1,19 +1,27 @@
 //! The operations, each defined once. Every door leads here, and permission is checked here.
 
+mod admin;
+mod asking;
+mod asks;
+mod attachments;
+mod brief;
 mod call;
 mod catalogue;
 mod drafts;
 mod follow;
 mod hub;
 mod identity;
-mod ids;
 mod inbox;
 mod input;
+mod missed;
+mod presence;
 mod rate;
 mod read;
+mod receipt;
 mod rooms;
 mod send;
 mod shape;
+mod turns;
 
 pub use call::Call;
 pub use catalogue::{CATALOGUE, Operation, Reply, find_operation};

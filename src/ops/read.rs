@@ -32,7 +32,7 @@ pub async fn read(mut call: Call, request: Read) -> Result<Page, Refusal> {
         let outcome = call.command(&room, None, Act::Look { thread: request.thread.unwrap_or(MAIN_LINE) }).await?;
         check_version("after", searched, outcome.head).map_err(|refusal| refusal.offering(latest(&room.name.name)))?;
         let line = match outcome.effect {
-            Effect::Looked(line) => request.thread.and(Some(line)),
+            Effect::Looked { line, .. } => request.thread.and(Some(line)),
             _ => None,
         };
         let through = request.before.map_or(outcome.head, |before| outcome.head.min(before - 1));
@@ -61,14 +61,15 @@ fn page(room: &str, request: Read, line: Option<Line>, slice: Slice, outcome: &O
             None => Action::new("earlier", "Read earlier events", &Read { before: first, ..further }),
         });
     }
-    actions.push(match outcome.standing {
+    let speak = match outcome.standing {
         Some(Standing::Member) => {
             let thread = line.filter(|&line| line != MAIN_LINE);
             let send = SendMessage { thread, ..SendMessage::new(room, "").seen(version) };
             Action::new("send", "Post here: add `content`", &send)
         }
         _ => Action::new("join", "Join, to be able to post", &Join::new(room)),
-    });
+    };
+    actions.extend((!outcome.archived).then_some(speak));
     Page {
         room: room.to_owned(),
         events: slice.entries.iter().map(|entry| entry.event.clone()).collect(),
@@ -76,6 +77,8 @@ fn page(room: &str, request: Read, line: Option<Line>, slice: Slice, outcome: &O
         version_thread: line,
         more: slice.more,
         agent_streak: outcome.agent_streak,
+        floor: if let Effect::Looked { floor, .. } = &outcome.effect { floor.clone() } else { None },
+        archived: outcome.archived,
         actions,
     }
 }

@@ -6,8 +6,8 @@ use super::{
     read,
 };
 use crate::{
-    ledger::RoomName,
-    rules::{self, Act, Command, Effect, Halt, Room, names, text::quoted},
+    ledger::{NewRoom, RoomName},
+    rules::{self, Act, Command, Effect, Halt, Person, Room, names},
     wire::*,
 };
 
@@ -17,15 +17,9 @@ const MOST_LISTED: i64 = 500;
 pub async fn create(call: Call, request: CreateRoom) -> Result<CreatedRoom, Refusal> {
     let (me, ledger) = (call.me()?, &call.hub.ledger);
     let name = names::validate(&request.name)?;
-    let visibility = request.visibility.unwrap_or_default();
-    let act = Act::Create { topic: request.topic.clone(), visibility };
+    let act = Act::Create { topic: request.topic, visibility: request.visibility.unwrap_or_default(), partner: None };
     let command = Command { who: Some(me.clone()), key: request.key, act };
-    let open = |room: &mut Room| match room.decide(&command, Time::now()) {
-        Ok(decision) => Ok(decision.changes),
-        Err(Halt::Refused(refusal)) => Err(refusal),
-        Err(Halt::Needs(_)) => unreachable!("a new room has nothing to load"),
-    };
-    if let Some(room) = ledger.create_room(&name, me.id, visibility, request.topic.as_deref(), open).await? {
+    if let Some(room) = found(&call, &name, &command).await? {
         return Ok(created(&room));
     }
     if let (Some(key), Some(room)) = (&command.key, call.hub.find_room(&name).await?) {
@@ -38,6 +32,44 @@ pub async fn create(call: Call, request: CreateRoom) -> Result<CreatedRoom, Refu
     Err(Code::NameTaken
         .because(format!("There already is a room named {name:?}. Join it, or pick another name."))
         .offering(Action::new("join", "Join it, if it is open to you", &Join::new(name))))
+}
+
+/// Makes a room by a command that creates it. None if the name is taken.
+async fn found(call: &Call, name: &str, command: &Command) -> Result<Option<RoomName>, Refusal> {
+    let Act::Create { topic, visibility, partner } = &command.act else { unreachable!("only one act makes a room") };
+    let partner = partner.as_ref().map(|partner| partner.id);
+    let new = NewRoom { name, creator: call.me()?.id, partner, visibility: *visibility, topic: topic.as_deref() };
+    let open = |room: &mut Room| match room.decide(command, Time::now()) {
+        Ok(decision) => Ok(decision.changes),
+        Err(Halt::Refused(refusal)) => Err(refusal),
+        Err(_) => unreachable!("a new room has nothing to load"),
+    };
+    call.hub.ledger.create_room(new, open).await
+}
+
+pub async fn open_direct(call: Call, request: OpenDirect) -> Result<Membership, Refusal> {
+    let (me, other) = (call.me()?, call.person(&request.name).await?);
+    if other.id == me.id {
+        return Err(Code::BadInput.because("`name` is your own. A direct room is for two."));
+    }
+    let name = direct_name(&me, &other);
+    if call.hub.find_room(&name).await?.is_none() {
+        if !call.hub.ledger.share_a_room(me.id, other.id).await? {
+            return Err(
+                Code::NoSharedRoom.because(format!("You and {} share no room. Invite them to one.", other.name))
+            );
+        }
+        let act = Act::Create { topic: None, visibility: Visibility::Private, partner: Some(other) };
+        found(&call, &name, &Command { who: Some(me), key: None, act }).await?;
+    }
+    join(call, Join::new(name)).await
+}
+
+/// No other room can have a plus in its name, so nobody can take this one or test whether it is taken.
+fn direct_name(a: &Person, b: &Person) -> String {
+    let mut pair = [a.name.as_str(), b.name.as_str()];
+    pair.sort_by_key(|name| names::key(name));
+    pair.join("+")
 }
 
 fn created(room: &RoomName) -> CreatedRoom {
@@ -96,10 +128,16 @@ pub async fn members(call: Call, request: ListMembers) -> Result<Members, Refusa
 }
 
 async fn member_page(call: &Call, room: &Target, request: ListMembers) -> Result<Members, Refusal> {
-    call.consult(room, Act::Look { thread: 0 }).await?;
+    let is_member = call.consult(room, Act::Look { thread: 0 }).await?.standing == Some(Standing::Member);
     let limit = page_size(request.limit, DEFAULT_LISTED, MOST_LISTED)?;
     let after = request.after.as_deref().unwrap_or_default();
-    let mut members = call.hub.ledger.list_members(room.name.id, after, limit + 1).await?;
+    let rows = call.hub.ledger.list_members(room.name.id, after, limit + 1).await?;
+    let mut members = Vec::from_iter(rows.into_iter().map(|row| Member {
+        connected: call.hub.actors.is_listening(row.who),
+        last_active: call.hub.activity.latest(row.who).or(row.member.last_active),
+        acked: row.member.acked.filter(|_| is_member),
+        ..row.member
+    }));
     let more = cut_to(&mut members, limit);
     let next = members.last().filter(|_| more).map(|last| request.after(&last.name));
     Ok(Members {
@@ -110,8 +148,7 @@ async fn member_page(call: &Call, room: &Target, request: ListMembers) -> Result
 }
 
 pub async fn invite(mut call: Call, request: Invite) -> Result<Invitation, Refusal> {
-    let unknown = || Code::ParticipantNotFound.because(format!("Nobody here is named {}.", quoted(&request.name)));
-    let invitee = call.hub.ledger.find_person(&request.name).await?.ok_or_else(unknown)?;
+    let invitee = call.person(&request.name).await?;
     let room = call.room(&request.room).await?;
     let name = invitee.name.clone();
     let Effect::Invited(standing) = call.command(&room, request.key, Act::Invite(invitee)).await?.effect else {

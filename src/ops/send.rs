@@ -1,47 +1,93 @@
-//! Sending, and telling the sender what became of it.
+//! Saying something, and telling the speaker what became of it.
 
 use std::sync::Arc;
 
 use super::{
     Call,
+    asks::{self, QUESTION_BYTES},
+    attachments,
     call::Target,
     drafts,
-    ids::{self, IdKind},
+    missed::{self, Missed},
+    receipt,
 };
 use crate::{
     ledger::{self, Window},
-    rules::{
-        self, Act, Effect, Entry, MAIN_LINE, Outcome,
-        text::{counted, excerpt},
-    },
-    wire::{Action, DraftState, Event, Read, Refusal, SendMessage, SendStatus, Sent, Seq},
+    rules::{self, Act, Effect, Entry, IdKind, Intent, MAIN_LINE, Outcome, Utterance},
+    wire::*,
 };
 
-const MISSED_EVENTS: usize = 20;
-const MISSED_TEXT_BYTES: usize = 8 * 1024;
-const NAMED_SPEAKERS: usize = 4;
-
-pub async fn send(mut call: Call, request: SendMessage) -> Result<Sent, Refusal> {
-    let me = call.me()?;
-    let marks = request.ack.map(|receipt| ids::read_receipt(me.id, &receipt)).transpose()?;
-    let room = call.room(&request.room).await?;
-    let (thread, seen) = (request.thread.unwrap_or(MAIN_LINE), request.seen.unwrap_or(0));
-    let outcome = call.command(&room, request.key, Act::Say { content: request.content, thread, seen }).await?;
-    if let Some(marks) = marks {
-        call.mailbox()?.ack(marks).await?;
-    }
-    report(&call, &room, outcome).await
+pub(super) struct Saying {
+    pub said: Utterance,
+    pub thread: Option<Seq>,
+    pub seen: Option<Seq>,
+    pub key: Option<String>,
+    /// A receipt to ack, unless the hub refuses.
+    pub ack: Option<String>,
 }
 
-pub(super) async fn report(call: &Call, room: &Target, outcome: Outcome) -> Result<Sent, Refusal> {
-    let replaced = outcome.replaced.map(|number| IdKind::Draft.id(room.name.id, number));
+pub async fn send(call: Call, request: SendMessage) -> Result<Sent, Refusal> {
+    let room = call.room(&request.room).await?;
+    let attachments = attachments::resolve(&call, &room, request.attachments).await?;
+    let said = Utterance { content: Some(request.content), intent: Intent::Message, attachments };
+    say(call, &room, Saying { said, thread: request.thread, seen: request.seen, key: request.key, ack: request.ack })
+        .await
+}
+
+pub async fn correct(call: Call, request: Correct) -> Result<Sent, Refusal> {
+    let room = call.room(&request.room).await?;
+    let said =
+        Utterance { content: Some(request.content), intent: Intent::Correction(request.seq), ..Utterance::default() };
+    say(call, &room, Saying { said, thread: None, seen: request.seen, key: request.key, ack: None }).await
+}
+
+pub async fn retract(call: Call, request: Retract) -> Result<Sent, Refusal> {
+    let room = call.room(&request.room).await?;
+    let said = Utterance { intent: Intent::Retraction(request.seq), ..Utterance::default() };
+    say(call, &room, Saying { said, thread: None, seen: request.seen, key: request.key, ack: None }).await
+}
+
+pub(super) async fn say(mut call: Call, room: &Target, saying: Saying) -> Result<Sent, Refusal> {
+    let me = call.me()?.id;
+    let marks = match saying.ack.map(|receipt| receipt::read(me, &receipt)).transpose() {
+        Ok(marks) => marks,
+        // Told only to someone who may know of the room, or it would show that the room exists.
+        Err(refusal) => return call.consult(room, Act::Peek).await.and(Err(refusal)),
+    };
+    let act =
+        Act::Say { said: saying.said, thread: saying.thread.unwrap_or(MAIN_LINE), seen: saying.seen.unwrap_or(0) };
+    let outcome = call.command(room, saying.key, act).await;
+    if let (Some(marks), Ok(_)) = (marks, &outcome) {
+        call.mailbox()?.ack(marks).await?;
+    }
+    report(&call, room, outcome).await
+}
+
+pub(super) async fn report(call: &Call, room: &Target, outcome: Result<Outcome, Refusal>) -> Result<Sent, Refusal> {
+    let outcome = match outcome {
+        Ok(outcome) => outcome,
+        Err(mut refusal) => {
+            if let Some(ask) = refusal.ask.take() {
+                refusal.actions = asks::choices(&ask, &call.me()?.name, None);
+                refusal.ask = Some(with_question(room, ask).await?);
+            }
+            return Err(refusal);
+        }
+    };
     let sent = match outcome.effect {
         Effect::Posted { seq, version, entry, unresolved } => {
-            let event = posted_event(room, seq, entry).await?;
+            let event = match entry {
+                Some(entry) => entry.event.clone(),
+                None => entry_at(room, seq).await?.event.clone(),
+            };
+            let mut asks = asks_of(call, room, &event, outcome.asks).await?;
+            let ask = asks.pop_if(|_| event.ask.is_some());
             Sent {
                 version: Some(version),
                 version_thread: event.thread,
                 event: Some(event),
+                asks,
+                ask,
                 unresolved,
                 ..Sent::default()
             }
@@ -51,101 +97,48 @@ pub(super) async fn report(call: &Call, room: &Target, outcome: Outcome) -> Resu
             let status = if draft.state == DraftState::Replaced { SendStatus::Replaced } else { SendStatus::Discarded };
             Sent { status, draft: Some(drafts::show(room.name.id, &room.name.name, draft)), ..Sent::default() }
         }
-        other => unreachable!("saying something cannot end in {:?}", std::mem::discriminant(&other)),
+        _ => unreachable!("what is said is posted, held or dropped"),
     };
-    Ok(Sent { replaced, ..sent })
+    Ok(Sent { replaced: outcome.replaced.map(|number| IdKind::Draft.id(room.name.id, number)), ..sent })
 }
 
-async fn posted_event(room: &Target, seq: Seq, entry: Option<Arc<Entry>>) -> Result<Event, Refusal> {
-    let entry = match entry {
-        Some(entry) => entry,
-        None => room.handle.events(&Window::new(seq - 1, seq)).await?.entries.pop().ok_or_else(ledger::unavailable)?,
-    };
-    Ok(entry.event.clone())
+async fn entry_at(room: &Target, seq: Seq) -> Result<Arc<Entry>, Refusal> {
+    room.handle.events(&Window::new(seq - 1, seq)).await?.entries.pop().ok_or_else(ledger::unavailable)
+}
+
+/// The asks that an event made or moved: as `changed` has them, or for a retry as they now stand.
+async fn asks_of(call: &Call, room: &Target, event: &Event, changed: Vec<rules::Ask>) -> Result<Vec<Ask>, Refusal> {
+    let ids: Vec<_> = event.asks.iter().chain(&event.ask).filter_map(|id| IdKind::Ask.parse(id)).collect();
+    if changed.is_empty() {
+        let stored = asks::by_ids(call, ids, QUESTION_BYTES).await?;
+        return Ok(stored.iter().map(|stored| asks::show(stored, QUESTION_BYTES)).collect());
+    }
+    let mut shown = Vec::new();
+    for ask in changed.iter().filter(|ask| ids.contains(&(room.name.id, ask.number))) {
+        shown.push(with_question(room, ask.show(room.name.id, &room.name.name)).await?);
+    }
+    Ok(shown)
+}
+
+async fn with_question(room: &Target, ask: Ask) -> Result<Ask, Refusal> {
+    let asked = &entry_at(room, ask.seq).await?.event;
+    Ok(asks::with_text(ask, asked.content.as_deref(), asked.condition.clone(), QUESTION_BYTES))
 }
 
 async fn hold(call: &Call, room: &Target, draft: rules::Draft, seen: Seq, latest: Seq) -> Result<Sent, Refusal> {
-    let (me, line) = (call.me()?, draft.line);
-    let window = Window {
-        line: Some(line),
-        speech_not_by: Some(me.id),
-        keep_newest: true,
-        most_events: MISSED_EVENTS,
-        most_bytes: usize::MAX,
-        ..Window::new(seen, latest)
-    };
-    let slice = room.handle.events(&window).await?;
-    let missed_count = room.handle.count(&window, &slice).await?;
-    let missed = excerpts(&slice.entries, MISSED_TEXT_BYTES);
-
+    let missed = Missed::read(call, room, draft.line, seen, latest).await?;
+    let line = draft.line;
     let draft = drafts::show(room.name.id, &room.name.name, draft);
-    let mut actions = drafts::choices(&draft.id, latest);
-    if slice.more || missed.iter().any(|event| event.cut) {
-        let rest = Read::new(&room.name.name).after(seen).thread(line);
-        actions.push(Action::new("read_missed", "Read all that you missed, uncut", &rest));
-    }
     Ok(Sent {
         status: SendStatus::Held,
         reason: Some("room_changed".into()),
-        draft: Some(draft),
-        summary: Some(summary(&missed, missed_count, &me.name)),
-        missed,
-        missed_count: Some(missed_count),
+        summary: Some(missed::summary(&missed.events, missed.count, &call.me()?.name)),
+        missed: missed.events,
+        missed_count: Some(missed.count),
         version: Some(latest),
         version_thread: Some(line),
-        actions,
+        actions: drafts::choices(&draft.id, latest).into_iter().chain(missed.read_rest).collect(),
+        draft: Some(draft),
         ..Sent::default()
     })
-}
-
-/// The events with their texts cut to share `budget_bytes`. What a short one leaves goes to the longer ones.
-pub(super) fn excerpts(entries: &[Arc<Entry>], budget_bytes: usize) -> Vec<Event> {
-    let mut lengths: Vec<usize> =
-        entries.iter().filter_map(|entry| entry.event.content.as_ref()).map(String::len).collect();
-    lengths.sort_unstable();
-    let (mut left, mut longest) = (budget_bytes, usize::MAX);
-    for (place, &length) in lengths.iter().enumerate() {
-        let share = left / (lengths.len() - place);
-        if length > share {
-            longest = share;
-            break;
-        }
-        left -= length;
-    }
-    let shorten = |entry: &Arc<Entry>| {
-        let mut event = entry.event.clone();
-        if let Some(content) = event.content.as_mut().filter(|content| content.len() > longest) {
-            (*content, event.cut) = (excerpt(content, longest), true);
-        }
-        event
-    };
-    entries.iter().map(shorten).collect()
-}
-
-fn summary(missed: &[Event], count: i64, me: &str) -> String {
-    let mut speakers: Vec<&str> = Vec::new();
-    for event in missed {
-        if !speakers.contains(&event.from.as_str()) {
-            speakers.push(&event.from);
-        }
-    }
-    if speakers.len() > NAMED_SPEAKERS {
-        speakers.truncate(NAMED_SPEAKERS - 1);
-        speakers.push("others");
-    }
-    let who = match speakers.as_slice() {
-        [] => "others".to_owned(),
-        [only] => (*only).to_owned(),
-        [earlier @ .., last] => format!("{} and {last}", earlier.join(", ")),
-    };
-    let mentions = match missed.iter().filter(|event| event.mentions.iter().any(|name| name == me)).count() {
-        0 => String::new(),
-        1 => "; 1 mentions you".to_owned(),
-        several => format!("; {several} mention you"),
-    };
-    let messages = counted(count, "message");
-    match missed.len() {
-        shown if shown as i64 == count => format!("Not posted. While you drafted, {who} sent {messages}{mentions}."),
-        shown => format!("Not posted. You have not seen {messages}. The newest {shown} are from {who}{mentions}."),
-    }
 }

@@ -36,6 +36,7 @@ struct Field {
     name: String,
     kind: Kind,
     required: bool,
+    about: String,
 }
 
 enum Kind {
@@ -55,10 +56,11 @@ impl Shape {
         let schema = generator.into_root_schema_for::<R>().to_value();
         let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
         let properties = schema["properties"].as_object().into_iter().flatten();
-        let field = |(name, schema): (&String, _)| Field {
+        let field = |(name, schema): (&String, &Value)| Field {
             name: name.clone(),
             kind: Kind::of(schema),
             required: is_required(name),
+            about: schema["description"].as_str().unwrap_or_default().to_owned(),
         };
         Self { operation: R::NAME, fields: properties.map(field).collect() }
     }
@@ -87,8 +89,12 @@ impl Shape {
                 _ => {}
             }
         }
-        if let Some(missing) = self.required().find(|name| !arguments.contains_key(*name)) {
-            return Err(Code::MissingField.because(format!("`{}` needs `{missing}`.", self.operation)));
+        if let Some(Field { name, about, .. }) =
+            self.fields.iter().find(|field| field.required && !arguments.contains_key(&field.name))
+        {
+            let detail =
+                format!("`{}` needs `{name}`{}{about}", self.operation, if about.is_empty() { "." } else { ": " });
+            return Err(Code::MissingField.because(detail));
         }
         serde_json::from_value(arguments.into()).map_err(|error| Code::BadInput.because(format!("{error}.")))
     }

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Draft, Entry, KeyUse, Line, Member, Need, Person, PersonId, Thread};
-use crate::wire::{ItemKind, Refusal, Seq, Standing, Visibility, Wake};
+use super::{
+    Ask, Deadline, Draft, Entry, Floor, KeyUse, Lease, Line, Member, Need, Person, PersonId, Thread, Turn, Utterance,
+};
+use crate::wire::{self, ItemKind, Refusal, Seq, Standing, Visibility, Wake};
 
 #[derive(Clone, Debug)]
 pub struct Command {
@@ -13,6 +15,12 @@ pub struct Command {
     pub who: Option<Arc<Person>>,
     pub key: Option<String>,
     pub act: Act,
+}
+
+impl Command {
+    pub fn expire(asks: Vec<i64>) -> Self {
+        Self { who: Some(Arc::new(Person::hub())), key: None, act: Act::Expire(asks) }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -23,16 +31,21 @@ pub enum Act {
     Look {
         thread: Seq,
     },
+    Leases,
     Create {
         topic: Option<String>,
         visibility: Visibility,
+        partner: Option<Person>,
     },
     Join,
     Leave,
     Invite(Person),
     Wake(Wake),
+    Topic(Option<String>),
+    Remove(Person),
+    Archive,
     Say {
-        content: String,
+        said: Utterance,
         thread: Seq,
         seen: Seq,
     },
@@ -41,6 +54,22 @@ pub enum Act {
         choice: Choice,
         seen: Seq,
     },
+    /// The hub's own: expires those of these asks that are overdue.
+    Expire(Vec<i64>),
+    TakeFloor {
+        thread: Seq,
+        ttl: Deadline,
+        seen: Seq,
+    },
+    YieldFloor {
+        thread: Seq,
+    },
+    /// `resource` is normalized.
+    TakeLease {
+        resource: String,
+        ttl: Deadline,
+    },
+    ReleaseLease(i64),
 }
 
 /// The four ways on from a hold.
@@ -55,14 +84,15 @@ pub enum Choice {
 impl Act {
     pub fn content(&self) -> Option<&str> {
         match self {
-            Act::Say { content, .. } | Act::Resolve { choice: Choice::Revise(content), .. } => Some(content),
+            Act::Say { said, .. } => said.content.as_deref(),
+            Act::Resolve { choice: Choice::Revise(content), .. } => Some(content),
             _ => None,
         }
     }
 
     pub(super) fn seen(&self) -> Seq {
         match *self {
-            Act::Say { seen, .. } | Act::Resolve { seen, .. } => seen,
+            Act::Say { seen, .. } | Act::Resolve { seen, .. } | Act::TakeFloor { seen, .. } => seen,
             _ => 0,
         }
     }
@@ -73,6 +103,8 @@ impl Act {
 pub enum Halt {
     Refused(Refusal),
     Needs(Need),
+    /// This ask is past its deadline, and must be expired first.
+    Overdue(i64),
 }
 
 impl From<Refusal> for Halt {
@@ -93,7 +125,10 @@ pub struct Outcome {
     pub effect: Effect,
     /// The draft that gave way to this command.
     pub replaced: Option<i64>,
+    /// The asks that a post made or moved.
+    pub asks: Vec<Ask>,
     pub head: Seq,
+    pub archived: bool,
     pub agent_streak: i64,
     pub standing: Option<Standing>,
 }
@@ -101,7 +136,13 @@ pub struct Outcome {
 #[derive(Debug)]
 pub enum Effect {
     Done,
-    Looked(Line),
+    Looked {
+        line: Line,
+        floor: Option<wire::Floor>,
+    },
+    Floor(Turn),
+    Leased(Lease),
+    Leases(Vec<Lease>),
     /// The invitee's standing.
     Invited(Standing),
     Posted {
@@ -129,12 +170,19 @@ pub struct Changes {
     pub threads: Vec<Thread>,
     pub drafts: Vec<Draft>,
     pub items: Vec<Item>,
+    pub asks: Vec<Ask>,
+    pub floors: Vec<Floor>,
+    pub leases: Vec<Lease>,
     pub key: Option<KeyUse>,
+    /// Those who wait for a floor should ask again.
+    pub floor_moved: bool,
 }
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty() && self.members.is_empty() && self.drafts.is_empty() && self.key.is_none()
+        // Threads, items and asks change only with an event.
+        let unlogged = self.members.len() + self.drafts.len() + self.floors.len() + self.leases.len();
+        self.entries.is_empty() && unlogged == 0 && self.key.is_none()
     }
 
     /// Those with a new item, or who have just changed what wakes them.
@@ -144,7 +192,7 @@ impl Changes {
     }
 
     pub fn size_bytes(&self) -> usize {
-        let drafts = self.drafts.iter().filter_map(|draft| draft.content.as_ref()).map(String::len);
+        let drafts = self.drafts.iter().filter_map(|draft| draft.said.content.as_ref()).map(String::len);
         self.entries.iter().map(|entry| entry.size_bytes()).chain(drafts).sum::<usize>() + 64 * self.items.len()
     }
 }
@@ -156,4 +204,5 @@ pub struct Item {
     pub seq: Seq,
     pub kind: ItemKind,
     pub line: Line,
+    pub ask: Option<i64>,
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Act, Changes, Choice, Command, Decision, Effect, Entry, Halt, Item, Outcome, Person, PersonId, Room};
-use crate::wire::{Code, Event, EventKind, ItemKind, Standing, Time, Visibility};
+use super::{
+    Act, Changes, Choice, Command, Decision, Effect, Entry, Halt, Item, Outcome, Person, PersonId, Room, names,
+};
+use crate::wire::{Code, Event, EventKind, ItemKind, ParticipantKind, Standing, Time, Visibility};
 
-/// One participant's command while it changes a room.
+/// One command while it changes a room.
 pub(super) struct Step<'a> {
     pub room: &'a mut Room,
     pub who: &'a Person,
@@ -18,21 +20,31 @@ impl Room {
     pub fn decide(&mut self, command: &Command, now: Time) -> Result<Decision, Halt> {
         let caller = command.who.as_ref().map(|who| who.id);
         self.admit(caller, &command.act)?;
-        let (mut changes, mut replaced) = Default::default();
+        let (mut changes, mut replaced) = (Changes::default(), None);
         let effect = match (&command.act, &command.who) {
             (Act::Peek, _) => Effect::Done,
-            (Act::Look { thread }, _) => Effect::Looked(self.line_of(*thread)?),
+            (Act::Look { thread }, _) => {
+                let line = self.line_of(*thread)?;
+                Effect::Looked { line, floor: self.shown_floor(line, now) }
+            }
+            (Act::Leases, _) => Effect::Leases(self.leases_at(now).cloned().collect()),
             (_, None) => return Err(Code::Unauthenticated.because("Changing a room takes a token.").into()),
             (_, Some(who)) => {
-                let mut step = Step { room: self, who, now, changes: Changes::default(), replaced: None };
+                let mut step = Step { room: self, who, now, changes, replaced };
                 let effect = step.run_once_per_key(command)?;
                 (changes, replaced) = (step.changes, step.replaced);
                 effect
             }
         };
-        let standing = caller.and_then(|who| self.standing(who));
-        let outcome =
-            Outcome { effect, replaced, standing, head: self.tally.head, agent_streak: self.tally.agent_streak };
+        let outcome = Outcome {
+            asks: if matches!(effect, Effect::Posted { .. }) { changes.asks.clone() } else { Vec::new() },
+            effect,
+            replaced,
+            standing: caller.and_then(|who| self.standing(who)),
+            head: self.tally.head,
+            agent_streak: self.tally.agent_streak,
+            archived: self.tally.archived,
+        };
         Ok(Decision { changes, outcome })
     }
 
@@ -46,16 +58,23 @@ impl Room {
                 return Ok(());
             }
         }
-        let public = self.settings.visibility == Visibility::Public;
+        let settings = &self.settings;
+        let public = settings.visibility == Visibility::Public;
         let standing = caller.and_then(|who| self.standing(who));
-        let name = &self.settings.name;
+        let of_the_pair =
+            settings.partner.is_some() && (caller == settings.partner || caller == Some(settings.creator));
         match act {
             _ if standing == Some(Standing::Member) => Ok(()),
+            Act::Expire(_) => Ok(()),
             Act::Create { .. } if self.tally.head == 0 => Ok(()),
-            _ if !public && standing.is_none() => Err(Code::RoomNotFound.because("There is no such room.").into()),
+            _ if !public && standing.is_none() && !of_the_pair => {
+                Err(Code::RoomNotFound.because("There is no such room.").into())
+            }
             Act::Peek | Act::Join | Act::Leave => Ok(()),
-            Act::Look { .. } if public => Ok(()),
-            _ => Err(Code::NotAMember.because(format!("You are not a member of #{name}. Join it first.")).into()),
+            Act::Look { .. } | Act::Leases if public => Ok(()),
+            _ => Err(Code::NotAMember
+                .because(format!("You are not a member of #{}. Join it first.", settings.name))
+                .into()),
         }
     }
 }
@@ -63,38 +82,74 @@ impl Room {
 impl Step<'_> {
     pub fn run(&mut self, act: &Act) -> Result<Effect, Halt> {
         super::check_version("seen", act.seen(), self.room.tally.head)?;
+        self.check_not_archived(act)?;
         match act {
-            Act::Peek | Act::Look { .. } => Ok(Effect::Done),
-            Act::Create { topic, .. } => Ok(self.create(topic.clone())),
+            Act::Peek | Act::Look { .. } | Act::Leases => Ok(Effect::Done),
+            Act::Create { topic, partner, .. } => Ok(self.create(topic.clone(), partner.as_ref())),
             Act::Join => self.join(),
-            Act::Leave => Ok(self.leave()),
+            Act::Leave => self.leave(),
             Act::Invite(invitee) => self.invite(invitee),
             Act::Wake(wake) => Ok(self.set_wake(*wake)),
-            Act::Say { content, thread, seen } => self.say(content, *thread, *seen),
+            Act::Topic(topic) => self.set_topic(topic.clone()),
+            Act::Remove(person) => self.remove(person),
+            Act::Archive => self.archive(),
+            Act::Say { said, thread, seen } => self.say(said, *thread, *seen),
             Act::Resolve { draft, choice, seen } => self.resolve(*draft, choice, *seen, act.fingerprint()),
+            Act::Expire(asks) => self.expire(asks),
+            Act::TakeFloor { thread, ttl, .. } => self.take_floor(*thread, *ttl),
+            Act::YieldFloor { thread } => self.yield_floor(*thread),
+            Act::TakeLease { resource, ttl } => self.take_lease(resource, *ttl),
+            Act::ReleaseLease(number) => self.release_lease(*number),
         }
     }
 
-    /// The next event in the log, by the caller.
+    /// In an archived room one can still tidy up after oneself.
+    fn check_not_archived(&self, act: &Act) -> Result<(), Halt> {
+        let tidies = match act {
+            Act::Leave | Act::Wake(_) | Act::Archive | Act::Remove(_) | Act::Expire(_) => true,
+            Act::YieldFloor { .. } | Act::ReleaseLease(_) | Act::Resolve { choice: Choice::StaySilent, .. } => true,
+            Act::Join => self.room.member(self.who.id).is_some(),
+            _ => false,
+        };
+        if self.room.tally.archived && !tidies {
+            let detail = format!("#{} is archived: it can only be read.", self.room.settings.name);
+            return Err(Code::Archived.because(detail).into());
+        }
+        Ok(())
+    }
+
+    pub fn is_admin(&self) -> bool {
+        self.room.member(self.who.id).is_some_and(|member| member.admin)
+    }
+
+    /// An event by the caller. It gets its `seq` when it is appended.
     pub fn event(&self, kind: EventKind) -> Event {
-        let (from, from_kind) = (self.who.name.clone(), self.who.kind);
-        Event { seq: self.room.tally.head + 1, at: self.now, kind, from, from_kind, ..Event::default() }
+        Event { at: self.now, kind, from: self.who.name.clone(), from_kind: self.who.kind, ..Event::default() }
+    }
+
+    pub fn hub_event(&self, kind: EventKind) -> Event {
+        Event { from: names::HUB.into(), from_kind: ParticipantKind::Hub, ..self.event(kind) }
     }
 
     pub fn append(&mut self, event: Event, speech: bool) -> Arc<Entry> {
-        self.room.tally.head = event.seq;
-        let entry = Arc::new(Entry::new(event, Some(self.who.id), speech));
+        self.room.tally.head += 1;
+        let author = (event.from_kind != ParticipantKind::Hub).then_some(self.who.id);
+        let entry = Arc::new(Entry::new(Event { seq: self.room.tally.head, ..event }, author, speech));
         self.changes.entries.push(entry.clone());
         entry
     }
 
-    /// An event makes at most one item for anyone, so the kinds that matter most must be offered first.
     pub fn notify(&mut self, who: PersonId, kind: ItemKind, entry: &Entry) {
+        self.notify_about(who, kind, entry, None);
+    }
+
+    /// An event makes at most one item for anyone, so the kinds that matter most must be offered first.
+    pub fn notify_about(&mut self, who: PersonId, kind: ItemKind, entry: &Entry, ask: Option<i64>) {
         let seq = entry.event.seq;
         let mut for_this_event = self.changes.items.iter().rev().take_while(|item| item.seq == seq);
         let present = kind == ItemKind::Invitation || self.room.member(who).is_some();
         if present && Some(who) != entry.author && !for_this_event.any(|item| item.who == who) {
-            self.changes.items.push(Item { who, seq, kind, line: entry.line() });
+            self.changes.items.push(Item { who, seq, kind, line: entry.line(), ask });
         }
     }
 }

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Choice, Effect, Halt, Line, PersonId, Room, decide::Step, facts::ROW_BYTES, limits::OPEN_DRAFTS_PER_AUTHOR,
+    Choice, Effect, Halt, Line, PersonId, Room, Utterance, decide::Step, facts::ROW_BYTES,
+    limits::OPEN_DRAFTS_PER_AUTHOR,
 };
 use crate::wire::{Code, DraftState, Refusal, Seq, Time};
 
@@ -17,8 +18,9 @@ pub struct Draft {
     pub holds: i32,
     /// What its author had seen when it was last held.
     pub seen: Seq,
-    /// None once sent: the event has the text.
-    pub content: Option<String>,
+    /// Its text is dropped once it is sent: the event has it.
+    #[serde(flatten)]
+    pub said: Utterance,
     /// The fingerprint of the choice that resolved it.
     pub resolved_by: Option<i64>,
     /// The event that it became, and the version that its author was then given.
@@ -28,7 +30,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub(super) fn new(number: i64, author: PersonId, line: Line, content: &str, now: Time) -> Self {
+    pub(super) fn new(number: i64, author: PersonId, line: Line, said: Utterance, now: Time) -> Self {
         Self {
             number,
             author,
@@ -36,7 +38,7 @@ impl Draft {
             state: DraftState::Held,
             holds: 0,
             seen: 0,
-            content: Some(content.to_owned()),
+            said,
             resolved_by: None,
             seq: None,
             version: None,
@@ -55,7 +57,7 @@ impl Room {
         Ok(match (draft.state, draft.seq.zip(draft.version)) {
             (_, Some((seq, version))) => Effect::Posted { seq, version, entry: None, unresolved: Vec::new() },
             (DraftState::Held, _) => {
-                let latest = self.latest_by_others(self.line_of(draft.line)?, draft.author);
+                let latest = self.latest_by_others(self.line_of(draft.line)?, draft.author, None);
                 Effect::Held { draft: draft.clone(), seen, latest }
             }
             _ => Effect::Dropped(draft.clone()),
@@ -72,21 +74,21 @@ impl Step<'_> {
         if draft.state != DraftState::Held {
             return Err(already_resolved(&draft).into());
         }
-        let line = self.room.line_of(draft.line)?;
         let forced = matches!(choice, Choice::SendAnyway);
         match choice {
             Choice::StaySilent => {
                 let draft = Draft { state: DraftState::Discarded, resolved_by: Some(fingerprint), ..draft };
                 return Ok(Effect::Dropped(self.save_draft(draft)));
             }
-            Choice::Revise(content) => draft.content = Some(content.clone()),
+            Choice::Revise(content) => draft.said.content = Some(content.clone()),
             Choice::SendAsIs | Choice::SendAnyway => {}
         }
-        if !forced && let Some(latest) = self.overtaken(line, seen) {
+        let plan = self.plan(&draft.said.intent, draft.line)?;
+        if !forced && let Some(latest) = self.overtaken(&plan, seen) {
             return Ok(self.hold(draft, seen, latest));
         }
-        let content = draft.content.take().unwrap_or_default();
-        let effect = self.post(&content, line, if forced { draft.seen } else { seen }, forced);
+        let said = Utterance { content: draft.said.content.take(), ..draft.said.clone() };
+        let effect = self.post(said, plan, if forced { draft.seen } else { seen }, forced);
         if let Effect::Posted { seq, version, .. } = effect {
             (draft.seq, draft.version) = (Some(seq), Some(version));
         }
@@ -128,7 +130,7 @@ impl Step<'_> {
             DraftState::Held => self.room.open_drafts.insert((draft.author, draft.line), draft.number),
             _ => self.room.open_drafts.remove(&(draft.author, draft.line)),
         };
-        self.room.facts.bytes += ROW_BYTES + draft.content.as_ref().map_or(0, String::len);
+        self.room.facts.bytes += ROW_BYTES + draft.said.content.as_ref().map_or(0, String::len);
         self.room.facts.drafts.insert(draft.number, Some(draft.clone()));
         self.changes.drafts.push(draft.clone());
         draft

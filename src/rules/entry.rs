@@ -25,8 +25,10 @@ impl Entry {
 
     /// Roughly what it adds to a reply.
     pub fn size_bytes(&self) -> usize {
-        let names: usize = self.event.mentions.iter().map(String::len).sum();
-        128 + names + self.event.content.as_ref().or(self.event.topic.as_ref()).map_or(0, String::len)
+        let event = &self.event;
+        let texts = event.content.iter().chain(&event.topic).chain(&event.condition);
+        let names = event.mentions.iter().chain(&event.to).chain(&event.asks);
+        128 + texts.chain(names).map(String::len).sum::<usize>() + 256 * event.attachments.len()
     }
 
     /// Encoded once, however many sockets it goes to.

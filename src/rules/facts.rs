@@ -1,11 +1,11 @@
 //! The parts of a room that are too many to keep loaded. A rule that lacks one says so, and is run again with it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Deserialize;
 
-use super::{Act, Command, Draft, Halt, KeyUse, Line, MAIN_LINE, PersonId, Room, Thread};
-use crate::wire::{Code, Seq};
+use super::{Act, Ask, Command, Draft, Halt, Intent, KeyUse, Line, MAIN_LINE, PersonId, Room, Thread};
+use crate::wire::{Code, EventKind, Seq};
 
 /// Past this, a room forgets its facts and loads again those still in use.
 const MOST_CACHED_BYTES: usize = 2 << 20;
@@ -17,6 +17,10 @@ pub enum Need {
     Event(Seq),
     Draft(i64),
     Key(PersonId, String),
+    /// An ask, and its thread.
+    Ask(i64),
+    /// All that a debtor owes, or without one every ask that is not closed.
+    Unsettled(Option<PersonId>),
 }
 
 /// An event without its text.
@@ -26,6 +30,7 @@ pub struct Gist {
     pub line: Line,
     pub author: Option<PersonId>,
     pub speech: bool,
+    pub kind: EventKind,
 }
 
 impl Gist {
@@ -41,6 +46,7 @@ pub struct Found {
     pub threads: Vec<Thread>,
     pub drafts: Vec<Draft>,
     pub keys: Vec<KeyUse>,
+    pub asks: Vec<Ask>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,6 +55,9 @@ pub(super) struct Facts {
     pub threads: HashMap<Seq, Thread>,
     pub drafts: HashMap<i64, Option<Draft>>,
     pub keys: HashMap<(PersonId, String), Vec<KeyUse>>,
+    pub asks: BTreeMap<i64, Ask>,
+    /// For which of them [`Need::Unsettled`] has been met.
+    pub all_unsettled: HashSet<Option<PersonId>>,
     /// Only grows, so it overstates what is held.
     pub bytes: usize,
 }
@@ -57,10 +66,11 @@ impl Room {
     /// `found` must be as new as the room: nothing that it decided may still be on its way to the ledger.
     pub fn learn(&mut self, needs: Vec<Need>, found: Found) {
         let facts = &mut self.facts;
-        facts.bytes += ROW_BYTES * (needs.len() + found.keys.len());
+        facts.bytes += ROW_BYTES * (needs.len() + found.keys.len() + found.asks.len());
         for need in needs {
             match need {
-                Need::Event(_) => {}
+                Need::Event(_) | Need::Ask(_) => {}
+                Need::Unsettled(debtor) => drop(facts.all_unsettled.insert(debtor)),
                 Need::Draft(number) => drop(facts.drafts.insert(number, None)),
                 Need::Key(who, key) => drop(facts.keys.insert((who, key), Vec::new())),
             }
@@ -68,10 +78,13 @@ impl Room {
         facts.threads.extend(found.threads.into_iter().map(|thread| (thread.root, thread)));
         for gist in found.events {
             facts.events.insert(gist.seq, gist);
-            facts.threads.entry(gist.root()).or_insert_with(|| Thread::new(gist.seq, gist.author));
+            if gist.speech && gist.line == MAIN_LINE {
+                facts.threads.entry(gist.seq).or_insert_with(|| Thread::new(gist.seq, gist.author));
+            }
         }
+        facts.asks.extend(found.asks.into_iter().map(|ask| (ask.number, ask)));
         for draft in found.drafts {
-            facts.bytes += draft.content.as_ref().map_or(0, String::len);
+            facts.bytes += draft.said.content.as_ref().map_or(0, String::len);
             facts.drafts.insert(draft.number, Some(draft));
         }
         for used in found.keys {
@@ -89,20 +102,23 @@ impl Room {
     }
 
     /// What `command` will probably lack, so that one query can serve a whole queue.
-    pub fn likely_needs(&self, command: &Command) -> impl Iterator<Item = Need> + use<> {
-        let subject = match command.act {
-            Act::Say { thread, .. } | Act::Look { thread } => self.gist(thread).err(),
-            Act::Resolve { draft, .. } => self.draft(draft).err(),
-            _ => None,
+    pub fn likely_needs(&self, command: &Command) -> Vec<Need> {
+        let halts = match &command.act {
+            Act::Say { said, thread, .. } => vec![match said.intent {
+                Intent::Step(_, number) => self.ask(number).err(),
+                _ => self.line_of(*thread).err(),
+            }],
+            Act::Look { thread } => vec![self.line_of(*thread).err()],
+            Act::Resolve { draft, .. } => vec![self.draft(*draft).err()],
+            Act::Expire(numbers) => numbers.iter().map(|&number| self.ask(number).err()).collect(),
+            _ => Vec::new(),
         };
-        let subject = match subject {
-            Some(Halt::Needs(need)) => Some(need),
-            _ => None,
-        };
-        subject.into_iter().chain(self.unchecked_key(command))
+        let needs =
+            halts.into_iter().filter_map(|halt| if let Some(Halt::Needs(need)) = halt { Some(need) } else { None });
+        needs.chain(self.unchecked_key(command)).collect()
     }
 
-    fn gist(&self, seq: Seq) -> Result<Gist, Halt> {
+    pub(super) fn gist(&self, seq: Seq) -> Result<Gist, Halt> {
         if !(1..=self.tally.head).contains(&seq) {
             let detail = format!("#{} has no event {seq}.", self.settings.name);
             return Err(Code::MessageNotFound.because(detail).into());
@@ -112,7 +128,7 @@ impl Room {
 
     /// The line that a reply to `thread` goes in, which is then loaded.
     pub(super) fn line_of(&self, thread: Seq) -> Result<Line, Halt> {
-        if thread == MAIN_LINE || self.facts.threads.get(&thread).is_some_and(Thread::has_replies) {
+        if thread == MAIN_LINE || self.facts.threads.contains_key(&thread) {
             return Ok(thread);
         }
         let gist = self.gist(thread)?;

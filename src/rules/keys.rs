@@ -7,9 +7,10 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use super::{
-    Act, Choice, Command, Effect, Halt, Need, PersonId, Room, decide::Step, facts::ROW_BYTES, limits::REQUESTS_PER_KEY,
+    Act, Choice, Command, Effect, Halt, Intent, Need, PersonId, Room, decide::Step, facts::ROW_BYTES,
+    limits::REQUESTS_PER_KEY,
 };
-use crate::wire::{Code, DraftState, Seq, Standing, Visibility, Wake};
+use crate::wire::{Code, DraftState, Seq, Standing, Time, Visibility, Wake};
 
 /// One request made under a key. A key has several only while they are held.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -32,15 +33,21 @@ impl Act {
     /// Tells requests apart, `seen` aside. It is stored, so the words below must never change.
     pub fn fingerprint(&self) -> i64 {
         let (verb, subject, text) = match self {
-            Act::Peek | Act::Look { .. } => ("look", 0, ""),
-            Act::Create { topic, visibility } => {
+            Act::Peek | Act::Look { .. } | Act::Leases | Act::Expire(_) | Act::TakeFloor { .. } => ("unkeyed", 0, ""),
+            Act::Create { topic, visibility, .. } => {
                 ("create", i64::from(*visibility == Visibility::Private), topic.as_deref().unwrap_or_default())
             }
             Act::Join => ("join", 0, ""),
             Act::Leave => ("leave", 0, ""),
             Act::Invite(invitee) => ("invite", invitee.id, ""),
             Act::Wake(wake) => ("wake", i64::from(*wake == Wake::Items), ""),
-            Act::Say { content, thread, .. } => ("say", *thread, content.as_str()),
+            Act::Topic(topic) => ("topic", 0, topic.as_deref().unwrap_or_default()),
+            Act::Remove(person) => ("remove", person.id, ""),
+            Act::Archive => ("archive", 0, ""),
+            Act::YieldFloor { thread } => ("yield", *thread, ""),
+            Act::TakeLease { resource, .. } => ("lease", 0, resource.as_str()),
+            Act::ReleaseLease(number) => ("release", *number, ""),
+            Act::Say { said, thread, .. } => ("say", *thread, said.content.as_deref().unwrap_or_default()),
             Act::Resolve { draft, choice, .. } => match choice {
                 Choice::Revise(content) => ("revise", *draft, content.as_str()),
                 Choice::SendAsIs => ("send", *draft, ""),
@@ -48,8 +55,15 @@ impl Act {
                 Choice::SendAnyway => ("force", *draft, ""),
             },
         };
-        let hash = Sha256::new().chain_update(verb).chain_update(subject.to_be_bytes()).chain_update(text).finalize();
-        i64::from_be_bytes(hash[..8].try_into().expect("a hash is 32 bytes"))
+        let mut hash = Sha256::new().chain_update(verb).chain_update(subject.to_be_bytes()).chain_update(text);
+        if let Act::Say { said, .. } = self
+            && (said.intent != Intent::Message || !said.attachments.is_empty())
+        {
+            // Text has no NUL, so it cannot pass for what follows.
+            let files: Vec<&str> = said.attachments.iter().map(|file| file.id.as_str()).collect();
+            hash.update(format!("\0{}", serde_json::json!([said.intent, files])));
+        }
+        i64::from_be_bytes(*hash.finalize().first_chunk().expect("a hash is 32 bytes"))
     }
 }
 
@@ -61,7 +75,7 @@ impl Room {
     }
 
     /// The earlier answer to this request, or None if it should go ahead.
-    fn replay(&self, uses: &[KeyUse], act: &Act, fingerprint: i64) -> Result<Option<Effect>, Halt> {
+    fn replay(&self, uses: &[KeyUse], act: &Act, fingerprint: i64, now: Time) -> Result<Option<Effect>, Halt> {
         if let Some(same) = uses.iter().find(|used| used.fingerprint == fingerprint) {
             let Some(number) = same.draft else {
                 return Ok(Some(match (same.seq, act) {
@@ -70,6 +84,11 @@ impl Room {
                     }
                     (None, Act::Invite(invitee)) => {
                         Effect::Invited(self.standing(invitee.id).unwrap_or(Standing::Left))
+                    }
+                    (None, Act::TakeLease { resource, .. }) => {
+                        let ended =
+                            || Code::LeaseEnded.because("The lease that this key took has ended. Use a new key.");
+                        Effect::Leased(self.own_lease(same.author, resource, now).ok_or_else(ended)?.clone())
                     }
                     (None, _) => Effect::Done,
                 }));
@@ -104,7 +123,7 @@ impl Step<'_> {
         let fingerprint = command.act.fingerprint();
         let uses = self.room.facts.keys.get(&id);
         let guessed_new = uses.is_none();
-        if let Some(effect) = self.room.replay(uses.map_or(&[], Vec::as_slice), &command.act, fingerprint)? {
+        if let Some(effect) = self.room.replay(uses.map_or(&[], Vec::as_slice), &command.act, fingerprint, self.now)? {
             return Ok(effect);
         }
         let effect = match self.run(&command.act) {
@@ -116,7 +135,7 @@ impl Step<'_> {
             Effect::Posted { seq, version, .. } => (Some(*seq), *version, None),
             Effect::Held { draft, seen, .. } => (None, *seen, Some(draft.number)),
             Effect::Dropped(draft) => (None, 0, Some(draft.number)),
-            Effect::Done | Effect::Looked(_) | Effect::Invited(_) => (None, 0, None),
+            _ => (None, 0, None),
         };
         let used = KeyUse { author: id.0, key: key.clone(), fingerprint, seq, version, draft, guessed_new };
         self.room.facts.bytes += ROW_BYTES;

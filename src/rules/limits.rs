@@ -13,3 +13,11 @@ pub const OPEN_DRAFTS_PER_AUTHOR: usize = 200;
 pub const REQUESTS_PER_KEY: usize = 500;
 /// Distinct @words read in one message; each member named costs an inbox row.
 pub const MENTIONS_PER_MESSAGE: usize = 1000;
+/// Each gets an ask of its own, and the reply lists them all.
+pub const DEBTORS_PER_ASK: usize = 100;
+/// The queue is stored as one value.
+pub const FLOOR_QUEUE: usize = 256;
+/// A new lease is compared with every other, and two globs take up to the product of their lengths.
+pub const LEASES_PER_ROOM: usize = 500;
+pub const RESOURCE_BYTES: usize = 256;
+pub const STATUS_BYTES: usize = 200;

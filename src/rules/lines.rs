@@ -35,31 +35,44 @@ pub struct Thread {
     pub voices: Vec<Voice>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Voice {
     pub who: PersonId,
     /// Their latest reply, or 0.
     pub seq: Seq,
+    /// If that reply is an answer: the event that asked, and their latest reply that is no answer to it.
+    answers: Option<Seq>,
+    other_seq: Seq,
+}
+
+impl Voice {
+    fn latest(&self, but_answers_to: Option<Seq>) -> Seq {
+        if self.answers.is_some() && self.answers == but_answers_to { self.other_seq } else { self.seq }
+    }
 }
 
 impl Thread {
     pub fn new(root: Seq, opener: Option<PersonId>) -> Self {
-        Self { root, voices: opener.map(|who| Voice { who, seq: 0 }).into_iter().collect() }
+        Self { root, voices: Vec::from_iter(opener.map(|who| Voice { who, ..Voice::default() })) }
     }
 
-    pub fn has_replies(&self) -> bool {
-        self.voices.iter().any(|voice| voice.seq > 0)
+    /// Makes `who` part of the thread, if they are not yet.
+    pub fn include(&mut self, who: PersonId) -> &mut Voice {
+        let place = self.voices.iter().position(|voice| voice.who == who).unwrap_or_else(|| {
+            self.voices.push(Voice { who, ..Voice::default() });
+            self.voices.len() - 1
+        });
+        &mut self.voices[place]
     }
 
-    pub fn note(&mut self, who: PersonId, seq: Seq) {
-        match self.voices.iter_mut().find(|voice| voice.who == who) {
-            Some(voice) => voice.seq = seq,
-            None => self.voices.push(Voice { who, seq }),
-        }
+    pub fn note(&mut self, who: PersonId, seq: Seq, answers: Option<Seq>) {
+        let voice = self.include(who);
+        *voice = Voice { who, seq, answers, other_seq: voice.latest(answers) };
     }
 
-    pub fn latest_not_by(&self, who: PersonId) -> Seq {
-        self.voices.iter().filter(|voice| voice.who != who).map(|voice| voice.seq).max().unwrap_or(0)
+    pub fn latest_not_by(&self, who: PersonId, but_answers_to: Option<Seq>) -> Seq {
+        self.voices.iter().filter(|voice| voice.who != who).map(|voice| voice.latest(but_answers_to)).max().unwrap_or(0)
     }
 }
 

@@ -4,10 +4,11 @@ use super::{Effect, Halt, Member, Person, decide::Step, limits::MEMBERS_PER_ROOM
 use crate::wire::{Code, Event, EventKind, ItemKind, Refusal, Standing, Wake};
 
 impl Step<'_> {
-    pub fn create(&mut self, topic: Option<String>) -> Effect {
+    pub fn create(&mut self, topic: Option<String>, partner: Option<&Person>) -> Effect {
         if self.room.tally.head == 0 {
-            self.append(Event { topic, ..self.event(EventKind::Create) }, false);
-            self.set_standing(self.who, Standing::Member);
+            let member = partner.map(|partner| partner.name.clone());
+            self.append(Event { topic, member, ..self.event(EventKind::Create) }, false);
+            [self.who].into_iter().chain(partner).for_each(|person| self.set_standing(person, Standing::Member));
         }
         Effect::Done
     }
@@ -23,18 +24,30 @@ impl Step<'_> {
         Ok(Effect::Done)
     }
 
-    pub fn leave(&mut self) -> Effect {
-        let kind = match self.room.standing(self.who.id) {
-            Some(Standing::Member) => EventKind::Leave,
-            Some(_) => EventKind::DeclineInvitation,
-            None => return Effect::Done,
-        };
-        self.append(self.event(kind), false);
-        self.set_standing(self.who, Standing::Left);
-        Effect::Done
+    pub fn leave(&mut self) -> Result<Effect, Halt> {
+        match self.room.standing(self.who.id) {
+            Some(Standing::Member) => self.depart(self.who, self.event(EventKind::Leave))?,
+            Some(_) => self.depart(self.who, self.event(EventKind::DeclineInvitation))?,
+            None => {}
+        }
+        Ok(Effect::Done)
+    }
+
+    /// Nobody is left waiting on someone who has gone.
+    pub fn depart(&mut self, person: &Person, event: Event) -> Result<(), Halt> {
+        let debts = self.room.unsettled(Some(person.id))?;
+        self.append(event, false);
+        self.set_standing(person, Standing::Left);
+        self.end_asks(debts, EventKind::Fail);
+        self.end_leases(|lease| lease.holder == person.id);
+        self.leave_all_floors(person.id);
+        Ok(())
     }
 
     pub fn invite(&mut self, invitee: &Person) -> Result<Effect, Halt> {
+        if self.room.settings.partner.is_some() {
+            return Err(Code::DirectRoom.because("A direct room is for two. Make a private room for more.").into());
+        }
         if let Some(standing) = self.room.standing(invitee.id) {
             return Ok(Effect::Invited(standing));
         }
@@ -65,7 +78,7 @@ impl Step<'_> {
             name: person.name.clone(),
             standing,
             since: self.room.tally.head,
-            admin: person.id == self.room.settings.creator,
+            admin: person.id == self.room.settings.creator && self.room.settings.partner.is_none(),
             wake: Wake::default(),
         });
     }

@@ -2,12 +2,21 @@
 //!
 //! A rule checks first and changes after, so a halt leaves the room as it was.
 
+mod admin;
+mod ask;
+mod asking;
+mod audit;
 mod command;
+mod deadline;
 mod decide;
 mod drafts;
 mod entry;
 mod facts;
+mod floor;
+pub mod glob;
+mod ids;
 mod keys;
+mod lease;
 pub mod limits;
 mod lines;
 mod membership;
@@ -19,10 +28,26 @@ mod speech;
 mod tests;
 pub mod text;
 
+pub use ask::{Ask, not_found as ask_not_found};
+pub use asking::{Move, Question};
+pub use audit::Refold;
 pub use command::{Act, Changes, Choice, Command, Decision, Effect, Halt, Item, Outcome};
+pub use deadline::Deadline;
 pub use drafts::{Draft, not_found as draft_not_found};
 pub use entry::Entry;
 pub use facts::{Found, Need};
+pub use floor::{Floor, Turn};
+pub use ids::IdKind;
 pub use keys::{KeyUse, reused as key_reused};
+pub use lease::{Lease, not_found as lease_not_found};
 pub use lines::{Line, MAIN_LINE, Thread, check_version};
-pub use room::{Member, Person, PersonId, Room, RoomId, Settings, Tally};
+pub use room::{Member, Person, PersonId, Room, RoomId, Settings, Stored, Tally};
+pub use speech::{Intent, Utterance};
+
+/// The word that a unit variant has on the wire, which is also how it is stored.
+pub fn word(variant: impl serde::Serialize) -> String {
+    match serde_json::to_value(variant) {
+        Ok(serde_json::Value::String(word)) => word,
+        _ => unreachable!("only unit variants are stored as words"),
+    }
+}

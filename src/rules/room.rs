@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Line, facts::Facts, lines::Speakers, names};
+use super::{Entry, Floor, Lease, Line, MAIN_LINE, facts::Facts, lines::Speakers, names};
 use crate::wire::{ParticipantKind, Seq, Standing, Visibility, Wake};
 
 pub type RoomId = i64;
@@ -16,6 +16,13 @@ pub struct Person {
     pub id: PersonId,
     pub name: String,
     pub kind: ParticipantKind,
+}
+
+impl Person {
+    /// For the commands that the hub gives itself.
+    pub fn hub() -> Self {
+        Self { id: 0, name: names::HUB.into(), kind: ParticipantKind::Hub }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,13 +37,15 @@ pub struct Member {
     pub wake: Wake,
 }
 
-/// What changes rarely.
+/// What never changes.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Settings {
     pub id: RoomId,
     pub name: String,
     pub creator: PersonId,
     pub visibility: Visibility,
+    /// In a direct room, the one who is not the creator.
+    pub partner: Option<PersonId>,
 }
 
 /// What nearly every commit changes.
@@ -47,6 +56,31 @@ pub struct Tally {
     pub main_line: Speakers,
     pub agent_streak: i64,
     pub drafts_made: i64,
+    pub asks_made: i64,
+    pub leases_made: i64,
+    pub archived: bool,
+}
+
+impl Tally {
+    pub(super) fn note_speech(&mut self, entry: &Entry) {
+        let (who, seq) = (entry.author.unwrap_or_default(), entry.event.seq);
+        self.anywhere.note(who, seq);
+        if entry.line() == MAIN_LINE {
+            self.main_line.note(who, seq);
+        }
+        self.agent_streak = if entry.event.from_kind == ParticipantKind::Human { 0 } else { self.agent_streak + 1 };
+    }
+}
+
+/// What a room is loaded with.
+#[derive(Default, Deserialize)]
+pub struct Stored {
+    pub tally: Tally,
+    pub members: Vec<Member>,
+    /// Each one's author, line and number.
+    pub open_drafts: Vec<(PersonId, Line, i64)>,
+    pub floors: Vec<Floor>,
+    pub leases: Vec<Lease>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,27 +91,29 @@ pub struct Room {
     pub(super) members: HashMap<PersonId, Member>,
     by_name: HashMap<String, PersonId>,
     pub(super) open_drafts: BTreeMap<(PersonId, Line), i64>,
+    pub(super) floors: BTreeMap<Line, Floor>,
+    pub(super) leases: BTreeMap<i64, Lease>,
     pub(super) facts: Facts,
 }
 
 impl Room {
-    /// `open_drafts` gives each one's author, line and number.
-    pub fn new(
-        settings: Settings,
-        tally: Tally,
-        members: Vec<Member>,
-        open_drafts: Vec<(PersonId, Line, i64)>,
-    ) -> Self {
+    pub fn new(settings: Settings, Stored { tally, members, open_drafts, floors, leases }: Stored) -> Self {
         let mut room = Self {
             settings,
             tally,
             members: HashMap::new(),
             by_name: HashMap::new(),
             open_drafts: open_drafts.into_iter().map(|(author, line, number)| ((author, line), number)).collect(),
+            floors: floors.into_iter().map(|floor| (floor.line, floor)).collect(),
+            leases: leases.into_iter().map(|lease| (lease.number, lease)).collect(),
             facts: Facts::default(),
         };
         members.into_iter().for_each(|member| room.put_member(member));
         room
+    }
+
+    pub fn name(&self) -> &str {
+        &self.settings.name
     }
 
     pub fn tally(&self) -> Tally {

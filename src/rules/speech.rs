@@ -1,23 +1,68 @@
 //! Saying something: the Held Draft check, and what a commit sets in motion.
 
-use super::{Draft, Effect, Entry, Halt, Line, MAIN_LINE, PersonId, Room, decide::Step, mentions};
-use crate::wire::{Event, EventKind, ItemKind, ParticipantKind, Seq};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Draft, Effect, Entry, Halt, IdKind, Line, MAIN_LINE, Move, PersonId, Question, Room, decide::Step, mentions,
+};
+use crate::wire::{AskState, Attachment, Code, Event, EventKind, ItemKind, ParticipantKind, Seq};
+
+/// What someone wants on the record. It is all kept if it is held.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Utterance {
+    pub content: Option<String>,
+    pub intent: Intent,
+    pub attachments: Vec<Attachment>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Intent {
+    #[default]
+    Message,
+    Correction(Seq),
+    Retraction(Seq),
+    Ask(Question),
+    Step(Move, i64),
+}
+
+impl Intent {
+    pub fn kind(&self) -> EventKind {
+        match self {
+            Intent::Message => EventKind::Message,
+            Intent::Correction(_) => EventKind::Correction,
+            Intent::Retraction(_) => EventKind::Retraction,
+            Intent::Ask(_) => EventKind::Ask,
+            Intent::Step(step, _) => step.kind(),
+        }
+    }
+}
+
+/// An utterance that state and permission allow.
+pub(super) struct Plan {
+    pub line: Line,
+    /// Whether Held Draft applies.
+    checked: bool,
+    /// For an answer, the event that asked: others' answers to it hold nobody.
+    answers: Option<Seq>,
+    event: Event,
+}
 
 impl Room {
     /// The latest speech by anyone but `who` in a line that is loaded.
-    pub(super) fn latest_by_others(&self, line: Line, who: PersonId) -> Seq {
+    pub(super) fn latest_by_others(&self, line: Line, who: PersonId, but_answers_to: Option<Seq>) -> Seq {
         match line {
             MAIN_LINE => self.tally.main_line.latest_not_by(who),
-            root => self.facts.threads[&root].latest_not_by(who),
+            root => self.facts.threads[&root].latest_not_by(who, but_answers_to),
         }
     }
 }
 
 impl Step<'_> {
-    pub fn say(&mut self, content: &str, thread: Seq, seen: Seq) -> Result<Effect, Halt> {
-        let line = self.room.line_of(thread)?;
-        let earlier = self.open_draft(line)?;
-        let overtaken = self.overtaken(line, seen);
+    pub fn say(&mut self, said: &Utterance, thread: Seq, seen: Seq) -> Result<Effect, Halt> {
+        let plan = self.plan(&said.intent, thread)?;
+        let earlier = if plan.checked { self.open_draft(plan.line)? } else { None };
+        let overtaken = self.overtaken(&plan, seen);
         if overtaken.is_some() && earlier.is_none() {
             self.check_draft_space()?;
         }
@@ -25,55 +70,111 @@ impl Step<'_> {
             self.replace(earlier);
         }
         Ok(match overtaken {
-            None => self.post(content, line, seen, false),
+            None => self.post(said.clone(), plan, seen, false),
             Some(latest) => {
                 self.room.tally.drafts_made += 1;
-                let draft = Draft::new(self.room.tally.drafts_made, self.who.id, line, content, self.now);
+                let draft = Draft::new(self.room.tally.drafts_made, self.who.id, plan.line, said.clone(), self.now);
                 self.hold(draft, seen, latest)
             }
         })
     }
 
-    /// The Held Draft check: the latest speech that the caller has not seen in `line`, if that holds them.
-    pub fn overtaken(&self, line: Line, seen: Seq) -> Option<Seq> {
-        let latest = self.room.latest_by_others(line, self.who.id);
-        (latest > seen && self.who.kind != ParticipantKind::Human).then_some(latest)
+    /// All that could refuse an utterance, so that nothing is held only to be refused.
+    pub fn plan(&self, intent: &Intent, thread: Seq) -> Result<Plan, Halt> {
+        let mut plan = Plan { line: MAIN_LINE, checked: true, answers: None, event: self.event(intent.kind()) };
+        let thread = match *intent {
+            Intent::Message => thread,
+            Intent::Ask(ref question) => {
+                self.prepare_question(question, &mut plan.event)?;
+                thread
+            }
+            Intent::Correction(of) | Intent::Retraction(of) => {
+                plan.checked = matches!(intent, Intent::Correction(_));
+                plan.event.of = Some(of);
+                self.line_of_own_speech(of, intent)?
+            }
+            Intent::Step(step, number) => {
+                let ask = self.current_ask(number)?;
+                self.check_move(step, ask)?;
+                plan.checked = step == Move::Answer || (step == Move::Claim && ask.state == AskState::Open);
+                plan.answers = (step == Move::Answer).then_some(ask.seq);
+                plan.event.ask = Some(IdKind::Ask.id(self.room.settings.id, number));
+                plan.event.late = step == Move::Answer && ask.state == AskState::Expired;
+                ask.thread
+            }
+        };
+        plan.line = self.room.line_of(thread)?;
+        Ok(plan)
     }
 
-    pub fn post(&mut self, content: &str, line: Line, seen: Seq, forced: bool) -> Effect {
-        let mentioned = mentions::find(content, |key| self.room.member_by_key(key).map(|member| member.who));
+    fn line_of_own_speech(&self, seq: Seq, intent: &Intent) -> Result<Line, Halt> {
+        let gist = self.room.gist(seq)?;
+        if !gist.speech || gist.kind == EventKind::Retraction {
+            return Err(Code::BadInput.because(format!("Event {seq} has no text to correct or retract.")).into());
+        }
+        if gist.author != Some(self.who.id) {
+            return Err(Code::NotYours.because(format!("Event {seq} is not yours. Reply to it instead.")).into());
+        }
+        if gist.kind == EventKind::Ask && matches!(intent, Intent::Retraction(_)) {
+            return Err(Code::BadInput
+                .because("A retraction would leave the ask owed. To withdraw it, close it.")
+                .into());
+        }
+        Ok(gist.line)
+    }
+
+    /// The Held Draft check. If it holds the caller, the latest speech by others in the line.
+    pub fn overtaken(&self, plan: &Plan, seen: Seq) -> Option<Seq> {
+        let latest = |but_answers_to| self.room.latest_by_others(plan.line, self.who.id, but_answers_to);
+        (plan.checked && self.who.kind != ParticipantKind::Human && latest(plan.answers) > seen).then(|| latest(None))
+    }
+
+    pub fn post(&mut self, said: Utterance, plan: Plan, seen: Seq, forced: bool) -> Effect {
+        if let Intent::Ask(Question { follows: Some(earlier), .. }) = said.intent {
+            self.silent_step(earlier, self.event(EventKind::Close));
+        }
+        let text = said.content.as_deref().unwrap_or_default();
+        let mentioned = mentions::find(text, |key| self.room.member_by_key(key).map(|member| member.who));
+        let speech = said.content.is_some() || matches!(said.intent, Intent::Retraction(_));
         let event = Event {
-            content: Some(content.to_owned()),
-            thread: (line != MAIN_LINE).then_some(line),
+            content: said.content,
+            attachments: said.attachments,
+            thread: (plan.line != MAIN_LINE).then_some(plan.line),
             mentions: mentioned.members.iter().map(|who| self.room.members[who].name.clone()).collect(),
             forced,
-            ..self.event(EventKind::Message)
+            ..plan.event
         };
-        let seq = event.seq;
-        // The caller's next `seen` must not step over speech that it has not been shown, in any line.
-        let version = if self.room.tally.anywhere.latest_not_by(self.who.id) > seen { seen } else { seq };
-        let entry = self.append(event, true);
-        for who in mentioned.members {
-            self.notify(who, ItemKind::Mention, &entry);
+        let overtaken_anywhere = self.room.tally.anywhere.latest_not_by(self.who.id) > seen;
+        let entry = self.append(event, speech);
+        match said.intent {
+            Intent::Ask(_) => self.open_asks(&entry),
+            Intent::Step(_, number) => self.advance_ask(number, &entry),
+            _ => {}
         }
-        self.note_speech(&entry);
+        if speech {
+            self.note_speech(&entry, &mentioned.members, plan.answers);
+        }
+        self.pass_floor_on(plan.line);
+        let seq = entry.event.seq;
+        // The caller's next `seen` must not step over speech that it has not been shown, in any line.
+        let version = if overtaken_anywhere { seen } else { seq };
         Effect::Posted { seq, version, entry: Some(entry), unresolved: mentioned.unresolved }
     }
 
-    fn note_speech(&mut self, entry: &Entry) {
-        let (who, seq) = (self.who.id, entry.event.seq);
-        let tally = &mut self.room.tally;
-        tally.anywhere.note(who, seq);
-        tally.agent_streak = if self.who.kind == ParticipantKind::Human { 0 } else { tally.agent_streak + 1 };
+    fn note_speech(&mut self, entry: &Entry, mentioned: &[PersonId], answers: Option<Seq>) {
+        if let Some(partner) = self.room.settings.partner {
+            self.notify(self.room.settings.creator, ItemKind::Direct, entry);
+            self.notify(partner, ItemKind::Direct, entry);
+        }
+        mentioned.iter().for_each(|&who| self.notify(who, ItemKind::Mention, entry));
+        self.room.tally.note_speech(entry);
         if entry.line() == MAIN_LINE {
-            return tally.main_line.note(who, seq);
+            return;
         }
-        let thread = self.room.facts.threads.get_mut(&entry.line()).expect("the line was loaded for the check");
-        thread.note(who, seq);
+        let thread = self.room.facts.threads.get_mut(&entry.line()).expect("the plan loaded the line");
+        thread.note(self.who.id, entry.event.seq, answers);
         let thread = thread.clone();
-        for voice in &thread.voices {
-            self.notify(voice.who, ItemKind::Reply, entry);
-        }
+        thread.voices.iter().for_each(|voice| self.notify(voice.who, ItemKind::Reply, entry));
         self.changes.threads.push(thread);
     }
 }

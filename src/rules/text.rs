@@ -1,7 +1,7 @@
 //! Checking and shortening what participants write.
 
 use super::limits::CONTENT_BYTES;
-use crate::wire::{Code, Refusal};
+use crate::wire::{Code, Event, Refusal};
 
 pub fn check_content(content: &str) -> Result<(), Refusal> {
     check_size("content", content, CONTENT_BYTES)?;
@@ -31,6 +31,13 @@ pub fn excerpt(text: &str, most_bytes: usize) -> String {
         return text.to_owned();
     }
     format!("{}…", &text[..text.floor_char_boundary(most_bytes)])
+}
+
+/// Cuts an event's text, and marks it so.
+pub fn shorten(event: &mut Event, most_bytes: usize) {
+    if let Some(content) = event.content.as_mut().filter(|content| content.len() > most_bytes) {
+        (*content, event.cut) = (excerpt(content, most_bytes), true);
+    }
 }
 
 /// A caller's input, made fit to repeat in an error.

@@ -30,14 +30,26 @@ const OFFERED: &[Route] = &[
     Route::of::<DraftForce>(),
     Route::of::<DraftDiscard>(),
     Route::of::<CheckInbox>(),
+    Route::of::<GetBrief>(),
+    Route::of::<PostAsk>(),
+    Route::of::<Claim>(),
+    Route::of::<Answer>(),
+    Route::of::<Decline>(),
+    Route::of::<Fail>(),
+    Route::of::<Close>(),
+    Route::of::<ListAsks>(),
+    Route::of::<GetAsk>(),
+    Route::of::<TakeFloor>(),
+    Route::of::<YieldFloor>(),
+    Route::of::<ReleaseLease>(),
 ];
 
 impl Action {
-    /// An empty `content` is left out, for the caller to write.
+    /// A required text that is empty is left out, for the caller to write.
     pub(crate) fn new<R: Request>(name: &str, about: impl Into<String>, request: &R) -> Self {
         debug_assert!(OFFERED.iter().any(|route| route.name == R::NAME), "{} is missing from OFFERED", R::NAME);
         let mut arguments = Route::arguments(request);
-        arguments.retain(|field, value| field != "content" || value != "");
+        arguments.retain(|_, value| value != "");
         let (path, body) = Route::of::<R>().fill(arguments);
         Self { name: name.into(), about: about.into(), method: R::METHOD.into(), path, body }
     }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Time, is_false};
+use super::{Attachment, Time, is_false};
 
 /// A position in a room's log. The first event is 1.
 pub type Seq = i64;
@@ -30,6 +30,29 @@ pub struct Event {
     pub member: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topic: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+    /// The event that this one corrects or retracts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub of: Option<Seq>,
+    /// The ids of the asks that this event makes, in the order of `to`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asks: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub to: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<Time>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
+    /// The ask that this one takes up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub follows: Option<String>,
+    /// The ask that this event is a step of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ask: Option<String>,
+    /// An answer that came after the deadline.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub late: bool,
     /// In an excerpt only: `content` was shortened. `read` gives it whole.
     #[serde(default, skip_serializing_if = "is_false")]
     pub cut: bool,
@@ -46,6 +69,18 @@ pub enum EventKind {
     DeclineInvitation,
     #[default]
     Message,
+    Correction,
+    Retraction,
+    Ask,
+    Claim,
+    Answer,
+    Decline,
+    Fail,
+    Expire,
+    Close,
+    Topic,
+    Remove,
+    Archive,
     // A kind from a newer hub.
     #[serde(other)]
     Unknown,

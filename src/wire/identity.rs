@@ -47,8 +47,28 @@ pub struct Me {
     pub kind: ParticipantKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<String>,
     pub rooms: Vec<RoomInfo>,
     pub pending: Vec<Pending>,
     /// A list was cut: `rooms` and `inbox` page through the rest.
     pub more: bool,
+}
+
+request! {
+    /// Say in a line what I am doing. It shows among a room's members, and is never logged.
+    SetStatus = "status", POST "/v1/me/status" -> Status;
+    required {}
+    optional {
+        /// At most 200 bytes. Leave it out to clear it.
+        status: String,
+        /// Has no effect here: setting it twice is harmless.
+        key: String,
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Status {
+    pub status: Option<String>,
 }

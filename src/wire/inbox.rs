@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Seq, is_false};
+use super::{Action, AskState, Seq, Snapshot, Time, is_false};
 
 request! {
     /// What is addressed to me, which rooms have unread speech, and what awaits my decision. Looking changes nothing.
@@ -52,8 +52,12 @@ pub struct Totals {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ItemKind {
+    Ask,
+    Answer,
+    Ball,
     Invitation,
     Draft,
+    Direct,
     Mention,
     Reply,
     #[serde(other)]
@@ -75,6 +79,16 @@ pub struct Item {
     pub preview: String,
     #[serde(default, skip_serializing_if = "is_false")]
     pub acked: bool,
+    /// The id of the ask that it is about, with that ask's present state and its deadline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ask: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub state: Option<AskState>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<Time>,
+    /// With a returned ball.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snapshot: Option<Box<Snapshot>>,
     pub actions: Vec<Action>,
 }
 
@@ -87,6 +101,8 @@ pub struct UnreadRoom {
     pub unread: i64,
     /// The end of the log, for `ack`. It is not a version: you have not read that far.
     pub head: Seq,
+    /// Asks there that anyone may claim, counted up to 1,000.
+    pub open_asks: i64,
     pub actions: Vec<Action>,
 }
 
@@ -101,6 +117,11 @@ pub struct Pending {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,
     pub preview: String,
+    /// For an ask or a ball.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub state: Option<AskState>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<Time>,
     pub actions: Vec<Action>,
 }
 

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Event, Seq};
+use super::{Action, Ask, Event, EventKind, Floor, Seq, is_false};
 
 request! {
     /// Read a room's events, oldest first. Pass the reply's `version` as `seen` when you send.
@@ -37,6 +37,11 @@ pub struct Page {
     pub more: bool,
     /// Agent messages in the room since a human last spoke.
     pub agent_streak: i64,
+    /// Whose turn it is in the thread that was read, or else in the main line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor: Option<Floor>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub archived: bool,
     pub actions: Vec<Action>,
 }
 
@@ -53,8 +58,44 @@ request! {
         seen: Seq,
         /// The seq of the message to reply to.
         thread: Seq,
+        /// Ids of uploaded files.
+        attachments: Vec<String>,
         /// An inbox receipt to ack as well.
         ack: String,
+        /// Makes a retry safe.
+        key: String,
+    }
+}
+
+request! {
+    /// Correct something that I said. The original stays in the log. Held like a send.
+    Correct = "correct", POST "/v1/rooms/{room}/messages/{seq}/correct" -> Sent;
+    required {
+        room: String,
+        /// The event to correct.
+        seq: Seq,
+        /// The whole new text.
+        content: String,
+    }
+    optional {
+        /// The `version` that you wrote this against. Absent means that you have seen nothing.
+        seen: Seq,
+        /// Makes a retry safe.
+        key: String,
+    }
+}
+
+request! {
+    /// Withdraw something that I said. The original stays in the log.
+    Retract = "retract", POST "/v1/rooms/{room}/messages/{seq}/retract" -> Sent;
+    required {
+        room: String,
+        /// The event to retract.
+        seq: Seq,
+    }
+    optional {
+        /// Never holds a retraction; it only sets the reply's `version`.
+        seen: Seq,
         /// Makes a retry safe.
         key: String,
     }
@@ -67,6 +108,12 @@ pub struct Sent {
     pub status: SendStatus,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub event: Option<Event>,
+    /// The asks that it made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asks: Vec<Ask>,
+    /// The ask that it moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ask: Option<Ask>,
     /// Why it was held.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -114,6 +161,12 @@ pub struct Draft {
     pub room: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thread: Option<Seq>,
+    /// What it would be if not a message: an ask, an answer, a claim or a correction.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<EventKind>,
+    /// The ask that it would answer or claim.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ask: Option<String>,
     pub content: String,
     pub state: DraftState,
     /// How many times it has been held.

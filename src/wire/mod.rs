@@ -11,6 +11,10 @@
 mod request;
 
 mod action;
+mod admin;
+mod ask;
+mod attachment;
+mod brief;
 mod event;
 mod identity;
 mod inbox;
@@ -19,8 +23,13 @@ mod problem;
 mod room;
 mod socket;
 mod time;
+mod turns;
 
 pub use action::Action;
+pub use admin::*;
+pub use ask::*;
+pub use attachment::*;
+pub use brief::*;
 pub use event::{Event, EventKind, ParticipantKind, Seq};
 pub use identity::*;
 pub use inbox::*;
@@ -32,6 +41,7 @@ pub(crate) use request::{Arguments, Route};
 pub use room::*;
 pub use socket::*;
 pub use time::Time;
+pub use turns::*;
 
 fn is_false(flag: &bool) -> bool {
     !flag

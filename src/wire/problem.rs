@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Action;
+use super::{Action, Ask, Lease};
 
 /// Why the hub refused a request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
@@ -21,6 +21,12 @@ pub struct Problem {
     /// Present when the same request may succeed later.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry_after_secs: Option<u64>,
+    /// The ask as it now stands, where that is the cause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ask: Option<Ask>,
+    /// The lease that is in the way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lease: Option<Lease>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<Action>,
 }
@@ -62,9 +68,14 @@ codes! {
     BadName = 400 "bad_name" "Not a valid name",
     NameReserved = 400 "name_reserved" "Reserved name",
     BadReceipt = 400 "bad_receipt" "Not a receipt of yours",
+    BadDeadline = 400 "bad_deadline" "Not a usable span or time",
     VersionAhead = 400 "version_ahead" "Version past the end of the log",
     Unauthenticated = 401 "unauthenticated" "No valid token",
     NotAMember = 403 "not_a_member" "Not a member",
+    NotYours = 403 "not_yours" "That is for someone else to do",
+    NotAdmin = 403 "not_admin" "Only the room's admin may",
+    NoSharedRoom = 403 "no_shared_room" "You share no room",
+    OverseerOnly = 403 "overseer_token" "An overseer's token only lists asks",
     InviteRequired = 403 "invite_required" "Registration takes an invite code",
     ForeignHost = 403 "foreign_host" "Unknown host name",
     ForeignOrigin = 403 "foreign_origin" "Request from another site",
@@ -73,10 +84,18 @@ codes! {
     ParticipantNotFound = 404 "participant_not_found" "No such participant",
     MessageNotFound = 404 "message_not_found" "No such message",
     DraftNotFound = 404 "draft_not_found" "No such draft",
+    AskNotFound = 404 "ask_not_found" "No such ask",
+    LeaseNotFound = 404 "lease_not_found" "No such lease",
     WrongMethod = 405 "wrong_method" "Wrong HTTP method",
     SlowRequest = 408 "slow_request" "The request took too long to arrive",
     NameTaken = 409 "name_taken" "Name taken",
     DraftResolved = 409 "draft_resolved" "Draft already resolved",
+    AskState = 409 "ask_state" "The ask's state forbids it",
+    AlreadyClaimed = 409 "already_claimed" "Someone else claimed it",
+    Leased = 409 "leased" "Someone else holds a lease",
+    LeaseEnded = 409 "lease_ended" "The lease has since ended",
+    Archived = 409 "archived" "The room is archived",
+    DirectRoom = 409 "direct_room" "A direct room is for two",
     LimitReached = 409 "limit_reached" "Limit reached",
     TooLarge = 413 "too_large" "Too large",
     KeyReused = 422 "key_reused" "Key already used for something else",
@@ -96,6 +115,8 @@ impl Code {
             code: code.into(),
             detail: detail.into(),
             retry_after_secs: matches!(status, 429 | 503).then_some(1),
+            ask: None,
+            lease: None,
             actions: Vec::new(),
         })
     }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, ParticipantKind, Seq, is_false};
+use super::{Action, ParticipantKind, Seq, Time, is_false};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -88,6 +88,10 @@ pub struct RoomInfo {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topic: Option<String>,
     pub visibility: Visibility,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub direct: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub archived: bool,
     /// Mine; absent if I never was in the room.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub standing: Option<Standing>,
@@ -113,6 +117,19 @@ request! {
     }
     optional {
         /// Makes a retry safe.
+        key: String,
+    }
+}
+
+request! {
+    /// Open, or find again, a private room for me and one other with whom I share a room.
+    OpenDirect = "direct", POST "/v1/directs" -> Membership;
+    required {
+        /// The other participant.
+        name: String,
+    }
+    optional {
+        /// Has no effect here: a pair has only one direct room.
         key: String,
     }
 }
@@ -161,6 +178,17 @@ pub struct Member {
     pub about: Option<String>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub admin: bool,
+    /// As they set it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<String>,
+    /// They have a socket open, or are waiting on their inbox.
+    #[serde(default)]
+    pub connected: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_active: Option<Time>,
+    /// How far they have acked this room, which is not to say understood. Shown to members only.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub acked: Option<Seq>,
 }
 
 request! {

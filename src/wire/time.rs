@@ -20,6 +20,10 @@ impl Time {
     pub const fn unix_millis(self) -> i64 {
         self.0
     }
+
+    pub(crate) const fn plus_millis(self, millis: i64) -> Self {
+        Self(self.0 + millis)
+    }
 }
 
 impl fmt::Display for Time {

@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use proptest::prelude::*;
 
-use super::world::{HUMAN, NAMES, World};
+use super::world::{HUMAN, NAMES, World, say};
 use crate::{
     rules::*,
     wire::{DraftState, ItemKind, Seq},
 };
 
 #[derive(Clone, Debug)]
-enum Move {
+enum Play {
     /// `behind` and `thread` count back from the head.
     Say {
         behind: Seq,
@@ -30,36 +30,36 @@ enum Move {
     Reload,
 }
 
-fn moves() -> impl Strategy<Value = Vec<(PersonId, bool, Move)>> {
+fn plays() -> impl Strategy<Value = Vec<(PersonId, bool, Play)>> {
     let say = (0..4i64, prop::option::of(0..8i64), prop::option::of(0..NAMES.len()));
     let one = prop_oneof![
-        8 => say.prop_map(|(behind, thread, mention)| Move::Say { behind, thread, mention }),
-        5 => (0..3usize, 0..4u8, 0..3i64).prop_map(|(draft, choice, behind)| Move::Resolve { draft, choice, behind }),
-        3 => (0..50usize).prop_map(Move::Repeat),
-        2 => Just(Move::Join),
-        1 => Just(Move::Leave),
-        2 => Just(Move::Reload),
+        8 => say.prop_map(|(behind, thread, mention)| Play::Say { behind, thread, mention }),
+        5 => (0..3usize, 0..4u8, 0..3i64).prop_map(|(draft, choice, behind)| Play::Resolve { draft, choice, behind }),
+        3 => (0..50usize).prop_map(Play::Repeat),
+        2 => Just(Play::Join),
+        1 => Just(Play::Leave),
+        2 => Just(Play::Reload),
     ];
     prop::collection::vec((1..=HUMAN, any::<bool>(), one), 1..80)
 }
 
-fn act_for(world: &World, who: PersonId, turn: usize, chosen: &Move) -> Option<Act> {
+fn act_for(world: &World, who: PersonId, turn: usize, chosen: &Play) -> Option<Act> {
     let back = |steps: Seq| (world.head() - steps).max(0);
     Some(match *chosen {
-        Move::Say { behind, thread, mention } => {
+        Play::Say { behind, thread, mention } => {
             let content = format!("text {turn} @{}", mention.map_or("nobody", |whom| NAMES[whom]));
-            Act::Say { content, thread: thread.map_or(MAIN_LINE, back), seen: back(behind) }
+            say(Intent::Message, Some(&content), thread.map_or(MAIN_LINE, back), back(behind))
         }
-        Move::Resolve { draft, choice, behind } => {
+        Play::Resolve { draft, choice, behind } => {
             let draft = world.drafts.values().rev().filter(|draft| draft.author == who).nth(draft)?.number;
             let choices =
                 [Choice::Revise(format!("revised {turn}")), Choice::SendAsIs, Choice::StaySilent, Choice::SendAnyway];
             let seen = if choice < 2 { back(behind) } else { 0 };
             Act::Resolve { draft, choice: choices[choice as usize].clone(), seen }
         }
-        Move::Join => Act::Join,
-        Move::Leave => Act::Leave,
-        Move::Repeat(_) | Move::Reload => return None,
+        Play::Join => Act::Join,
+        Play::Leave => Act::Leave,
+        Play::Repeat(_) | Play::Reload => return None,
     })
 }
 
@@ -94,7 +94,7 @@ fn check_record(world: &World) {
     for draft in world.drafts.values() {
         assert!(draft.state != DraftState::Held || open.insert((draft.author, draft.line)), "two drafts in a line");
         assert_eq!(draft.state == DraftState::Sent, draft.seq.is_some());
-        assert!(draft.content.as_ref().is_none_or(|text| !texts.contains(&text)), "an unsent draft is in the log");
+        assert!(draft.said.content.as_ref().is_none_or(|text| !texts.contains(&text)), "an unsent draft is in the log");
     }
 
     let items: HashMap<_, _> = world.items.iter().map(|item| ((item.who, item.seq), item.kind)).collect();
@@ -113,17 +113,17 @@ proptest! {
     #![proptest_config(super::seeded())]
 
     #[test]
-    fn nothing_stale_commits_and_nothing_commits_twice(moves in moves()) {
+    fn nothing_stale_commits_and_nothing_commits_twice(plays in plays()) {
         let mut world = World::new();
         let mut sent: Vec<(PersonId, String, Act, Option<Seq>)> = Vec::new();
-        for (turn, (who, keyed, chosen)) in moves.iter().enumerate() {
+        for (turn, (who, keyed, chosen)) in plays.iter().enumerate() {
             if let Some(act) = act_for(&world, *who, turn, chosen) {
                 let key = keyed.then(|| format!("key {turn}"));
                 let Ok(outcome) = world.run(*who, key.clone(), act.clone()) else { continue };
                 check_effect(&world, *who, &act, &outcome.effect);
                 let posted = if let Effect::Posted { seq, .. } = outcome.effect { Some(seq) } else { None };
                 sent.extend(key.map(|key| (*who, key, act, posted)));
-            } else if let (Move::Repeat(which), false) = (chosen, sent.is_empty()) {
+            } else if let (Play::Repeat(which), false) = (chosen, sent.is_empty()) {
                 let (who, key, act, posted) = sent[which % sent.len()].clone();
                 let before = (world.head(), world.drafts.clone());
                 match world.run(who, Some(key), act) {

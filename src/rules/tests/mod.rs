@@ -1,6 +1,9 @@
 //! The rules, run against a ledger in memory and a clock that only moves when told.
 
+mod ask_simulation;
+mod ask_table;
 mod held_draft;
+mod turns;
 mod world;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
     rules::{facts::Gist, *},
-    wire::{DraftState, ParticipantKind, Refusal, Seq, Standing, Time, Visibility},
+    wire::{AskState, DraftState, ParticipantKind, Refusal, Seq, Standing, Time, Visibility},
 };
 
 pub const NAMES: [&str; 5] = ["ann", "bob", "cat", "dan", "eve"];
@@ -15,12 +15,24 @@ pub fn person(id: PersonId) -> Person {
     Person { id, name: NAMES[id as usize - 1].into(), kind }
 }
 
+pub fn say(intent: Intent, content: Option<&str>, thread: Seq, seen: Seq) -> Act {
+    Act::Say { said: Utterance { content: content.map(Into::into), intent, attachments: Vec::new() }, thread, seen }
+}
+
+pub fn question(to: &[PersonId], secs: i64, follows: Option<i64>) -> Intent {
+    let to = to.iter().map(|&who| person(who).name).collect();
+    Intent::Ask(Question { to, deadline: Deadline::InMillis(secs * 1000), condition: None, follows })
+}
+
 pub struct World {
     pub room: Room,
     pub now: Time,
     pub log: Vec<Arc<Entry>>,
     pub drafts: BTreeMap<i64, Draft>,
     pub items: Vec<Item>,
+    pub asks: BTreeMap<i64, Ask>,
+    floors: BTreeMap<Line, Floor>,
+    leases: BTreeMap<i64, Lease>,
     members: BTreeMap<PersonId, Member>,
     threads: BTreeMap<Seq, Thread>,
     keys: BTreeMap<(PersonId, String, i64), KeyUse>,
@@ -30,19 +42,23 @@ pub struct World {
 impl World {
     /// A public room that ann made and everyone has joined.
     pub fn new() -> Self {
-        let settings = Settings { id: 1, name: "general".into(), creator: 1, visibility: Visibility::Public };
+        let settings =
+            Settings { id: 1, name: "general".into(), creator: 1, visibility: Visibility::Public, partner: None };
         let mut world = Self {
-            room: Room::new(settings, Tally::default(), Vec::new(), Vec::new()),
+            room: Room::new(settings, Stored::default()),
             now: Time::default(),
             log: Vec::new(),
             drafts: BTreeMap::new(),
             items: Vec::new(),
+            asks: BTreeMap::new(),
+            floors: BTreeMap::new(),
+            leases: BTreeMap::new(),
             members: BTreeMap::new(),
             threads: BTreeMap::new(),
             keys: BTreeMap::new(),
             tally: Tally::default(),
         };
-        world.run(1, None, Act::Create { topic: None, visibility: Visibility::Public }).unwrap();
+        world.run(1, None, Act::Create { topic: None, visibility: Visibility::Public, partner: None }).unwrap();
         for who in 2..=HUMAN {
             world.run(who, None, Act::Join).unwrap();
         }
@@ -76,6 +92,7 @@ impl World {
             };
             match halt {
                 Halt::Refused(refusal) => return Err(refusal),
+                Halt::Overdue(ask) => drop(self.decide(&Command::expire(vec![ask])).unwrap()),
                 Halt::Needs(need) => {
                     let found = self.find(&need);
                     self.room.learn(vec![need], found);
@@ -84,12 +101,36 @@ impl World {
         }
     }
 
+    /// Says it having seen everything.
+    pub fn speak(&mut self, who: PersonId, intent: Intent, content: Option<&str>) -> Result<Outcome, Refusal> {
+        self.run(who, None, say(intent, content, MAIN_LINE, self.head()))
+    }
+
+    /// Moves the clock, without the hub noticing yet.
+    pub fn pass_secs(&mut self, secs: i64) {
+        self.now = self.now.plus_millis(secs * 1000);
+    }
+
+    /// The hub looks at its deadlines.
+    pub fn tick(&mut self) {
+        self.decide(&Command::expire(self.asks.keys().copied().collect())).unwrap();
+    }
+
+    pub fn differences_from_log(&self) -> Vec<String> {
+        let mut refold = Refold::new(NAMES.into_iter().map(String::from).zip(1..).collect());
+        self.log.iter().for_each(|entry| refold.push(entry));
+        refold.differences(&self.room, self.asks.values().cloned())
+    }
+
     /// Drops the room and builds it from what was stored, which must give the same room.
     pub fn reload(&mut self) {
         let members = self.members.values().filter(|member| member.standing != Standing::Left).cloned().collect();
         let open = self.drafts.values().filter(|draft| draft.state == DraftState::Held);
         let open = open.map(|draft| (draft.author, draft.line, draft.number)).collect();
-        self.room = Room::new(self.room.settings.clone(), self.tally, members, open);
+        let floors = self.floors.values().filter(|floor| floor.until > self.now).cloned().collect();
+        let leases = self.leases.values().filter(|lease| lease.until > self.now).cloned().collect();
+        let stored = Stored { tally: self.tally, members, open_drafts: open, floors, leases };
+        self.room = Room::new(self.room.settings.clone(), stored);
     }
 
     fn misguessed(&self, changes: &Changes) -> bool {
@@ -104,6 +145,9 @@ impl World {
         self.tally = self.room.tally();
         self.log.extend(changes.entries);
         self.items.extend(changes.items);
+        self.asks.extend(changes.asks.into_iter().map(|ask| (ask.number, ask)));
+        self.floors.extend(changes.floors.into_iter().map(|floor| (floor.line, floor)));
+        self.leases.extend(changes.leases.into_iter().map(|lease| (lease.number, lease)));
         self.members.extend(changes.members.into_iter().map(|member| (member.who, member)));
         self.threads.extend(changes.threads.into_iter().map(|thread| (thread.root, thread)));
         self.drafts.extend(changes.drafts.into_iter().map(|draft| (draft.number, draft)));
@@ -114,12 +158,29 @@ impl World {
         match need {
             Need::Event(seq) => {
                 let entry = &self.log[*seq as usize - 1];
-                let gist = Gist { seq: *seq, line: entry.line(), author: entry.author, speech: entry.speech };
+                let gist = Gist {
+                    seq: *seq,
+                    line: entry.line(),
+                    author: entry.author,
+                    speech: entry.speech,
+                    kind: entry.event.kind,
+                };
                 let threads = self.threads.get(&entry.event.thread.unwrap_or(*seq)).cloned().into_iter().collect();
                 Found { events: vec![gist], threads, ..Found::default() }
             }
             Need::Draft(number) => {
                 Found { drafts: Vec::from_iter(self.drafts.get(number).cloned()), ..Found::default() }
+            }
+            Need::Ask(number) => {
+                let ask = self.asks[number].clone();
+                Found { threads: vec![self.threads[&ask.thread].clone()], asks: vec![ask], ..Found::default() }
+            }
+            Need::Unsettled(debtor) => {
+                let asks = self.asks.values().filter(|ask| match debtor {
+                    Some(_) => ask.debtor == *debtor && ask.state == AskState::Owed,
+                    None => ask.state != AskState::Closed,
+                });
+                Found { asks: asks.cloned().collect(), ..Found::default() }
             }
             Need::Key(who, key) => {
                 let keys = self.keys.values().filter(|used| used.author == *who && used.key == *key).cloned().collect();

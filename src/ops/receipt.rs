@@ -1,42 +1,23 @@
-//! The ids and receipts that callers carry between turns. They are short because every token costs,
-//! and they say where their subject lives, so that none needs a lookup. None is a secret.
+//! Receipts. The hub keeps nothing for one: it lists what was shown, with a check against miscopying.
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use sha2::{Digest, Sha256};
 
 use crate::{
     ledger::Marks,
-    rules::{PersonId, RoomId},
+    rules::PersonId,
     wire::{Code, Refusal},
 };
 
-#[derive(Clone, Copy)]
-pub enum IdKind {
-    Draft = b'd' as isize,
-    Item = b'i' as isize,
-}
-
-impl IdKind {
-    pub fn id(self, room: RoomId, number: i64) -> String {
-        format!("{}{room}-{number}", self as u8 as char)
-    }
-
-    pub fn parse(self, id: &str) -> Option<(RoomId, i64)> {
-        let (room, number) = id.trim().strip_prefix(self as u8 as char)?.split_once('-')?;
-        Some((room.parse().ok()?, number.parse().ok()?))
-    }
-}
-
 const CHECK_BYTES: usize = 4;
 
-/// The hub keeps nothing for a receipt: it lists what was shown, with a check against miscopying.
-pub fn receipt(who: PersonId, shown: &Marks) -> String {
+pub fn write(who: PersonId, shown: &Marks) -> String {
     let mut bytes = postcard::to_allocvec(shown).expect("marks are plain numbers");
     bytes.extend(check(who, &bytes));
     format!("r{}", BASE64_URL_SAFE_NO_PAD.encode(bytes))
 }
 
-pub fn read_receipt(who: PersonId, receipt: &str) -> Result<Marks, Refusal> {
+pub fn read(who: PersonId, receipt: &str) -> Result<Marks, Refusal> {
     let read = || {
         let bytes = BASE64_URL_SAFE_NO_PAD.decode(receipt.trim().strip_prefix('r')?).ok()?;
         let (listed, given_check) = bytes.split_last_chunk()?;

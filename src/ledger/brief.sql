@@ -1,0 +1,39 @@
+-- $1 participant, $2 how many of each kind, $3 how much of each text.
+WITH mine AS (
+    SELECT m.room, m.read_mark, r.name AS room_name, r.topic, r.head
+    FROM members m JOIN rooms r ON r.id = m.room WHERE m.who = $1 AND m.standing = 'member'
+), concerning AS (
+    SELECT 'owe' AS concern, * FROM asks WHERE debtor = $1 AND state = 'owed'
+    UNION ALL
+    SELECT CASE WHEN state = 'answered' THEN 'answered' WHEN state IN ('open', 'owed') THEN 'awaited' ELSE 'ball' END, *
+    FROM asks WHERE creditor = $1 AND state <> 'closed'
+    UNION ALL
+    SELECT 'open', asks.* FROM mine JOIN asks USING (room) WHERE state = 'open' AND creditor <> $1
+), ranked AS (
+    -- What runs goes by its deadline; of what has ended, the newest comes first.
+    SELECT a.*, room_name, count(*) OVER (PARTITION BY concern) AS total, row_number() OVER (
+        PARTITION BY concern ORDER BY CASE WHEN state IN ('open', 'owed') THEN deadline END, since DESC, room, number
+    ) AS place
+    FROM concerning a JOIN mine USING (room)
+), active AS (
+    SELECT mine.*, e.at, count(*) OVER () AS total
+    FROM mine JOIN events e ON (e.room, e.seq) = (mine.room, mine.head) ORDER BY e.at DESC, room LIMIT $2
+)
+SELECT jsonb_build_object(
+    'asks', ARRAY(
+        SELECT to_jsonb(a) || jsonb_build_object('content', left(e.content, $3), 'condition', e.extra -> 'condition',
+            'acked', false, 'reply', (SELECT left(content, $3) FROM events WHERE (room, seq) = (a.room, a.answer)))
+        FROM ranked a JOIN events e ON (e.room, e.seq) = (a.room, a.seq) WHERE place <= $2 ORDER BY place),
+    'leases', ARRAY(
+        SELECT to_jsonb(l) || jsonb_build_object('room_name', room_name, 'total', count(*) OVER ())
+        FROM leases l JOIN mine USING (room) WHERE holder = $1 AND until > now() ORDER BY until LIMIT $2),
+    'rooms', ARRAY(
+        SELECT jsonb_build_object('name', room_name, 'topic', topic, 'total', total,
+            'members', ARRAY(SELECT name FROM (
+                    SELECT who, since FROM members WHERE room = r.room AND standing = 'member' ORDER BY since LIMIT 20
+                ) first JOIN participants ON id = who ORDER BY since, id),
+            'member_count', (SELECT count(*) FROM members WHERE room = r.room AND standing = 'member'),
+            'unread', (SELECT count(*) FROM (
+                SELECT FROM events e WHERE e.room = r.room AND e.seq > r.read_mark AND e.speech AND e.author <> $1
+                ORDER BY e.seq LIMIT 1000) counted))
+        FROM active r ORDER BY at DESC, room))

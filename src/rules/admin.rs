@@ -1,0 +1,39 @@
+//! What only a room's admin may do.
+
+use super::{Effect, Halt, Person, decide::Step};
+use crate::wire::{Code, Event, EventKind, Refusal};
+
+impl Step<'_> {
+    pub fn set_topic(&mut self, topic: Option<String>) -> Result<Effect, Halt> {
+        self.check_admin("change its topic")?;
+        self.append(Event { topic, ..self.event(EventKind::Topic) }, false);
+        Ok(Effect::Done)
+    }
+
+    pub fn remove(&mut self, person: &Person) -> Result<Effect, Halt> {
+        self.check_admin("remove a member")?;
+        if self.room.standing(person.id).is_some() {
+            self.depart(person, Event { member: Some(person.name.clone()), ..self.event(EventKind::Remove) })?;
+        }
+        Ok(Effect::Done)
+    }
+
+    pub fn archive(&mut self) -> Result<Effect, Halt> {
+        self.check_admin("archive it")?;
+        if !self.room.tally.archived {
+            let asks = self.room.unsettled(None)?;
+            self.end_asks(asks, EventKind::Close);
+            self.end_leases(|_| true);
+            self.append(self.event(EventKind::Archive), false);
+            self.room.tally.archived = true;
+        }
+        Ok(Effect::Done)
+    }
+
+    fn check_admin(&self, wish: &str) -> Result<(), Refusal> {
+        if self.is_admin() {
+            return Ok(());
+        }
+        Err(Code::NotAdmin.because(format!("Only the admin of #{} may {wish}.", self.room.settings.name)))
+    }
+}

@@ -1,0 +1,95 @@
+//! Leases: exclusive among themselves, and binding on nothing else.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Deadline, Effect, Halt, IdKind, PersonId, Room, RoomId, decide::Step, glob, limits::LEASES_PER_ROOM};
+use crate::wire::{self, Code, Time};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lease {
+    pub number: i64,
+    pub holder: PersonId,
+    pub holder_name: String,
+    pub resource: String,
+    pub until: Time,
+}
+
+impl Lease {
+    pub fn show(&self, room: RoomId, room_name: &str) -> wire::Lease {
+        wire::Lease {
+            id: IdKind::Lease.id(room, self.number),
+            room: room_name.to_owned(),
+            resource: self.resource.clone(),
+            holder: self.holder_name.clone(),
+            until: self.until,
+            actions: Vec::new(),
+        }
+    }
+}
+
+pub fn not_found() -> wire::Refusal {
+    Code::LeaseNotFound.because("This room has no lease with that id.")
+}
+
+impl Room {
+    pub(super) fn leases_at(&self, now: Time) -> impl Iterator<Item = &Lease> {
+        self.leases.values().filter(move |lease| lease.until > now)
+    }
+
+    pub(super) fn own_lease(&self, who: PersonId, resource: &str, now: Time) -> Option<&Lease> {
+        self.leases_at(now).find(|lease| lease.holder == who && lease.resource == resource)
+    }
+}
+
+impl Step<'_> {
+    pub fn take_lease(&mut self, resource: &str, ttl: Deadline) -> Result<Effect, Halt> {
+        let (room, me) = (&*self.room, self.who.id);
+        let until = ttl.resolve("ttl", self.now)?;
+        if let Some(other) =
+            room.leases_at(self.now).find(|other| other.holder != me && glob::overlap(&other.resource, resource))
+        {
+            let Lease { holder_name, resource, until, .. } = other;
+            let mut refusal = Code::Leased.because(format!("{holder_name} holds {resource:?} until {until}."));
+            refusal.lease = Some(other.show(room.settings.id, &room.settings.name));
+            return Err(refusal.into());
+        }
+        let number = match room.own_lease(me, resource, self.now) {
+            Some(renewed) => renewed.number,
+            None if room.leases_at(self.now).count() == LEASES_PER_ROOM => {
+                return Err(Code::LimitReached.because(format!("A room has at most {LEASES_PER_ROOM} leases.")).into());
+            }
+            None => room.tally.leases_made + 1,
+        };
+        self.room.tally.leases_made = self.room.tally.leases_made.max(number);
+        let lease =
+            Lease { number, holder: me, holder_name: self.who.name.clone(), resource: resource.to_owned(), until };
+        self.save_lease(lease.clone());
+        Ok(Effect::Leased(lease))
+    }
+
+    /// Releasing one that has already ended is harmless.
+    pub fn release_lease(&mut self, number: i64) -> Result<Effect, Halt> {
+        if !(1..=self.room.tally.leases_made).contains(&number) {
+            return Err(not_found().into());
+        }
+        let held_by_other = |lease: &&Lease| lease.number == number && lease.holder != self.who.id;
+        if let Some(lease) = self.room.leases_at(self.now).find(held_by_other).filter(|_| !self.is_admin()) {
+            return Err(Code::NotYours.because(format!("That lease is {}'s.", lease.holder_name)).into());
+        }
+        self.end_leases(|lease| lease.number == number);
+        Ok(Effect::Done)
+    }
+
+    pub fn end_leases(&mut self, ends: impl Fn(&Lease) -> bool) {
+        for lease in Vec::from_iter(self.room.leases_at(self.now).filter(|lease| ends(lease)).cloned()) {
+            // Long ago rather than now, so that a clock which steps back cannot revive it.
+            self.save_lease(Lease { until: Time::default(), ..lease });
+        }
+    }
+
+    fn save_lease(&mut self, lease: Lease) {
+        self.room.leases.insert(lease.number, lease.clone());
+        self.room.leases.retain(|_, lease| lease.until > self.now);
+        self.changes.leases.push(lease);
+    }
+}
