@@ -1,1 +1,54 @@
-fn main() {}
+//! Drives the real `plenum` program over real sockets, measures it, and checks its log.
+
+mod agents;
+mod check;
+mod door;
+mod hub;
+mod pgbench;
+mod report;
+mod scenarios;
+mod sender;
+mod stats;
+mod usage;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use tokio::signal::unix::{SignalKind, signal};
+
+/// Measures a Plenum hub, and checks its log against what it acknowledged.
+#[derive(Parser)]
+#[command(version, after_help = "Exit codes: 0 done, 1 could not run, 2 bad arguments, 3 the log is wrong.")]
+struct Cli {
+    #[command(subcommand)]
+    scenario: scenarios::Scenario,
+    /// Print the report as JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+// One thread, to leave the other cores to what is measured.
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    run(Cli::parse()).await.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    if cfg!(debug_assertions) {
+        eprintln!("warning: a debug build's figures mean nothing; use `cargo run --release`");
+    }
+    // A signal drops the scenario, which stops all that it started.
+    let signal_number = tokio::select! {
+        ended = cli.scenario.run(cli.json) => return ended,
+        _ = interrupt.recv() => 2,
+        _ = terminate.recv() => 15,
+        _ = hangup.recv() => 1,
+    };
+    Ok(ExitCode::from(128 + signal_number))
+}

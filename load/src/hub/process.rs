@@ -1,0 +1,166 @@
+//! A `plenum serve` on loopback and a temporary data directory.
+
+use std::{
+    fs::{self, File},
+    net::{Ipv4Addr, SocketAddr},
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
+use tempfile::TempDir;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncReadExt, BufReader},
+    process::{Child, Command},
+};
+
+/// A first start may have to install Postgres.
+const START_TIMEOUT: Duration = Duration::from_secs(600);
+/// Longer than the hub gives its Postgres.
+const STOP_TIMEOUT: Duration = Duration::from_secs(60);
+const GREETING_BYTES: u64 = 4096;
+const LOG_TAIL_BYTES: usize = 2000;
+
+/// Dropping it stops the hub and its Postgres, then deletes their data.
+pub struct Hub {
+    // Before `home`, to be dropped first.
+    process: Process,
+    home: Home,
+}
+
+impl Hub {
+    pub async fn start(binary: &Path) -> Result<Self> {
+        let directory = TempDir::with_prefix("plenum-load-").context("cannot create a directory; check TMPDIR")?;
+        let home = Home { binary: binary.to_owned(), directory };
+        Ok(Self { process: Process::start(&home, (Ipv4Addr::LOCALHOST, 0).into()).await?, home })
+    }
+
+    /// A clean stop, then a start on the same address and data.
+    pub async fn restart(&mut self) -> Result<()> {
+        self.process.stop();
+        self.process = Process::start(&self.home, self.address()).await?;
+        Ok(())
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.process.address
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.pid
+    }
+
+    /// From the latest spawn until the hub said that it was listening.
+    pub fn time_to_ready(&self) -> Duration {
+        self.process.time_to_ready
+    }
+
+    pub async fn database_url(&self) -> Result<String> {
+        let output = self.home.command(&["admin", "database-url"]).output().await?;
+        ensure!(output.status.success(), "no database URL: {}", String::from_utf8_lossy(&output.stderr).trim());
+        Ok(String::from_utf8(output.stdout)?.trim().to_owned())
+    }
+
+    pub fn log_tail(&self) -> String {
+        self.home.log_tail()
+    }
+}
+
+struct Home {
+    binary: PathBuf,
+    directory: TempDir,
+}
+
+impl Home {
+    /// The program without the user's settings: a `DATABASE_URL` must never draw the load to real data.
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(&self.binary);
+        let is_setting =
+            |name: &str| name == "DATABASE_URL" || (name.starts_with("PLENUM_") && name != "PLENUM_POSTGRES_BIN");
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_setting)) {
+            command.env_remove(name);
+        }
+        command.args(arguments).arg("--data-dir").arg(self.directory.path().join("data"));
+        command.stdin(Stdio::null()).kill_on_drop(true);
+        command
+    }
+
+    fn log_file(&self) -> PathBuf {
+        self.directory.path().join("hub.log")
+    }
+
+    fn log_tail(&self) -> String {
+        let log = fs::read(self.log_file()).unwrap_or_default();
+        String::from_utf8_lossy(&log[log.len().saturating_sub(LOG_TAIL_BYTES)..]).trim().to_owned()
+    }
+}
+
+struct Process {
+    child: Child,
+    pid: u32,
+    address: SocketAddr,
+    time_to_ready: Duration,
+}
+
+impl Process {
+    async fn start(home: &Home, address: SocketAddr) -> Result<Self> {
+        let mut command = home.command(&["serve", "--rate-limit", "0", "--listen", &address.to_string()]);
+        // In its own group, Ctrl-C reaches it only through us, once the load has stopped.
+        command.process_group(0).stdout(Stdio::piped()).stderr(File::create(home.log_file())?);
+        // Stops the hub even if the harness is killed outright.
+        #[cfg(target_os = "linux")]
+        // SAFETY: the closure makes one system call and allocates nothing.
+        unsafe {
+            command.pre_exec(|| Ok(nix::sys::prctl::set_pdeathsig(Signal::SIGTERM)?));
+        }
+        let spawned = Instant::now();
+        let mut child = command.spawn().with_context(|| {
+            format!("cannot run {}; build it with `cargo build`, or pass --hub-binary", home.binary.display())
+        })?;
+        let (stdout, pid) = child.stdout.take().zip(child.id()).expect("a new child has its pipe and its id");
+        let mut process = Self { child, pid, address, time_to_ready: Duration::ZERO };
+
+        let mut greeting = String::new();
+        let mut stdout = BufReader::new(stdout.take(GREETING_BYTES));
+        let _ = tokio::time::timeout(START_TIMEOUT, stdout.read_line(&mut greeting)).await;
+        process.time_to_ready = spawned.elapsed();
+        match greeting.split_once("listening on http://").and_then(|(_, address)| address.trim().parse().ok()) {
+            Some(address) => process.address = address,
+            None => {
+                process.stop();
+                let log = home.log_tail();
+                let cause = if log.is_empty() { "it logged nothing; is it the `plenum` program?" } else { &log };
+                bail!("{} did not become ready: {cause}", home.binary.display())
+            }
+        }
+        Ok(process)
+    }
+
+    /// Blocks until the hub has exited, which it does after its Postgres.
+    fn stop(&mut self) {
+        for signal in [Signal::SIGINT, Signal::SIGKILL] {
+            // Until the child is reaped, its id cannot pass to another process.
+            if self.is_running() && kill(Pid::from_raw(self.pid.cast_signed()), signal).is_ok() {
+                let deadline = Instant::now() + STOP_TIMEOUT;
+                while self.is_running() && Instant::now() < deadline {
+                    std::thread::sleep(Duration::from_millis(5));
+                }
+            }
+        }
+    }
+
+    fn is_running(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(None))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

@@ -1,0 +1,25 @@
+//! What can be measured: a subcommand and a file for each.
+
+mod sends;
+mod startup;
+
+use std::process::ExitCode;
+
+use crate::report::print;
+
+#[derive(clap::Subcommand)]
+pub enum Scenario {
+    /// Durable sends a second and their latency, each client waiting for its reply
+    Sends(sends::Options),
+    /// Time to ready on a first start and on a restart, and idle memory
+    Startup(startup::Options),
+}
+
+impl Scenario {
+    pub async fn run(self, json: bool) -> anyhow::Result<ExitCode> {
+        match self {
+            Scenario::Sends(options) => print(&sends::run(options).await?, json),
+            Scenario::Startup(options) => print(&startup::run(options).await?, json),
+        }
+    }
+}
