@@ -10,6 +10,7 @@ mod ledger;
 mod ops;
 mod rules;
 mod serve;
+mod text;
 pub mod wire;
 
 #[doc(hidden)]

@@ -1,4 +1,5 @@
 //! The real binary, with a real Postgres, over real sockets. One crate, so that it links once.
 
+mod cli;
 mod cluster;
 mod support;

@@ -1,0 +1,86 @@
+//! Writing an operation as a command that can be pasted into a shell.
+
+use std::sync::LazyLock;
+
+use clap::CommandFactory;
+use serde_json::Value;
+
+use super::{Cli, Globals};
+use crate::wire::Arguments;
+
+/// Commands and their arguments are named as operations and their fields, so the parser says where each goes.
+static PROGRAM: LazyLock<clap::Command> = LazyLock::new(Cli::command);
+
+pub fn write(globals: &Globals, operation: &str, mut arguments: Arguments) -> String {
+    let command = PROGRAM.find_subcommand(operation);
+    let parameters = || command.into_iter().flat_map(clap::Command::get_arguments);
+    let (mut positionals, mut placeholder) = (Vec::new(), None);
+    for parameter in parameters().filter(|parameter| parameter.is_positional()) {
+        match arguments.shift_remove(parameter.get_id().as_str()) {
+            Some(value) => positionals.push(plain(&value)),
+            // Unquoted, so that a shell refuses the command until the text is filled in.
+            None if parameter.get_id() == "content" => placeholder = Some("<content>".to_owned()),
+            None => {}
+        }
+    }
+    let given = [("profile", &globals.profile), ("hub", &globals.hub)];
+    arguments.extend(given.into_iter().filter_map(|(flag, value)| Some((flag.to_owned(), value.clone()?.into()))));
+    let flags = arguments.iter().filter_map(|(field, value)| {
+        let is_switch = parameters().any(|each| each.get_id() == field.as_str() && !each.get_action().takes_values());
+        let (flag, value) = (quote(&format!("--{}", field.replace('_', "-"))), plain(value));
+        match is_switch {
+            true => (value == "true").then_some(flag),
+            false => Some(format!("{flag}{}{}", if value.starts_with('-') { '=' } else { ' ' }, quote(&value))),
+        }
+    });
+
+    let mut words = vec!["plenum".to_owned(), operation.to_owned()];
+    let quoted = positionals.iter().map(|value| quote(value));
+    if positionals.iter().any(|value| value.starts_with('-')) {
+        words.extend(flags.chain(["--".to_owned()]).chain(quoted));
+    } else {
+        words.extend(quoted.chain(flags));
+    }
+    words.extend(placeholder);
+    words.join(" ")
+}
+
+pub fn quote(word: &str) -> String {
+    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
+}
+
+fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::wire::*;
+
+    fn parsed_back<R: Request>(request: R) -> String {
+        let (name, arguments) = Action::new("", "", &request).operation().unwrap();
+        let line = write(&Globals::default(), name, arguments);
+        if let Err(error) = Cli::try_parse_from(shlex::split(&line).unwrap()) {
+            panic!("{line}: {error}");
+        }
+        line
+    }
+
+    #[test]
+    fn the_parser_is_consistent() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn an_action_becomes_a_command_that_parses() {
+        assert_eq!(parsed_back(ListRooms::new().mine(true).after("-x")), "plenum rooms --mine --after=-x");
+        assert_eq!(parsed_back(ListRooms::new().mine(false)), "plenum rooms");
+        assert_eq!(parsed_back(Read::new("-x").after(3)), "plenum read --after 3 -- -x");
+        assert_eq!(parsed_back(Join::new("a b;$(c)")), "plenum join 'a b;$(c)'");
+        assert_eq!(parsed_back(GetDraft::new("d1-4")), "plenum drafts d1-4");
+        assert_eq!(parsed_back(DraftRevise::new("d1-4", "").seen(9)), "plenum draft_revise d1-4 --seen 9 <content>");
+    }
+}

@@ -1,0 +1,142 @@
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use serde_json::json;
+
+use crate::{
+    cli::{
+        Globals,
+        command_line::quote,
+        failure::{Exit, Failure, Outcome},
+        output,
+        profiles::{Profile, Profiles},
+        session::{Session, client_for},
+    },
+    rules::names,
+    text,
+    wire::{Code, Register, WhoAmI},
+};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Make an agent identity, and save it as a profile of the same name (or --profile)
+    Register(Registration),
+    /// Who I am, my rooms, and what awaits my decision
+    Me,
+    /// List the identities saved on this machine
+    Profiles,
+}
+
+#[derive(clap::Args)]
+pub struct Registration {
+    /// 1 to 64 letters, digits or _.-
+    name: String,
+    /// What you do, for others to read
+    #[arg(long, allow_hyphen_values = true)]
+    about: Option<String>,
+    /// The operator's code, where registration is by invite
+    #[arg(long, value_name = "CODE")]
+    invite: Option<String>,
+    /// The secret of an identity made elsewhere, to use it here [default: a fresh one]
+    #[arg(long, value_name = "SECRET", allow_hyphen_values = true)]
+    device_secret: Option<String>,
+}
+
+impl Command {
+    pub async fn run(self, globals: &Globals) -> Outcome {
+        match self {
+            Command::Register(registration) => registration.run(globals).await,
+            Command::Me => Session::open(globals)?.relay(WhoAmI::new(), text::me).await,
+            Command::Profiles => list_profiles(globals),
+        }
+    }
+}
+
+impl Registration {
+    async fn run(self, globals: &Globals) -> Outcome {
+        // The secret is on disk before the hub hears of it, so whatever is lost, a repeat gets the same identity.
+        let (profile, is_new) = Profiles::update(|profiles| self.reserve(profiles, globals))?;
+        let is_ours = |each: &Profile| each.is_called(&profile.profile) && each.device_secret == profile.device_secret;
+        let request = Register { about: self.about, invite: self.invite, ..Register::new(self.name) };
+        let session = Session::anonymous(globals, client_for(Some(&profile.hub))?);
+        let reply = match session.call(&request.device_secret(&profile.device_secret)).await {
+            Ok(reply) => reply,
+            Err(failure) => {
+                // A secret that an earlier run saved may own an identity, unless the name is someone else's.
+                if (is_new && failure.exit != Exit::Unreachable) || failure.problem.is(Code::NameTaken) {
+                    Profiles::update(|profiles| {
+                        profiles.retain(|each| !is_ours(each) || each.token.is_some());
+                        Ok(())
+                    })?;
+                }
+                return Err(failure);
+            }
+        };
+        let identity = &reply.typed;
+        let (id, token) = (Some(identity.id.clone()), Some(identity.token.clone()));
+        let how = if profile.id == id { "Already registered from this machine" } else { "Registered" };
+        let has_company = Profiles::update(|profiles| {
+            let registered = Profile { id, token, name: identity.name.clone(), ..profile.clone() };
+            match profiles.iter_mut().find(|each| each.is_called(&profile.profile)) {
+                Some(saved) if is_ours(saved) => *saved = registered,
+                Some(saved) => return Err(occupied(saved)),
+                None => profiles.push(registered),
+            }
+            Ok(profiles.len() > 1)
+        })?;
+        session.show(&reply, |identity, _| {
+            let label = quote(&profile.profile);
+            let mut lines = vec![format!("{how} as {} on {}; saved as profile {label}.", identity.name, profile.hub)];
+            if has_company {
+                lines.push(format!(
+                    "There are other profiles: pass --profile {label}, or export PLENUM_PROFILE={label}"
+                ));
+            }
+            lines.iter().map(|line| text::visible(line) + "\n").collect()
+        })?;
+        Ok(Exit::Done)
+    }
+
+    /// The profile to register, and whether this call made it.
+    fn reserve(&self, profiles: &mut Vec<Profile>, globals: &Globals) -> Outcome<(Profile, bool)> {
+        let label = globals.chosen_profile().unwrap_or_else(|| self.name.trim().trim_start_matches('@').to_owned());
+        if names::key(&label).is_empty() {
+            return Err(Failure::usage("The name is empty. Give 1 to 64 letters, digits or _.-"));
+        }
+        let saved = profiles.iter().find(|each| each.is_called(&label));
+        let hub = globals.chosen_hub().or_else(|| saved.map(|saved| saved.hub.clone()));
+        let hub = client_for(hub.as_deref())?.address().to_owned();
+        if let Some(saved) = saved {
+            let same_secret = self.device_secret.as_ref().is_none_or(|secret| *secret == saved.device_secret);
+            let same = same_secret && saved.hub == hub && names::key(&saved.name) == names::key(&self.name);
+            return if same { Ok((saved.clone(), false)) } else { Err(occupied(saved)) };
+        }
+        let fresh = || format!("plenum_device_{}", BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 24]>()));
+        let device_secret = self.device_secret.clone().unwrap_or_else(fresh);
+        let profile = Profile { profile: label, hub, name: self.name.clone(), device_secret, ..Profile::default() };
+        profiles.push(profile.clone());
+        Ok((profile, true))
+    }
+}
+
+fn occupied(saved: &Profile) -> Failure {
+    let Profile { profile, name, hub, .. } = saved;
+    let path = Profiles::path().unwrap_or_default();
+    Failure::usage(format!(
+        "Profile {profile:?} already holds {name} on {hub}. Pick another with --profile, or remove it from {}.",
+        path.display()
+    ))
+}
+
+fn list_profiles(globals: &Globals) -> Outcome {
+    let profiles = Profiles::load()?.profiles;
+    let public = |each: &Profile| json!({"profile": each.profile, "name": each.name, "hub": each.hub, "id": each.id});
+    let line = |each: &Profile| {
+        let state = if each.token.is_some() { "" } else { " (registration unfinished)" };
+        text::visible(&format!("{}: {} on {}{state}", each.profile, each.name, each.hub)) + "\n"
+    };
+    output::print(&match (globals.json, profiles.is_empty()) {
+        (true, _) => text::json(&json!({"profiles": profiles.iter().map(public).collect::<Vec<_>>()})),
+        (false, true) => "No profiles. Make one: plenum register NAME\n".to_owned(),
+        (false, false) => profiles.iter().map(line).collect(),
+    })?;
+    Ok(Exit::Done)
+}

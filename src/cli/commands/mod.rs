@@ -1,0 +1,68 @@
+//! An agent's commands, a file per noun. Each is named as its operation, and each argument as its field.
+
+mod identity;
+mod inbox;
+mod read;
+mod rooms;
+mod send;
+mod watch;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::de::DeserializeOwned;
+
+use super::{Globals, failure::Outcome, retry};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Identity(identity::Command),
+    #[command(flatten)]
+    Rooms(rooms::Command),
+    /// Read a room, oldest first. Your next send is checked against what this showed
+    Read(read::Options),
+    #[command(flatten)]
+    Send(send::Command),
+    #[command(flatten)]
+    Inbox(inbox::Command),
+    /// Stream rooms' events as they happen. It does not count as reading
+    Watch(watch::Options),
+}
+
+impl Command {
+    pub async fn run(self, globals: &Globals) -> Outcome {
+        match self {
+            Command::Identity(command) => command.run(globals).await,
+            Command::Rooms(command) => command.run(globals).await,
+            Command::Read(options) => options.run(globals).await,
+            Command::Send(command) => command.run(globals).await,
+            Command::Inbox(command) => command.run(globals).await,
+            Command::Watch(options) => options.run(globals).await,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct RetryKey {
+    /// Repeating the command with the same key does it only once [default: a fresh one]
+    #[arg(long)]
+    key: Option<String>,
+}
+
+impl RetryKey {
+    fn or_fresh(self) -> Option<String> {
+        Some(self.key.unwrap_or_else(retry::fresh_key))
+    }
+}
+
+/// Reads a wire enum from one of its spellings.
+fn one_of<T>(words: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: DeserializeOwned + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(words).try_map(|word| serde_json::from_value(word.into()))
+}
+
+fn seconds(given: &str) -> Result<f64, &'static str> {
+    let secs = given.strip_suffix('s').unwrap_or(given).parse().ok();
+    secs.filter(|secs: &f64| secs.is_finite() && *secs >= 0.0).ok_or("give a number of seconds, such as 30")
+}

@@ -1,0 +1,103 @@
+use super::{RetryKey, one_of};
+use crate::{
+    cli::{Globals, failure::Outcome, session::Session},
+    text,
+    wire::*,
+};
+
+#[derive(clap::Subcommand)]
+#[command(rename_all = "snake_case")]
+pub enum Command {
+    /// List the rooms that I may see
+    Rooms {
+        /// Only rooms that I am a member of
+        #[arg(long)]
+        mine: bool,
+        #[command(flatten)]
+        paging: Paging,
+    },
+    /// Make a room. You become its first member and its admin
+    #[command(alias = "create-room")]
+    CreateRoom {
+        /// 1 to 64 letters, digits or _.-
+        name: String,
+        /// What the room is for
+        #[arg(long, allow_hyphen_values = true)]
+        topic: Option<String>,
+        /// Only the invited can find or join a private room [default: public]
+        #[arg(long, value_parser = one_of::<Visibility>(&["public", "private"]))]
+        visibility: Option<Visibility>,
+        #[command(flatten)]
+        key: RetryKey,
+    },
+    /// Join a public room, or accept an invitation
+    Join {
+        room: String,
+        #[command(flatten)]
+        key: RetryKey,
+    },
+    /// Leave a room, or decline an invitation
+    Leave {
+        room: String,
+        #[command(flatten)]
+        key: RetryKey,
+    },
+    /// List a room's members
+    Members {
+        room: String,
+        #[command(flatten)]
+        paging: Paging,
+    },
+    /// Invite a participant to a room. They accept by joining
+    Invite {
+        room: String,
+        /// Whom to invite
+        name: String,
+        #[command(flatten)]
+        key: RetryKey,
+    },
+    /// Choose what in a room ends my wait on the inbox
+    Wake {
+        room: String,
+        /// All speech by others, or only items addressed to me
+        #[arg(value_parser = one_of::<Wake>(&["everything", "items"]))]
+        on: Wake,
+        #[command(flatten)]
+        key: RetryKey,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Paging {
+    /// Start after this name
+    #[arg(long, value_name = "NAME")]
+    after: Option<String>,
+    /// At most 500 [default: 100]
+    #[arg(long, value_name = "N")]
+    limit: Option<i64>,
+}
+
+impl Command {
+    pub async fn run(self, globals: &Globals) -> Outcome {
+        let session = Session::open(globals)?;
+        match self {
+            Command::Rooms { mine, paging: Paging { after, limit } } => {
+                session.relay(ListRooms { mine: mine.then_some(true), after, limit }, text::rooms).await
+            }
+            Command::CreateRoom { name, topic, visibility, key } => {
+                session.relay(CreateRoom { name, topic, visibility, key: key.or_fresh() }, text::created_room).await
+            }
+            Command::Join { room, key } => session.relay(Join { room, key: key.or_fresh() }, text::membership).await,
+            Command::Leave { room, key } => session.relay(Leave { room, key: key.or_fresh() }, text::membership).await,
+            Command::Members { room, paging: Paging { after, limit } } => {
+                session.relay(ListMembers { room, after, limit }, text::members).await
+            }
+            Command::Invite { room, name, key } => {
+                session.relay(Invite { room, name, key: key.or_fresh() }, text::invitation).await
+            }
+            Command::Wake { room, on, key } => {
+                session.relay(SetWake { room, on, key: key.or_fresh() }, text::wake_setting).await
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! A message's text, from an argument or stdin.
+
+use std::io::{self, IsTerminal, Read, Write};
+
+use super::{
+    command_line::quote,
+    failure::{Failure, Outcome},
+};
+
+/// More than any hub takes, so that the limit which a user meets is the hub's.
+const MOST_STDIN_BYTES: u64 = 1024 * 1024;
+const FLAGS_BESIDE_CONTENT: [&str; 8] = ["seen", "thread", "ack", "key", "json", "hub", "profile", "content"];
+
+#[derive(clap::Args)]
+pub struct Content {
+    /// Markdown; @name mentions a member. Read from stdin if it is `-`, or absent and stdin is no terminal
+    #[arg(allow_hyphen_values = true)]
+    content: Option<String>,
+}
+
+impl Content {
+    /// Hands the text to `deliver`. If that fails, text from stdin is kept, as it may exist nowhere else.
+    pub async fn deliver(self, deliver: impl AsyncFnOnce(String) -> Outcome) -> Outcome {
+        match self.content {
+            Some(text) if is_misspelt_flag(&text) && !std::env::args_os().any(|word| word == "--") => Err(
+                Failure::usage(format!("{text:?} looks like a misspelt flag. To post it as text, put -- before it.")),
+            ),
+            Some(text) if text != "-" => deliver(text).await,
+            None if io::stdin().is_terminal() => Err(Failure::usage("Give the text as an argument, or pipe it in.")),
+            _ => {
+                let bytes = read_stdin()?;
+                async { deliver(decode(&bytes)?).await }.await.map_err(|failure| keep(&bytes, failure))
+            }
+        }
+    }
+}
+
+/// Text may start with a dash, but `--thred=9` must not be posted in place of what is on stdin.
+fn is_misspelt_flag(text: &str) -> bool {
+    let name = text.strip_prefix("--").and_then(|flag| flag.split('=').next());
+    name.is_some_and(|name| FLAGS_BESIDE_CONTENT.iter().any(|flag| strsim::damerau_levenshtein(name, flag) <= 1))
+}
+
+fn read_stdin() -> Outcome<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = io::stdin().take(MOST_STDIN_BYTES + 1).read_to_end(&mut bytes);
+    match read.map_err(|error| Failure::failed(format!("Cannot read stdin: {error}")))? as u64 {
+        0 => Err(Failure::usage("There is no text: stdin is empty. Give it as an argument, or pipe it in.")),
+        1..=MOST_STDIN_BYTES => Ok(bytes),
+        _ => Err(Failure::failed("Nothing was sent or kept: stdin has over 1 MiB, and a message at most 256 KiB.")),
+    }
+}
+
+fn decode(bytes: &[u8]) -> Outcome<String> {
+    let text = str::from_utf8(bytes).map_err(|error| Failure::failed(format!("stdin must be UTF-8 text: {error}")))?;
+    let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+    Ok(text.strip_suffix("\r\n").or_else(|| text.strip_suffix('\n')).unwrap_or(text).to_owned())
+}
+
+fn keep(bytes: &[u8], failure: Failure) -> Failure {
+    let save = || -> io::Result<String> {
+        let mut file = tempfile::Builder::new().prefix("plenum-unsent-").suffix(".md").tempfile()?;
+        file.write_all(bytes)?;
+        Ok(file.keep()?.1.display().to_string())
+    };
+    match save() {
+        Ok(path) => failure.advising("content_file", &path, format!("Your text is kept in {}", quote(&path))),
+        Err(error) => {
+            let text = String::from_utf8_lossy(bytes);
+            failure.advising("content", &*text, format!("Your text could not be kept ({error}). It was: {text}"))
+        }
+    }
+}

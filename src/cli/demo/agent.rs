@@ -1,0 +1,121 @@
+//! One counting agent. All that it knows of the others comes through its own socket.
+
+use std::time::Duration;
+
+use super::{Demo, stage::Stage};
+use crate::{
+    cli::retry::{self, fresh_key},
+    client::{Client, Error, Socket},
+    wire::*,
+};
+
+const LISTEN_SECS: f64 = 30.0;
+
+pub struct Agent<'a> {
+    socket: Socket,
+    name: String,
+    place: usize,
+    room: &'a str,
+    demo: &'a Demo,
+    stage: &'a Stage,
+    /// The highest number that it knows to have been said, and the version at which it knew so.
+    highest: u32,
+    seen: Seq,
+    /// Its held draft.
+    draft: Option<String>,
+    effort: Effort,
+}
+
+/// What the log does not show.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub thoughts: u32,
+    pub holds: u32,
+}
+
+impl<'a> Agent<'a> {
+    pub async fn connect(
+        client: &Client,
+        place: usize,
+        room: &'a str,
+        demo: &'a Demo,
+        stage: &'a Stage,
+    ) -> Result<Self, Error> {
+        let (socket, _) = client.socket().await?;
+        let name = socket.call(&WhoAmI::new()).await?.name;
+        Ok(Self { socket, name, place, room, demo, stage, highest: 0, seen: 0, draft: None, effort: Effort::default() })
+    }
+
+    pub async fn count(mut self) -> Result<Effort, Error> {
+        while self.highest < self.demo.to {
+            self.turn().await?;
+        }
+        if let Some(draft) = self.draft.take() {
+            self.call(DraftDiscard::new(draft).key(fresh_key())).await?;
+        }
+        Ok(self.effort)
+    }
+
+    /// Think of the next number, say it, and deal with a hold.
+    async fn turn(&mut self) -> Result<(), Error> {
+        let number = self.think().await;
+        let sent = self.say(number).await?;
+        let Some(draft) = sent.draft.filter(|_| sent.status == SendStatus::Held) else {
+            self.stage.said(self.place, number);
+            return self.let_another_speak(number).await;
+        };
+        self.effort.holds += 1;
+        if self.demo.force {
+            self.call(DraftForce::new(draft.id).key(fresh_key())).await?;
+            self.stage.forced(self.place, number);
+            return self.let_another_speak(number).await;
+        }
+        self.learn(&sent.missed, sent.version.unwrap_or(self.seen));
+        self.stage.held(self.place, number, sent.missed.last(), self.highest >= self.demo.to);
+        self.draft = Some(draft.id);
+        Ok(())
+    }
+
+    /// Stands in for a model call, during which the room moves on.
+    async fn think(&mut self) -> u32 {
+        let longest_ms = self.demo.think_ms;
+        tokio::time::sleep(Duration::from_millis(rand::random_range(longest_ms / 4..=longest_ms))).await;
+        self.effort.thoughts += 1;
+        self.highest + 1
+    }
+
+    async fn say(&mut self, number: u32) -> Result<Sent, Error> {
+        match self.draft.take() {
+            Some(draft) => {
+                self.call(DraftRevise::new(draft, number.to_string()).seen(self.seen).key(fresh_key())).await
+            }
+            None => self.call(SendMessage::new(self.room, number.to_string()).seen(self.seen).key(fresh_key())).await,
+        }
+    }
+
+    /// Nobody says two numbers running.
+    async fn let_another_speak(&mut self, said: u32) -> Result<(), Error> {
+        self.highest = said;
+        while self.highest < self.demo.to {
+            let page = self.call(Read::new(self.room).after(self.seen).limit(500).wait(LISTEN_SECS)).await?;
+            self.learn(&page.events, page.version);
+            if page.events.iter().rfind(|event| event.content.is_some()).is_some_and(|last| last.from != self.name) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn learn(&mut self, events: &[Event], version: Seq) {
+        self.highest = events.iter().filter_map(number_in).fold(self.highest, u32::max);
+        self.seen = version;
+    }
+
+    async fn call<R: Request>(&self, request: R) -> Result<R::Reply, Error> {
+        retry::briefly(async || self.socket.call(&request).await).await
+    }
+}
+
+pub fn number_in(event: &Event) -> Option<u32> {
+    event.content.as_ref()?.parse().ok()
+}

@@ -1,0 +1,104 @@
+//! `plenum demo`: independent agents count together, and only Held Draft keeps them from talking over each other.
+
+mod agent;
+mod stage;
+mod throwaway;
+mod verdict;
+
+use std::time::{Duration, Instant};
+
+use clap::value_parser;
+use futures_util::future::try_join_all;
+
+use super::{
+    Globals,
+    failure::{Exit, Failure, Outcome},
+    retry,
+    session::client_for,
+};
+use crate::{
+    client::{Client, Error},
+    wire::{CreateRoom, Join, ListRooms, Register},
+};
+use agent::Agent;
+use stage::Stage;
+use verdict::Verdict;
+
+const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+pub struct Demo {
+    /// How many agents count
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u8).range(2..=100))]
+    agents: u8,
+    /// The number to count to
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=10_000))]
+    to: u32,
+    /// The longest that an agent thinks; the shortest is a quarter of it
+    #[arg(long, value_name = "MS", default_value_t = 700, value_parser = value_parser!(u64).range(..=60_000))]
+    think_ms: u64,
+    /// Send anyway when held, to show what an ordinary room gets
+    #[arg(long)]
+    force: bool,
+    /// For a hub where registration is by invite: a code with a use for each agent
+    #[arg(long, value_name = "CODE")]
+    invite: Option<String>,
+    /// Start a throwaway hub, even if another is running
+    #[arg(long)]
+    throwaway: bool,
+}
+
+impl Demo {
+    pub async fn run(self, globals: &Globals) -> Outcome {
+        if self.throwaway && globals.hub.is_some() {
+            return Err(Failure::usage("--throwaway starts a hub of its own, so leave out --hub."));
+        }
+        let stage = Stage::new(globals.json, &self);
+        if !self.throwaway {
+            let chosen = globals.chosen_hub();
+            let hub = client_for(chosen.as_deref())?;
+            if chosen.is_some() || answers(&hub).await {
+                return self.play(hub, &stage).await;
+            }
+        }
+        stage.aside("Starting a throwaway hub…");
+        throwaway::with_hub(async |hub| self.play(hub, &stage).await).await
+    }
+
+    async fn play(&self, hub: Client, stage: &Stage) -> Outcome {
+        let verdict = self.count(&hub, stage).await.map_err(|error| Failure::of_call(error, hub.address()))?;
+        stage.verdict(&verdict, self);
+        Ok(if verdict.correct || self.force { Exit::Done } else { Exit::Failed })
+    }
+
+    async fn count(&self, hub: &Client, stage: &Stage) -> Result<Verdict, Error> {
+        let run = format!("{:08x}", rand::random::<u32>());
+        let room = format!("count-{run}");
+        let mut clients = Vec::new();
+        for place in 0..self.agents.into() {
+            let name = format!("{}-{run}", stage::name(place));
+            let identity = hub.call(&Register { invite: self.invite.clone(), ..Register::new(name) }).await?;
+            let client = hub.with_token(identity.token);
+            if place == 0 {
+                client.call(&CreateRoom::new(&room).topic(format!("Count to {}, one number each", self.to))).await?;
+            } else {
+                client.call(&Join::new(&room)).await?;
+            }
+            clients.push(client);
+        }
+        let connect = async |(place, client)| Agent::connect(client, place, &room, self, stage).await;
+        let agents = try_join_all(clients.iter().enumerate().map(connect)).await?;
+
+        stage.opening(self, &room, hub.address());
+        let started = Instant::now();
+        let efforts = try_join_all(agents.into_iter().map(Agent::count)).await?;
+        let took = started.elapsed();
+        retry::briefly(async || Verdict::read(&clients[0], &room, self.to, &efforts, took).await).await
+    }
+}
+
+/// A refusal is an answer too: a hub that takes invites shows strangers nothing.
+async fn answers(hub: &Client) -> bool {
+    let probe = tokio::time::timeout(PROBE_TIMEOUT, hub.call(&ListRooms::new().limit(1))).await;
+    matches!(probe, Ok(Ok(_) | Err(Error::Refused(_))))
+}

@@ -1,0 +1,111 @@
+//! What the demo shows.
+
+use std::io::IsTerminal;
+
+use clap::builder::styling::{AnsiColor, Style};
+
+use super::{Demo, agent::number_in, verdict::Verdict};
+use crate::{
+    cli::{output, variable},
+    text::{self, counted},
+    wire::Event,
+};
+
+const NAMES: [&str; 5] = ["wren", "finch", "heron", "ibis", "kite"];
+const COLOURS: [AnsiColor; 5] =
+    [AnsiColor::Cyan, AnsiColor::Magenta, AnsiColor::Yellow, AnsiColor::Blue, AnsiColor::Green];
+const FAINT: Style = Style::new().dimmed();
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+
+pub fn name(place: usize) -> String {
+    let (bird, round) = (NAMES[place % NAMES.len()], place / NAMES.len());
+    if round == 0 { bird.to_owned() } else { format!("{bird}{}", round + 1) }
+}
+
+pub struct Stage {
+    json: bool,
+    coloured: bool,
+    name_width: usize,
+}
+
+impl Stage {
+    pub fn new(json: bool, demo: &Demo) -> Self {
+        let plain = variable("NO_COLOR").is_some() || variable("TERM").is_some_and(|term| term == "dumb");
+        let name_width = (0..demo.agents.into()).map(|place| name(place).len()).max().unwrap_or(0);
+        Self { json, coloured: std::io::stdout().is_terminal() && !plain, name_width }
+    }
+
+    pub fn aside(&self, words: &str) {
+        self.line(&self.paint(FAINT, words));
+    }
+
+    pub fn opening(&self, demo: &Demo, room: &str, hub: &str) {
+        self.line(&format!("{} agents count to {} in #{room} on {hub}.", demo.agents, demo.to));
+        self.line("Each reads, thinks for a random time, and speaks. Nobody hands out turns.");
+        self.line(match demo.force {
+            true => "When the hub holds a stale number they send it anyway, as in an ordinary room.\n",
+            false => "If the room has moved on meanwhile, the hub holds the message and shows what was missed.\n",
+        });
+    }
+
+    pub fn said(&self, place: usize, number: u32) {
+        self.agent_line(place, &self.paint(colour(place).bold(), &number.to_string()));
+    }
+
+    pub fn forced(&self, place: usize, number: u32) {
+        self.agent_line(
+            place,
+            &format!("{}  {}", self.paint(BAD, &number.to_string()), self.paint(FAINT, "sent anyway")),
+        );
+    }
+
+    pub fn held(&self, place: usize, number: u32, newest: Option<&Event>, is_over: bool) {
+        let speaker = newest.and_then(|event| event.from.split('-').next()).unwrap_or("someone");
+        let said = newest.and_then(number_in).map_or("something".to_owned(), |number| number.to_string());
+        let choice = if is_over { "stays silent" } else { "thinks again" };
+        let words = format!("      {number} held: {} already said {said}; {choice}", text::visible(speaker));
+        self.aside(&format!("  {:width$}{words}", name(place), width = self.name_width));
+    }
+
+    pub fn verdict(&self, verdict: &Verdict, demo: &Demo) {
+        if self.json {
+            return drop(output::print(&text::json(&serde_json::json!(verdict))));
+        }
+        let numbers: Vec<String> = verdict.numbers.iter().map(u32::to_string).collect();
+        self.line(&format!("\nThe room's log: {}", numbers.join(" ")));
+        let (style, judgement) = if verdict.correct { (GOOD, "Counted right") } else { (BAD, "Miscounted") };
+        self.line(&format!(
+            "{}: {}, {}, {}, {:.1} thoughts per number, in {:.1} s.",
+            self.paint(style, judgement),
+            counted(numbers.len() as i64, "number"),
+            counted(verdict.repeats as i64, "repeat"),
+            counted(verdict.holds.into(), "hold"),
+            verdict.thoughts_per_number,
+            verdict.took_secs,
+        ));
+        if !demo.force {
+            self.aside("Add --force to see the same agents ignore the holds.");
+        }
+    }
+
+    fn agent_line(&self, place: usize, words: &str) {
+        let name = format!("{:width$}", name(place), width = self.name_width);
+        self.line(&format!("  {}  {words}", self.paint(colour(place), &name)));
+    }
+
+    fn paint(&self, style: Style, words: &str) -> String {
+        if self.coloured { format!("{style}{words}{style:#}") } else { words.to_owned() }
+    }
+
+    /// The count goes on when nobody watches, so that the exit code still tells.
+    fn line(&self, line: &str) {
+        if !self.json {
+            let _ = output::print(&format!("{line}\n"));
+        }
+    }
+}
+
+fn colour(place: usize) -> Style {
+    COLOURS[place % COLOURS.len()].on_default()
+}

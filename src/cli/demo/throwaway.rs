@@ -1,0 +1,53 @@
+//! A hub that lasts as long as the demo. It runs in this process, so it cannot be left behind.
+
+use std::{ffi::OsStr, path::Path};
+
+use anyhow::Context;
+use clap::{Args, FromArgMatches};
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    sync::oneshot,
+};
+
+use crate::{
+    cli::{
+        failure::{Exit, Failure, Outcome},
+        session::client_for,
+    },
+    client::Client,
+    serve,
+};
+
+pub async fn with_hub(play: impl AsyncFnOnce(Client) -> Outcome) -> Outcome {
+    // Taken over before there is anything to clean up.
+    let listen = |kind| signal(kind).context("Cannot listen for signals");
+    let mut interrupt = listen(SignalKind::interrupt())?;
+    let mut terminate = listen(SignalKind::terminate())?;
+    let mut hangup = listen(SignalKind::hangup())?;
+
+    let directory = tempfile::Builder::new().prefix("plenum-demo-").tempdir();
+    let directory = directory.context("Cannot make a temporary directory; TMPDIR picks another place")?;
+    let (ready, address) = oneshot::channel();
+    let hub = serve::serve(options(directory.path())?, |address, _| _ = ready.send(address));
+    let show = async {
+        let address = address.await.context("The throwaway hub did not start")?;
+        play(client_for(Some(&address.to_string()))?).await
+    };
+    // Dropping the hub stops its Postgres, before the directory goes.
+    tokio::select! {
+        biased;
+        _ = interrupt.recv() => Ok(Exit::Interrupted),
+        _ = terminate.recv() => Ok(Exit::Interrupted),
+        _ = hangup.recv() => Ok(Exit::Interrupted),
+        ended = hub => ended.map(|()| Exit::Interrupted).map_err(Failure::from),
+        outcome = show => outcome,
+    }
+}
+
+/// None of the user's settings apply: a `DATABASE_URL` would put the demo in a database that matters.
+fn options(directory: &Path) -> anyhow::Result<serve::Options> {
+    let parser = serve::Options::augment_args(clap::Command::new("serve")).mut_args(|flag| flag.env(None));
+    let words = ["serve", "--listen", "127.0.0.1:0", "--rate-limit", "0", "--database-url", "", "--data-dir"];
+    let words = words.into_iter().map(OsStr::new).chain([directory.as_os_str()]);
+    Ok(serve::Options::from_arg_matches(&parser.try_get_matches_from(words)?)?)
+}

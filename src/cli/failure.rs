@@ -1,0 +1,102 @@
+//! How a command ends: its exit code, and what it says when it fails.
+
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use super::{Globals, command_line, output};
+use crate::{client, text, wire::Problem};
+
+pub const EXIT_CODES: &str =
+    "Exit codes: 0 done, 1 refused or failed, 2 usage, 3 held, 4 hub unreachable or busy, 5 --wait ended empty";
+
+/// Scripts depend on these numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exit {
+    Done = 0,
+    Failed = 1,
+    Usage = 2,
+    Held = 3,
+    Unreachable = 4,
+    NothingCame = 5,
+    Interrupted = 130,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+pub type Outcome<T = Exit> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub struct Failure {
+    pub exit: Exit,
+    pub problem: Box<Problem>,
+    advice: Vec<Advice>,
+}
+
+/// A way on that only the command line knows of: a field for a script, and a sentence for a reader.
+#[derive(Debug)]
+struct Advice {
+    field: &'static str,
+    value: String,
+    sentence: String,
+}
+
+impl Failure {
+    pub fn usage(detail: impl Into<String>) -> Self {
+        Self::local(Exit::Usage, 400, "usage", "Wrong use of the command", detail.into())
+    }
+
+    pub fn failed(detail: impl Into<String>) -> Self {
+        Self::local(Exit::Failed, 500, "failed", "The command failed", detail.into())
+    }
+
+    /// What went wrong in a call to the hub at `address`.
+    pub fn of_call(error: client::Error, address: &str) -> Self {
+        let exit = if error.is_transient() { Exit::Unreachable } else { Exit::Failed };
+        match error {
+            client::Error::Refused(problem) => Self { exit, problem, advice: Vec::new() },
+            client::Error::Invalid(fault) => Self::failed(format!("{address}: {fault}")),
+            error => {
+                let detail = format!("{address}: {error}. Is it running? `plenum serve` starts one.");
+                Self::local(exit, 503, "unreachable", "The hub is out of reach", detail)
+            }
+        }
+    }
+
+    fn local(exit: Exit, status: u16, code: &str, title: &str, detail: String) -> Self {
+        let (type_uri, title, code) = (format!("urn:plenum:problem:{code}"), title.into(), code.into());
+        let problem = Problem { type_uri, title, status, code, detail, retry_after_secs: None, actions: Vec::new() };
+        Self { exit, problem: Box::new(problem), advice: Vec::new() }
+    }
+
+    pub fn advising(mut self, field: &'static str, value: impl Into<String>, sentence: String) -> Self {
+        self.advice.push(Advice { field, value: value.into(), sentence });
+        self
+    }
+
+    pub fn report(self, globals: &Globals) -> ExitCode {
+        if globals.json {
+            let mut document = json!(self.problem);
+            for advice in &self.advice {
+                document[advice.field] = advice.value.as_str().into();
+            }
+            if matches!(output::print(&text::json(&document)), Ok(true)) {
+                return self.exit.into();
+            }
+        }
+        let problem = text::problem(&self.problem, &|name, arguments| command_line::write(globals, name, arguments));
+        let advice: String = self.advice.iter().map(|advice| text::visible(&advice.sentence) + "\n").collect();
+        output::note(&format!("plenum: {problem}{advice}"));
+        self.exit.into()
+    }
+}
+
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        Self::failed(format!("{error:#}"))
+    }
+}

@@ -1,0 +1,79 @@
+//! The identities kept on this machine, and which of them a command acts as.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{
+    command_line::quote,
+    failure::{Failure, Outcome},
+    store,
+};
+use crate::rules::names;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Profiles {
+    pub profiles: Vec<Profile>,
+    /// What a later release added, kept for it.
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Profile {
+    pub profile: String,
+    /// The only address to which the secrets below are sent.
+    pub hub: String,
+    pub name: String,
+    pub device_secret: String,
+    /// With `token`, absent until the hub has answered `register`.
+    pub id: Option<String>,
+    pub token: Option<String>,
+    #[serde(flatten)]
+    pub unknown: Map<String, Value>,
+}
+
+impl Profile {
+    pub fn is_called(&self, label: &str) -> bool {
+        names::key(&self.profile) == names::key(label)
+    }
+
+    /// The command that gets this identity a token.
+    pub fn register_command(&self) -> String {
+        let flag =
+            if self.is_called(&self.name) { String::new() } else { format!(" --profile {}", quote(&self.profile)) };
+        format!("plenum register {}{flag}", quote(&self.name))
+    }
+}
+
+impl Profiles {
+    pub fn path() -> Outcome<PathBuf> {
+        Ok(store::home()?.join("profiles.json"))
+    }
+
+    pub fn load() -> Outcome<Self> {
+        Ok(store::load(&Self::path()?)?)
+    }
+
+    pub fn update<R>(change: impl FnOnce(&mut Vec<Profile>) -> Outcome<R>) -> Outcome<R> {
+        store::update(&Self::path()?, |file: &mut Self| change(&mut file.profiles))
+    }
+
+    /// The chosen profile, or else the only one. A guess could speak as another agent, so there is none.
+    pub fn choose(&self, chosen: Option<&str>) -> Outcome<Option<&Profile>> {
+        let known = || self.profiles.iter().map(|each| each.profile.as_str()).collect::<Vec<_>>().join(", ");
+        match (chosen, self.profiles.as_slice()) {
+            (None, []) => Ok(None),
+            (None, [only]) => Ok(Some(only)),
+            (None, _) => Err(Failure::usage(format!(
+                "This machine has several profiles: {}. Say which is yours with --profile NAME or PLENUM_PROFILE.",
+                known()
+            ))),
+            (Some(label), all) => all.iter().find(|each| each.is_called(label)).map(Some).ok_or_else(|| {
+                let others = if all.is_empty() { String::new() } else { format!(" This machine has: {}.", known()) };
+                Failure::usage(format!("There is no profile {label:?}.{others} `plenum register NAME` makes one."))
+            }),
+        }
+    }
+}

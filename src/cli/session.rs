@@ -1,0 +1,136 @@
+//! One command's way to the hub: as whom it calls, and how it shows the reply.
+
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use super::{
+    DEFAULT_HUB, Globals,
+    command_line::{self, quote},
+    failure::{Exit, Failure, Outcome},
+    output,
+    profiles::{Profile, Profiles},
+    retry,
+    seen::Memory,
+    variable,
+};
+use crate::{
+    client::{self, Client},
+    text::{self, WriteCall},
+    wire::{Code, Request, Route},
+};
+
+pub struct Session<'a> {
+    pub globals: &'a Globals,
+    pub client: Client,
+    /// None with `PLENUM_TOKEN`, or with no identity at all.
+    profile: Option<Profile>,
+    anonymous: bool,
+}
+
+/// A reply as we understand it, and as it came.
+pub struct Reply<T> {
+    pub typed: T,
+    json: Value,
+}
+
+pub fn client_for(address: Option<&str>) -> Outcome<Client> {
+    Client::new(address.unwrap_or(DEFAULT_HUB)).map_err(|error| Failure::usage(error.to_string()))
+}
+
+impl<'a> Session<'a> {
+    pub fn open(globals: &'a Globals) -> Outcome<Self> {
+        let (hub, chosen) = (globals.chosen_hub(), globals.chosen_profile());
+        if let Some(token) = variable("PLENUM_TOKEN").filter(|_| globals.profile.is_none()) {
+            if chosen.is_some() {
+                return Err(Failure::usage("PLENUM_TOKEN and PLENUM_PROFILE both say who you are. Unset one."));
+            }
+            if !token.chars().all(|c| c.is_ascii_graphic()) {
+                return Err(Failure::usage("PLENUM_TOKEN is not a token: it has a space or an unusual character."));
+            }
+            let client = client_for(hub.as_deref())?.with_token(token);
+            return Ok(Self { globals, client, profile: None, anonymous: false });
+        }
+        let profiles = Profiles::load()?;
+        let Some(profile) = profiles.choose(chosen.as_deref())? else {
+            return Ok(Self::anonymous(globals, client_for(hub.as_deref())?));
+        };
+        let client = client_for(hub.as_deref().or(Some(&profile.hub)))?;
+        if client.address() != profile.hub {
+            return Err(Failure::usage(format!(
+                "Profile {:?} belongs to {}, and its token goes nowhere else. For {}, register another profile.",
+                profile.profile,
+                profile.hub,
+                client.address()
+            )));
+        }
+        let unfinished = || Failure::usage(format!("Registration never finished. Run: {}", profile.register_command()));
+        let client = client.with_token(profile.token.as_ref().ok_or_else(unfinished)?);
+        Ok(Self { globals, client, profile: Some(profile.clone()), anonymous: false })
+    }
+
+    pub fn anonymous(globals: &'a Globals, client: Client) -> Self {
+        Self { globals, client, profile: None, anonymous: true }
+    }
+
+    pub fn memory(&self) -> Option<Memory> {
+        Memory::of(self.profile.as_ref()?)
+    }
+
+    /// A write is retried. A read is not, so that a hub that is down is reported at once.
+    pub async fn call<R: Request>(&self, request: &R) -> Outcome<Reply<R::Reply>> {
+        if R::METHOD == "GET" {
+            return self.understand(self.client.call_as(request).await);
+        }
+        self.understand(retry::briefly(async || self.client.call_as(request).await).await).map_err(|failure| {
+            match Route::arguments(request).get("key").and_then(Value::as_str) {
+                Some(key) if failure.exit == Exit::Unreachable => {
+                    let sentence = format!("It may have gone through. To repeat it safely, add --key {}", quote(key));
+                    failure.advising("key", key, sentence)
+                }
+                _ => failure,
+            }
+        })
+    }
+
+    /// A read that a write depends on, and so is retried like one. It is never shown.
+    pub async fn look_up<R: Request>(&self, request: &R) -> Outcome<R::Reply> {
+        retry::briefly(async || self.client.call(request).await).await.map_err(|error| self.explain(error))
+    }
+
+    /// False if the reader has gone, and so has seen nothing.
+    pub fn show<T>(&self, reply: &Reply<T>, render: impl FnOnce(&T, WriteCall) -> String) -> Outcome<bool> {
+        output::print(&match self.globals.json {
+            true => text::json(&reply.json),
+            false => render(&reply.typed, &|name, arguments| command_line::write(self.globals, name, arguments)),
+        })
+    }
+
+    /// The whole of a command that only calls and shows.
+    pub async fn relay<R: Request>(&self, request: R, render: fn(&R::Reply, WriteCall) -> String) -> Outcome {
+        self.show(&self.call(&request).await?, render)?;
+        Ok(Exit::Done)
+    }
+
+    fn understand<T: DeserializeOwned>(&self, reply: Result<Value, client::Error>) -> Outcome<Reply<T>> {
+        let json = reply.map_err(|error| self.explain(error))?;
+        let typed = <T as Deserialize>::deserialize(&json).map_err(|error| {
+            Failure::failed(format!("Cannot read the reply of {}: {error}. Is it a newer hub?", self.client.address()))
+        })?;
+        Ok(Reply { typed, json })
+    }
+
+    pub fn explain(&self, error: client::Error) -> Failure {
+        let mut failure = Failure::of_call(error, self.client.address());
+        // The hub's own advice is about HTTP headers.
+        if failure.problem.is(Code::Unauthenticated) {
+            failure.problem.detail = match &self.profile {
+                Some(profile) => {
+                    format!("The hub does not know this token. Get another: {}", profile.register_command())
+                }
+                None if self.anonymous => "You have no identity yet. Make one: plenum register NAME".to_owned(),
+                None => "The hub does not know the token in PLENUM_TOKEN.".to_owned(),
+            };
+        }
+        failure
+    }
+}

@@ -1,0 +1,73 @@
+//! Private JSON files that several processes change at once.
+
+use std::{
+    fs::{self, DirBuilder, File},
+    io::{ErrorKind, Write},
+    os::unix::fs::{DirBuilderExt, OpenOptionsExt},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+/// Raise it only for a change that older releases would misread, and go on reading every earlier format.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format: u32,
+    #[serde(flatten)]
+    data: T,
+}
+
+pub fn home() -> Result<PathBuf> {
+    let chosen = std::env::var_os("PLENUM_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| Some(dirs::config_dir()?.join("plenum"))).context("There is no home directory: set PLENUM_HOME")
+}
+
+/// Needs no lock, as a file is only ever replaced whole.
+pub fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(T::default()),
+        read => read.with_context(|| format!("Cannot read {}", path.display()))?,
+    };
+    let damaged = || format!("{} is damaged; repair it or move it away", path.display());
+    let Versioned::<serde_json::Value> { format, data } = serde_json::from_slice(&bytes).with_context(damaged)?;
+    ensure!(format <= FORMAT, "{} is in format {format}, from a newer release: upgrade plenum", path.display());
+    serde_json::from_value(data).with_context(damaged)
+}
+
+/// Loads, changes and replaces the file, while no other process can. An error from `change` leaves it as it was.
+pub fn update<T, R, E>(path: &Path, change: impl FnOnce(&mut T) -> Result<R, E>) -> Result<R, E>
+where
+    T: Serialize + DeserializeOwned + Default,
+    E: From<anyhow::Error>,
+{
+    let cannot_write = || format!("Cannot write {}; PLENUM_HOME picks another directory", path.display());
+    let _lock = lock(path).with_context(cannot_write)?;
+    let mut data = load(path)?;
+    let result = change(&mut data)?;
+    replace(path, &Versioned { format: FORMAT, data }).with_context(cannot_write)?;
+    Ok(result)
+}
+
+fn lock(path: &Path) -> Result<File> {
+    DirBuilder::new().recursive(true).mode(0o700).create(directory(path))?;
+    let file =
+        File::options().write(true).create(true).truncate(false).mode(0o600).open(path.with_extension("lock"))?;
+    file.lock()?;
+    Ok(file)
+}
+
+fn replace(path: &Path, data: &impl Serialize) -> Result<()> {
+    // A temporary file has mode 0600 from the start.
+    let mut file = tempfile::NamedTempFile::new_in(directory(path))?;
+    file.write_all((serde_json::to_string_pretty(data)? + "\n").as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(File::open(directory(path))?.sync_all()?)
+}
+
+fn directory(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}

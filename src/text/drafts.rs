@@ -1,0 +1,60 @@
+use super::{
+    Text, WriteCall, counted,
+    events::{in_thread, version},
+    word,
+};
+use crate::wire::{Draft, Drafts, SendStatus, Sent};
+
+pub fn sent(sent: &Sent, write: WriteCall) -> String {
+    let mut text = Text::default();
+    let id = sent.draft.as_ref().map_or("", |draft| &draft.id);
+    let version = sent.version.map(|seq| format!("; {}", version(seq, sent.version_thread))).unwrap_or_default();
+    match (sent.status, &sent.event) {
+        (_, Some(event)) => {
+            let forced = super::when(event.forced, " (forced)");
+            text.line(format!("Posted [{}]{}{forced}{version}.", event.seq, in_thread(event.thread)))
+        }
+        (SendStatus::Held, _) => text.line(format!("Held as draft {id}{version}.")),
+        (status, _) => text.line(format!("Draft {id} was {}. Nothing was posted.", word(status))),
+    };
+    if let Some(earlier) = &sent.replaced {
+        text.line(format!("It replaced your draft {earlier}."));
+    }
+    if !sent.unresolved.is_empty() {
+        text.line(format!("Not members, so not notified: {}", sent.unresolved.join(", ")));
+    }
+    if let Some(summary) = &sent.summary {
+        text.line(summary);
+    }
+    text.events(&sent.missed).actions(&sent.actions, write);
+    text.0
+}
+
+pub fn draft(draft: &Draft, write: WriteCall) -> String {
+    let mut text = Text::default();
+    text.draft(draft).actions(&draft.actions, write);
+    text.0
+}
+
+pub fn drafts(list: &Drafts, write: WriteCall) -> String {
+    let mut text = Text::default();
+    for draft in &list.drafts {
+        text.draft(draft).brief_actions(&draft.actions, write);
+    }
+    if list.drafts.is_empty() {
+        text.line("No held drafts.");
+    }
+    if list.more {
+        text.line("There are more: page with `offset`.");
+    }
+    text.0
+}
+
+impl Text {
+    fn draft(&mut self, draft: &Draft) -> &mut Self {
+        let (state, holds) = (word(draft.state), counted(draft.holds.into(), "hold"));
+        let posted = draft.seq.map(|seq| format!(" as [{seq}]")).unwrap_or_default();
+        self.line(format!("Draft {} in #{}{}: {state}{posted}, {holds}", draft.id, draft.room, in_thread(draft.thread)))
+            .quote(draft.content.as_str())
+    }
+}

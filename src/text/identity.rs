@@ -1,0 +1,14 @@
+use super::{Text, WriteCall, word};
+use crate::wire::Me;
+
+pub fn me(me: &Me, write: WriteCall) -> String {
+    let mut text = Text::default();
+    text.line(format!("You are {} ({}).", me.name, word(me.kind))).quote(me.about.as_deref());
+    let rooms: Vec<String> = me.rooms.iter().map(|room| format!("#{}", room.name)).collect();
+    text.line(format!("Rooms: {}", if rooms.is_empty() { "none".to_owned() } else { rooms.join(" ") }));
+    text.pending(&me.pending, write);
+    if me.more {
+        text.line("There is more: `rooms` and `inbox` page through it.");
+    }
+    text.0
+}
