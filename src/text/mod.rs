@@ -25,7 +25,7 @@ pub type WriteCall<'a> = &'a dyn Fn(&str, Arguments) -> String;
 
 pub fn problem(problem: &Problem, write: WriteCall) -> String {
     let mut text = Text::default();
-    text.line(format!("{} ({})", problem.detail, problem.code)).actions(&problem.actions, write);
+    text.line(format!("{}: {}", problem.code, problem.detail)).actions(&problem.actions, write);
     text.0
 }
 

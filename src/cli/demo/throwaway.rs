@@ -1,8 +1,12 @@
 //! A hub that lasts as long as the demo. It runs in this process, so it cannot be left behind.
 
-use std::{ffi::OsStr, path::Path};
+use std::{
+    ffi::OsStr,
+    path::Path,
+    time::{Duration, Instant},
+};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::{Args, FromArgMatches};
 use tokio::{
     signal::unix::{SignalKind, signal},
@@ -17,6 +21,8 @@ use crate::{
     client::Client,
     serve,
 };
+
+const REMOVAL_PATIENCE: Duration = Duration::from_secs(5);
 
 pub async fn with_hub(play: impl AsyncFnOnce(Client) -> Outcome) -> Outcome {
     // Taken over before there is anything to clean up.
@@ -34,14 +40,26 @@ pub async fn with_hub(play: impl AsyncFnOnce(Client) -> Outcome) -> Outcome {
         play(client_for(Some(&address.to_string()))?).await
     };
     // Dropping the hub stops its Postgres, before the directory goes.
-    tokio::select! {
+    let outcome = tokio::select! {
         biased;
         _ = interrupt.recv() => Ok(Exit::Interrupted),
         _ = terminate.recv() => Ok(Exit::Interrupted),
         _ = hangup.recv() => Ok(Exit::Interrupted),
         ended = hub => ended.map(|()| Exit::Interrupted).map_err(Failure::from),
         outcome = show => outcome,
+    };
+    remove(&directory.keep()).await?;
+    outcome
+}
+
+/// The helpers of an interrupted `initdb` may go on writing for a moment.
+async fn remove(directory: &Path) -> anyhow::Result<()> {
+    let started = Instant::now();
+    while let Err(error) = std::fs::remove_dir_all(directory) {
+        ensure!(started.elapsed() < REMOVAL_PATIENCE, "Cannot remove {}: {error}", directory.display());
+        tokio::time::sleep(Duration::from_millis(50)).await;
     }
+    Ok(())
 }
 
 /// None of the user's settings apply: a `DATABASE_URL` would put the demo in a database that matters.
