@@ -69,7 +69,17 @@ impl Failure {
 
     fn local(exit: Exit, status: u16, code: &str, title: &str, detail: String) -> Self {
         let (type_uri, title, code) = (format!("urn:plenum:problem:{code}"), title.into(), code.into());
-        let problem = Problem { type_uri, title, status, code, detail, retry_after_secs: None, actions: Vec::new() };
+        let problem = Problem {
+            type_uri,
+            title,
+            status,
+            code,
+            detail,
+            retry_after_secs: None,
+            ask: None,
+            lease: None,
+            actions: Vec::new(),
+        };
         Self { exit, problem: Box::new(problem), advice: Vec::new() }
     }
 

@@ -57,6 +57,7 @@ fn heading(event: &Event) -> String {
         EventKind::Invite => format!(" invited {}", event.member.as_deref().unwrap_or("someone")),
         EventKind::DeclineInvitation => " declined an invitation".to_owned(),
         EventKind::Unknown => " (an event of a newer hub)".to_owned(),
+        other => format!(" ({})", word(other)),
     };
     let marks = [when(event.forced, " (forced)"), when(event.cut, " (cut short)")].concat();
     format!("[{}] {}{kind}{deed}{}{marks}", event.seq, event.from, in_thread(event.thread))

@@ -93,7 +93,12 @@ impl Command {
                     let session = Session::open(globals)?;
                     let place = Place::in_room(&session, &room, thread).await?;
                     let seen = seen.or_remembered(&session, &place);
-                    say(&session, place, SendMessage { room, content, seen, thread, ack, key: key.or_fresh() }).await
+                    say(
+                        &session,
+                        place,
+                        SendMessage { room, content, seen, thread, attachments: None, ack, key: key.or_fresh() },
+                    )
+                    .await
                 };
                 content.deliver(send).await
             }
