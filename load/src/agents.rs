@@ -69,7 +69,7 @@ impl Room {
         Ok(check::check(&self.name, &writes, &self.log().await?))
     }
 
-    async fn log(&self) -> Result<Vec<Event>> {
+    pub async fn log(&self) -> Result<Vec<Event>> {
         let (mut log, mut after) = (Vec::new(), 0);
         loop {
             let page = call(&self.members[0].client, &Read::new(&self.name).after(after).limit(PAGE_EVENTS)).await?;

@@ -1,5 +1,6 @@
 //! What can be measured: a subcommand and a file for each.
 
+mod asks;
 mod sends;
 mod startup;
 
@@ -9,6 +10,8 @@ use crate::report::print;
 
 #[derive(clap::Subcommand)]
 pub enum Scenario {
+    /// The memory that open asks take, and how soon many that fall due together are returned
+    Asks(asks::Options),
     /// Durable sends a second and their latency, each client waiting for its reply
     Sends(sends::Options),
     /// Time to ready on a first start and on a restart, and idle memory
@@ -18,6 +21,7 @@ pub enum Scenario {
 impl Scenario {
     pub async fn run(self, json: bool) -> anyhow::Result<ExitCode> {
         match self {
+            Scenario::Asks(options) => print(&asks::run(options).await?, json),
             Scenario::Sends(options) => print(&sends::run(options).await?, json),
             Scenario::Startup(options) => print(&startup::run(options).await?, json),
         }
