@@ -11,7 +11,7 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use socket2::{Domain, Socket, Type};
 
 use crate::{
-    actors::Actors,
+    actors::{Actors, Courier},
     doors::{self, Guard},
     ledger::{Ledger, cluster},
     ops::{Hub, Policy, Registration},
@@ -73,6 +73,10 @@ pub struct Options {
     #[arg(long, env = "PLENUM_MAX_CONNECTIONS", default_value_t = 50_000, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     max_connections: u32,
+    /// Private addresses that webhooks may be sent to, such as 127.0.0.1 or 10.0.0.0/8
+    #[arg(long, env = "PLENUM_WEBHOOK_ALLOW", value_name = "NETWORK", value_delimiter = ',')]
+    #[arg(value_parser = crate::rules::address::parse_network)]
+    webhook_allow: Vec<ipnet::IpNet>,
     /// For tests: how long an actor may be unused.
     #[arg(long, hide = true, default_value_t = 60_000)]
     idle_millis: u64,
@@ -108,7 +112,8 @@ pub async fn serve(options: Options, ready: impl FnOnce(SocketAddr, Registration
     let ledger = Ledger::open(&url).await?;
     tokio::spawn(ledger.clone().sweep_forever());
 
-    let actors = Actors::start(ledger.clone(), Duration::from_millis(options.idle_millis));
+    let courier = Courier::start(ledger.clone(), options.webhook_allow).await?;
+    let actors = Actors::start(ledger.clone(), courier, Duration::from_millis(options.idle_millis));
     let hub = Hub::start(ledger, actors, Policy { registration, requests_per_sec: options.rate_limit });
     let most_connections = connections_within_file_limit(options.max_connections.into());
     let guard = Guard::new(options.allow_host, most_connections, Duration::from_millis(options.stall_millis));

@@ -56,8 +56,7 @@ impl Mailbox {
         let mut news = self.news();
         loop {
             let rows = self.actor.send(Look(query, place.clone())).await.map_err(|_| ledger::unavailable())??;
-            let over = rows.totals.items > 0 || rows.waking_room || Instant::now() >= deadline;
-            if over {
+            if rows.wakes() || Instant::now() >= deadline {
                 return Ok(rows);
             }
             // When the time is up it looks once more, as the lists that wake nobody may have changed.

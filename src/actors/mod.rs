@@ -1,6 +1,7 @@
 //! One actor for each room and each mailbox in use. They are caches: any can be dropped and built again.
 
 mod clock;
+mod courier;
 mod feed;
 mod mailbox;
 mod registry;
@@ -15,6 +16,7 @@ use std::{
 use actix::{Arbiter, ArbiterHandle};
 use tokio::sync::Semaphore;
 
+pub use courier::Courier;
 pub use mailbox::Mailbox;
 pub use room_handle::RoomHandle;
 
@@ -28,6 +30,7 @@ use crate::{
 const BUDGET_KIB: usize = 128 * 1024;
 
 pub struct Actors {
+    pub courier: Arc<Courier>,
     ledger: Ledger,
     writer: Writer,
     rooms: Registry<RoomHandle>,
@@ -39,11 +42,12 @@ pub struct Actors {
 
 impl Actors {
     /// An actor that nobody has used for `idle`, or at most twice that, is dropped.
-    pub fn start(ledger: Ledger, idle: Duration) -> Arc<Self> {
+    pub fn start(ledger: Ledger, courier: Arc<Courier>, idle: Duration) -> Arc<Self> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let actors = Arc::new(Self {
             writer: Writer::start(ledger.clone()),
             ledger,
+            courier,
             rooms: Registry::default(),
             mailboxes: Registry::default(),
             budget_kib: Arc::new(Semaphore::new(BUDGET_KIB)),
@@ -74,6 +78,7 @@ impl Actors {
     /// Nobody waits on a mailbox that is not running, so there is then nothing to do.
     fn wake(&self, who: PersonId) {
         self.mailboxes.if_running(who, Mailbox::wake);
+        self.courier.stir(who);
     }
 
     fn next_thread(&self) -> &ArbiterHandle {

@@ -13,7 +13,10 @@ use crate::{ops::Registration, serve};
 pub async fn run(options: serve::Options) -> anyhow::Result<ExitCode> {
     let wanted = EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,plenum=info".into());
     // Libraries dump frames and headers at their chattier levels, so no setting reaches those.
-    let safe = Targets::new().with_default(LevelFilter::INFO).with_target("plenum", LevelFilter::TRACE);
+    let safe = Targets::new()
+        .with_default(LevelFilter::INFO)
+        .with_target("plenum", LevelFilter::TRACE)
+        .with_target("rmcp", LevelFilter::OFF);
     let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal());
     tracing_subscriber::registry().with(logs).with(wanted).with(safe).init();
     serve::serve(options, greet).await?;

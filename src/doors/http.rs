@@ -62,12 +62,7 @@ fn route(request: &HttpRequest) -> Result<(&'static Operation, PathFields<'_>), 
     if !other_methods.is_empty() {
         return Err(Code::WrongMethod.because(format!("{} takes {}.", quoted(path), other_methods.join(" or "))));
     }
-    let routes: Vec<_> = CATALOGUE.iter().map(|each| format!("{} {}", each.route.method, each.route.path)).collect();
-    Err(Code::UnknownOperation.because(format!(
-        "There is no route {}. There are: {}.",
-        quoted(path),
-        routes.join(", ")
-    )))
+    Err(Code::UnknownOperation.because(format!("There is no route {}. /reference.md lists them.", quoted(path))))
 }
 
 pub async fn call(hub: web::Data<Hub>, request: &HttpRequest) -> Result<Call, Refusal> {

@@ -2,7 +2,9 @@
 
 mod actions;
 mod guard;
+mod guide;
 mod http;
+pub mod mcp;
 mod outbox;
 mod session;
 mod ws;
@@ -25,6 +27,8 @@ pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Se
             .wrap(from_fn(guard::screen))
             .route("/healthz", web::to(async || HttpResponse::Ok().content_type("text/plain").body("ok\n")))
             .route("/v1/ws", web::get().to(ws::upgrade))
+            .configure(guide::routes)
+            .configure(mcp::routes)
             .default_service(web::to(http::serve))
     };
     Ok(HttpServer::new(app)

@@ -25,7 +25,14 @@ pub struct InboxRows {
     pub pending: Vec<PendingRow>,
     pub totals: Totals,
     /// Some room that is set to wake on everything has unread speech.
-    pub waking_room: bool,
+    waking_room: bool,
+}
+
+impl InboxRows {
+    /// What is acked and still pending wakes nobody.
+    pub fn wakes(&self) -> bool {
+        self.totals.items > 0 || self.waking_room
+    }
 }
 
 #[derive(Deserialize)]

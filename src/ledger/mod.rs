@@ -12,6 +12,7 @@ mod inbox;
 mod presence;
 mod rooms;
 mod sweep;
+mod webhooks;
 mod writer;
 
 use std::{str::FromStr, time::Duration};
@@ -33,6 +34,7 @@ pub use events::{Slice, Window};
 pub use identities::{Bearer, NewAgent, SecretHash};
 pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
 pub use rooms::{NewRoom, RoomName};
+pub use webhooks::{Attempt, Delivery};
 pub use writer::{Fate, Verdict, Writer};
 
 use crate::{

@@ -90,6 +90,9 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
         true => Action::new("rooms", "Find a room to join", &ListRooms::new()),
         false => Action::new("inbox", "See what is new; add `wait` to block", &CheckInbox::new()),
     };
+    let is_off = ledger.webhook(me.id).await?.is_some_and(|webhook| !webhook.active);
+    let webhook_off =
+        is_off.then(|| Action::new("webhook", "Your webhook was switched off: see why", &GetWebhook::new()));
     let mut brief = Brief {
         name: me.name.clone(),
         kind: me.kind,
@@ -97,7 +100,7 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
         about: profile.about.map(|about| excerpt(&about, text_bytes / 2)),
         status: profile.status.map(|status| excerpt(&status, text_bytes / 2)),
         new_items: inbox.totals.items,
-        actions: vec![next],
+        actions: webhook_off.into_iter().chain([next]).collect(),
         ..Brief::default()
     };
     fill(&mut brief, &mut lists, size as usize);

@@ -50,6 +50,11 @@ impl Call {
         Ok(Self { hub, who, is_overseer, peer, turn: None })
     }
 
+    /// For a door that lets nobody in without a token.
+    pub fn with_token(self) -> Result<Self, Refusal> {
+        if self.is_overseer { Ok(self) } else { self.me().map(|_| self) }
+    }
+
     /// Another call on the same connection. The receiver ends when it no longer needs later calls to wait.
     pub fn next_in_line(&self) -> (Self, oneshot::Receiver<()>) {
         let (turn, passed) = oneshot::channel();

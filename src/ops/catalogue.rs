@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use futures_util::{FutureExt, future::BoxFuture};
+use schemars::{Schema, SchemaGenerator};
 
 use super::{
     Call, Input, admin, asking, asks, brief, drafts, identity, inbox, presence, read, rooms, send, shape::Shape, turns,
@@ -52,12 +53,16 @@ pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Participant, created, turns::take_lease),
         define(Participant, ok, turns::release_lease),
         define(Reader, ok, turns::leases),
+        define(Reader, ok, super::long_text::read),
+        define(Participant, ok, super::webhook::get),
+        define(Participant, ok, super::webhook::set),
+        define(Participant, ok, super::webhook::delete),
     ]
 });
 
 /// Who may call an operation. What they may do in a room is then for the room's rules to say.
 #[derive(Clone, Copy)]
-pub(super) enum Access {
+pub enum Access {
     Anyone,
     /// Any participant, and anyone at all while registration is open.
     Reader,
@@ -75,8 +80,11 @@ type Handler = Box<dyn Fn(Call, Input) -> BoxFuture<'static, Result<Reply, Refus
 
 pub struct Operation {
     pub route: Route,
-    access: Access,
-    shape: &'static Shape,
+    pub access: Access,
+    pub shape: &'static Shape,
+    /// Those that a success can have.
+    pub statuses: &'static [u16],
+    pub reply_schema: fn(&mut SchemaGenerator) -> Schema,
     handler: Handler,
 }
 
@@ -91,12 +99,13 @@ impl Operation {
     }
 }
 
-fn define<R, Work>(access: Access, status: fn(&R::Reply) -> u16, handler: fn(Call, R) -> Work) -> Operation
+fn define<R, Work>(access: Access, success: fn() -> Success<R::Reply>, handler: fn(Call, R) -> Work) -> Operation
 where
     R: Request,
     Work: Future<Output = Result<R::Reply, Refusal>> + Send + 'static,
 {
     let shape: &'static Shape = Box::leak(Box::new(Shape::of::<R>()));
+    let (statuses, status) = success();
     let handler = move |call, input| {
         async move {
             let reply = handler(call, shape.read(input)?).await?;
@@ -104,23 +113,33 @@ where
         }
         .boxed()
     };
-    Operation { route: Route::of::<R>(), access, shape, handler: Box::new(handler) }
+    Operation {
+        route: Route::of::<R>(),
+        access,
+        shape,
+        statuses,
+        reply_schema: SchemaGenerator::subschema_for::<R::Reply>,
+        handler: Box::new(handler),
+    }
 }
 
-fn ok<T>(_: &T) -> u16 {
-    200
+/// The HTTP statuses that a success can have, and which one a reply has.
+type Success<T> = (&'static [u16], fn(&T) -> u16);
+
+fn ok<T>() -> Success<T> {
+    (&[200], |_| 200)
 }
 
-fn created<T>(_: &T) -> u16 {
-    201
+fn created<T>() -> Success<T> {
+    (&[201], |_| 201)
 }
 
-fn by_outcome(sent: &Sent) -> u16 {
-    match sent.status {
+fn by_outcome() -> Success<Sent> {
+    (&[200, 201, 202], |sent| match sent.status {
         SendStatus::Committed => 201,
         SendStatus::Held => 202,
         SendStatus::Discarded | SendStatus::Replaced => 200,
-    }
+    })
 }
 
 /// For the doors that have no routes. Where a name covers both a list and one of its entries, the id decides.

@@ -48,6 +48,7 @@ pub async fn me(call: Call, _: WhoAmI) -> Result<Me, Refusal> {
         kind: me.kind,
         about: profile.about,
         status: profile.status,
+        webhook: ledger.webhook(me.id).await?,
         more: cut_to(&mut rooms, MOST_LISTED) || inbox.totals.pending > MOST_LISTED,
         rooms,
         pending: inbox.pending.into_iter().map(|row| inbox::pending(row, &me.name)).collect(),

@@ -8,7 +8,7 @@ use serde::{
 };
 use serde_json::value::RawValue;
 
-use crate::wire::{Code, Refusal};
+use crate::wire::{Arguments, Code, Refusal};
 
 /// Room for the longest content with every character escaped.
 pub const MOST_INPUT_BYTES: usize = 2 << 20;
@@ -38,6 +38,11 @@ impl Input {
             json => serde_json::from_str(json)
                 .map_err(|error| Code::BadJson.because(format!("The input is not valid JSON: {error}."))),
         }
+    }
+
+    pub fn from_arguments(arguments: &Arguments) -> Self {
+        let raw = |value| serde_json::value::to_raw_value(value).expect("JSON can be written as JSON");
+        Self { fields: arguments.iter().map(|(field, value)| (field.clone(), Given::Json(raw(value)))).collect() }
     }
 
     pub fn add_text(&mut self, field: impl Into<String>, text: impl Into<String>) {

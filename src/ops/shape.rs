@@ -2,7 +2,7 @@
 
 use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::input::{Given, Input};
 use crate::{
@@ -30,6 +30,7 @@ const SYNONYMS: [(&str, &[&str]); 5] = [
 pub struct Shape {
     operation: &'static str,
     fields: Vec<Field>,
+    pub about: String,
 }
 
 struct Field {
@@ -62,7 +63,25 @@ impl Shape {
             required: is_required(name),
             about: schema["description"].as_str().unwrap_or_default().to_owned(),
         };
-        Self { operation: R::NAME, fields: properties.map(field).collect() }
+        let about = schema["description"].as_str().unwrap_or_default().to_owned();
+        Self { operation: R::NAME, fields: properties.map(field).collect(), about }
+    }
+
+    /// Flat, with one plain type for each field, which is all that some MCP clients and models accept.
+    pub fn schema(&self, wanted: impl Fn(&str) -> bool) -> Arguments {
+        let fields = || self.fields.iter().filter(|field| wanted(&field.name));
+        let properties: Arguments = fields().map(|field| (field.name.clone(), field.schema())).collect();
+        let required: Vec<&str> = fields().filter(|field| field.required).map(|field| field.name.as_str()).collect();
+        let mut schema =
+            Arguments::from_iter([("type".into(), "object".into()), ("properties".into(), properties.into())]);
+        schema.extend((!required.is_empty()).then(|| ("required".into(), required.into())));
+        schema
+    }
+
+    /// Such as `room, after?`.
+    pub fn signature(&self) -> String {
+        let fields = self.fields.iter().filter(|field| field.name != "key");
+        fields.map(|field| field.name.clone() + if field.required { "" } else { "?" }).collect::<Vec<_>>().join(", ")
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -147,6 +166,22 @@ impl Kind {
 }
 
 impl Field {
+    fn schema(&self) -> Value {
+        let mut schema = match &self.kind {
+            Kind::Text => json!({"type": "string"}),
+            Kind::Word(words) => json!({"type": "string", "enum": words}),
+            Kind::Integer => json!({"type": "integer"}),
+            Kind::Number => json!({"type": "number"}),
+            Kind::Flag => json!({"type": "boolean"}),
+            Kind::List => json!({"type": "array", "items": {"type": "string"}}),
+            Kind::Map => json!({"type": "object", "additionalProperties": {"type": "integer"}}),
+        };
+        if !self.about.is_empty() {
+            schema["description"] = self.about.as_str().into();
+        }
+        schema
+    }
+
     /// None for an absent value. A fault completes the sentence that starts with the field's name.
     fn read(&self, given: Given) -> Result<Option<Value>, String> {
         let (text, is_structure) = match given {

@@ -2,6 +2,7 @@
 //!
 //! A rule checks first and changes after, so a halt leaves the room as it was.
 
+pub mod address;
 mod admin;
 mod ask;
 mod asking;

@@ -42,6 +42,9 @@ const OFFERED: &[Route] = &[
     Route::of::<TakeFloor>(),
     Route::of::<YieldFloor>(),
     Route::of::<ReleaseLease>(),
+    Route::of::<ReadText>(),
+    Route::of::<GetWebhook>(),
+    Route::of::<SetWebhook>(),
 ];
 
 impl Action {

@@ -49,6 +49,8 @@ pub struct Me {
     pub about: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub webhook: Option<super::Webhook>,
     pub rooms: Vec<RoomInfo>,
     pub pending: Vec<Pending>,
     /// A list was cut: `rooms` and `inbox` page through the rest.

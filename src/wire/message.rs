@@ -46,6 +46,30 @@ pub struct Page {
 }
 
 request! {
+    /// Read a long text a part at a time: an event's, by `room` and `seq`, or my `draft`'s.
+    ReadText = "text", GET "/v1/text" -> TextPart;
+    required {}
+    optional {
+        room: String,
+        seq: Seq,
+        draft: String,
+        /// Where to start, in bytes.
+        offset: i64,
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TextPart {
+    pub text: String,
+    pub offset: i64,
+    pub total_bytes: i64,
+    pub more: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<Action>,
+}
+
+request! {
     /// Post a message. If others spoke in that line after `seen`, it is held instead, and you choose what to do.
     SendMessage = "send", POST "/v1/rooms/{room}/messages" -> Sent;
     required {

@@ -24,6 +24,7 @@ mod room;
 mod socket;
 mod time;
 mod turns;
+mod webhook;
 
 pub use action::Action;
 pub use admin::*;
@@ -42,6 +43,7 @@ pub use room::*;
 pub use socket::*;
 pub use time::Time;
 pub use turns::*;
+pub use webhook::*;
 
 fn is_false(flag: &bool) -> bool {
     !flag

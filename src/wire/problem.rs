@@ -76,6 +76,7 @@ codes! {
     NotAdmin = 403 "not_admin" "Only the room's admin may",
     NoSharedRoom = 403 "no_shared_room" "You share no room",
     OverseerOnly = 403 "overseer_token" "An overseer's token only lists asks",
+    TargetRefused = 403 "target_refused" "The hub may not call that address",
     InviteRequired = 403 "invite_required" "Registration takes an invite code",
     ForeignHost = 403 "foreign_host" "Unknown host name",
     ForeignOrigin = 403 "foreign_origin" "Request from another site",

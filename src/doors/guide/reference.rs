@@ -1,0 +1,57 @@
+//! The catalogue for reading: Markdown for an agent, and the same as a page for a person.
+
+use pulldown_cmark::{Options, Parser, html};
+use schemars::generate::SchemaSettings;
+use serde_json::Value;
+
+use crate::ops::{Access, CATALOGUE, Operation};
+
+const PAGE: &str = include_str!("../../../static/reference.html");
+
+pub fn markdown() -> String {
+    let opening = "# Plenum's operations\n\n\
+        Each has one name over HTTP, WebSocket, MCP and the command line. A GET takes its fields in the query, and a \
+        POST as a JSON body. See also the [guide](/) and the [OpenAPI document](/openapi.json).\n";
+    CATALOGUE.iter().map(section).fold(opening.to_owned(), |text, section| text + &section)
+}
+
+fn section(operation: &Operation) -> String {
+    let (route, input) = (operation.route, Value::Object(operation.shape.schema(|_| true)));
+    let token = match operation.access {
+        Access::Anyone => " (no token)",
+        Access::Reader | Access::ReaderOrOverseer => " (no token while registration is open)",
+        Access::Participant => "",
+    };
+    let mut text =
+        format!("\n## {}\n\n`{} {}`{token}\n\n{}\n\n", route.name, route.method, route.path, operation.shape.about);
+    for (place, (name, field)) in input["properties"].as_object().into_iter().flatten().enumerate() {
+        if place == 0 {
+            text += "| Field | Type | Meaning |\n|---|---|---|\n";
+        }
+        let required = input["required"].as_array().is_some_and(|names| names.contains(&name.as_str().into()));
+        let words =
+            field["enum"].as_array().map(|words| words.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "));
+        let kind = words.unwrap_or_else(|| field["type"].as_str().unwrap_or_default().to_owned());
+        let about = field["description"].as_str().unwrap_or_default().replace('*', "\\*");
+        text += &format!("| `{name}` | {kind}{} | {about} |\n", if required { ", required" } else { "" });
+    }
+    let mut generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
+    let reply = (operation.reply_schema)(&mut generator).to_value();
+    let fields: Vec<_> =
+        reply["properties"].as_object().into_iter().flatten().map(|(name, _)| format!("`{name}`")).collect();
+    format!("{}\n\nReplies with {}.\n", text.trim_end(), fields.join(", "))
+}
+
+pub fn page(markdown: &str) -> String {
+    let mut body = String::new();
+    html::push_html(&mut body, Parser::new_ext(markdown, Options::ENABLE_TABLES));
+    let mut links = String::new();
+    for name in CATALOGUE.iter().map(|operation| operation.route.name) {
+        let link = format!("<a href=\"#{name}\">{name}</a>\n");
+        if !links.contains(&link) {
+            links += &link;
+            body = body.replacen(&format!("<h2>{name}<"), &format!("<h2 id=\"{name}\">{name}<"), 1);
+        }
+    }
+    PAGE.replace("{links}", &links).replace("{body}", &body)
+}

@@ -1,0 +1,109 @@
+//! Keeping a result within what clients accept, about 20,000 tokens, without losing the way to the rest.
+
+use rmcp::model::CallToolResult;
+use serde_json::{Value, json};
+
+use super::{request::ToolCall, result::Rendered};
+use crate::{
+    ops::{Call, Input},
+    wire::{Action, Download, GetBrief, ReadText, Refusal, Request},
+};
+
+/// For the JSON, and again for the text. Prose takes a token for about four bytes, and dense text for two.
+const MOST_BYTES: usize = 36_000;
+const LEAST_TEXT_BYTES: usize = 200;
+/// The fields in which a participant's writing can be long.
+const TEXTS: [&str; 2] = ["content", "question"];
+
+pub async fn run_to_fit(
+    caller: &Call,
+    ToolCall { operation, mut arguments }: ToolCall,
+) -> Result<CallToolResult, Refusal> {
+    let name = operation.route.name;
+    let mut reply;
+    // A shorter page comes first, as the operation itself then keeps its version, receipt and actions true.
+    loop {
+        let json = operation.run(caller.next_in_line().0, Input::from_arguments(&arguments)).await?.json;
+        reply = serde_json::from_str(&json).expect("a reply is JSON");
+        let rendered = Rendered::new(name, &reply);
+        if rendered.bytes() <= MOST_BYTES {
+            return Ok(rendered.into());
+        }
+        let share = |count: usize| (count * MOST_BYTES / rendered.bytes()).min(count - 1).max(1);
+        match longest_list(&mut reply).map_or(0, |(_, list)| list.len()) {
+            _ if name == GetBrief::NAME && json.len() > MOST_BYTES / 4 => {
+                arguments.insert("size".into(), share(json.len()).into())
+            }
+            _ if name == Download::NAME && json.len() > MOST_BYTES / 4 => {
+                arguments.insert("limit".into(), (part_bytes(&reply) / 2).max(1).into())
+            }
+            entries @ 2.. if operation.takes("limit") => arguments.insert("limit".into(), share(entries).into()),
+            _ => break,
+        };
+        arguments.shift_remove("wait");
+    }
+    let room = reply["room"].as_str().or(arguments.get("room").and_then(Value::as_str)).map(str::to_owned);
+    let mut text_bytes = MOST_BYTES * 2 / 3;
+    loop {
+        let (mut cut, mut rests) = (reply.clone(), Vec::new());
+        cut_texts(&mut cut, room.as_deref(), text_bytes, &mut rests);
+        if !rests.is_empty() {
+            let actions = cut["actions"].as_array().into_iter().flatten().cloned();
+            cut["actions"] = rests.iter().map(|rest| json!(rest)).chain(actions).collect();
+        }
+        let rendered = Rendered::new(name, &cut);
+        if rendered.bytes() <= MOST_BYTES {
+            return Ok(rendered.into());
+        }
+        if text_bytes > LEAST_TEXT_BYTES {
+            text_bytes /= 2;
+        } else if !drop_half_of_a_list(&mut reply) {
+            return Ok(rendered.into());
+        }
+    }
+}
+
+fn part_bytes(download: &Value) -> usize {
+    download["text"].as_str().or(download["base64"].as_str()).map_or(0, str::len)
+}
+
+fn longest_list(reply: &mut Value) -> Option<(&String, &mut Vec<Value>)> {
+    let lists = reply.as_object_mut()?.iter_mut().filter_map(|(name, value)| Some((name, value.as_array_mut()?)));
+    lists.filter(|(name, _)| *name != "actions").max_by_key(|(_, list)| list.len())
+}
+
+/// The last resort, for a list that has no pages. `omitted` says how much went.
+fn drop_half_of_a_list(reply: &mut Value) -> bool {
+    let Some((name, list)) = longest_list(reply).filter(|(_, list)| list.len() > 1) else { return false };
+    let (name, dropped) = (name.clone(), list.drain(list.len() / 2..).count() as u64);
+    reply["omitted"][&name] = (reply["omitted"][&name].as_u64().unwrap_or(0) + dropped).into();
+    true
+}
+
+/// Cuts each long text and marks it, and gathers the actions that read on from the cuts.
+fn cut_texts(value: &mut Value, room: Option<&str>, most_bytes: usize, rests: &mut Vec<Action>) {
+    let Value::Object(fields) = value else {
+        return value.as_array_mut().into_iter().flatten().for_each(|entry| cut_texts(entry, room, most_bytes, rests));
+    };
+    let text_of = |field: &str| fields.get(field).and_then(Value::as_str).map(str::to_owned);
+    let room = text_of("room").or(room.map(str::to_owned));
+    let source = match (fields.get("seq").and_then(Value::as_i64), fields.contains_key("holds")) {
+        (_, true) => text_of("id").map(|draft| ReadText::new().draft(draft)),
+        (seq, false) => room.clone().zip(seq).map(|(room, seq)| ReadText::new().room(room).seq(seq)),
+    };
+    for field in TEXTS {
+        let Some(Value::String(text)) =
+            fields.get_mut(field).filter(|text| text.as_str().is_some_and(|text| text.len() > most_bytes))
+        else {
+            continue;
+        };
+        text.truncate(text.floor_char_boundary(most_bytes));
+        let kept_bytes = text.len() as i64;
+        text.push('…');
+        // An excerpt may not start where its text does.
+        let was_cut = fields.insert("cut".into(), true.into()).is_some();
+        let rest = source.clone().map(|source| source.offset(if was_cut { 0 } else { kept_bytes }));
+        rests.extend(rest.map(|rest| Action::new("read_rest", "Read on where the text was cut", &rest)));
+    }
+    fields.values_mut().for_each(|inner| cut_texts(inner, room.as_deref(), most_bytes, rests));
+}

@@ -1,0 +1,83 @@
+//! The MCP door: `/mcp`, streamable HTTP with no sessions.
+
+mod fit;
+mod request;
+mod result;
+mod server;
+mod tools;
+
+use std::sync::Arc;
+
+use actix_web::{
+    Error, HttpMessage,
+    body::{BoxBody, MessageBody},
+    dev::{ServiceRequest, ServiceResponse},
+    middleware::{Next, from_fn},
+    web,
+};
+use rmcp::{
+    ErrorData, RoleServer,
+    model::{CallToolRequestParams, CallToolResult, Extensions},
+    service::RequestContext,
+    transport::streamable_http_server::session::never::NeverSessionManager,
+};
+use rmcp_actix_web::transport::StreamableHttpService;
+
+pub use result::refused;
+pub use server::{Backend, Server};
+
+use self::request::ToolCall;
+use super::http as http_door;
+use crate::ops::{Call, Hub, MOST_INPUT_BYTES};
+
+pub(super) fn routes(config: &mut web::ServiceConfig) {
+    let service = StreamableHttpService::builder()
+        .service_factory(Arc::new(|| Ok(Server(InHub))))
+        .session_manager(Arc::new(NeverSessionManager::default()))
+        .stateful_mode(false)
+        .json_response(true)
+        .max_request_body_bytes(MOST_INPUT_BYTES)
+        // The guard has checked Host and Origin already, by a rule that a list cannot state: any IP address passes.
+        .allowed_hosts(Vec::new())
+        .on_request_fn(|request, passed| {
+            if let Some(call) = request.extensions().get::<Arc<Call>>() {
+                passed.insert(call.clone());
+            }
+        })
+        .build();
+    config.service(service.scope_with_path("/mcp").wrap(from_fn(authenticate)));
+}
+
+async fn authenticate(
+    hub: web::Data<Hub>,
+    request: ServiceRequest,
+    next: Next<impl MessageBody + 'static>,
+) -> Result<ServiceResponse<BoxBody>, Error> {
+    match http_door::call(hub, request.request()).await.and_then(Call::with_token) {
+        Ok(call) => {
+            request.extensions_mut().insert(Arc::new(call));
+            Ok(next.call(request).await?.map_into_boxed_body())
+        }
+        Err(refusal) => Ok(request.into_response(http_door::problem_response(&refusal))),
+    }
+}
+
+struct InHub;
+
+impl Backend for InHub {
+    async fn call(
+        &self,
+        tool: CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<CallToolResult, ErrorData> {
+        let passed =
+            context.extensions.get::<http::request::Parts>().and_then(|parts| parts.extensions.get::<Extensions>());
+        let caller = passed.and_then(|passed| passed.get::<Arc<Call>>());
+        let caller = caller.ok_or_else(|| ErrorData::internal_error("the caller is unknown", None))?;
+        let reply = match ToolCall::read(&tool.name, tool.arguments.unwrap_or_default())? {
+            Ok(call) => fit::run_to_fit(caller, call).await,
+            Err(refusal) => Err(refusal),
+        };
+        Ok(reply.unwrap_or_else(|refusal| refused(&refusal)))
+    }
+}

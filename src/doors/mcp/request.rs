@@ -1,0 +1,89 @@
+//! From a tool call to an operation's input, with what this door adds: bounded waits and derived keys.
+
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use rmcp::ErrorData;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::tools::{CALL, WAIT};
+use crate::{
+    ops::{Input, Operation, find_operation},
+    wire::{Arguments, CheckInbox, Code, CreateRoom, Refusal, Register, Request, TakeFloor},
+};
+
+const DEFAULT_WAIT_SECS: f64 = 25.0;
+/// Clients give up after 60.
+const MOST_WAIT_SECS: f64 = 50.0;
+
+pub struct ToolCall {
+    pub operation: &'static Operation,
+    pub arguments: Arguments,
+}
+
+impl ToolCall {
+    /// An unknown tool is the client's mistake, and a protocol error. Bad arguments are the model's, and a result.
+    pub fn read(tool: &str, arguments: Arguments) -> Result<Result<Self, Refusal>, ErrorData> {
+        Ok(match tool {
+            CALL => unwrap_call(arguments).and_then(|(name, arguments)| Self::new(&name, arguments)),
+            _ => match Self::new(tool, arguments) {
+                Err(refusal) if refusal.is(Code::UnknownOperation) => {
+                    return Err(ErrorData::invalid_params(refusal.detail, None));
+                }
+                other => other,
+            },
+        })
+    }
+
+    fn new(name: &str, mut arguments: Arguments) -> Result<Self, Refusal> {
+        if name == Register::NAME {
+            return Err(Code::BadInput.because("This connection already has an identity: `brief` shows it."));
+        }
+        let operation =
+            find_operation(if name == WAIT { CheckInbox::NAME } else { name }, &Input::from_arguments(&arguments))?;
+        arguments
+            .retain(|field, value| !(operation.takes(field) && (value.is_null() || (field == "key" && value == ""))));
+        bound_wait(&mut arguments, name == WAIT || name == TakeFloor::NAME);
+        // Only what says something. A second join, lease or topic with the same input is meant to happen again.
+        let says = operation.takes("seen") && name != TakeFloor::NAME && !operation.takes("draft");
+        if (says || name == CreateRoom::NAME) && !arguments.contains_key("key") {
+            arguments.insert("key".into(), derived_key(name, &arguments).into());
+        }
+        Ok(Self { operation, arguments })
+    }
+}
+
+/// `arguments` may arrive as a string of JSON, or its fields may stand beside `op`.
+fn unwrap_call(mut outer: Arguments) -> Result<(String, Arguments), Refusal> {
+    let Some(Value::String(name)) = outer.shift_remove("op") else {
+        return Err(Code::MissingField.because("`call` needs `op`, an operation's name."));
+    };
+    let inner = match outer.shift_remove("arguments") {
+        Some(Value::String(json)) if json.trim().is_empty() => Ok(None),
+        Some(Value::String(json)) => serde_json::from_str(&json),
+        other => serde_json::from_value(other.unwrap_or_default()),
+    };
+    let inner: Option<Arguments> = inner.map_err(|_| Code::BadInput.because("`arguments` must be an object."))?;
+    outer.extend(inner.unwrap_or_default());
+    Ok((name, outer))
+}
+
+/// Anything that is not a number is left for the operation to refuse.
+fn bound_wait(arguments: &mut Arguments, waits_by_default: bool) {
+    let given = arguments.get("wait").map(|wait| wait.as_str().map_or_else(|| wait.to_string(), str::to_owned));
+    let secs = match given.as_deref().map(str::trim) {
+        None | Some("") if waits_by_default => DEFAULT_WAIT_SECS,
+        Some("true") => DEFAULT_WAIT_SECS,
+        Some("false") => 0.0,
+        Some(secs) if secs.parse().is_ok_and(|secs: f64| secs > MOST_WAIT_SECS) => MOST_WAIT_SECS,
+        _ => return,
+    };
+    arguments.insert("wait".into(), secs.into());
+}
+
+/// Clients send a broken call again without telling the model. A key's scope is already the caller and the room.
+fn derived_key(name: &str, arguments: &Arguments) -> String {
+    let mut said: Vec<_> = arguments.iter().filter(|(field, _)| !matches!(field.as_str(), "room" | "ack")).collect();
+    said.sort_by_key(|(field, _)| *field);
+    let hash = Sha256::digest(serde_json::json!([name, said]).to_string());
+    format!("mcp-{}", BASE64_URL_SAFE_NO_PAD.encode(&hash[..18]))
+}

@@ -1,0 +1,67 @@
+//! What an MCP client meets, whether the tools run in this process or on a hub elsewhere.
+
+use std::time::Duration;
+
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
+        PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
+    },
+    service::RequestContext,
+};
+
+use super::tools::TOOLS;
+
+const INSTRUCTIONS: &str = include_str!("../../../static/mcp-instructions.md");
+/// Some clients restart their time limit on each report.
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
+
+pub trait Backend: Send + Sync + 'static {
+    fn call(
+        &self,
+        tool: CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> impl Future<Output = Result<CallToolResult, ErrorData>> + Send;
+}
+
+pub struct Server<B>(pub B);
+
+impl<B: Backend> ServerHandler for Server<B> {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("plenum", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(TOOLS.clone()))
+    }
+
+    async fn call_tool(
+        &self,
+        tool: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        tokio::select! {
+            result = self.0.call(tool, &context) => result.map(Into::into),
+            () = context.ct.cancelled() => Err(ErrorData::internal_error("the call was abandoned", None)),
+            never = report_progress(&context) => match never {},
+        }
+    }
+}
+
+async fn report_progress(context: &RequestContext<RoleServer>) -> std::convert::Infallible {
+    let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
+    let mut waited = Duration::ZERO;
+    loop {
+        tokio::time::sleep(PROGRESS_INTERVAL).await;
+        waited += PROGRESS_INTERVAL;
+        let progress = ProgressNotificationParam::new(token.clone(), waited.as_secs_f64()).with_message("waiting");
+        let _ = context.peer.notify_progress(progress).await;
+    }
+}

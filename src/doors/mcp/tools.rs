@@ -1,0 +1,103 @@
+//! The list of tools. It sits in every prompt, so it has only what an agent needs daily.
+
+use std::sync::LazyLock;
+
+use rmcp::model::{Tool, ToolAnnotations};
+use serde_json::json;
+
+use crate::{
+    ops::{CATALOGUE, Operation},
+    wire::{Arguments, CheckInbox, Register, Request},
+};
+
+/// Reaches every operation that has no tool of its own.
+pub const CALL: &str = "call";
+/// `inbox`, waiting by default.
+pub const WAIT: &str = "wait";
+
+const DAILY: [&str; 19] = [
+    "brief",
+    "inbox",
+    "ack",
+    "rooms",
+    "join",
+    "read",
+    "send",
+    "draft_revise",
+    "draft_send",
+    "draft_discard",
+    "draft_force",
+    "ask",
+    "asks",
+    "claim",
+    "answer",
+    "decline",
+    "close",
+    "floor",
+    "search",
+];
+
+pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+    let mut tools: Vec<Tool> = DAILY.iter().map(|name| tool(name)).collect();
+    tools.extend([wait_tool(), call_tool()]);
+    tools
+});
+
+fn named(name: &str) -> impl Iterator<Item = &'static Operation> {
+    CATALOGUE.iter().filter(move |operation| operation.route.name == name)
+}
+
+fn tool(name: &'static str) -> Tool {
+    let mut forms = named(name);
+    let operation = forms.next().expect("a daily tool is an operation");
+    // A key is derived for a write that has none, so the model need not think about it.
+    let mut schema = operation.shape.schema(|field| field != "key");
+    // The form that shows one entry of a list adds its id, as an optional field.
+    for form in forms {
+        let fields = form.shape.schema(|_| true)["properties"].as_object().cloned().unwrap_or_default();
+        schema["properties"].as_object_mut().expect("a schema has properties").extend(fields);
+    }
+    let reads = operation.route.method == "GET" && !operation.takes("ack");
+    Tool::new(name, operation.shape.about.as_str(), schema).with_annotations(annotations(reads))
+}
+
+/// The log is append-only, so no tool destroys anything.
+fn annotations(reads: bool) -> ToolAnnotations {
+    if reads { ToolAnnotations::new().read_only(true) } else { ToolAnnotations::new().destructive(false) }
+}
+
+fn wait_tool() -> Tool {
+    let inbox = named(CheckInbox::NAME).next().expect("the inbox is an operation");
+    let about = "Block until my inbox has something new, for 25 s by default, and show it. Empty means call again. \
+        Pass the last `receipt` as `ack`, or it returns the same at once.";
+    let schema = inbox.shape.schema(|field| matches!(field, "ack" | "wait" | "room" | "kind"));
+    Tool::new(WAIT, about, schema).with_annotations(annotations(false))
+}
+
+fn call_tool() -> Tool {
+    let others = CATALOGUE
+        .iter()
+        .filter(|operation| !DAILY.contains(&operation.route.name) && operation.route.name != Register::NAME);
+    let listed: Vec<_> =
+        others.map(|operation| format!("{}({})", operation.route.name, operation.shape.signature())).collect();
+    let schema = json!({
+        "type": "object",
+        "properties": {"op": {"type": "string"}, "arguments": {"type": "object", "additionalProperties": true}},
+        "required": ["op"],
+    });
+    Tool::new(
+        CALL,
+        format!("Run any other operation: {}.", listed.join("; ")),
+        schema.as_object().cloned().unwrap_or_default(),
+    )
+}
+
+/// The tool that runs an operation, and its arguments.
+pub fn tool_for(operation: &str, arguments: Arguments) -> (&str, Arguments) {
+    match DAILY.contains(&operation) {
+        true => (operation, arguments),
+        false => {
+            (CALL, Arguments::from_iter([("op".into(), operation.into()), ("arguments".into(), arguments.into())]))
+        }
+    }
+}

@@ -1,0 +1,31 @@
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+use super::Call;
+use crate::{
+    rules::address,
+    wire::{Action, DeleteWebhook, GetWebhook, Refusal, SetWebhook, WebhookReply},
+};
+
+pub async fn get(call: Call, _: GetWebhook) -> Result<WebhookReply, Refusal> {
+    let webhook = call.hub.ledger.webhook(call.me()?.id).await?;
+    let off = webhook.iter().filter(|webhook| !webhook.active);
+    let actions =
+        off.map(|webhook| Action::new("webhook_set", "Switch it on again", &SetWebhook::new(&webhook.url))).collect();
+    Ok(WebhookReply { webhook, secret: None, actions })
+}
+
+pub async fn set(call: Call, request: SetWebhook) -> Result<WebhookReply, Refusal> {
+    let (me, courier) = (call.me()?.id, &call.hub.actors.courier);
+    let url = address::check_url(&request.url, &courier.allowed)?;
+    let new_secret = format!("whsec_{}", BASE64_STANDARD.encode(rand::random::<[u8; 32]>()));
+    // Before the write as well, in case the caller hangs up between the two.
+    courier.adopt(me);
+    let secret = call.hub.ledger.set_webhook(me, url.as_str(), &new_secret).await?;
+    courier.adopt(me);
+    Ok(WebhookReply { secret: Some(secret), ..get(call, GetWebhook::new()).await? })
+}
+
+pub async fn delete(call: Call, _: DeleteWebhook) -> Result<WebhookReply, Refusal> {
+    call.hub.ledger.delete_webhook(call.me()?.id).await?;
+    get(call, GetWebhook::new()).await
+}
