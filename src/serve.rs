@@ -64,7 +64,7 @@ pub struct Options {
     #[arg(long, env = "PLENUM_REGISTRATION")]
     registration: Option<Registration>,
     /// A host name that the hub answers to, beside localhost and IP addresses
-    #[arg(long, env = "PLENUM_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, env = "PLENUM_ALLOW_HOST", value_name = "NAME", value_delimiter = ',', value_parser = host_name)]
     allow_host: Vec<String>,
     /// Requests a second for each caller; 0 turns all rate limits off
     #[arg(long, env = "PLENUM_RATE_LIMIT", default_value_t = 1000, value_name = "N")]
@@ -79,6 +79,18 @@ pub struct Options {
     /// For tests: how long a socket's client may take nothing.
     #[arg(long, hide = true, default_value_t = 10_000)]
     stall_millis: u64,
+}
+
+/// As a `Host` header spells it, also when it is given with a port or as a URL.
+fn host_name(given: &str) -> Result<String, &'static str> {
+    let given = given.trim();
+    if given.is_empty() {
+        // An empty variable, or a trailing comma: it adds nothing.
+        return Ok("localhost".into());
+    }
+    let url = url::Url::parse(&if given.contains("://") { given.to_owned() } else { format!("http://{given}") }).ok();
+    let name = url.as_ref().and_then(url::Url::host_str).filter(|name| !name.contains('*'));
+    Ok(name.ok_or("give a whole host name, such as hub.example.com")?.trim_end_matches('.').to_owned())
 }
 
 /// Runs the hub until it is signalled to stop. `ready` is called once it answers.

@@ -64,6 +64,10 @@ impl Error {
         Error::Unreachable(cause.to_string())
     }
 
+    fn not_a_token() -> Self {
+        Error::Invalid("the token has a line break or a control character in it".into())
+    }
+
     fn unreadable(error: serde_json::Error) -> Self {
         Error::Invalid(format!("the reply is not a Plenum hub's: {error}"))
     }
@@ -151,7 +155,10 @@ impl Client {
 }
 
 async fn succeed(request: reqwest::RequestBuilder) -> Result<reqwest::Response, Error> {
-    let response = request.send().await.map_err(Error::unreachable)?;
+    // The token is the only part of a request that is not escaped.
+    let unsent =
+        |error: reqwest::Error| if error.is_builder() { Error::not_a_token() } else { Error::unreachable(error) };
+    let response = request.send().await.map_err(unsent)?;
     let status = response.status();
     if status.is_success() {
         return Ok(response);

@@ -63,7 +63,7 @@ impl Socket {
 pub(super) async fn connect(url: &str, token: Option<&str>) -> Result<(Socket, Pushes), Error> {
     let mut request = url.into_client_request().map_err(|error| Error::Invalid(error.to_string()))?;
     if let Some(token) = token {
-        let bearer = format!("Bearer {token}").parse().map_err(|_| Error::Invalid("that is not a token".into()))?;
+        let bearer = format!("Bearer {token}").parse().map_err(|_| Error::not_a_token())?;
         request.headers_mut().insert("authorization", bearer);
     }
     let config = WebSocketConfig::default().read_buffer_size(16 * 1024);

@@ -9,6 +9,7 @@ use actix_web::{
 };
 use percent_encoding::percent_decode_str;
 
+use super::ws;
 use crate::{
     ops::{CATALOGUE, Call, Hub, Input, MOST_INPUT_BYTES, Operation, Reply},
     rules::text::quoted,
@@ -20,7 +21,15 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 pub async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload) -> HttpResponse {
     match answer(hub, &request, body).await {
         Ok(reply) => json_response(reply.status, "application/json").body(reply.json),
-        Err(refusal) => problem_response(&refusal),
+        Err(refusal) => {
+            let mut response = problem_response(&refusal);
+            if refusal.is(Code::WrongMethod)
+                && let Ok(allowed) = methods_at(request.path()).join(", ").try_into()
+            {
+                response.headers_mut().insert(header::ALLOW, allowed);
+            }
+            response
+        }
     }
 }
 
@@ -49,16 +58,23 @@ async fn answer(hub: web::Data<Hub>, request: &HttpRequest, body: web::Payload) 
 
 type PathFields<'r> = Vec<(&'static str, &'r str)>;
 
+/// The inbox takes a POST too, which may ack as it looks.
+fn methods_of(operation: &Operation) -> impl Iterator<Item = &'static str> {
+    [operation.route.method].into_iter().chain((operation.route.name == CheckInbox::NAME).then_some("POST"))
+}
+
+fn methods_at(path: &str) -> Vec<&'static str> {
+    let here = CATALOGUE.iter().filter(|operation| operation.route.captures(path).is_some());
+    here.flat_map(methods_of).chain((path == ws::PATH).then_some("GET")).collect()
+}
+
 fn route(request: &HttpRequest) -> Result<(&'static Operation, PathFields<'_>), Refusal> {
     let (method, path) = (request.method().as_str(), request.uri().path());
-    let mut other_methods = Vec::new();
-    for operation in CATALOGUE.iter() {
-        let Some(fields) = operation.route.captures(path) else { continue };
-        if operation.route.method == method || (method == "POST" && operation.route.name == CheckInbox::NAME) {
-            return Ok((operation, fields));
-        }
-        other_methods.push(operation.route.method);
+    let mut candidates = CATALOGUE.iter().filter(|operation| methods_of(operation).any(|taken| taken == method));
+    if let Some(found) = candidates.find_map(|operation| Some((operation, operation.route.captures(path)?))) {
+        return Ok(found);
     }
+    let other_methods = methods_at(path);
     if !other_methods.is_empty() {
         return Err(Code::WrongMethod.because(format!("{} takes {}.", quoted(path), other_methods.join(" or "))));
     }

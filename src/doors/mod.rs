@@ -24,7 +24,7 @@ pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Se
             .app_data(guard.clone())
             .wrap(from_fn(guard::screen))
             .route("/healthz", web::to(async || HttpResponse::Ok().content_type("text/plain").body("ok\n")))
-            .route("/v1/ws", web::get().to(ws::upgrade))
+            .route(ws::PATH, web::get().to(ws::upgrade))
             .default_service(web::to(http::serve))
     };
     Ok(HttpServer::new(app)

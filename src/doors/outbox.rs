@@ -37,6 +37,7 @@ impl Outbox {
             Ok(Ok(space)) => drop(self.frames.send(Outgoing::Text(text, space))),
             Ok(Err(_already_closed)) => {}
             Err(_elapsed) => {
+                tracing::debug!("closing a stalled socket");
                 self.space_bytes.close();
                 self.closed.cancel();
                 let _ = self.frames.send(Outgoing::Stalled);

@@ -22,6 +22,8 @@ const LEAST_FRAME_KIB: usize = 2;
 /// What may run at once. A read weighs more than a write, as its reply can be large.
 const RUNNING_WEIGHT: usize = 2048;
 const READ_WEIGHT: u32 = 16;
+/// Waits are counted apart: they last minutes, so nothing may queue behind them.
+const MOST_WAITS: usize = 128;
 const MOST_SUBSCRIPTIONS: usize = 1000;
 const MOST_ID_BYTES: usize = 256;
 /// Hints that fall within this span of the last one are merged.
@@ -34,6 +36,7 @@ pub struct Session {
     pub outbox: Outbox,
     accepted_kib: Arc<Semaphore>,
     running: Semaphore,
+    waits: Semaphore,
     /// Ends when the latest request has its place in line.
     last_turn: RefCell<Option<oneshot::Receiver<()>>>,
     subscriptions: RefCell<Vec<Following>>,
@@ -54,6 +57,7 @@ impl Session {
             outbox,
             accepted_kib: Arc::new(Semaphore::new(ACCEPTED_KIB)),
             running: Semaphore::new(RUNNING_WEIGHT),
+            waits: Semaphore::new(MOST_WAITS),
             last_turn: RefCell::default(),
             subscriptions: RefCell::default(),
             delivering: Mutex::default(),
@@ -113,7 +117,10 @@ impl Session {
             _ => {
                 let operation = find_operation(name, &input)?;
                 let weight = if operation.route.method == "GET" { READ_WEIGHT } else { 1 };
-                let _running = self.running.acquire_many(weight).await;
+                let _place = match input.has("wait") {
+                    true => Ok(self.waits.try_acquire().map_err(|_| too_many_waits())?),
+                    false => self.running.acquire_many(weight).await,
+                };
                 let reply = operation.run(call, input).await?;
                 self.outbox.send(reply_frame(id, Ok(reply.json))).await;
             }
@@ -175,6 +182,10 @@ impl Session {
             }
         }
     }
+}
+
+fn too_many_waits() -> Refusal {
+    Code::Busy.because(format!("This socket has {MOST_WAITS} waits under way. To follow many rooms, use `subscribe`."))
 }
 
 /// Once `stop` is cancelled the task is not polled again, so nothing of it can follow the reply that ended it.

@@ -18,6 +18,8 @@ use crate::{
     wire::{CLOSE_RECONNECT, Code, Refusal},
 };
 
+pub const PATH: &str = "/v1/ws";
+
 pub async fn upgrade(
     hub: web::Data<Hub>,
     guard: web::Data<Guard>,
