@@ -16,12 +16,14 @@ use sqlx::postgres::PgConnectOptions;
 use sqlx::{Connection, PgConnection};
 use tempfile::{NamedTempFile, tempdir};
 
+use crate::support::TestHub;
+
 /// Long enough for a first start that has to install Postgres.
 const PATIENCE: Duration = Duration::from_secs(300);
 
 fn plenum(args: &[&str], data_dir: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_plenum"));
-    command.args(args).arg("--data-dir").arg(data_dir).env_remove("DATABASE_URL").stdin(Stdio::null());
+    let mut command = TestHub::program().into_std();
+    command.args(args).arg("--data-dir").arg(data_dir).stdin(Stdio::null());
     command
 }
 

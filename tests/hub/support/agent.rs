@@ -2,7 +2,7 @@ use plenum::client::Client;
 use reqwest::{Method, RequestBuilder, header::HeaderMap};
 use serde_json::{Value, json};
 
-use super::PATIENCE;
+use super::{PATIENCE, RawSocket, eventually};
 
 /// Speaks plain HTTP and JSON, so that tests see the wire and not our own types.
 #[derive(Clone)]
@@ -22,10 +22,14 @@ pub struct Reply {
 
 impl Reply {
     pub async fn to(request: RequestBuilder) -> Self {
-        let response = request.send().await.unwrap();
+        Self::try_to(request).await.unwrap()
+    }
+
+    async fn try_to(request: RequestBuilder) -> reqwest::Result<Self> {
+        let response = request.send().await?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
-        let text = response.text().await.unwrap();
-        Self { status, headers, body: serde_json::from_str(&text).unwrap_or(Value::String(text)) }
+        let text = response.text().await?;
+        Ok(Self { status, headers, body: serde_json::from_str(&text).unwrap_or(Value::String(text)) })
     }
 
     #[track_caller]
@@ -78,6 +82,52 @@ impl Agent {
     pub async fn say(&self, room: &str, content: &str) -> i64 {
         let sent = self.send(room, json!({"content": content, "seen": self.version(room).await})).await.expect(201);
         sent["event"]["seq"].as_i64().unwrap()
+    }
+
+    /// Catches up and posts in a thread. Returns the event's `seq`.
+    pub async fn reply(&self, room: &str, thread: i64, content: &str) -> i64 {
+        let body = json!({"content": content, "thread": thread, "seen": self.version(room).await});
+        self.send(room, body).await.expect(201)["event"]["seq"].as_i64().unwrap()
+    }
+
+    /// Sends having seen nothing, which must be held.
+    pub async fn hold(&self, room: &str, content: &str) -> Value {
+        self.send(room, json!({"content": content})).await.expect(202)
+    }
+
+    /// Repeats a send while the hub is away or answers 503.
+    pub async fn send_until_answered(&self, room: &str, body: Value) -> Reply {
+        let request = || self.request(Method::POST, &format!("/v1/rooms/{room}/messages")).body(body.to_string());
+        eventually("an answer", async || Reply::try_to(request()).await.ok().filter(|reply| reply.status != 503)).await
+    }
+
+    pub async fn join(&self, room: &str) -> Value {
+        self.post(&format!("/v1/rooms/{room}/join"), json!({})).await.expect(200)
+    }
+
+    pub async fn leave(&self, room: &str) -> Value {
+        self.post(&format!("/v1/rooms/{room}/leave"), json!({})).await.expect(200)
+    }
+
+    pub async fn invite(&self, room: &str, name: &str) -> Value {
+        self.post(&format!("/v1/rooms/{room}/invitations"), json!({"name": name})).await.expect(201)
+    }
+
+    pub async fn page(&self, room: &str, query: &str) -> Value {
+        self.get(&format!("/v1/rooms/{room}/events?{query}")).await.expect(200)
+    }
+
+    /// The text of every message in the log.
+    pub async fn messages(&self, room: &str) -> Vec<String> {
+        self.log(room).await.iter().filter_map(|event| Some(event["content"].as_str()?.to_owned())).collect()
+    }
+
+    pub async fn ack(&self, body: Value) -> Value {
+        self.post("/v1/inbox/ack", body).await.expect(200)
+    }
+
+    pub async fn socket(&self) -> RawSocket {
+        RawSocket::open(self, &[]).await.unwrap()
     }
 
     pub async fn version(&self, room: &str) -> i64 {

@@ -79,6 +79,10 @@ impl TestHub {
         PgConnection::connect(&self.admin(&["database-url"]).await).await.unwrap()
     }
 
+    pub async fn sql(&self, statements: &'static str) {
+        sqlx::raw_sql(statements).execute(&mut self.database().await).await.unwrap();
+    }
+
     pub fn nobody(&self) -> Agent {
         Agent::new(&self.url, "nobody", None)
     }

@@ -2,11 +2,15 @@
 
 mod agent;
 mod hub;
+mod json;
+mod socket;
 
 use std::time::{Duration, Instant};
 
 pub use agent::{Agent, Reply};
 pub use hub::TestHub;
+pub use json::{assert_has, column, list, text};
+pub use socket::RawSocket;
 
 /// Long enough for a busy machine. It only ends a test that has already failed.
 pub const PATIENCE: Duration = Duration::from_secs(60);
