@@ -19,11 +19,14 @@ async fn pages_are_the_same_from_memory_and_from_postgres() {
     }
     bob.act(&bob.hold("general", "forced").await, "send_anyway", None).await.expect(201);
 
-    let cases: [(&str, Vec<i64>, i64, bool); 13] = [
+    // A room's first event is never in memory, so a page that reaches it comes from Postgres both times.
+    let cases: [(&str, Vec<i64>, i64, bool); 15] = [
         ("", (12..=61).collect(), 61, true),
         ("after=0", (1..=50).collect(), 50, true),
         ("after=0&limit=9999", (1..=61).collect(), 61, false),
         ("after=58&limit=3", vec![59, 60, 61], 61, false),
+        ("after=1", (2..=51).collect(), 51, true),
+        ("thread=3&after=1&before=21", vec![3, 10, 20], 20, false),
         ("after=61", vec![], 61, false),
         ("before=12&limit=2", vec![10, 11], 11, true),
         ("before=3&limit=2", vec![1, 2], 2, false),
@@ -71,7 +74,7 @@ async fn a_page_is_bounded_in_events_and_bytes_wherever_it_comes_from() {
 
     let ends = async || {
         let mut ends = Vec::new();
-        for (query, most_events) in [("after=0", 250), ("before=254", 251), ("after=253", 500), ("", 500)] {
+        for (query, most_events) in [("after=1", 250), ("before=254", 251), ("after=253", 500), ("", 500)] {
             let page = alice.page("general", &format!("limit=9999&{query}")).await;
             let events = list(&page["events"]);
             assert!(events.len() <= most_events && page.to_string().len() < 1 << 20, "{query}: {}", events.len());

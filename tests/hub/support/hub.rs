@@ -8,7 +8,7 @@ use tokio::{
     process::{Child, Command},
 };
 
-use super::{Agent, PATIENCE};
+use super::{Agent, PATIENCE, template};
 
 /// A `plenum serve` with its own Postgres, both gone when this is dropped.
 pub struct TestHub {
@@ -25,6 +25,13 @@ impl TestHub {
 
     pub async fn start_with(flags: &[&str]) -> Self {
         let directory = tempfile::tempdir().unwrap();
+        if !flags.contains(&"--database-url") {
+            template::copy_to(&directory.path().join("data")).await;
+        }
+        Self::start_in(directory, flags).await
+    }
+
+    pub(super) async fn start_in(directory: TempDir, flags: &[&str]) -> Self {
         let flags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
         let (process, url) = spawn(&directory, "127.0.0.1:0", &flags).await;
         Self { url, process, flags, directory }
@@ -58,6 +65,17 @@ impl TestHub {
     /// `kill -9`.
     pub async fn kill(&mut self) {
         self.process.kill().await.unwrap();
+    }
+
+    /// A clean stop takes Postgres with it on every system.
+    pub(super) fn stop(&mut self) {
+        if let Some(pid) = self.process.id() {
+            let _ = nix::sys::signal::kill(nix::unistd::Pid::from_raw(pid as i32), nix::sys::signal::SIGINT);
+            let start = std::time::Instant::now();
+            while matches!(self.process.try_wait(), Ok(None)) && start.elapsed() < PATIENCE {
+                std::thread::sleep(std::time::Duration::from_millis(5));
+            }
+        }
     }
 
     /// `kill -9` if it still runs, then a start on the same address and data.
@@ -116,14 +134,7 @@ impl Drop for TestHub {
                 &log[log.floor_char_boundary(log.len().saturating_sub(4000))..]
             );
         }
-        // A clean stop takes Postgres with it on every system, before its directory goes.
-        if let Some(pid) = self.process.id() {
-            let _ = nix::sys::signal::kill(nix::unistd::Pid::from_raw(pid as i32), nix::sys::signal::SIGINT);
-            let start = std::time::Instant::now();
-            while matches!(self.process.try_wait(), Ok(None)) && start.elapsed() < PATIENCE {
-                std::thread::sleep(std::time::Duration::from_millis(5));
-            }
-        }
+        self.stop();
         assert!(std::thread::panicking() || !self.log().contains("panicked"), "{}", self.log());
     }
 }

@@ -4,6 +4,7 @@ mod agent;
 mod hub;
 mod json;
 mod socket;
+mod template;
 
 use std::time::{Duration, Instant};
 
