@@ -20,6 +20,8 @@ pub struct StoredAsk {
     pub condition: Option<String>,
     /// The debtor has acked the ask's item, or never needed one.
     pub acked: bool,
+    #[serde(default)]
+    pub debtor_left: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -59,6 +61,7 @@ impl Ledger {
                 'condition', CASE WHEN readable THEN e.extra -> 'condition' END,
                 'acked', debtor IS NOT NULL AND NOT EXISTS (
                     SELECT FROM items WHERE (who, room, seq) = (debtor, a.room, a.seq) AND kind = 'ask' AND acked_at IS NULL),
+                'debtor_left', EXISTS (SELECT FROM members WHERE (room, who) = (a.room, debtor) AND standing <> 'member'),
                 'content', CASE WHEN readable THEN left(e.content, ",
         );
         sql.push_bind(query.text_chars);

@@ -17,6 +17,7 @@ const MOST_LISTED: i64 = 500;
 pub(super) const QUESTION_BYTES: usize = 1000;
 const SNAPSHOT_EVENTS: usize = 20;
 const SNAPSHOT_TEXT_BYTES: usize = 8 * 1024;
+const ASK_AGAIN: &str = "ask_again";
 
 pub async fn list(call: Call, request: ListAsks) -> Result<Asks, Refusal> {
     let limit = page_size(request.limit, DEFAULT_LISTED, MOST_LISTED)?;
@@ -100,18 +101,21 @@ pub(super) fn with_text(ask: Ask, question: Option<&str>, condition: Option<Stri
 /// The caller must be one who may read the ask's room.
 pub(super) async fn snapshot(call: &Call, stored: &StoredAsk, question_bytes: usize) -> Result<Box<Snapshot>, Refusal> {
     let (ask, ledger) = (show(stored, question_bytes), &call.hub.ledger);
+    // The actions vouch for the thread, so for an ask made inside one it starts with what came before.
+    let after = if ask.thread == ask.seq { ask.seq } else { 0 };
     let window = Window {
         line: Some(ask.thread),
         keep_newest: true,
         most_events: SNAPSHOT_EVENTS,
         most_bytes: usize::MAX,
-        ..Window::new(ask.seq, Seq::MAX)
+        ..Window::new(after, Seq::MAX)
     };
     let slice = ledger.events(stored.room, &window).await?;
     let thread = excerpts(&slice.entries, SNAPSHOT_TEXT_BYTES);
     let seen = thread.last().map_or(ask.seq, |event| event.seq);
     let mut actions = call.who.as_ref().map_or_else(Vec::new, |me| choices(&ask, &me.name, Some(seen)));
-    if ask.cut || slice.more || ask.thread != ask.seq || thread.iter().any(|event| event.cut) {
+    actions.retain(|action| action.name != ASK_AGAIN || !stored.debtor_left);
+    if ask.cut || slice.more || thread.iter().any(|event| event.cut) {
         actions.push(Action::new("read", "Read the whole thread", &Read::new(&ask.room).thread(ask.thread).after(0)));
     }
     Ok(Box::new(Snapshot {
@@ -147,9 +151,8 @@ pub(super) fn choices(ask: &Ask, me: &str, seen: Option<Seq>) -> Vec<Action> {
         state if ask.creditor == me => {
             if state.is_returned() && seen.is_some() {
                 let debtor = ask.debtor.clone();
-                actions.extend(
-                    debtor.map(|debtor| again("ask_again", "Ask them again: add `content`", Some(vec![debtor]))),
-                );
+                actions
+                    .extend(debtor.map(|debtor| again(ASK_AGAIN, "Ask them again: add `content`", Some(vec![debtor]))));
                 actions.push(again("ask_room", "Ask whoever will claim it: add `content`", None));
             }
             actions.push(Action::new("close", "End it; `content` may give the conclusion", &Close::new(id)));

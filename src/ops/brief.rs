@@ -1,6 +1,7 @@
 //! The brief: a participant's whole situation, cut to the size that it can take in.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::{Call, asks, inbox, turns};
 use crate::{
@@ -129,6 +130,9 @@ fn fill(brief: &mut Brief, lists: &mut [List], size_bytes: usize) {
     };
     // Measured with everything omitted, so that saying what is left out always fits.
     brief.omitted = omitted(lists);
+    if json_bytes(brief) > size_bytes {
+        (brief.about, brief.status) = (None, None);
+    }
     let mut free_bytes = size_bytes.saturating_sub(json_bytes(brief));
     for most in [1, FIRST_PER_LIST - 1, usize::MAX] {
         for list in lists.iter_mut() {
@@ -148,6 +152,10 @@ fn fill(brief: &mut Brief, lists: &mut [List], size_bytes: usize) {
     brief.omitted = omitted(lists);
 }
 
+/// With the `frame` that a socket adds to each action, so that the size holds at either door.
 fn json_bytes(value: &impl Serialize) -> usize {
-    serde_json::to_vec(value).map_or(0, |json| json.len())
+    let json = json!(value);
+    let actions = Vec::<Action>::deserialize(&json["actions"]).unwrap_or_default();
+    let frame_bytes = |operation| r#","frame":"op":"#.len() + json!(operation).to_string().len();
+    json.to_string().len() + actions.iter().filter_map(Action::operation).map(frame_bytes).sum::<usize>()
 }

@@ -127,6 +127,11 @@ impl Call {
 }
 
 impl Target {
+    /// Lets a refusal name the room, where only someone who has been in it can get that far.
+    pub fn known_by_name(self) -> Self {
+        Self { reached_by: Reach::Name(self.name.name.clone()), ..self }
+    }
+
     /// Adds the way on, which the rules know nothing of.
     fn explain(&self, refusal: Refusal) -> Refusal {
         let name = &self.name.name;

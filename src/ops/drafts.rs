@@ -15,9 +15,13 @@ pub(super) fn choices(id: &str, seen: Seq) -> Vec<Action> {
     vec![
         Action::new("revise", "Post new text instead: add `content`", &DraftRevise::new(id, "").seen(seen)),
         Action::new("send_as_is", "It still fits: post it if nothing more was said", &DraftSend::new(id).seen(seen)),
-        Action::new("stay_silent", "Drop it", &DraftDiscard::new(id)),
+        stay_silent(id),
         Action::new("send_anyway", "Post it unchecked, marked as forced", &DraftForce::new(id)),
     ]
+}
+
+fn stay_silent(id: &str) -> Action {
+    Action::new("stay_silent", "Drop it", &DraftDiscard::new(id))
 }
 
 pub(super) fn show(room: RoomId, room_name: &str, draft: rules::Draft) -> Draft {
@@ -77,7 +81,13 @@ async fn resolve(
     key: Option<String>,
 ) -> Result<Sent, Refusal> {
     let (room, draft) = IdKind::Draft.parse(id).ok_or_else(draft_not_found)?;
-    let room = call.room_of(room, draft_not_found).await?;
+    let room = call.room_of(room, draft_not_found).await?.known_by_name();
     let outcome = call.command(&room, key, Act::Resolve { draft, choice, seen: seen.unwrap_or(0) }).await;
-    send::report(&call, &room, outcome).await
+    send::report(&call, &room, outcome).await.map_err(|refusal| {
+        // What the draft was for has passed, and it would otherwise stay pending with no way on.
+        let outdated = [Code::Archived, Code::BadDeadline, Code::BadInput, Code::RoomNotFound]
+            .into_iter()
+            .any(|code| refusal.is(code));
+        if outdated || refusal.ask.is_some() { refusal.offering(stay_silent(id)) } else { refusal }
+    })
 }

@@ -24,6 +24,7 @@ impl Step<'_> {
             let asks = self.room.unsettled(None)?;
             self.end_asks(asks, EventKind::Close);
             self.end_leases(|_| true);
+            self.leave_all_floors(|_| true);
             self.append(self.event(EventKind::Archive), false);
             self.room.tally.archived = true;
         }

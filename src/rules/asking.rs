@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Ask, Deadline, Effect, Entry, Halt, IdKind, PersonId, Thread, ask, decide::Step, facts::ROW_BYTES,
+    Ask, Deadline, Effect, Entry, Halt, IdKind, Line, PersonId, Thread, ask, decide::Step, facts::ROW_BYTES,
     limits::DEBTORS_PER_ASK, names, text::quoted,
 };
 use crate::wire::{AskState, Code, Event, EventKind, ItemKind, Refusal};
@@ -125,11 +125,8 @@ impl Step<'_> {
     pub fn open_asks(&mut self, entry: &Entry) {
         let asks = Ask::made_by(entry, |name| self.room.member_by_key(&names::key(name)).map(|member| member.who));
         let root = entry.event.thread.unwrap_or(entry.event.seq);
-        let thread = self.room.facts.threads.entry(root).or_insert_with(|| Thread::new(root, entry.author));
-        for debtor in asks.iter().filter_map(|ask| ask.debtor) {
-            thread.include(debtor);
-        }
-        self.changes.threads.push(thread.clone());
+        self.room.facts.threads.entry(root).or_insert_with(|| Thread::new(root, entry.author));
+        self.draw_into_thread(root, asks.iter().filter_map(|ask| ask.debtor));
         for ask in asks {
             self.room.tally.asks_made = ask.number;
             if let Some(debtor) = ask.debtor {
@@ -139,12 +136,22 @@ impl Step<'_> {
         }
     }
 
+    fn draw_into_thread(&mut self, root: Line, debtors: impl IntoIterator<Item = PersonId>) {
+        let thread = self.room.facts.threads.get_mut(&root).expect("the plan loaded the line");
+        for debtor in debtors {
+            thread.include(debtor);
+        }
+        self.changes.threads.push(thread.clone());
+    }
+
     /// After an event that is a step of this ask.
     pub fn advance_ask(&mut self, number: i64, entry: &Entry) {
         let mut ask = self.room.facts.asks[&number].clone();
         let was_owed = ask.state == AskState::Owed;
         ask.apply(entry);
         match (entry.event.kind, ask.debtor) {
+            // Even one who claims without a word must hear what is said of the ask from now on.
+            (EventKind::Claim, Some(debtor)) if !was_owed => self.draw_into_thread(ask.thread, [debtor]),
             (EventKind::Answer, _) => self.notify_about(ask.creditor, ItemKind::Answer, entry, Some(number)),
             (EventKind::Decline | EventKind::Fail | EventKind::Expire, _) => {
                 self.notify_about(ask.creditor, ItemKind::Ball, entry, Some(number));

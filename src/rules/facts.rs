@@ -34,7 +34,7 @@ pub struct Gist {
 }
 
 impl Gist {
-    fn root(&self) -> Seq {
+    pub(super) fn root(&self) -> Seq {
         if self.line == MAIN_LINE { self.seq } else { self.line }
     }
 }

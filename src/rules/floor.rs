@@ -108,28 +108,29 @@ impl Step<'_> {
     }
 
     pub fn yield_floor(&mut self, thread: Seq) -> Result<Effect, Halt> {
-        self.leave_floor(self.room.line_of(thread)?, self.who.id);
+        let me = self.who.id;
+        self.leave_floor(self.room.line_of(thread)?, |who| who == me);
         Ok(Effect::Done)
     }
 
     pub fn pass_floor_on(&mut self, line: Line) {
         let holder = self.room.floors.get(&line).and_then(|floor| floor.holder.as_ref());
-        if holder.is_some_and(|holder| holder.who == self.who.id) {
-            self.leave_floor(line, self.who.id);
+        if let Some(me) = holder.map(|holder| holder.who).filter(|&who| who == self.who.id) {
+            self.leave_floor(line, |who| who == me);
         }
     }
 
-    pub fn leave_all_floors(&mut self, who: PersonId) {
+    pub fn leave_all_floors(&mut self, leaves: impl Fn(PersonId) -> bool) {
         for line in Vec::from_iter(self.room.floors.keys().copied()) {
-            self.leave_floor(line, who);
+            self.leave_floor(line, &leaves);
         }
     }
 
-    fn leave_floor(&mut self, line: Line, who: PersonId) {
+    fn leave_floor(&mut self, line: Line, leaves: impl Fn(PersonId) -> bool) {
         let mut floor = self.room.floor_at(line, self.now);
-        if floor.holder.iter().chain(&floor.queue).any(|seat| seat.who == who) {
-            floor.holder.take_if(|seat| seat.who == who);
-            floor.queue.retain(|seat| seat.who != who);
+        if floor.holder.iter().chain(&floor.queue).any(|seat| leaves(seat.who)) {
+            floor.holder.take_if(|seat| leaves(seat.who));
+            floor.queue.retain(|seat| !leaves(seat.who));
             self.changes.floor_moved = true;
             self.save_floor(floor);
         }

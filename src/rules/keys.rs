@@ -7,7 +7,7 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use super::{
-    Act, Choice, Command, Effect, Halt, Intent, Need, PersonId, Room, decide::Step, facts::ROW_BYTES,
+    Act, Choice, Command, Deadline, Effect, Halt, Intent, Need, PersonId, Room, decide::Step, facts::ROW_BYTES,
     limits::REQUESTS_PER_KEY,
 };
 use crate::wire::{Code, DraftState, Seq, Standing, Time, Visibility, Wake};
@@ -45,7 +45,10 @@ impl Act {
             Act::Remove(person) => ("remove", person.id, ""),
             Act::Archive => ("archive", 0, ""),
             Act::YieldFloor { thread } => ("yield", *thread, ""),
-            Act::TakeLease { resource, .. } => ("lease", 0, resource.as_str()),
+            Act::TakeLease { resource, ttl } => match *ttl {
+                Deadline::InMillis(millis) => ("lease for", millis, resource.as_str()),
+                Deadline::At(time) => ("lease until", time.unix_millis(), resource.as_str()),
+            },
             Act::ReleaseLease(number) => ("release", *number, ""),
             Act::Say { said, thread, .. } => ("say", *thread, said.content.as_deref().unwrap_or_default()),
             Act::Resolve { draft, choice, .. } => match choice {

@@ -40,7 +40,7 @@ impl Step<'_> {
         self.set_standing(person, Standing::Left);
         self.end_asks(debts, EventKind::Fail);
         self.end_leases(|lease| lease.holder == person.id);
-        self.leave_all_floors(person.id);
+        self.leave_all_floors(|who| who == person.id);
         Ok(())
     }
 

@@ -43,7 +43,7 @@ pub(super) struct Plan {
     pub line: Line,
     /// Whether Held Draft applies.
     checked: bool,
-    /// For an answer, the event that asked: others' answers to it hold nobody.
+    /// For a named debtor's answer, the event that asked: co-debtors' answers to it hold nobody.
     answers: Option<Seq>,
     event: Event,
 }
@@ -97,7 +97,7 @@ impl Step<'_> {
                 let ask = self.current_ask(number)?;
                 self.check_move(step, ask)?;
                 plan.checked = step == Move::Answer || (step == Move::Claim && ask.state == AskState::Open);
-                plan.answers = (step == Move::Answer).then_some(ask.seq);
+                plan.answers = (step == Move::Answer && !ask.was_open).then_some(ask.seq);
                 plan.event.ask = Some(IdKind::Ask.id(self.room.settings.id, number));
                 plan.event.late = step == Move::Answer && ask.state == AskState::Expired;
                 ask.thread
@@ -120,7 +120,8 @@ impl Step<'_> {
                 .because("A retraction would leave the ask owed. To withdraw it, close it.")
                 .into());
         }
-        Ok(gist.line)
+        // A changed question goes where the answer is checked, and where its debtors hear of it.
+        Ok(if gist.kind == EventKind::Ask { gist.root() } else { gist.line })
     }
 
     /// The Held Draft check. If it holds the caller, the latest speech by others in the line.

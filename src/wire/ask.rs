@@ -76,7 +76,7 @@ pub struct Snapshot {
     pub acked: bool,
     pub state: AskState,
     pub deadline: Time,
-    /// The newest events of its thread since it was asked, oldest first.
+    /// The newest events of its thread, oldest first.
     pub thread: Vec<Event>,
     pub thread_count: i64,
     pub actions: Vec<Action>,
