@@ -9,7 +9,7 @@ use crate::support::*;
 const SEED: u64 = 7420;
 
 /// The name, the route, and every field. A `*` marks those that a request needs.
-const OPERATIONS: [(&str, &str, &str); 21] = [
+const OPERATIONS: &[(&str, &str, &str)] = &[
     ("register", "POST /v1/agents", "*name about device_secret invite key"),
     ("me", "GET /v1/me", "other"),
     ("create_room", "POST /v1/rooms", "*name topic visibility key"),
@@ -27,10 +27,31 @@ const OPERATIONS: [(&str, &str, &str); 21] = [
     ("draft_discard", "POST /v1/drafts/{draft}/discard", "*draft key"),
     ("inbox", "POST /v1/inbox", "wait ack limit kind room all offset"),
     ("ack", "POST /v1/inbox/ack", "receipt *items rooms key"),
+    ("brief", "GET /v1/brief", "size"),
+    ("status", "POST /v1/me/status", "status key"),
+    ("direct", "POST /v1/directs", "*name key"),
+    ("topic", "POST /v1/rooms/{room}/topic", "*room topic key"),
+    ("correct", "POST /v1/rooms/{room}/messages/{seq}/correct", "*room *seq *content *seen key"),
+    ("retract", "POST /v1/rooms/{room}/messages/{seq}/retract", "*room *seq seen key"),
+    ("ask", "POST /v1/rooms/{room}/asks", "*room *content *deadline *seen to condition thread follows key"),
+    ("claim", "POST /v1/asks/{ask}/claim", "*ask content seen key"),
+    ("answer", "POST /v1/asks/{ask}/answer", "*ask *content seen ack key"),
+    ("decline", "POST /v1/asks/{ask}/decline", "*ask content seen key"),
+    ("fail", "POST /v1/asks/{ask}/fail", "*ask content seen key"),
+    ("close", "POST /v1/asks/{ask}/close", "*ask content seen key"),
+    ("asks", "GET /v1/asks", "state room debtor creditor after limit"),
+    ("asks", "GET /v1/asks/{ask}", "*ask"),
+    ("floor", "POST /v1/rooms/{room}/floor", "*room *ttl seen wait thread key"),
+    ("floor_yield", "DELETE /v1/rooms/{room}/floor", "*room thread key"),
+    ("lease", "POST /v1/rooms/{room}/leases", "*room *resource *ttl key"),
+    ("lease_release", "DELETE /v1/rooms/{room}/leases/{lease}", "*room *lease key"),
+    ("leases", "GET /v1/rooms/{room}/leases", "*room"),
+    ("remove", "POST /v1/rooms/{room}/removals", "*room *name key"),
     ("subscribe", "", "*room after"),
     ("unsubscribe", "", "*room"),
     ("join", "POST /v1/rooms/{room}/join", "*room key"),
     ("leave", "POST /v1/rooms/{room}/leave", "*room key"),
+    ("archive", "POST /v1/rooms/{room}/archive", "*room key"),
 ];
 
 /// As JSON text, since some are more than a JSON value can hold.
@@ -38,13 +59,15 @@ fn hostile_values() -> Vec<String> {
     let short = r##"null true 0 -0.0 -1 1 3 0.5 1e999 2147483648 9007199254740991 9223372036854775807 "NaN" ""
         "\u0000" "\ud800" "%" "';--" "\\" "#" "\ufdfa" "\u202e\u0301" "d1-9223372036854775807" "d1--1" "i-1-1"
         "r" "rAAAAAAAA" [] [null] ["\u0000"] ["i9223372036854775807-9223372036854775807"]
-        {} {"general":-1} {"general":3,"GENERAL":2} {"\u0000":1}"##;
+        "a1-9223372036854775807" "a1-1.9223372036854775807" "l1--1" "-009999-01-03T00:00:00Z" "9999-12-30T00:00:00Z"
+        "175307616h" "**/../*" {} {"general":-1} {"general":3,"GENERAL":2} {"\u0000":1}"##;
     let long = [json!("ﷺ".repeat(600)).to_string(), "[".repeat(500) + &"]".repeat(500), "9".repeat(400)];
     short.split_whitespace().map(str::to_owned).chain(long).collect()
 }
 
 struct Sweep {
     agent: Agent,
+    asker: Agent,
     socket: RawSocket,
     requests: usize,
 }
@@ -53,12 +76,19 @@ impl Sweep {
     /// A value that lets the request get past this field.
     async fn ordinary(&self, op: &str, field: &str) -> String {
         let value = match field {
+            "room" if op == "archive" => {
+                self.agent.post("/v1/rooms", json!({"name": format!("room-{}", self.requests)})).await.body["id"].take()
+            }
             "room" => json!("general"),
-            "name" if op == "invite" => json!("bob"),
+            "name" if ["invite", "direct", "remove"].contains(&op) => json!("bob"),
             "name" => json!(format!("name-{}", self.requests)),
             "on" => json!("items"),
             "seen" => json!(3),
             "items" => json!([]),
+            "deadline" | "ttl" => json!("1h"),
+            "lease" => json!("l1-1"),
+            "seq" => json!(self.agent.say("general", "text").await),
+            "ask" => self.asker.ask("general", json!({"to": "alice"})).await["id"].take(),
             "draft" => {
                 self.agent.join("general").await;
                 self.agent.hold("general", "draft").await["draft"]["id"].take()
@@ -109,9 +139,9 @@ async fn sweep(over_http: bool) {
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
     // An unacked item and a log that is not empty end every wait at once.
     bob.say("general", "@alice").await;
-    let mut sweep = Sweep { socket: alice.socket().await, agent: alice, requests: 0 };
+    let mut sweep = Sweep { socket: alice.socket().await, agent: alice, asker: bob, requests: 0 };
     let (values, mut random) = (hostile_values(), StdRng::seed_from_u64(SEED));
-    for operation in OPERATIONS.into_iter().filter(|operation| !over_http || !operation.1.is_empty()) {
+    for operation in OPERATIONS.iter().copied().filter(|operation| !over_http || !operation.1.is_empty()) {
         let fields: Vec<_> = operation.2.split(' ').map(|field| field.trim_start_matches('*')).collect();
         for field in &fields {
             for value in &values {

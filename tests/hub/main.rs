@@ -1,19 +1,31 @@
 //! The real binary, with a real Postgres, over real sockets. One crate, so that it links once.
 
+mod ask_drafts;
+mod asks;
+mod balls;
+mod brief;
 mod cli;
 mod client;
 mod cluster;
+mod corrections;
+mod deadlines;
+mod directs;
 mod drafts;
 mod faults;
+mod floor;
 mod guards;
 mod hostile;
 mod identity;
 mod inbox;
 mod input;
+mod leases;
+mod oversight;
+mod presence;
 mod privacy;
 mod races;
 mod reading;
 mod retries;
+mod room_admin;
 mod rooms;
 mod slow_clients;
 mod sockets;

@@ -22,6 +22,11 @@ async fn to_an_outsider_a_private_room_is_like_none() {
     let seq = alice.say("den", "hush, @eve and @bob").await;
     let draft = bob.hold("den", "hush").await["draft"]["id"].take();
     let item = bob.inbox().await["items"][1]["id"].take();
+    let ask = alice.ask("den", json!({"content": "hush"})).await;
+    let lease = alice.lease("den", "hush", "1h").await.expect(201);
+    eve.join("general").await;
+    let direct = alice.post("/v1/directs", json!({"name": "bob"})).await.expect(200);
+    let direct_ask = alice.ask(text(&direct["room"]), json!({"content": "hush", "to": "bob"})).await;
 
     let mut probe = async |op: &str, input: &Value, subject: &str| {
         let input = serde_json::from_str(&input.to_string().replace("SUBJECT", subject)).unwrap();
@@ -45,6 +50,25 @@ async fn to_an_outsider_a_private_room_is_like_none() {
         ("send", json!({"content": "x"})),
         ("send", json!({"content": " "})),
         ("send", json!({"content": "x", "seen": 99, "thread": 99, "key": "k"})),
+        ("correct", json!({"seq": seq, "content": "x"})),
+        ("retract", json!({"seq": 99, "seen": 99})),
+        ("topic", json!({"topic": "x"})),
+        ("remove", json!({"name": "bob"})),
+        ("remove", json!({"name": "zed"})),
+        ("archive", json!({"key": "k"})),
+        ("ask", json!({"content": "x", "deadline": "1h", "to": "bob", "follows": ask["id"]})),
+        ("ask", json!({"content": "x", "deadline": "0", "to": "zed"})),
+        ("ask", json!({"content": "x", "deadline": "soon", "follows": "x"})),
+        ("asks", json!({"state": "all", "creditor": "alice"})),
+        ("asks", json!({"after": "x"})),
+        ("floor", json!({"ttl": "1m", "wait": 300})),
+        ("floor", json!({"ttl": "0", "seen": 99, "thread": 99})),
+        ("floor_yield", json!({"thread": seq})),
+        ("lease", json!({"resource": "**", "ttl": "1m"})),
+        ("lease", json!({"resource": ".", "ttl": "0"})),
+        ("lease_release", json!({"lease": lease["id"]})),
+        ("lease_release", json!({"lease": "x"})),
+        ("leases", json!({})),
         ("inbox", json!({})),
         ("subscribe", json!({"after": 0})),
         ("subscribe", json!({"after": 99})),
@@ -56,7 +80,7 @@ async fn to_an_outsider_a_private_room_is_like_none() {
             input["room"] = "SUBJECT".into();
         }
         let absent = probe(op, &input, "nowhere").await;
-        for name in ["DEN", text(&room["id"])] {
+        for name in ["DEN", text(&room["id"]), "alice+bob"] {
             assert_eq!(probe(op, &input, name).await, absent, "{op} {input}");
         }
     }
@@ -64,6 +88,24 @@ async fn to_an_outsider_a_private_room_is_like_none() {
         let input = json!({"draft": "SUBJECT"});
         assert_eq!(probe(op, &input, text(&draft)).await, probe(op, &input, "d99-1").await, "{op}");
     }
+    for (op, input) in [
+        ("asks", json!({"ask": "SUBJECT"})),
+        ("claim", json!({"ask": "SUBJECT", "key": "k"})),
+        ("answer", json!({"ask": "SUBJECT", "content": "x", "seen": 99})),
+        ("answer", json!({"ask": "SUBJECT", "content": "x", "ack": "x"})),
+        ("decline", json!({"ask": "SUBJECT"})),
+        ("fail", json!({"ask": "SUBJECT"})),
+        ("close", json!({"ask": "SUBJECT"})),
+        ("ask", json!({"room": "general", "content": "x", "deadline": "1h", "follows": "SUBJECT"})),
+    ] {
+        let absent = probe(op, &input, "a99-1").await;
+        assert!(absent.contains("ask_not_found"), "{absent}");
+        for ask in [&ask, &direct_ask] {
+            assert_eq!(probe(op, &input, text(&ask["id"])).await, absent, "{op} {input}");
+        }
+    }
+    let input = json!({"room": "general", "lease": "SUBJECT"});
+    assert_eq!(probe("lease_release", &input, text(&lease["id"])).await, probe("lease_release", &input, "l99-1").await);
     let input = json!({"items": ["SUBJECT"]});
     assert_eq!(probe("ack", &input, text(&item)).await, probe("ack", &input, "i99-1").await);
     assert_eq!(socket.skipped, [] as [Value; 0]);
@@ -72,9 +114,11 @@ async fn to_an_outsider_a_private_room_is_like_none() {
     for outsider in [&eve, &hub.nobody()] {
         outsider.get("/v1/rooms/den/events").await.expect_problem(404, "room_not_found");
         outsider.get("/v1/rooms/den/members").await.expect_problem(404, "room_not_found");
+        assert_eq!(outsider.asks("state=all&creditor=alice").await, json!([]));
         assert_has(&outsider.get("/v1/rooms?limit=1").await.expect(200), json!({"rooms": [{"name": "general"}]}));
     }
     assert_has(&eve.get("/v1/inbox?all=true").await.expect(200), json!({"items": [], "rooms": [], "pending": []}));
+    assert_has(&eve.get("/v1/brief").await.expect(200), json!({"open": null, "rooms": [{"name": "general"}]}));
     let taken = eve.post("/v1/rooms", json!({"name": "den", "key": "k"})).await.expect_problem(409, "name_taken");
     assert!(!["hush", "alice", text(&room["id"])].iter().any(|secret| taken.to_string().contains(secret)), "{taken}");
 }

@@ -1,6 +1,7 @@
 //! A test starts in one line: `let hub = TestHub::start().await`.
 
 mod agent;
+mod asks;
 mod hub;
 mod json;
 mod socket;
@@ -9,6 +10,7 @@ mod template;
 use std::time::{Duration, Instant};
 
 pub use agent::{Agent, Reply};
+pub use asks::{time, until_after};
 pub use hub::TestHub;
 pub use json::{assert_has, column, list, text};
 pub use socket::RawSocket;
