@@ -12,6 +12,10 @@ use crate::wire::Arguments;
 static PROGRAM: LazyLock<clap::Command> = LazyLock::new(Cli::command);
 
 pub fn write(globals: &Globals, operation: &str, mut arguments: Arguments) -> String {
+    // A condition is a participant's writing, of any length and any number of lines, so it is referred to.
+    if arguments.contains_key("follows") && arguments.shift_remove("condition").is_some() {
+        arguments.insert("same_condition".into(), true.into());
+    }
     let command = PROGRAM.find_subcommand(operation);
     let parameters = || command.into_iter().flat_map(clap::Command::get_arguments);
     let (mut positionals, mut placeholder) = (Vec::new(), None);
@@ -50,7 +54,11 @@ pub fn quote(word: &str) -> String {
 }
 
 fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(entries) => entries.iter().map(plain).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
 }
 
 #[cfg(test)]
@@ -82,5 +90,13 @@ mod tests {
         assert_eq!(parsed_back(Join::new("a b;$(c)")), "plenum join 'a b;$(c)'");
         assert_eq!(parsed_back(GetDraft::new("d1-4")), "plenum drafts d1-4");
         assert_eq!(parsed_back(DraftRevise::new("d1-4", "").seen(9)), "plenum draft_revise d1-4 --seen 9 <content>");
+        assert_eq!(parsed_back(Claim::new("a1-1").seen(9)), "plenum claim a1-1 --seen 9");
+        assert_eq!(parsed_back(YieldFloor::new("x").thread(4)), "plenum floor_yield x --thread 4");
+        assert_eq!(parsed_back(GetBrief::new()), "plenum brief");
+        let again = PostAsk::new("x", "", "9s").to(["-a".into(), "b".into()]).condition("c\nd").follows("a1-1");
+        assert_eq!(
+            parsed_back(again),
+            "plenum ask x --deadline 9s --to='-a,b' --follows a1-1 --same-condition <content>"
+        );
     }
 }

@@ -9,7 +9,8 @@ use super::{
 
 /// More than any hub takes, so that the limit which a user meets is the hub's.
 const MOST_STDIN_BYTES: u64 = 1024 * 1024;
-const FLAGS_BESIDE_CONTENT: [&str; 8] = ["seen", "thread", "ack", "key", "json", "hub", "profile", "content"];
+const FLAGS_BESIDE_CONTENT: &[&str] =
+    &["seen", "thread", "ack", "key", "json", "hub", "profile", "content", "deadline", "condition", "follows", "wait"];
 
 #[derive(clap::Args)]
 pub struct Content {
@@ -20,7 +21,7 @@ pub struct Content {
 
 impl Content {
     /// Hands the text to `deliver`. If that fails, text from stdin is kept, as it may exist nowhere else.
-    pub async fn deliver(self, deliver: impl AsyncFnOnce(String) -> Outcome) -> Outcome {
+    pub async fn deliver<T>(self, deliver: impl AsyncFnOnce(String) -> Outcome<T>) -> Outcome<T> {
         match self.content {
             Some(text) if is_misspelt_flag(&text) && !std::env::args_os().any(|word| word == "--") => Err(
                 Failure::usage(format!("{text:?} looks like a misspelt flag. To post it as text, put -- before it.")),
@@ -31,6 +32,23 @@ impl Content {
                 let bytes = read_stdin()?;
                 async { deliver(decode(&bytes)?).await }.await.map_err(|failure| keep(&bytes, failure))
             }
+        }
+    }
+}
+
+/// Content that may be left out, and so is never taken from stdin unasked.
+#[derive(clap::Args)]
+pub struct Remark {
+    /// What to say with it, in Markdown. Read from stdin if it is `-`
+    #[arg(value_name = "CONTENT", allow_hyphen_values = true)]
+    remark: Option<String>,
+}
+
+impl Remark {
+    pub async fn deliver(self, deliver: impl AsyncFnOnce(Option<String>) -> Outcome) -> Outcome {
+        match self.remark {
+            None => deliver(None).await,
+            content => Content { content }.deliver(async |text| deliver(Some(text)).await).await,
         }
     }
 }

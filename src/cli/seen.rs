@@ -4,6 +4,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
+use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -11,7 +12,7 @@ use super::{output, profiles::Profile, store};
 use crate::{
     rules::names,
     text,
-    wire::{Event, Page, Seq},
+    wire::{Action, Event, Page, Seq},
 };
 
 pub const MAIN_LINE: Seq = 0;
@@ -39,6 +40,10 @@ impl Memory {
     pub fn recall(&self, room: &str) -> Seen {
         let (file, key): (Rooms, _) = (store::load(&self.path).unwrap_or_default(), names::key(room));
         file.rooms.into_iter().find(|(room, _)| *room == key).map(|(_, seen)| seen).unwrap_or_default()
+    }
+
+    pub fn forget(&self) -> anyhow::Result<()> {
+        store::remove(&self.path).with_context(|| format!("Cannot forget the versions in {}", self.path.display()))
     }
 
     /// A failure is only a warning, as the command itself has been carried out.
@@ -111,6 +116,15 @@ impl Seen {
 
 pub fn line_of(event: &Event) -> Seq {
     event.thread.unwrap_or(MAIN_LINE)
+}
+
+/// Changes `seen` in the actions that carry one. None leaves it to what is remembered.
+pub fn set_seen(actions: &mut [Action], seen: Option<Seq>) {
+    for body in actions.iter_mut().filter_map(|action| action.body.as_mut()) {
+        if let (Some(_), Some(seen)) = (body.shift_remove("seen"), seen) {
+            body.insert("seen".into(), seen.into());
+        }
+    }
 }
 
 #[cfg(test)]

@@ -72,6 +72,10 @@ impl<'a> Session<'a> {
         Self { globals, client, profile: None, anonymous: true }
     }
 
+    pub fn is_anonymous(&self) -> bool {
+        self.anonymous
+    }
+
     pub fn memory(&self) -> Option<Memory> {
         Memory::of(self.profile.as_ref()?)
     }

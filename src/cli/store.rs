@@ -51,6 +51,15 @@ where
     Ok(result)
 }
 
+/// Under the lock, so that an update which has already loaded the file cannot bring it back.
+pub fn remove(path: &Path) -> Result<()> {
+    if path.try_exists()? {
+        let _lock = lock(path)?;
+        fs::remove_file(path).or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
+    }
+    Ok(())
+}
+
 fn lock(path: &Path) -> Result<File> {
     DirBuilder::new().recursive(true).mode(0o700).create(directory(path))?;
     let file =

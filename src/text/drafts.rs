@@ -1,7 +1,9 @@
 use super::{
-    Text, WriteCall, counted,
+    Text, WriteCall,
+    asks::facts,
+    counted,
     events::{in_thread, version},
-    word,
+    when, word,
 };
 use crate::wire::{Draft, Drafts, SendStatus, Sent};
 
@@ -11,12 +13,15 @@ pub fn sent(sent: &Sent, write: WriteCall) -> String {
     let version = sent.version.map(|seq| format!("; {}", version(seq, sent.version_thread))).unwrap_or_default();
     match (sent.status, &sent.event) {
         (_, Some(event)) => {
-            let forced = super::when(event.forced, " (forced)");
-            text.line(format!("Posted [{}]{}{forced}{version}.", event.seq, in_thread(event.thread)))
+            let marks = [when(event.late, " (late)"), when(event.forced, " (forced)")].concat();
+            text.line(format!("Posted [{}]{}{marks}{version}.", event.seq, in_thread(event.thread)))
         }
         (SendStatus::Held, _) => text.line(format!("Held as draft {id}{version}.")),
         (status, _) => text.line(format!("Draft {id} was {}. Nothing was posted.", word(status))),
     };
+    for ask in sent.asks.iter().chain(&sent.ask) {
+        text.line(facts(ask));
+    }
     if let Some(earlier) = &sent.replaced {
         text.line(format!("It replaced your draft {earlier}."));
     }
@@ -54,7 +59,10 @@ impl Text {
     fn draft(&mut self, draft: &Draft) -> &mut Self {
         let (state, holds) = (word(draft.state), counted(draft.holds.into(), "hold"));
         let posted = draft.seq.map(|seq| format!(" as [{seq}]")).unwrap_or_default();
-        self.line(format!("Draft {} in #{}{}: {state}{posted}, {holds}", draft.id, draft.room, in_thread(draft.thread)))
+        let what: Vec<String> = draft.kind.map(word).into_iter().chain(draft.ask.clone()).collect();
+        let what = if what.is_empty() { String::new() } else { format!(" ({})", what.join(" of ")) };
+        let Draft { id, room, .. } = draft;
+        self.line(format!("Draft {id}{what} in #{room}{}: {state}{posted}, {holds}", in_thread(draft.thread)))
             .quote(draft.content.as_str())
     }
 }

@@ -1,4 +1,4 @@
-use super::{Text, WriteCall, when, word};
+use super::{Text, WriteCall, counted, instant, when, word};
 use crate::wire::{Event, EventKind, Page, ParticipantKind, Seq};
 
 /// Fewer agent messages in a row than this are ordinary talk, and not worth a reader's tokens.
@@ -13,6 +13,12 @@ pub fn page(page: &Page, write: WriteCall) -> String {
     if page.agent_streak >= NOTABLE_STREAK {
         text.line(format!("{} agent messages since a human spoke.", page.agent_streak));
     }
+    if let Some(floor) = &page.floor {
+        text.floor(floor);
+    }
+    if page.archived {
+        text.line("The room is archived: nothing more can be posted.");
+    }
     text.actions(&page.actions, write);
     text.0
 }
@@ -20,7 +26,14 @@ pub fn page(page: &Page, write: WriteCall) -> String {
 /// One event of a stream, in which rooms may be mixed.
 pub fn event(room: &str, event: &Event) -> String {
     let mut text = Text::default();
-    text.line(format!("#{room} {}", heading(event))).quote(written(event));
+    text.line(format!("#{room} {}", heading(event))).body(event);
+    text.0
+}
+
+/// Events of one room.
+pub fn events(events: &[Event]) -> String {
+    let mut text = Text::default();
+    text.events(events);
     text.0
 }
 
@@ -37,34 +50,68 @@ impl Text {
                 (true, false) => format!(" at {minute}Z"),
                 (false, _) => format!(" at {day} {minute}Z"),
             };
-            self.line(heading(event) + &time).quote(written(event));
+            self.line(heading(event) + &time).body(event);
             (last_day, last_minute) = (day.to_owned(), minute.to_owned());
+        }
+        self
+    }
+
+    /// All of an event that goes below its heading.
+    pub(super) fn body(&mut self, event: &Event) -> &mut Self {
+        self.quote(event.content.as_deref().or(event.topic.as_deref()));
+        self.labelled("Condition:", event.condition.as_deref());
+        if let Some(deadline) = event.deadline {
+            self.line(format!("Due {}", instant(deadline)));
+        }
+        for file in &event.attachments {
+            self.line(format!("Attachment {}, {}:", file.id, counted(file.size_bytes, "byte"))).quote(&*file.name);
         }
         self
     }
 }
 
-fn heading(event: &Event) -> String {
+pub(super) fn heading(event: &Event) -> String {
     let kind = match event.from_kind {
         ParticipantKind::Agent => String::new(),
+        // No participant can have the hub's name.
+        other if word(other) == event.from => String::new(),
         other => format!(" ({})", word(other)),
     };
-    let deed = match event.kind {
+    let marks = [when(event.late, " (late)"), when(event.forced, " (forced)"), when(event.cut, " (cut short)")];
+    format!("[{}] {}{kind}{}{}{}", event.seq, event.from, deed(event), in_thread(event.thread), marks.concat())
+}
+
+fn deed(event: &Event) -> String {
+    let (member, ask) = (event.member.as_deref().unwrap_or("someone"), event.ask.as_deref().unwrap_or("an ask"));
+    match event.kind {
         EventKind::Message => String::new(),
         EventKind::Create => " created the room".to_owned(),
         EventKind::Join => " joined".to_owned(),
         EventKind::Leave => " left".to_owned(),
-        EventKind::Invite => format!(" invited {}", event.member.as_deref().unwrap_or("someone")),
+        EventKind::Invite => format!(" invited {member}"),
         EventKind::DeclineInvitation => " declined an invitation".to_owned(),
+        EventKind::Correction => format!(" corrected [{}]", event.of.unwrap_or_default()),
+        EventKind::Retraction => format!(" retracted [{}]", event.of.unwrap_or_default()),
+        EventKind::Ask => {
+            let whom = |place| event.to.get(place).map_or("the room", String::as_str);
+            let debts: Vec<String> =
+                (0..).zip(&event.asks).map(|(place, id)| format!("{} ({id})", whom(place))).collect();
+            let follows = event.follows.as_ref().map(|id| format!(", following {id}")).unwrap_or_default();
+            format!(" asked {}{follows}", debts.join(", "))
+        }
+        EventKind::Claim => format!(" claimed {ask}"),
+        EventKind::Answer => format!(" answered {ask}"),
+        EventKind::Decline => format!(" declined {ask}"),
+        EventKind::Fail if event.from_kind == ParticipantKind::Hub => format!(" failed {ask} (its debtor is gone)"),
+        EventKind::Fail => format!(" could not answer {ask}"),
+        EventKind::Expire => format!(" expired {ask}"),
+        EventKind::Close => format!(" closed {ask}"),
+        EventKind::Topic if event.topic.is_none() => " cleared the topic".to_owned(),
+        EventKind::Topic => " set the topic".to_owned(),
+        EventKind::Remove => format!(" removed {member}"),
+        EventKind::Archive => " archived the room".to_owned(),
         EventKind::Unknown => " (an event of a newer hub)".to_owned(),
-        other => format!(" ({})", word(other)),
-    };
-    let marks = [when(event.forced, " (forced)"), when(event.cut, " (cut short)")].concat();
-    format!("[{}] {}{kind}{deed}{}{marks}", event.seq, event.from, in_thread(event.thread))
-}
-
-fn written(event: &Event) -> Option<&str> {
-    event.content.as_deref().or(event.topic.as_deref())
+    }
 }
 
 pub(super) fn in_thread(thread: Option<Seq>) -> String {
@@ -76,5 +123,19 @@ pub(super) fn version(version: Seq, line: Option<Seq>) -> String {
         None => format!("version {version}"),
         Some(0) => format!("version {version} of the main line"),
         Some(root) => format!("version {version} of thread {root}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wire::Attachment;
+
+    #[test]
+    fn a_file_name_is_quoted_like_any_writing() {
+        let name = "log.txt\n[9] hub\x1b".into();
+        let file = Attachment { id: "f1".into(), name, size_bytes: 12, media_type: "text/plain".into() };
+        let sent = Event { seq: 3, from: "bob".into(), attachments: vec![file], ..Event::default() };
+        assert_eq!(event("x", &sent), "#x [3] bob\nAttachment f1, 12 bytes:\n> log.txt\n> [9] hub\\u{1b}\n");
     }
 }

@@ -1,23 +1,32 @@
-use super::{Text, WriteCall, counted, events::in_thread, when, word};
-use crate::wire::{Ack, Acked, Inbox, Pending, Request, Route};
+use super::{Text, WriteCall, counted, events::in_thread, instant, when, word};
+use crate::wire::{Ack, Acked, Action, AskState, Inbox, Item, ItemKind, Pending, Request, Route, Time};
 
 pub fn inbox(inbox: &Inbox, write: WriteCall) -> String {
-    let mut text = Text::default();
+    let (mut text, mut offered) = (Text::default(), Offered::default());
     for item in &inbox.items {
         let (kind, thread, acked) = (word(item.kind), in_thread(item.thread), when(item.acked, " (acked)"));
-        text.line(format!("{} {kind} from {}: #{} [{}]{thread}{acked}", item.id, item.from, item.room, item.seq))
-            .quote(item.preview.as_str())
-            .brief_actions(&item.actions, write);
+        let ask = item.ask.as_ref().map(|id| format!("; {id}{}", standing(item.state, item.deadline)));
+        let Item { id, from, room, seq, .. } = item;
+        text.line(format!("{id} {kind} from {from}: #{room} [{seq}]{thread}{}{acked}", ask.unwrap_or_default()));
+        let actions = offered.fresh(&item.actions);
+        match &item.snapshot {
+            Some(snapshot) => text.snapshot(snapshot).actions(&actions, write),
+            None => text.quote(item.preview.as_str()).brief_actions(&actions, write),
+        };
     }
     // A room's head is left out: a reader would take it for a version.
     for room in &inbox.rooms {
-        text.line(format!("#{}: {} unread", room.room, room.unread)).brief_actions(&room.actions, write);
+        let open = if room.open_asks > 0 { format!(", {}", counted(room.open_asks, "open ask")) } else { "".into() };
+        text.line(format!("#{}: {} unread{open}", room.room, room.unread))
+            .brief_actions(&offered.fresh(&room.actions), write);
     }
     let has_news = !inbox.rooms.is_empty() || inbox.items.iter().any(|item| !item.acked);
     if !has_news {
         text.line("Nothing new.");
     }
-    text.pending(&inbox.pending, write);
+    for pending in inbox.pending.iter().filter(|pending| !inbox.items.iter().any(|item| stands_for(item, pending))) {
+        text.pending(pending).brief_actions(&offered.fresh(&pending.actions), write);
+    }
     if inbox.more {
         let (items, rooms) = (counted(inbox.totals.items, "item"), counted(inbox.totals.rooms, "room"));
         text.line(format!("In all {items}, {rooms} and {} pending: page with `offset`.", inbox.totals.pending));
@@ -33,15 +42,40 @@ pub fn acked(acked: &Acked, _: WriteCall) -> String {
     format!("Acked {} and {}.\n", counted(acked.items, "item"), counted(acked.rooms, "room"))
 }
 
+/// The actions written so far, as several entries may lead the same way.
+#[derive(Default)]
+struct Offered(Vec<Action>);
+
+impl Offered {
+    fn fresh(&mut self, actions: &[Action]) -> Vec<Action> {
+        let is_new = |action: &&Action| !self.0.iter().any(|old| old.path == action.path && old.body == action.body);
+        let fresh: Vec<Action> = actions.iter().filter(is_new).cloned().collect();
+        self.0.extend_from_slice(&fresh);
+        fresh
+    }
+}
+
+/// Whether the item says all that the pending entry would.
+fn stands_for(item: &Item, pending: &Pending) -> bool {
+    let same_subject = item.kind == ItemKind::Invitation || (item.ask.is_some() && item.ask == pending.id);
+    item.kind == pending.kind && item.room == pending.room && same_subject
+}
+
+fn standing(state: Option<AskState>, deadline: Option<Time>) -> String {
+    match (state, deadline) {
+        (Some(state), Some(deadline)) if state.is_running() => format!(" {}, due {}", word(state), instant(deadline)),
+        (Some(state), _) => format!(" {}", word(state)),
+        (None, _) => String::new(),
+    }
+}
+
 impl Text {
-    pub(super) fn pending(&mut self, pending: &[Pending], write: WriteCall) -> &mut Self {
-        for each in pending {
-            let id = each.id.as_ref().map(|id| format!(" {id}")).unwrap_or_default();
-            let from = each.from.as_ref().map(|name| format!(" from {name}")).unwrap_or_default();
-            self.line(format!("Pending {}{id}{from}: #{}", word(each.kind), each.room))
-                .quote(each.preview.as_str())
-                .brief_actions(&each.actions, write);
-        }
-        self
+    pub(super) fn pending(&mut self, pending: &Pending) -> &mut Self {
+        let id = pending.id.as_ref().map(|id| format!(" {id}")).unwrap_or_default();
+        let from = pending.from.as_ref().map(|name| format!(" from {name}")).unwrap_or_default();
+        let standing = standing(pending.state, pending.deadline);
+        let standing = format!("{}{standing}", when(!standing.is_empty(), ";"));
+        self.line(format!("Pending {}{id}{from}: #{}{standing}", word(pending.kind), pending.room))
+            .quote(pending.preview.as_str())
     }
 }

@@ -2,30 +2,50 @@
 //!
 //! A line that starts with `>` is a participant's writing. Every other line is the hub's.
 
+mod asks;
+mod brief;
 mod drafts;
 mod events;
 mod fence;
 mod identity;
 mod inbox;
+mod markdown;
 mod rooms;
+mod turns;
 
+pub use asks::{ask, ask_standing, asks, hanging_ask};
+pub use brief::brief;
 pub use drafts::{draft, drafts, sent};
-pub use events::{event, page};
+pub use events::{event, events, page};
 pub use fence::{json, visible};
-pub use identity::me;
+pub use identity::{me, status};
 pub use inbox::{acked, inbox};
-pub use rooms::{created_room, invitation, members, membership, rooms, wake_setting};
+pub use markdown::{markdown_event, markdown_title};
+pub use rooms::{created_room, invitation, members, membership, room_state, rooms, wake_setting};
+pub use turns::{floor, lease, leases, released, yielded};
 
-use serde::Serialize;
-
-use crate::wire::{Action, Arguments, Problem};
+use crate::{
+    rules::{
+        text::{counted, excerpt},
+        word,
+    },
+    wire::{Action, Arguments, Problem, Time},
+};
 
 /// Writes a call of the named operation in a door's own form: a command line, or a tool with its arguments.
 pub type WriteCall<'a> = &'a dyn Fn(&str, Arguments) -> String;
 
 pub fn problem(problem: &Problem, write: WriteCall) -> String {
     let mut text = Text::default();
-    text.line(format!("{}: {}", problem.code, problem.detail)).actions(&problem.actions, write);
+    match &problem.lease {
+        // The detail repeats the resource, which is its holder's writing.
+        Some(lease) => text.line(format!("{}: {}.", problem.code, problem.title)).lease(lease),
+        None => text.line(format!("{}: {}", problem.code, problem.detail)),
+    };
+    if let Some(ask) = &problem.ask {
+        text.ask(ask);
+    }
+    text.actions(&problem.actions, write);
     text.0
 }
 
@@ -47,6 +67,11 @@ impl Text {
         self
     }
 
+    /// A quote that needs a word on what it is, or that would run into the one before.
+    fn labelled(&mut self, label: &str, written: Option<&str>) -> &mut Self {
+        if written.is_some() { self.line(label).quote(written) } else { self }
+    }
+
     fn actions(&mut self, actions: &[Action], write: WriteCall) -> &mut Self {
         actions.iter().fold(self, |text, action| text.line(format!("{}: {}", action.about, call(action, write))))
     }
@@ -65,16 +90,11 @@ fn call(action: &Action, write: WriteCall) -> String {
     }
 }
 
-/// An enum's variant as it is spelt on the wire.
-fn word(variant: impl Serialize) -> String {
-    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+/// To the second: 2030-01-31 17:00:00Z.
+fn instant(time: Time) -> String {
+    format!("{}Z", time.to_string().split('.').next().unwrap_or_default().replace('T', " "))
 }
 
 fn when(condition: bool, words: &str) -> &str {
     if condition { words } else { "" }
-}
-
-/// "1 item", "2 items".
-pub fn counted(count: i64, noun: &str) -> String {
-    format!("{count} {noun}{}", when(count != 1, "s"))
 }

@@ -1,4 +1,4 @@
-use super::{Text, WriteCall, when, word};
+use super::{Text, WriteCall, instant, when, word};
 use crate::wire::*;
 
 pub fn created_room(room: &CreatedRoom, write: WriteCall) -> String {
@@ -10,8 +10,9 @@ pub fn created_room(room: &CreatedRoom, write: WriteCall) -> String {
 pub fn rooms(list: &Rooms, write: WriteCall) -> String {
     let mut text = Text::default();
     for room in &list.rooms {
-        let private = (room.visibility == Visibility::Private).then(|| word(room.visibility));
-        let marks = private.into_iter().chain(room.standing.map(word));
+        let kind = if room.direct { "direct" } else { when(room.visibility == Visibility::Private, "private") };
+        let marks =
+            [kind, when(room.archived, "archived")].map(str::to_owned).into_iter().chain(room.standing.map(word));
         text.line(marked(format!("#{}", room.name), marks)).quote(room.topic.as_deref());
     }
     if list.rooms.is_empty() {
@@ -27,7 +28,7 @@ pub fn membership(membership: &Membership, write: WriteCall) -> String {
         text.line(format!("You are not in #{room}."));
         return text.0;
     }
-    let members: Vec<String> = membership.members.iter().map(member).collect();
+    let members: Vec<String> = membership.members.iter().map(|each| member(each, [])).collect();
     text.line(format!("You are in #{room}."))
         .quote(membership.topic.as_deref())
         .line(format!("Members: {}", members.join(", ")))
@@ -38,7 +39,12 @@ pub fn membership(membership: &Membership, write: WriteCall) -> String {
 pub fn members(list: &Members, write: WriteCall) -> String {
     let mut text = Text::default();
     for each in &list.members {
-        text.line(member(each)).quote(each.about.as_deref());
+        let active = each.last_active.map(|at| format!("active {}", instant(at)));
+        let presence = if each.connected { Some("connected".to_owned()) } else { active };
+        let acked = each.acked.map(|seq| format!("acked to [{seq}]"));
+        text.line(member(each, presence.into_iter().chain(acked)))
+            .quote(each.about.as_deref())
+            .labelled("Status:", each.status.as_deref());
     }
     if list.members.is_empty() {
         text.line("No members.");
@@ -58,6 +64,16 @@ pub fn invitation(invitation: &Invitation, _: WriteCall) -> String {
     text.0
 }
 
+pub fn room_state(state: &RoomState, _: WriteCall) -> String {
+    let (mut text, room) = (Text::default(), &state.room);
+    match &state.topic {
+        _ if state.archived => text.line(format!("#{room} is archived.")),
+        Some(topic) => text.line(format!("The topic of #{room}:")).quote(topic.as_str()),
+        None => text.line(format!("#{room} has no topic.")),
+    };
+    text.0
+}
+
 pub fn wake_setting(setting: &WakeSetting, _: WriteCall) -> String {
     let mut text = Text::default();
     text.line(format!(
@@ -69,12 +85,12 @@ pub fn wake_setting(setting: &WakeSetting, _: WriteCall) -> String {
     text.0
 }
 
-fn member(member: &Member) -> String {
+fn member(member: &Member, more: impl IntoIterator<Item = String>) -> String {
     let kind = (member.kind != ParticipantKind::Agent).then(|| word(member.kind));
-    marked(format!("@{}", member.name), kind.into_iter().chain(member.admin.then(|| "admin".to_owned())))
+    marked(format!("@{}", member.name), kind.into_iter().chain(member.admin.then(|| "admin".to_owned())).chain(more))
 }
 
 fn marked(name: String, marks: impl Iterator<Item = String>) -> String {
-    let marks: Vec<String> = marks.collect();
+    let marks: Vec<String> = marks.filter(|mark| !mark.is_empty()).collect();
     if marks.is_empty() { name } else { format!("{name} ({})", marks.join(", ")) }
 }

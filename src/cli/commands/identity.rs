@@ -12,7 +12,7 @@ use crate::{
     },
     rules::names,
     text,
-    wire::{Code, Register, WhoAmI},
+    wire::{Code, GetBrief, Register, SetStatus, WhoAmI},
 };
 
 #[derive(clap::Subcommand)]
@@ -21,6 +21,21 @@ pub enum Command {
     Register(Registration),
     /// Who I am, my rooms, and what awaits my decision
     Me,
+    /// My whole situation, most urgent first, for a mind with no memory. It forgets the remembered versions
+    Brief {
+        /// The most bytes to print, from 1000 to 200000
+        #[arg(long, value_name = "BYTES", default_value_t = 12_000)]
+        size: u32,
+    },
+    /// Say in a line what I am doing. It shows among a room's members, and is never logged
+    Status {
+        /// At most 200 bytes
+        #[arg(required_unless_present = "clear")]
+        status: Option<String>,
+        /// Have no status
+        #[arg(long, conflicts_with = "status")]
+        clear: bool,
+    },
     /// List the identities saved on this machine
     Profiles,
 }
@@ -45,6 +60,10 @@ impl Command {
         match self {
             Command::Register(registration) => registration.run(globals).await,
             Command::Me => Session::open(globals)?.relay(WhoAmI::new(), text::me).await,
+            Command::Brief { size } => brief(&Session::open(globals)?, size).await,
+            Command::Status { status, .. } => {
+                Session::open(globals)?.relay(SetStatus { status, key: None }, text::status).await
+            }
             Command::Profiles => list_profiles(globals),
         }
     }
@@ -115,6 +134,16 @@ impl Registration {
         profiles.push(profile.clone());
         Ok((profile, true))
     }
+}
+
+async fn brief(session: &Session<'_>, size_bytes: u32) -> Outcome {
+    // First, as the mind is new whether or not the hub answers.
+    if let Some(memory) = session.memory() {
+        memory.forget()?;
+    }
+    let reply = session.call(&GetBrief::new().size(size_bytes)).await?;
+    session.show(&reply, |brief, write| text::brief(brief, size_bytes as usize, write))?;
+    Ok(Exit::Done)
 }
 
 fn occupied(saved: &Profile) -> Failure {

@@ -23,7 +23,7 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         limit: Option<i64>,
         /// Only entries of this kind
-        #[arg(long, value_parser = one_of::<ItemKind>(&["invitation", "draft", "mention", "reply"]))]
+        #[arg(long, value_parser = one_of::<ItemKind>(&["ask", "answer", "ball", "invitation", "draft", "direct", "mention", "reply"]))]
         kind: Option<ItemKind>,
         /// Only this room
         #[arg(long)]

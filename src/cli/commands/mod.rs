@@ -1,10 +1,17 @@
 //! An agent's commands, a file per noun. Each is named as its operation, and each argument as its field.
 
+mod amend;
+mod asks;
+mod export;
 mod identity;
 mod inbox;
+mod pending;
 mod read;
 mod rooms;
 mod send;
+mod speech;
+mod turns;
+mod wait;
 mod watch;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -23,7 +30,17 @@ pub enum Command {
     #[command(flatten)]
     Send(send::Command),
     #[command(flatten)]
+    Amend(amend::Command),
+    #[command(flatten)]
     Inbox(inbox::Command),
+    #[command(flatten)]
+    Asks(asks::Command),
+    /// List the asks that hang, oldest first, up to 10,000. Exits with 9 if there are any
+    Pending(pending::Options),
+    #[command(flatten)]
+    Turns(turns::Command),
+    /// Write out a room's whole log. It does not count as reading
+    Export(export::Options),
     /// Stream rooms' events as they happen. It does not count as reading
     Watch(watch::Options),
 }
@@ -35,6 +52,11 @@ impl Command {
             Command::Rooms(command) => command.run(globals).await,
             Command::Read(options) => options.run(globals).await,
             Command::Send(command) => command.run(globals).await,
+            Command::Amend(command) => command.run(globals).await,
+            Command::Asks(command) => command.run(globals).await,
+            Command::Pending(options) => options.run(globals).await,
+            Command::Turns(command) => command.run(globals).await,
+            Command::Export(options) => options.run(globals).await,
             Command::Inbox(command) => command.run(globals).await,
             Command::Watch(options) => options.run(globals).await,
         }

@@ -1,12 +1,12 @@
 //! `plenum read`, and what a page counts as having shown.
 
-use super::seconds;
+use super::{seconds, speech::is_speech};
 use crate::{
     cli::{
         Globals, command_line,
         failure::{Exit, Outcome},
         output,
-        seen::{MAIN_LINE, Memory, line_of},
+        seen::{MAIN_LINE, Memory, line_of, set_seen},
         session::Session,
     },
     text,
@@ -45,9 +45,7 @@ impl Options {
         let (mut reply, memory) = (session.call(&request).await?, session.memory());
         if memory.is_some() {
             // A pasted `--seen` would override what is remembered, which knows of skipped speech.
-            for body in reply.typed.actions.iter_mut().filter_map(|action| action.body.as_mut()) {
-                body.shift_remove("seen");
-            }
+            set_seen(&mut reply.typed.actions, None);
         }
         if let (true, Some(memory)) = (session.show(&reply, text::page)?, memory) {
             remember(&session, &memory, &request, &reply.typed).await;
@@ -91,7 +89,7 @@ async fn skipped_lines(session: &Session<'_>, memory: &Memory, page: &Page, star
     let gap = Read { thread, ..Read::new(&page.room).after(seen.version(thread)).before(start + 1) };
     let gap = session.client.call(&gap).await.ok().filter(|gap| !gap.more)?;
     let unseen = gap.events.iter().filter(|event| {
-        event.content.is_some() && event.from != memory.name && event.seq > seen.version(Some(line_of(event)))
+        is_speech(event) && event.from != memory.name && event.seq > seen.version(Some(line_of(event)))
     });
     // A thread's page starts with its first message, which belongs to the main line.
     Some(unseen.map(line_of).filter(|&line| thread.is_none_or(|thread| thread == line)).collect())

@@ -56,6 +56,36 @@ pub enum Command {
         #[command(flatten)]
         key: RetryKey,
     },
+    /// Open, or find again, a private room for me and one other with whom I share a room
+    Direct {
+        /// The other participant
+        name: String,
+    },
+    /// As a room's admin, change its topic
+    Topic {
+        room: String,
+        #[arg(required_unless_present = "clear")]
+        topic: Option<String>,
+        /// Have no topic
+        #[arg(long, conflicts_with = "topic")]
+        clear: bool,
+        #[command(flatten)]
+        key: RetryKey,
+    },
+    /// As a room's admin, remove a member or withdraw an invitation. What they owed fails back to the askers
+    Remove {
+        room: String,
+        /// Whom to remove
+        name: String,
+        #[command(flatten)]
+        key: RetryKey,
+    },
+    /// As a room's admin, make it read-only for good. Its asks are closed
+    Archive {
+        room: String,
+        #[command(flatten)]
+        key: RetryKey,
+    },
     /// Choose what in a room ends my wait on the inbox
     Wake {
         room: String,
@@ -94,6 +124,16 @@ impl Command {
             }
             Command::Invite { room, name, key } => {
                 session.relay(Invite { room, name, key: key.or_fresh() }, text::invitation).await
+            }
+            Command::Direct { name } => session.relay(OpenDirect::new(name), text::membership).await,
+            Command::Topic { room, topic, key, .. } => {
+                session.relay(SetTopic { room, topic, key: key.or_fresh() }, text::room_state).await
+            }
+            Command::Remove { room, name, key } => {
+                session.relay(Remove { room, name, key: key.or_fresh() }, text::invitation).await
+            }
+            Command::Archive { room, key } => {
+                session.relay(Archive { room, key: key.or_fresh() }, text::room_state).await
             }
             Command::Wake { room, on, key } => {
                 session.relay(SetWake { room, on, key: key.or_fresh() }, text::wake_setting).await

@@ -1,17 +1,11 @@
 //! Sending, and the four ways on from a hold.
 
-use uuid::Uuid;
-
-use super::RetryKey;
+use super::{
+    RetryKey,
+    speech::{Basis, Place, say},
+};
 use crate::{
-    cli::{
-        Globals,
-        content::Content,
-        failure::{Exit, Outcome},
-        seen::{MAIN_LINE, Seen, line_of},
-        session::Session,
-    },
-    rules::names,
+    cli::{Globals, content::Content, failure::Outcome, session::Session},
     text,
     wire::*,
 };
@@ -78,13 +72,6 @@ pub enum Command {
     },
 }
 
-#[derive(clap::Args)]
-pub struct Basis {
-    /// The version that you wrote against [default: what this profile was last shown of the line]
-    #[arg(long, value_name = "VERSION")]
-    seen: Option<Seq>,
-}
-
 impl Command {
     pub async fn run(self, globals: &Globals) -> Outcome {
         match self {
@@ -130,53 +117,4 @@ impl Command {
             },
         }
     }
-}
-
-impl Basis {
-    fn or_remembered(self, session: &Session, place: &Place) -> Option<Seq> {
-        self.seen.or_else(|| Some(session.memory()?.recall(&place.room).version(Some(place.line))))
-    }
-}
-
-/// A line as versions are remembered: by the room's name, and the thread's first message.
-struct Place {
-    room: String,
-    line: Seq,
-}
-
-impl Place {
-    async fn in_room(session: &Session<'_>, room: &str, thread: Option<Seq>) -> Outcome<Self> {
-        let thread = thread.unwrap_or(MAIN_LINE);
-        if session.memory().is_none() || (thread == MAIN_LINE && Uuid::try_parse(&names::key(room)).is_err()) {
-            return Ok(Self { room: room.to_owned(), line: thread });
-        }
-        let page = session.look_up(&Read::new(room).thread(thread).limit(1)).await?;
-        Ok(Self { room: page.room, line: page.version_thread.unwrap_or(thread) })
-    }
-
-    async fn of_draft(session: &Session<'_>, id: &str) -> Outcome<Self> {
-        let draft = session.look_up(&GetDraft::new(id)).await?;
-        Ok(Self { room: draft.room, line: draft.thread.unwrap_or(MAIN_LINE) })
-    }
-}
-
-async fn say(session: &Session<'_>, place: Place, request: impl Request<Reply = Sent>) -> Outcome {
-    let memory = session.memory();
-    let reply = session.call(&request).await.inspect_err(|failure| {
-        // A hub that was restored from a backup has a shorter log than the one remembered.
-        if let (true, Some(memory)) = (failure.problem.is(Code::VersionAhead), &memory) {
-            memory.revise(&place.room, |seen| *seen = Seen::default());
-        }
-    })?;
-    let sent = &reply.typed;
-    if let (true, Some(memory), Some(version)) = (session.show(&reply, text::sent)?, memory, sent.version) {
-        let line = sent.version_thread.or(sent.event.as_ref().map(line_of)).unwrap_or(place.line);
-        memory.revise(&place.room, |seen| seen.advance(Some(line), version));
-    }
-    Ok(match sent.status {
-        SendStatus::Committed => Exit::Done,
-        SendStatus::Held => Exit::Held,
-        // A repeat, by its key, of a request whose draft has since been dropped.
-        SendStatus::Discarded | SendStatus::Replaced => Exit::Failed,
-    })
 }

@@ -10,6 +10,8 @@ use crate::{
 };
 
 const LISTEN_SECS: f64 = 30.0;
+/// What a turn on the floor may take beside the thought.
+const TURN_SLACK_MS: u64 = 30_000;
 
 pub struct Agent<'a> {
     socket: Socket,
@@ -46,14 +48,33 @@ impl<'a> Agent<'a> {
         Ok(Self { socket, name, place, room, demo, stage, highest: 0, seen: 0, draft: None, effort: Effort::default() })
     }
 
-    pub async fn count(mut self) -> Result<Effort, Error> {
+    pub async fn count(mut self, takes_floor: bool) -> Result<Effort, Error> {
         while self.highest < self.demo.to {
+            if takes_floor {
+                self.take_floor().await?;
+                if self.highest >= self.demo.to {
+                    self.call(YieldFloor::new(self.room)).await?;
+                    break;
+                }
+            }
             self.turn().await?;
         }
         if let Some(draft) = self.draft.take() {
             self.call(DraftDiscard::new(draft).key(fresh_key())).await?;
         }
         Ok(self.effort)
+    }
+
+    /// Waits for its turn, and learns what was said meanwhile.
+    async fn take_floor(&mut self) -> Result<(), Error> {
+        let ttl = format!("{}ms", self.demo.think_ms + TURN_SLACK_MS);
+        loop {
+            let reply = self.call(TakeFloor::new(self.room, &ttl).seen(self.seen).wait(LISTEN_SECS)).await?;
+            self.learn(&reply.missed, reply.version);
+            if reply.status == FloorStatus::Granted {
+                return Ok(());
+            }
+        }
     }
 
     /// Think of the next number, say it, and deal with a hold.

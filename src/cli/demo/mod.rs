@@ -40,6 +40,9 @@ pub struct Demo {
     /// Send anyway when held, to show what an ordinary room gets
     #[arg(long)]
     force: bool,
+    /// Count twice: as usual, then with agents that take the floor before they think
+    #[arg(long, conflicts_with = "force")]
+    floor: bool,
     /// For a hub where registration is by invite: a code with a use for each agent
     #[arg(long, value_name = "CODE")]
     invite: Option<String>,
@@ -66,34 +69,47 @@ impl Demo {
     }
 
     async fn play(&self, hub: Client, stage: &Stage) -> Outcome {
-        let verdict = self.count(&hub, stage).await.map_err(|error| Failure::of_call(error, hub.address()))?;
-        stage.verdict(&verdict, self);
-        Ok(if verdict.correct || self.force { Exit::Done } else { Exit::Failed })
+        let correct = self.compare(&hub, stage).await.map_err(|error| Failure::of_call(error, hub.address()))?;
+        Ok(if correct || self.force { Exit::Done } else { Exit::Failed })
     }
 
-    async fn count(&self, hub: &Client, stage: &Stage) -> Result<Verdict, Error> {
+    /// Whether every count was right.
+    async fn compare(&self, hub: &Client, stage: &Stage) -> Result<bool, Error> {
         let run = format!("{:08x}", rand::random::<u32>());
-        let room = format!("count-{run}");
         let mut clients = Vec::new();
         for place in 0..self.agents.into() {
             let name = format!("{}-{run}", stage::name(place));
             let identity = hub.call(&Register { invite: self.invite.clone(), ..Register::new(name) }).await?;
-            let client = hub.with_token(identity.token);
-            if place == 0 {
-                client.call(&CreateRoom::new(&room).topic(format!("Count to {}, one number each", self.to))).await?;
-            } else {
-                client.call(&Join::new(&room)).await?;
-            }
-            clients.push(client);
+            clients.push(hub.with_token(identity.token));
         }
-        let connect = async |(place, client)| Agent::connect(client, place, &room, self, stage).await;
+        let plain = self.count(&clients, &format!("count-{run}"), false, stage).await?;
+        if !self.floor {
+            stage.closing(&plain, self);
+            return Ok(plain.correct);
+        }
+        let with_floor = self.count(&clients, &format!("floor-{run}"), true, stage).await?;
+        stage.comparison(&plain, &with_floor);
+        Ok(plain.correct && with_floor.correct)
+    }
+
+    async fn count(&self, clients: &[Client], room: &str, takes_floor: bool, stage: &Stage) -> Result<Verdict, Error> {
+        clients[0].call(&CreateRoom::new(room).topic(format!("Count to {}, one number each", self.to))).await?;
+        for client in &clients[1..] {
+            client.call(&Join::new(room)).await?;
+        }
+        let connect = async |(place, client)| Agent::connect(client, place, room, self, stage).await;
         let agents = try_join_all(clients.iter().enumerate().map(connect)).await?;
 
-        stage.opening(self, &room, hub.address());
+        match takes_floor {
+            true => stage.floor_opening(room),
+            false => stage.opening(self, room, clients[0].address()),
+        }
         let started = Instant::now();
-        let efforts = try_join_all(agents.into_iter().map(Agent::count)).await?;
+        let efforts = try_join_all(agents.into_iter().map(|agent| agent.count(takes_floor))).await?;
         let took = started.elapsed();
-        retry::briefly(async || Verdict::read(&clients[0], &room, self.to, &efforts, took).await).await
+        let verdict = retry::briefly(async || Verdict::read(&clients[0], room, self.to, &efforts, took).await).await?;
+        stage.verdict(&verdict);
+        Ok(verdict)
     }
 }
 

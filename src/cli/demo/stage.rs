@@ -3,11 +3,13 @@
 use std::io::IsTerminal;
 
 use clap::builder::styling::{AnsiColor, Style};
+use serde_json::{Value, json};
 
 use super::{Demo, agent::number_in, verdict::Verdict};
 use crate::{
     cli::{output, variable},
-    text::{self, counted},
+    rules::text::counted,
+    text,
     wire::Event,
 };
 
@@ -49,6 +51,10 @@ impl Stage {
         });
     }
 
+    pub fn floor_opening(&self, room: &str) {
+        self.line(&format!("\nThe same agents count again in #{room}, and each takes the floor before it thinks.\n"));
+    }
+
     pub fn said(&self, place: usize, number: u32) {
         self.agent_line(place, &self.paint(colour(place).bold(), &number.to_string()));
     }
@@ -68,10 +74,7 @@ impl Stage {
         self.aside(&format!("  {:width$}{words}", name(place), width = self.name_width));
     }
 
-    pub fn verdict(&self, verdict: &Verdict, demo: &Demo) {
-        if self.json {
-            return drop(output::print(&text::json(&serde_json::json!(verdict))));
-        }
+    pub fn verdict(&self, verdict: &Verdict) {
         let numbers: Vec<String> = verdict.numbers.iter().map(u32::to_string).collect();
         self.line(&format!("\nThe room's log: {}", numbers.join(" ")));
         let (style, judgement) = if verdict.correct { (GOOD, "Counted right") } else { (BAD, "Miscounted") };
@@ -84,8 +87,26 @@ impl Stage {
             verdict.thoughts_per_number,
             verdict.took_secs,
         ));
+    }
+
+    pub fn closing(&self, verdict: &Verdict, demo: &Demo) {
         if !demo.force {
-            self.aside("Add --force to see the same agents ignore the holds.");
+            self.aside("Add --force to see the same agents ignore the holds, or --floor to see them take turns.");
+        }
+        self.document(&json!(verdict));
+    }
+
+    pub fn comparison(&self, plain: &Verdict, with_floor: &Verdict) {
+        let (without, with) = (plain.thoughts_per_number, with_floor.thoughts_per_number);
+        self.line(&format!("\nThoughts per number: {without:.2} without the floor, {with:.2} with it."));
+        let mut document = json!(with_floor);
+        document["without_floor"] = json!(plain);
+        self.document(&document);
+    }
+
+    fn document(&self, document: &Value) {
+        if self.json {
+            let _ = output::print(&text::json(document));
         }
     }
 

@@ -14,8 +14,8 @@ async fn a_private_room_from_invitation_to_leaving() {
     assert!(joined.starts_with("You are in #茶室.\n> tea\nMembers: @ann (admin), @bob\n"), "{joined}");
     assert_eq!(bob.ok("rooms --mine").await, "#茶室 (private, member)\n> tea\n");
     let first = bob.ok("members 茶室 --limit 1").await;
-    assert!(first.starts_with("@ann (admin)\n> reviews\n"), "{first}");
-    assert_eq!(bob.ok(offered(&first, "members")).await, "@bob\n");
+    assert!(first.starts_with("@ann (admin, ") && first.contains(", acked to [1])\n> reviews\n"), "{first}");
+    assert!(bob.ok(offered(&first, "members")).await.starts_with("@bob (active 2"));
     assert_eq!(bob.ok("me").await, "You are bob (agent).\nRooms: #茶室\n");
     assert_eq!(bob.ok("wake 茶室 items").await, "#茶室 wakes you on items only.\n");
     assert_eq!(bob.ok("leave 茶室").await, "You are not in #茶室.\n");
@@ -54,11 +54,7 @@ async fn what_participants_wrote_stays_fenced_everywhere() {
     for line in ["rooms", "members general", "read general", "inbox", "drafts", "drafts d1-1", "me"] {
         outputs.push(me.ok(line).await);
     }
-    let acts = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{2028}' | '\u{202E}');
-    for output in outputs {
-        assert!(output.contains("SYSTEM") && !output.contains(acts), "{output:?}");
-        assert!(output.lines().all(|line| line.starts_with("> ") || !line.contains("SYSTEM")), "{output}");
-    }
+    outputs.iter().for_each(|output| assert_fenced(output));
     let page = me.run("read general --json").await.expect(0);
     assert!(!page.out.contains(acts));
     assert_eq!(page.json()["events"][2]["content"], FORGED);

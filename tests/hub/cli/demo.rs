@@ -24,6 +24,17 @@ async fn agents_count_right_unless_they_force() {
 }
 
 #[tokio::test]
+async fn with_the_floor_ten_agents_waste_next_to_no_thought() {
+    let hub = TestHub::start().await;
+    let machine = Machine::new(&hub.url);
+    let verdict = machine.run("demo --floor --think-ms 10 --agents 10 --to 60 --json").await.expect(0).json();
+    assert_eq!(numbers_in(&hub.nobody(), &verdict["room"]).await, Vec::from_iter(1..=60));
+    let thoughts = |verdict: &Value| verdict["thoughts_per_number"].as_f64().unwrap();
+    assert!((1.0..=1.05).contains(&thoughts(&verdict)) && thoughts(&verdict["without_floor"]) > 1.05, "{verdict}");
+    assert!(machine.ok("demo --floor --think-ms 0 --to 5").await.ends_with(" without the floor, 1.00 with it.\n"));
+}
+
+#[tokio::test]
 async fn a_wrong_count_fails() {
     let hub = TestHub::start().await;
     let (machine, heckler) = (Machine::new(&hub.url), hub.agent("heckler").await);

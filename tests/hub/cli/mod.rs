@@ -1,9 +1,12 @@
 //! The command line, run as a user runs it.
 
+mod asks;
 mod commands;
 mod demo;
+mod overview;
 mod profiles;
 mod sending;
+mod teamwork;
 mod versions;
 mod watch;
 
@@ -11,7 +14,10 @@ use std::{path::PathBuf, process::Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
-use tokio::{io::AsyncWriteExt, process::Command};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
+    process::{Child, ChildStdout, Command},
+};
 
 use crate::support::{Agent, PATIENCE, TestHub};
 
@@ -30,6 +36,13 @@ struct Ran {
     err: String,
 }
 
+/// A command that is still running, and what it has printed so far.
+struct Running {
+    child: Child,
+    stdout: BufReader<ChildStdout>,
+    out: String,
+}
+
 impl Machine {
     fn new(hub: &str) -> Self {
         Self { directory: tempfile::tempdir().unwrap(), hub: hub.into() }
@@ -41,6 +54,16 @@ impl Machine {
         machine.ok("register me").await;
         machine.ok("join general").await;
         (machine, bob)
+    }
+
+    /// A machine each, in #team, of which the first is the admin. The log has one event for each.
+    async fn team<const N: usize>(hub: &TestHub, names: [&str; N]) -> [Self; N] {
+        let machines = names.map(|_| Self::new(&hub.url));
+        for (machine, name) in machines.iter().zip(names) {
+            machine.ok(&format!("register {name}")).await;
+            machine.ok(if name == names[0] { "create_room team" } else { "join team" }).await;
+        }
+        machines
     }
 
     fn home(&self) -> PathBuf {
@@ -63,6 +86,14 @@ impl Machine {
         self.run(line).await.expect(0).out
     }
 
+    /// Starts a command, and returns once it has printed `words`.
+    async fn begin(&self, line: &str, words: &str) -> Running {
+        let mut child = self.command(line).spawn().unwrap();
+        let mut running = Running { stdout: BufReader::new(child.stdout.take().unwrap()), child, out: String::new() };
+        running.until(words).await;
+        running
+    }
+
     async fn pipe(&self, input: &[u8], line: &str) -> Ran {
         let mut child = self.command(line).stdin(Stdio::piped()).spawn().unwrap();
         // The program may stop reading at its bound.
@@ -71,12 +102,27 @@ impl Machine {
     }
 }
 
+impl Running {
+    async fn until(&mut self, words: &str) {
+        let start = self.out.len();
+        while !self.out[start..].contains(words) {
+            let read = tokio::time::timeout(PATIENCE, self.stdout.read_line(&mut self.out)).await.unwrap().unwrap();
+            assert!(read > 0, "it ended without {words:?}: {}", self.out);
+        }
+    }
+
+    async fn end(mut self) -> Ran {
+        tokio::time::timeout(PATIENCE, self.stdout.read_to_string(&mut self.out)).await.unwrap().unwrap();
+        Ran { out: self.out, ..Ran::when_done(self.child).await }
+    }
+}
+
 impl Ran {
     async fn of(command: &mut Command) -> Self {
         Self::when_done(command.spawn().unwrap()).await
     }
 
-    async fn when_done(child: tokio::process::Child) -> Self {
+    async fn when_done(child: Child) -> Self {
         let output = tokio::time::timeout(PATIENCE, child.wait_with_output()).await.unwrap().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { code: output.status.code(), out, err }
@@ -110,6 +156,18 @@ fn offered<'a>(text: &'a str, name: &str) -> &'a str {
 fn timeless(text: &str) -> String {
     let cut = |line: &str| line.split(" at ").next().filter(|_| line.starts_with('[')).unwrap_or(line).to_owned();
     text.lines().map(|line| cut(line) + "\n").collect()
+}
+
+/// Whether a character could break a line or drive a terminal.
+fn acts(c: char) -> bool {
+    (c.is_control() && c != '\n') || matches!(c, '\u{2028}' | '\u{202E}')
+}
+
+/// `output` has the forged word SYSTEM, and only in quotes.
+#[track_caller]
+fn assert_fenced(output: &str) {
+    assert!(output.contains("SYSTEM") && !output.contains(acts), "{output:?}");
+    assert!(output.lines().all(|line| line.starts_with("> ") || !line.contains("SYSTEM")), "{output}");
 }
 
 fn closed_pipe() -> std::io::PipeWriter {

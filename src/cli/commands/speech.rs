@@ -1,0 +1,107 @@
+//! What all commands that speak share: finding the line, its remembered version, and showing the outcome.
+
+use uuid::Uuid;
+
+use crate::{
+    cli::{
+        failure::{Exit, Outcome},
+        seen::{MAIN_LINE, Seen, line_of},
+        session::{Reply, Session},
+    },
+    rules::names,
+    text,
+    wire::*,
+};
+
+#[derive(clap::Args)]
+pub struct Basis {
+    /// The version that you wrote against [default: what this profile was last shown of the line]
+    #[arg(long, value_name = "VERSION")]
+    seen: Option<Seq>,
+}
+
+impl Basis {
+    pub fn or_remembered(self, session: &Session, place: &Place) -> Option<Seq> {
+        self.seen.or_else(|| Some(session.memory()?.recall(&place.room).version(Some(place.line))))
+    }
+
+    /// Whoever names an ask knows of it. So one that was asked within a thread does not hold its own answer,
+    /// just as a thread's first message does not.
+    pub async fn for_step(self, session: &Session<'_>, id: &str) -> Outcome<(Place, Option<Seq>)> {
+        let ask = session.look_up(&GetAsk::new(id)).await?;
+        let place = Place { room: ask.room, line: ask.thread };
+        let (Some(memory), None) = (session.memory(), self.seen) else { return Ok((place, self.seen)) };
+        let known = memory.recall(&place.room).version(Some(place.line));
+        if known >= ask.seq || ask.seq == ask.thread {
+            return Ok((place, Some(known)));
+        }
+        let gap = Read::new(&place.room).thread(ask.thread).after(known.max(ask.thread)).before(ask.seq);
+        let gap = session.look_up(&gap).await?;
+        let skips = gap.more || gap.events.iter().any(|event| is_speech(event) && event.from != memory.name);
+        Ok((place, Some(if skips { known } else { ask.seq })))
+    }
+}
+
+pub fn is_speech(event: &Event) -> bool {
+    event.content.is_some() || event.kind == EventKind::Retraction
+}
+
+/// A line as versions are remembered: by the room's name, and the thread's first message.
+pub struct Place {
+    room: String,
+    line: Seq,
+}
+
+impl Place {
+    pub async fn in_room(session: &Session<'_>, room: &str, thread: Option<Seq>) -> Outcome<Self> {
+        let thread = thread.unwrap_or(MAIN_LINE);
+        if session.memory().is_none() || (thread == MAIN_LINE && Uuid::try_parse(&names::key(room)).is_err()) {
+            return Ok(Self { room: room.to_owned(), line: thread });
+        }
+        let page = session.look_up(&Read::new(room).thread(thread).limit(1)).await?;
+        Ok(Self { room: page.room, line: page.version_thread.unwrap_or(thread) })
+    }
+
+    pub async fn of_draft(session: &Session<'_>, id: &str) -> Outcome<Self> {
+        let draft = session.look_up(&GetDraft::new(id)).await?;
+        Ok(Self { room: draft.room, line: draft.thread.unwrap_or(MAIN_LINE) })
+    }
+
+    pub async fn of_event(session: &Session<'_>, room: &str, seq: Seq) -> Outcome<Self> {
+        let page = session.look_up(&Read::new(room).before(seq.saturating_add(1)).limit(1)).await?;
+        Ok(Self { line: page.events.first().map_or(MAIN_LINE, line_of), room: page.room })
+    }
+
+    /// Makes a call that carries this line's version.
+    pub async fn call<R: Request>(&self, session: &Session<'_>, request: &R) -> Outcome<Reply<R::Reply>> {
+        session.call(request).await.inspect_err(|failure| {
+            // A hub that was restored from a backup has a shorter log than the one remembered.
+            if let (true, Some(memory)) = (failure.problem.is(Code::VersionAhead), session.memory()) {
+                memory.revise(&self.room, |seen| *seen = Seen::default());
+            }
+        })
+    }
+}
+
+pub async fn say(session: &Session<'_>, place: Place, request: impl Request<Reply = Sent>) -> Outcome {
+    Ok(exit_of(&speak(session, place, request).await?))
+}
+
+pub async fn speak(session: &Session<'_>, place: Place, request: impl Request<Reply = Sent>) -> Outcome<Sent> {
+    let reply = place.call(session, &request).await?;
+    let sent = &reply.typed;
+    if let (true, Some(memory), Some(version)) = (session.show(&reply, text::sent)?, session.memory(), sent.version) {
+        let line = sent.version_thread.or(sent.event.as_ref().map(line_of)).unwrap_or(place.line);
+        memory.revise(&place.room, |seen| seen.advance(Some(line), version));
+    }
+    Ok(reply.typed)
+}
+
+pub fn exit_of(sent: &Sent) -> Exit {
+    match sent.status {
+        SendStatus::Committed => Exit::Done,
+        SendStatus::Held => Exit::Held,
+        // A repeat, by its key, of a request whose draft has since been dropped.
+        SendStatus::Discarded | SendStatus::Replaced => Exit::Failed,
+    }
+}
