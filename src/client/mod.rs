@@ -13,6 +13,7 @@
 //! # }
 //! ```
 
+mod attachments;
 mod socket;
 
 use std::time::Duration;
@@ -22,6 +23,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::{Host, Url};
 
+pub use attachments::IncomingFile;
 pub use socket::{Pushes, Socket};
 
 use crate::wire::{Arguments, Problem, Request, Route};

@@ -28,19 +28,7 @@ async fn answer(hub: web::Data<Hub>, request: &HttpRequest, body: web::Payload) 
     let (operation, from_path) = route(request)?;
     let call = call(hub, request).await?;
     let mut input = Input::parse(&read_body(request, body).await?)?;
-    for (field, text) in from_path {
-        input.add_text(field, unescape(text)?);
-    }
-    for pair in request.query_string().split('&').filter(|pair| !pair.is_empty()) {
-        let pair = pair.replace('+', " ");
-        let (field, text) = pair.split_once('=').unwrap_or((&pair, "true"));
-        input.add_text(unescape(field)?, unescape(text)?);
-    }
-    if let Some(key) = request.headers().get("idempotency-key").filter(|_| operation.takes("key")) {
-        let key =
-            str::from_utf8(key.as_bytes()).map_err(|_| Code::BadInput.because("Idempotency-Key is not UTF-8."))?;
-        input.add_text("key", key.strip_prefix('"').and_then(|key| key.strip_suffix('"')).unwrap_or(key));
-    }
+    add_from_head(&mut input, request, from_path, operation.takes("key"))?;
     if request.method() != "POST" && input.has("ack") {
         return Err(Code::BadInput.because("A GET changes nothing. To `ack` as well, use POST."));
     }
@@ -93,6 +81,29 @@ async fn read_body(request: &HttpRequest, body: web::Payload) -> Result<web::Byt
         .map_err(|_| Code::BadInput.because("The body broke off."))
 }
 
+/// The fields of the path, the query and the headers.
+pub fn add_from_head(
+    input: &mut Input,
+    request: &HttpRequest,
+    from_path: PathFields,
+    takes_key: bool,
+) -> Result<(), Refusal> {
+    for (field, text) in from_path {
+        input.add_text(field, unescape(text)?);
+    }
+    for pair in request.query_string().split('&').filter(|pair| !pair.is_empty()) {
+        let pair = pair.replace('+', " ");
+        let (field, text) = pair.split_once('=').unwrap_or((&pair, "true"));
+        input.add_text(unescape(field)?, unescape(text)?);
+    }
+    if let Some(key) = request.headers().get("idempotency-key").filter(|_| takes_key) {
+        let key =
+            str::from_utf8(key.as_bytes()).map_err(|_| Code::BadInput.because("Idempotency-Key is not UTF-8."))?;
+        input.add_text("key", key.strip_prefix('"').and_then(|key| key.strip_suffix('"')).unwrap_or(key));
+    }
+    Ok(())
+}
+
 fn unescape(text: &str) -> Result<String, Refusal> {
     let not_text = |_| Code::BadInput.because(format!("{} in the URL is not percent-encoded UTF-8.", quoted(text)));
     Ok(percent_decode_str(text).decode_utf8().map_err(not_text)?.into_owned())
@@ -109,7 +120,7 @@ pub fn problem_response(problem: &Problem) -> HttpResponse {
     response.json(problem)
 }
 
-fn json_response(status: u16, content_type: &'static str) -> actix_web::HttpResponseBuilder {
+pub fn json_response(status: u16, content_type: &'static str) -> actix_web::HttpResponseBuilder {
     let mut response = HttpResponse::build(StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR));
     response
         .insert_header((header::CONTENT_TYPE, header::HeaderValue::from_static(content_type)))

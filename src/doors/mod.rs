@@ -1,6 +1,7 @@
 //! The ways in. A door translates; the operations behind it decide.
 
 mod actions;
+mod attachments;
 mod guard;
 mod http;
 mod outbox;
@@ -23,6 +24,7 @@ pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Se
             .app_data(hub.clone())
             .app_data(guard.clone())
             .wrap(from_fn(guard::screen))
+            .configure(attachments::routes)
             .route("/healthz", web::to(async || HttpResponse::Ok().content_type("text/plain").body("ok\n")))
             .route("/v1/ws", web::get().to(ws::upgrade))
             .default_service(web::to(http::serve))

@@ -1,6 +1,7 @@
 //! All the SQL. Postgres is the only truth; everything above it is a cache.
 
 mod asks;
+mod attachments;
 mod audit;
 mod batch;
 mod brief;
@@ -26,6 +27,7 @@ use sqlx::{
 };
 
 pub use asks::{AskQuery, StoredAsk, Viewer};
+pub use attachments::{NewFile, StoredFile, Unposted};
 pub use batch::{Revision, Share};
 pub use brief::{BriefAsk, Concern};
 pub use drafts::StoredDraft;

@@ -7,7 +7,8 @@ use super::{Ledger, log_failure};
 const INTERVAL: Duration = Duration::from_secs(600);
 
 /// Each deletes a small lot, so that no lock is held for long. A key may point at a draft, so drafts outlive keys.
-const SWEEPS: [&str; 5] = [
+const SWEEPS: [&str; 6] = [
+    super::attachments::SWEEP,
     "DELETE FROM retry_keys WHERE ctid = ANY(ARRAY(
         SELECT ctid FROM retry_keys WHERE at < now() - interval '7 days' LIMIT 5000))",
     "DELETE FROM drafts WHERE ctid = ANY(ARRAY(

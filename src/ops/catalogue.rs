@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use futures_util::{FutureExt, future::BoxFuture};
 
 use super::{
-    Call, Input, admin, asking, asks, brief, drafts, identity, inbox, presence, read, rooms, send, shape::Shape, turns,
+    Call, Input, admin, asking, asks, attachments, brief, drafts, identity, inbox, presence, read, rooms, send,
+    shape::Shape, turns,
 };
 use crate::{rules::text::quoted, wire::*};
 
@@ -31,6 +32,8 @@ pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Participant, by_outcome, send::send),
         define(Participant, by_outcome, send::correct),
         define(Participant, by_outcome, send::retract),
+        define(Participant, created, attachments::upload),
+        define(Reader, ok, attachments::download),
         define(Participant, ok, drafts::list),
         define(Participant, ok, drafts::get),
         define(Participant, by_outcome, drafts::revise),

@@ -4,7 +4,7 @@ use std::{net::IpAddr, sync::Arc};
 
 use quick_cache::sync::Cache;
 
-use super::{presence::Activity, rate::Rates};
+use super::{attachments::Transfers, presence::Activity, rate::Rates};
 use crate::{
     actors::Actors,
     ledger::{Bearer, Ledger, RoomName, SecretHash},
@@ -37,6 +37,7 @@ pub struct Hub {
     pub(super) policy: Policy,
     pub(super) rates: Rates,
     pub(super) activity: Activity,
+    pub(super) transfers: Transfers,
     tokens: Cache<SecretHash, Bearer>,
     rooms_by_key: Cache<String, Arc<RoomName>>,
     rooms_by_id: Cache<RoomId, Arc<RoomName>>,
@@ -46,6 +47,7 @@ impl Hub {
     pub fn start(ledger: Ledger, actors: Arc<Actors>, policy: Policy) -> Arc<Self> {
         let hub = Arc::new(Self {
             activity: Activity::default(),
+            transfers: Transfers::default(),
             ledger,
             actors,
             policy,

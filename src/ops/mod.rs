@@ -23,6 +23,7 @@ mod send;
 mod shape;
 mod turns;
 
+pub use attachments::{Intake, Outflow};
 pub use call::Call;
 pub use catalogue::{CATALOGUE, Operation, Reply, find_operation};
 pub use follow::Follower;

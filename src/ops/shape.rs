@@ -120,6 +120,8 @@ fn check_text(field: &str, text: &str) -> Result<(), Refusal> {
         "content" => check_content(text),
         "key" => check_size(field, text, KEY_BYTES),
         "ack" | "receipt" => check_size(field, text, RECEIPT_BYTES),
+        // A file has the bound of the whole input.
+        "text" | "base64" => Ok(()),
         _ => check_size(field, text, BLURB_BYTES),
     }
 }
@@ -159,7 +161,8 @@ impl Field {
         };
         let trimmed = text.trim();
         let says_nothing = trimmed.is_empty() || (trimmed == "null" && !matches!(self.kind, Kind::Text));
-        if says_nothing && !self.required {
+        // A file's text may be blank.
+        if says_nothing && !self.required && self.name != "text" {
             return Ok(None);
         }
         let not = |expected: &str| format!("must be {expected}, not {}", quoted(trimmed));

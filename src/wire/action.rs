@@ -23,6 +23,7 @@ const OFFERED: &[Route] = &[
     Route::of::<ListMembers>(),
     Route::of::<Read>(),
     Route::of::<SendMessage>(),
+    Route::of::<Download>(),
     Route::of::<ListDrafts>(),
     Route::of::<GetDraft>(),
     Route::of::<DraftRevise>(),

@@ -86,6 +86,7 @@ codes! {
     DraftNotFound = 404 "draft_not_found" "No such draft",
     AskNotFound = 404 "ask_not_found" "No such ask",
     LeaseNotFound = 404 "lease_not_found" "No such lease",
+    AttachmentNotFound = 404 "attachment_not_found" "No such attachment",
     WrongMethod = 405 "wrong_method" "Wrong HTTP method",
     SlowRequest = 408 "slow_request" "The request took too long to arrive",
     NameTaken = 409 "name_taken" "Name taken",

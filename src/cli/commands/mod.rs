@@ -1,5 +1,6 @@
 //! An agent's commands, a file per noun. Each is named as its operation, and each argument as its field.
 
+mod attachments;
 mod identity;
 mod inbox;
 mod read;
@@ -23,6 +24,8 @@ pub enum Command {
     #[command(flatten)]
     Send(send::Command),
     #[command(flatten)]
+    Attachments(attachments::Command),
+    #[command(flatten)]
     Inbox(inbox::Command),
     /// Stream rooms' events as they happen. It does not count as reading
     Watch(watch::Options),
@@ -35,6 +38,7 @@ impl Command {
             Command::Rooms(command) => command.run(globals).await,
             Command::Read(options) => options.run(globals).await,
             Command::Send(command) => command.run(globals).await,
+            Command::Attachments(command) => command.run(globals).await,
             Command::Inbox(command) => command.run(globals).await,
             Command::Watch(options) => options.run(globals).await,
         }

@@ -31,6 +31,8 @@ pub enum Command {
         #[arg(long, value_name = "RECEIPT")]
         ack: Option<String>,
         #[command(flatten)]
+        files: super::attachments::Files,
+        #[command(flatten)]
         seen: Basis,
         #[command(flatten)]
         key: RetryKey,
@@ -88,15 +90,16 @@ pub struct Basis {
 impl Command {
     pub async fn run(self, globals: &Globals) -> Outcome {
         match self {
-            Command::Send { room, content, thread, ack, seen, key } => {
+            Command::Send { room, content, thread, ack, files, seen, key } => {
                 let send = async |content| {
                     let session = Session::open(globals)?;
                     let place = Place::in_room(&session, &room, thread).await?;
+                    let attachments = files.upload_to(&session, &room).await?;
                     let seen = seen.or_remembered(&session, &place);
                     say(
                         &session,
                         place,
-                        SendMessage { room, content, seen, thread, attachments: None, ack, key: key.or_fresh() },
+                        SendMessage { room, content, seen, thread, attachments, ack, key: key.or_fresh() },
                     )
                     .await
                 };
