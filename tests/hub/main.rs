@@ -4,6 +4,7 @@ mod ask_drafts;
 mod asks;
 mod balls;
 mod brief;
+mod attachments;
 mod cli;
 mod client;
 mod cluster;

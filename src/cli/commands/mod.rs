@@ -3,6 +3,7 @@
 mod amend;
 mod asks;
 mod export;
+mod attachments;
 mod identity;
 mod inbox;
 mod pending;
@@ -32,6 +33,8 @@ pub enum Command {
     #[command(flatten)]
     Amend(amend::Command),
     #[command(flatten)]
+    Attachments(attachments::Command),
+    #[command(flatten)]
     Inbox(inbox::Command),
     #[command(flatten)]
     Asks(asks::Command),
@@ -57,6 +60,7 @@ impl Command {
             Command::Pending(options) => options.run(globals).await,
             Command::Turns(command) => command.run(globals).await,
             Command::Export(options) => options.run(globals).await,
+            Command::Attachments(command) => command.run(globals).await,
             Command::Inbox(command) => command.run(globals).await,
             Command::Watch(options) => options.run(globals).await,
         }

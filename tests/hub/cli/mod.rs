@@ -1,6 +1,7 @@
 //! The command line, run as a user runs it.
 
 mod asks;
+mod attachments;
 mod commands;
 mod demo;
 mod overview;
