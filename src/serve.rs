@@ -107,6 +107,7 @@ pub async fn serve(options: Options, ready: impl FnOnce(SocketAddr, Registration
     let address = listener.local_addr()?;
     let ledger = Ledger::open(&url).await?;
     tokio::spawn(ledger.clone().sweep_forever());
+    tokio::spawn(ledger.clone().index_forever());
 
     let actors = Actors::start(ledger.clone(), Duration::from_millis(options.idle_millis));
     let hub = Hub::start(ledger, actors, Policy { registration, requests_per_sec: options.rate_limit });

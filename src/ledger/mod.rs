@@ -11,6 +11,7 @@ mod identities;
 mod inbox;
 mod presence;
 mod rooms;
+mod search;
 mod sweep;
 mod writer;
 
@@ -33,6 +34,7 @@ pub use events::{Slice, Window};
 pub use identities::{Bearer, NewAgent, SecretHash};
 pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
 pub use rooms::{NewRoom, RoomName};
+pub use search::{Hit, Hits, SearchQuery};
 pub use writer::{Fate, Verdict, Writer};
 
 use crate::{

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use futures_util::{FutureExt, future::BoxFuture};
 
 use super::{
-    Call, Input, admin, asking, asks, brief, drafts, identity, inbox, presence, read, rooms, send, shape::Shape, turns,
+    Call, Input, admin, asking, asks, brief, drafts, identity, inbox, presence, read, rooms, search, send,
+    shape::Shape, turns,
 };
 use crate::{rules::text::quoted, wire::*};
 
@@ -39,6 +40,7 @@ pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Participant, by_outcome, drafts::discard),
         define(Participant, ok, inbox::check),
         define(Participant, ok, inbox::ack),
+        define(Reader, ok, search::search),
         define(Participant, by_outcome, asking::ask),
         define(Participant, by_outcome, asking::claim),
         define(Participant, by_outcome, asking::answer),

@@ -19,6 +19,7 @@ mod rate;
 mod read;
 mod receipt;
 mod rooms;
+mod search;
 mod send;
 mod shape;
 mod turns;

@@ -23,6 +23,7 @@ mod membership;
 mod mentions;
 pub mod names;
 mod room;
+pub mod search;
 mod speech;
 #[cfg(test)]
 mod tests;

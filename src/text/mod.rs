@@ -8,6 +8,7 @@ mod fence;
 mod identity;
 mod inbox;
 mod rooms;
+mod search;
 
 pub use drafts::{draft, drafts, sent};
 pub use events::{event, page};
@@ -15,6 +16,7 @@ pub use fence::{json, visible};
 pub use identity::me;
 pub use inbox::{acked, inbox};
 pub use rooms::{created_room, invitation, members, membership, rooms, wake_setting};
+pub use search::search_results;
 
 use serde::Serialize;
 

@@ -30,6 +30,7 @@ const OFFERED: &[Route] = &[
     Route::of::<DraftForce>(),
     Route::of::<DraftDiscard>(),
     Route::of::<CheckInbox>(),
+    Route::of::<Search>(),
     Route::of::<GetBrief>(),
     Route::of::<PostAsk>(),
     Route::of::<Claim>(),

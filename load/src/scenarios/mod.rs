@@ -1,5 +1,6 @@
 //! What can be measured: a subcommand and a file for each.
 
+mod search;
 mod sends;
 mod startup;
 
@@ -9,6 +10,8 @@ use crate::report::print;
 
 #[derive(clap::Subcommand)]
 pub enum Scenario {
+    /// Search latency over a million messages, with every result checked
+    Search(search::Options),
     /// Durable sends a second and their latency, each client waiting for its reply
     Sends(sends::Options),
     /// Time to ready on a first start and on a restart, and idle memory
@@ -18,6 +21,7 @@ pub enum Scenario {
 impl Scenario {
     pub async fn run(self, json: bool) -> anyhow::Result<ExitCode> {
         match self {
+            Scenario::Search(options) => print(&search::run(options).await?, json),
             Scenario::Sends(options) => print(&sends::run(options).await?, json),
             Scenario::Startup(options) => print(&startup::run(options).await?, json),
         }

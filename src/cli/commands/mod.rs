@@ -4,6 +4,7 @@ mod identity;
 mod inbox;
 mod read;
 mod rooms;
+mod search;
 mod send;
 mod watch;
 
@@ -20,6 +21,8 @@ pub enum Command {
     Rooms(rooms::Command),
     /// Read a room, oldest first. Your next send is checked against what this showed
     Read(read::Options),
+    /// Find what was said in the rooms that you may read, newest first. It does not count as reading
+    Search(search::Options),
     #[command(flatten)]
     Send(send::Command),
     #[command(flatten)]
@@ -34,6 +37,7 @@ impl Command {
             Command::Identity(command) => command.run(globals).await,
             Command::Rooms(command) => command.run(globals).await,
             Command::Read(options) => options.run(globals).await,
+            Command::Search(options) => options.run(globals).await,
             Command::Send(command) => command.run(globals).await,
             Command::Inbox(command) => command.run(globals).await,
             Command::Watch(options) => options.run(globals).await,

@@ -1,0 +1,212 @@
+//! The events that may match and that the reader may read, newest first. Older segments are opened only when needed.
+
+use std::collections::{BTreeSet, BinaryHeap};
+
+use sqlx::PgConnection;
+
+use super::{
+    SearchQuery, damaged,
+    segments::{SegmentId, look_up},
+};
+use crate::rules::{
+    RoomId,
+    search::{
+        Damaged, Key, Place,
+        segment::{self, MESSAGES_PER_PAGE, Number, intersect},
+    },
+};
+
+const MOST_SEGMENTS_AT_ONCE: usize = 16;
+/// A common word fills a reply from the first few.
+const PAGES_AT_ONCE: usize = 24;
+
+pub struct Candidates {
+    keys: Vec<Key>,
+    before: Place,
+    /// Those that the reader is a member of.
+    private_rooms: BTreeSet<RoomId>,
+    /// Oldest first.
+    unopened: Vec<Unopened>,
+    segments_at_once: usize,
+    open: BinaryHeap<Open>,
+    ready: BinaryHeap<Place>,
+}
+
+#[derive(sqlx::FromRow)]
+struct Unopened {
+    id: SegmentId,
+    newest_millis: i64,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Open {
+    /// None of `numbers` is newer.
+    newest_millis: i64,
+    id: SegmentId,
+    numbers: Vec<Number>,
+}
+
+impl Candidates {
+    /// No more than `most` may be taken.
+    pub async fn new(database: &mut PgConnection, search: &SearchQuery, most: usize) -> sqlx::Result<Self> {
+        let private_rooms = sqlx::query_scalar(
+            "SELECT room FROM members WHERE who = $1 AND standing = 'member' AND room = coalesce($2, room)
+                AND (SELECT visibility <> 'public' FROM rooms WHERE id = room)",
+        );
+        let private_rooms = private_rooms.bind(search.reader).bind(search.room).fetch_all(&mut *database).await?;
+        let unopened = sqlx::query_as(
+            "SELECT id, newest_millis FROM search_segments WHERE oldest_millis <= $1 ORDER BY newest_millis",
+        );
+        let origin = search.room.map(Key::room).into_iter().chain(search.author.map(Key::author));
+        Ok(Self {
+            keys: search.query.keys().into_iter().chain(origin).collect(),
+            before: search.before,
+            unopened: unopened.bind(search.before.at_millis).fetch_all(&mut *database).await?,
+            segments_at_once: 1,
+            open: BinaryHeap::new(),
+            ready: unindexed(database, search, &private_rooms, most).await?,
+            private_rooms: private_rooms.into_iter().collect(),
+        })
+    }
+
+    /// Fewer than `count` only at the end.
+    pub async fn next(&mut self, database: &mut PgConnection, count: usize) -> sqlx::Result<Vec<Place>> {
+        let mut places = Vec::new();
+        while places.len() < count {
+            // Segments may overlap in time, so a place is next only once none of them can hold a newer one.
+            let unopened = self.unopened.last().map(|segment| segment.newest_millis);
+            let open = self.open.peek().map(|segment| segment.newest_millis);
+            if self.ready.peek().map(|place| place.at_millis) > unopened.max(open) {
+                places.extend(self.ready.pop());
+            } else if unopened > open {
+                self.open_segments(database).await?;
+            } else if let Some(segment) = self.open.pop() {
+                self.read_pages(database, segment).await?;
+            } else {
+                break;
+            }
+        }
+        Ok(places)
+    }
+
+    async fn open_segments(&mut self, database: &mut PgConnection) -> sqlx::Result<()> {
+        let segments = self.unopened.split_off(self.unopened.len().saturating_sub(self.segments_at_once));
+        self.segments_at_once = (self.segments_at_once * 2).min(MOST_SEGMENTS_AT_ONCE);
+        let ids: Vec<_> = segments.iter().map(|segment| segment.id).collect();
+        let lists = look_up(database, &ids, &self.keys.iter().map(|&key| key..=key).collect::<Vec<_>>()).await?;
+        for Unopened { id, newest_millis } in segments {
+            let lists: Option<Vec<_>> = self.keys.iter().map(|&key| lists.get(&(id, key))).collect();
+            let mut numbers = in_all(lists.unwrap_or_default()).map_err(damaged)?;
+            if !numbers.is_empty() && newest_millis > self.before.at_millis {
+                self.drop_later_pages(database, id, &mut numbers).await?;
+            }
+            if !numbers.is_empty() {
+                self.open.push(Open { newest_millis, id, numbers });
+            }
+        }
+        Ok(())
+    }
+
+    async fn drop_later_pages(
+        &self,
+        database: &mut PgConnection,
+        id: SegmentId,
+        numbers: &mut Vec<Number>,
+    ) -> sqlx::Result<()> {
+        for starts in look_up(database, &[id], &[Key::PAGE_STARTS..=Key::PAGE_STARTS]).await?.values() {
+            let starts = segment::page_starts(starts).map_err(damaged)?;
+            let pages = starts.partition_point(|&start| start <= self.before.at_millis);
+            numbers.retain(|&number| page_of(number) < pages);
+        }
+        Ok(())
+    }
+
+    /// Makes the newest of a segment's candidates ready.
+    async fn read_pages(&mut self, database: &mut PgConnection, mut open: Open) -> sqlx::Result<()> {
+        let by_page = open.numbers.chunk_by(|&a, &b| page_of(a) == page_of(b));
+        let by_page: Vec<_> = by_page.rev().take(PAGES_AT_ONCE).collect();
+        let key = |numbers: &[Number]| Key::page(page_of(numbers[0]));
+        let ranges: Vec<_> = by_page.iter().map(|numbers| key(numbers)..=key(numbers)).collect();
+        let pages = look_up(database, &[open.id], &ranges).await?;
+        let (mut read, mut unreadable) = (0, 0);
+        for numbers in by_page {
+            let page = pages.get(&(open.id, key(numbers))).map_or(&[][..], Vec::as_slice);
+            let page = segment::page(page).map_err(damaged)?;
+            for &number in numbers.iter().rev() {
+                let listing = page.get(number as usize % MESSAGES_PER_PAGE);
+                let listing = listing.ok_or_else(|| damaged(Damaged::DeserializeUnexpectedEnd))?;
+                if !listing.public && !self.private_rooms.contains(&listing.place.room) {
+                    unreadable += 1;
+                } else if listing.place < self.before {
+                    self.ready.push(listing.place);
+                }
+                (read, open.newest_millis) = (read + 1, listing.place.at_millis);
+            }
+        }
+        open.numbers.truncate(open.numbers.len() - read);
+        if unreadable * 2 > read && open.numbers.len() > PAGES_AT_ONCE {
+            intersect(&mut open.numbers, &self.readable(database, open.id).await?);
+        }
+        if !open.numbers.is_empty() {
+            self.open.push(open);
+        }
+        Ok(())
+    }
+
+    /// Saves a reader who may see little from going through the pages of all the rest.
+    async fn readable(&self, database: &mut PgConnection, id: SegmentId) -> sqlx::Result<Vec<Number>> {
+        let mut ranges = vec![Key::PUBLIC..=Key::PUBLIC];
+        let ends = self.private_rooms.first().zip(self.private_rooms.last());
+        ranges.extend(ends.map(|(&first, &last)| Key::room(first)..=Key::room(last)));
+        let lists = look_up(database, &[id], &ranges).await?;
+        let mut readable = Vec::new();
+        for key in self.private_rooms.iter().map(|&room| Key::room(room)).chain([Key::PUBLIC]) {
+            if let Some(list) = lists.get(&(id, key)) {
+                readable.extend(segment::numbers(list).map_err(damaged)?);
+            }
+        }
+        readable.sort();
+        Ok(readable)
+    }
+}
+
+fn page_of(number: Number) -> usize {
+    number as usize / MESSAGES_PER_PAGE
+}
+
+fn in_all(mut lists: Vec<&Vec<u8>>) -> Result<Vec<Number>, Damaged> {
+    lists.sort_by_key(|list| list.len());
+    let Some((shortest, others)) = lists.split_first() else { return Ok(Vec::new()) };
+    let mut numbers = segment::numbers(shortest)?;
+    for list in others {
+        if !numbers.is_empty() {
+            intersect(&mut numbers, &segment::numbers(list)?);
+        }
+    }
+    Ok(numbers)
+}
+
+/// Nothing is known of the backlog's words, so all of it that the reader may read is a candidate.
+async fn unindexed(
+    database: &mut PgConnection,
+    search: &SearchQuery,
+    private_rooms: &[RoomId],
+    most: usize,
+) -> sqlx::Result<BinaryHeap<Place>> {
+    let query = sqlx::query_as(
+        "SELECT millis, room, seq FROM (SELECT * FROM search_backlog ORDER BY id) commits,
+            unnest(times, rooms, seqs, authors) speech (at, room, seq, author),
+            LATERAL (SELECT round(date_part('epoch', at) * 1000)::bigint AS millis) in_millis
+         WHERE (millis, room, seq) < ($1, $2, $3) AND room = coalesce($4, room) AND author = coalesce($5, author)
+            AND (room IN (SELECT unnest($6::bigint[])) OR (SELECT visibility = 'public' FROM rooms WHERE id = room))
+         ORDER BY millis DESC, room DESC, seq DESC LIMIT $7",
+    );
+    let query = query.bind(search.before.at_millis).bind(search.before.room).bind(search.before.seq);
+    let query = query.bind(search.room).bind(search.author).bind(private_rooms).bind(most as i64);
+    Ok(query
+        .fetch_all(database)
+        .await?
+        .into_iter()
+        .map(|(at_millis, room, seq)| Place { at_millis, room, seq })
+        .collect())
+}

@@ -1,0 +1,122 @@
+//! Turning the backlog into segments, and small segments into large ones. Each step is one transaction.
+
+use std::time::Duration;
+
+use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
+
+use super::{
+    FIXED_PLANS, SEARCHED_TEXT, WANTED_EVENT, compute, damaged,
+    segments::{self, SegmentId},
+};
+use crate::{
+    ledger::{Ledger, log_failure},
+    rules::search::{
+        Place,
+        segment::{Listing, Message, Segment},
+    },
+};
+
+const TICK: Duration = Duration::from_millis(200);
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
+/// A step takes no further commit once it has this much. A message counts as its text and 64 bytes.
+const STEP_BYTES: i64 = 2 << 20;
+const COMMITS_PER_STEP: i64 = 4096;
+/// This many segments of one size class are merged. Each class is this many times the size of the one below.
+const FAN_IN: usize = 8;
+/// The bounds of the size classes. A larger segment is never merged again, which bounds a merge's time and memory.
+const CLASS_BYTES: [i64; 4] = [4 << 10, 32 << 10, 256 << 10, 2 << 20];
+
+impl Ledger {
+    pub async fn index_forever(self) {
+        loop {
+            match self.index_some().await {
+                Ok(true) => {}
+                Ok(false) => tokio::time::sleep(TICK).await,
+                Err(error) => {
+                    log_failure(&error);
+                    tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+                }
+            }
+        }
+    }
+
+    /// True if the backlog held more than one step takes.
+    async fn index_some(&self) -> sqlx::Result<bool> {
+        // Not prepared: a plan kept from when the table was tiny would scan all its dead rows.
+        let oldest = sqlx::raw_sql("SELECT id FROM search_backlog ORDER BY id LIMIT 1");
+        if oldest.fetch_all(&self.pool).await?.is_empty() {
+            return Ok(false);
+        }
+        let Some(mut step) = self.begin_step().await? else { return Ok(false) };
+        let is_behind = index_backlog(&mut step).await?;
+        step.commit().await?;
+        while let Some(mut step) = self.begin_step().await? {
+            let merged = merge(&mut step).await?;
+            step.commit().await?;
+            if !merged {
+                break;
+            }
+        }
+        Ok(is_behind)
+    }
+
+    /// None while another hub takes a step.
+    async fn begin_step(&self) -> sqlx::Result<Option<Transaction<'static, Postgres>>> {
+        // A step that a crash loses is simply taken again, and one whose hub has frozen must give up the lock.
+        let begin = format!(
+            "BEGIN ISOLATION LEVEL READ COMMITTED; {FIXED_PLANS};
+             SET LOCAL synchronous_commit = off; SET LOCAL idle_in_transaction_session_timeout = '30s'"
+        );
+        let mut step = self.pool.begin_with(AssertSqlSafe(begin)).await?;
+        let lock = sqlx::query_scalar("SELECT pg_try_advisory_xact_lock(search_lock())");
+        let locked: bool = lock.fetch_one(&mut *step).await?;
+        Ok(locked.then_some(step))
+    }
+}
+
+async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
+    let sizes =
+        sqlx::query_as("SELECT id, text_bytes + 64 * cardinality(seqs) FROM search_backlog ORDER BY id LIMIT $1");
+    let sizes: Vec<(i64, i64)> = sizes.bind(COMMITS_PER_STEP).fetch_all(&mut *database).await?;
+    let (mut commits, mut bytes) = (Vec::new(), 0);
+    for &(id, size) in &sizes {
+        if bytes < STEP_BYTES {
+            commits.push(id);
+            bytes += size;
+        }
+    }
+    let sql = format!(
+        "WITH taken AS (DELETE FROM search_backlog WHERE id = ANY($1) RETURNING rooms, seqs)
+         SELECT round(date_part('epoch', at) * 1000)::bigint, e.room, e.seq,
+            (SELECT visibility = 'public' FROM rooms WHERE id = e.room), author, {SEARCHED_TEXT}
+         FROM taken, unnest(rooms, seqs) wanted (room, seq), {WANTED_EVENT}"
+    );
+    let rows = sqlx::query_as(AssertSqlSafe(sql)).bind(&commits).fetch_all(&mut *database).await?;
+    let message = |(at_millis, room, seq, public, author, text)| Message {
+        listing: Listing { place: Place { at_millis, room, seq }, public },
+        author,
+        text,
+    };
+    let messages: Vec<_> = rows.into_iter().map(message).collect();
+    if !messages.is_empty() {
+        segments::store(database, &compute(|| Segment::build(messages)).await?).await?;
+    }
+    Ok(bytes >= STEP_BYTES || sizes.len() as i64 == COMMITS_PER_STEP)
+}
+
+/// False if there was nothing to merge.
+async fn merge(database: &mut PgConnection) -> sqlx::Result<bool> {
+    let crowded = sqlx::query_scalar(
+        "SELECT array_agg(id ORDER BY newest_millis) FROM search_segments, width_bucket(bytes, $1::bigint[]) class
+         WHERE class < cardinality($1) GROUP BY class HAVING count(*) >= $2 ORDER BY class LIMIT 1",
+    );
+    let crowded: Option<Vec<SegmentId>> =
+        crowded.bind(CLASS_BYTES).bind(FAN_IN as i64).fetch_optional(&mut *database).await?;
+    let Some(crowded) = crowded else { return Ok(false) };
+    let mut parts = Vec::new();
+    for &segment in &crowded[..FAN_IN] {
+        parts.push(segments::take(database, segment).await?);
+    }
+    let merged = compute(move || Segment::merge(&parts)).await?.map_err(damaged)?;
+    segments::store(database, &merged).await.map(|()| true)
+}

@@ -1,0 +1,69 @@
+//! Storing segments, and looking keys up in them.
+
+use std::{collections::BTreeMap, ops::RangeInclusive};
+
+use sqlx::PgConnection;
+
+use super::damaged;
+use crate::rules::search::{Key, entries, segment::Segment};
+
+pub type SegmentId = i64;
+
+pub async fn store(database: &mut PgConnection, segment: &Segment) -> sqlx::Result<()> {
+    let shelves = || segment.shelves.iter();
+    let query = sqlx::query(
+        "WITH made AS (INSERT INTO search_segments (messages, bytes, oldest_millis, newest_millis)
+            VALUES ($1, $2, $3, $4) RETURNING id)
+         INSERT INTO search_shelves SELECT * FROM made, unnest($5::bigint[], $6::bigint[], $7::bytea[])",
+    );
+    query
+        .bind(segment.messages as i64)
+        .bind(shelves().map(|shelf| shelf.entries.len() as i64).sum::<i64>())
+        .bind(segment.oldest_millis)
+        .bind(segment.newest_millis)
+        .bind(shelves().map(|shelf| shelf.first_key.0).collect::<Vec<_>>())
+        .bind(shelves().map(|shelf| shelf.last_key.0).collect::<Vec<_>>())
+        .bind(shelves().map(|shelf| shelf.entries.as_slice()).collect::<Vec<_>>())
+        .execute(database)
+        .await
+        .map(drop)
+}
+
+/// Deletes a segment, and returns its shelves in order.
+pub async fn take(database: &mut PgConnection, segment: SegmentId) -> sqlx::Result<Vec<Vec<u8>>> {
+    let query = sqlx::query_scalar(
+        "WITH gone AS (DELETE FROM search_segments WHERE id = $1),
+            shelves AS (DELETE FROM search_shelves WHERE segment = $1 RETURNING last_key, entries)
+         SELECT entries FROM shelves ORDER BY last_key",
+    );
+    query.bind(segment).fetch_all(database).await
+}
+
+/// The entries that `segments` have in any of `ranges`.
+pub async fn look_up(
+    database: &mut PgConnection,
+    segments: &[SegmentId],
+    ranges: &[RangeInclusive<Key>],
+) -> sqlx::Result<BTreeMap<(SegmentId, Key), Vec<u8>>> {
+    let mut found = BTreeMap::new();
+    if segments.is_empty() {
+        return Ok(found);
+    }
+    let query = sqlx::query_as(
+        "SELECT id, n, entries FROM unnest($1::bigint[]) segments (id),
+            unnest($2::bigint[], $3::bigint[]) WITH ORDINALITY ranges (low, high, n),
+            LATERAL (SELECT entries FROM search_shelves WHERE segment = id AND first_key <= high
+                AND last_key BETWEEN low AND coalesce(
+                    (SELECT min(last_key) FROM search_shelves WHERE segment = id AND last_key >= high), high)
+                OFFSET 0) shelves",
+    );
+    let (lows, highs): (Vec<_>, Vec<_>) = ranges.iter().map(|range| (range.start().0, range.end().0)).unzip();
+    let shelves: Vec<(SegmentId, i64, Vec<u8>)> =
+        query.bind(segments).bind(lows).bind(highs).fetch_all(database).await?;
+    for (segment, n, shelf) in shelves {
+        let wanted =
+            entries(&shelf).map_err(damaged)?.into_iter().filter(|(key, _)| ranges[n as usize - 1].contains(key));
+        found.extend(wanted.map(|(key, value)| ((segment, key), value.to_vec())));
+    }
+    Ok(found)
+}

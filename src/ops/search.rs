@@ -1,0 +1,59 @@
+//! Searching all that the caller may read.
+
+use std::sync::Arc;
+
+use super::{Call, call::page_size};
+use crate::{
+    ledger::{Hit, Hits, SearchQuery},
+    rules::{
+        Act, MAIN_LINE,
+        search::{Place, Query},
+    },
+    wire::{Action, Read, Refusal, Search, SearchResult, SearchResults},
+};
+
+const DEFAULT_RESULTS: i64 = 20;
+const MOST_RESULTS: i64 = 100;
+/// Texts are cut, but an event's lists of names can be long too. No result is added once this is reached.
+const MOST_REPLY_BYTES: usize = 256 * 1024;
+const CONTEXT_BEFORE: i64 = 5;
+const CONTEXT_AFTER: i64 = 3;
+
+pub async fn search(mut call: Call, request: Search) -> Result<SearchResults, Refusal> {
+    let query = Arc::new(Query::parse(&request.q)?);
+    let limit = page_size(request.limit, DEFAULT_RESULTS, MOST_RESULTS)? as usize;
+    let before = request.cursor.as_deref().map_or(Ok(Place::END), str::parse)?;
+    let reader = call.who.as_ref().map(|who| who.id);
+    let mut search = SearchQuery { query, reader, room: None, author: None, before, limit };
+    if let Some(name) = &request.from {
+        search.author = Some(call.person(name).await?.id);
+    }
+    if let Some(name) = &request.room {
+        let room = call.room(name).await?;
+        // Refused exactly as a `read` would be.
+        call.consult(&room, Act::Look { thread: MAIN_LINE }).await?;
+        search.room = Some(room.name.id);
+    }
+    call.pass_turn();
+
+    let Hits { mut hits, mut go_on_before } = call.hub.ledger.search(&search).await?;
+    let mut bytes = 0;
+    let filling = hits.iter().position(|hit| {
+        bytes += serde_json::to_vec(&hit.event).map_or(0, |json| json.len());
+        bytes >= MOST_REPLY_BYTES
+    });
+    if let Some(last) = filling.filter(|last| last + 1 < hits.len()) {
+        hits.truncate(last + 1);
+        go_on_before = Some(hits[last].place);
+    }
+    let cursor = go_on_before.map(|place| place.to_string());
+    let go_on = cursor.as_ref().map(|cursor| Action::new("more", "Search further back", &request.cursor(cursor)));
+    let results = hits.into_iter().map(result).collect();
+    Ok(SearchResults { results, more: cursor.is_some(), cursor, actions: go_on.into_iter().collect() })
+}
+
+fn result(Hit { room_name, event, .. }: Hit) -> SearchResult {
+    let around = Read::new(&room_name).before(event.seq + CONTEXT_AFTER + 1).limit(CONTEXT_BEFORE + 1 + CONTEXT_AFTER);
+    let read = Action::new("read", "Read it in context", &Read { thread: event.thread, ..around });
+    SearchResult { room: room_name, event, actions: vec![read] }
+}

@@ -1,0 +1,133 @@
+//! Splitting text into words, and the forms under which each can be found.
+
+use std::{borrow::Cow, iter::once, ops::Range};
+
+use caseless::Caseless;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, char::is_combining_mark, is_nfkc_quick};
+
+use crate::rules::text::is_invisible;
+
+/// How many neighbouring parts of a camelCase word can be found together, short of the whole.
+const MOST_PARTS_IN_A_RUN: usize = 4;
+/// A word with more is a blob, such as base64, and is found only whole.
+const MOST_PARTS: usize = 16;
+
+/// NFKC, without what draws nothing.
+pub fn normalise(text: &str) -> Cow<'_, str> {
+    let is_normal = || !text.contains(is_invisible) && is_nfkc_quick(text.chars()) == IsNormalized::Yes;
+    match text.is_ascii() || is_normal() {
+        true => Cow::Borrowed(text),
+        false => text.chars().filter(|&c| !is_invisible(c)).nfkc().collect(),
+    }
+}
+
+/// A text with its case folded, as words and the gaps between them.
+pub struct Words {
+    folded: String,
+    words: Vec<Word>,
+    /// The start and end of every word, and between them the start of each of its later camelCase parts.
+    cuts: Vec<usize>,
+}
+
+struct Word {
+    cuts: Range<usize>,
+    /// Its offset in the normalised text.
+    offset: usize,
+}
+
+/// A whole word, or a run of its parts.
+#[derive(Clone, Copy)]
+pub struct Form<'a> {
+    pub text: &'a str,
+    pub starts_word: bool,
+    pub ends_word: bool,
+}
+
+impl Words {
+    pub fn of(text: &str) -> Self {
+        let text = normalise(text);
+        let mut all = Self { folded: String::with_capacity(text.len()), words: Vec::new(), cuts: Vec::new() };
+        let mut chars = text.char_indices().peekable();
+        while let Some((offset, first)) = chars.next() {
+            let start = all.folded.len();
+            all.push_folded(first);
+            if !first.is_alphanumeric() && !stands_alone(first) {
+                continue;
+            }
+            let (first_cut, mut previous) = (all.cuts.len(), first);
+            all.cuts.push(start);
+            while let Some((_, c)) = chars.next_if(|&(_, c)| !stands_alone(first) && continues_word(c)) {
+                let lower_follows = chars.peek().is_some_and(|(_, next)| next.is_lowercase());
+                if c.is_uppercase() && (!previous.is_uppercase() || lower_follows) {
+                    all.cuts.push(all.folded.len());
+                }
+                all.push_folded(c);
+                previous = c;
+            }
+            if all.cuts.len() - first_cut > MOST_PARTS {
+                all.cuts.truncate(first_cut + 1);
+            }
+            all.cuts.push(all.folded.len());
+            all.words.push(Word { cuts: first_cut..all.cuts.len(), offset });
+        }
+        all
+    }
+
+    fn push_folded(&mut self, c: char) {
+        match c {
+            _ if c.is_ascii() => self.folded.push(c.to_ascii_lowercase()),
+            '‘' | '’' => self.folded.push('\''),
+            _ if stands_alone(c) => self.folded.push(c),
+            _ => self.folded.extend(once(c).default_case_fold()),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.words.len()
+    }
+
+    pub fn offset(&self, word: usize) -> usize {
+        self.words[word].offset
+    }
+
+    fn span(&self, word: usize) -> Range<usize> {
+        let cuts = &self.words[word].cuts;
+        self.cuts[cuts.start]..self.cuts[cuts.end - 1]
+    }
+
+    pub fn whole(&self, word: usize) -> &str {
+        &self.folded[self.span(word)]
+    }
+
+    /// The spaces and punctuation before a word or, given [`Words::count`], after the last.
+    pub fn gap_before(&self, word: usize) -> &str {
+        let start = word.checked_sub(1).map_or(0, |earlier| self.span(earlier).end);
+        let end = if word == self.count() { self.folded.len() } else { self.span(word).start };
+        &self.folded[start..end]
+    }
+
+    pub fn forms(&self, word: usize) -> impl Iterator<Item = Form<'_>> {
+        let cuts = &self.cuts[self.words[word].cuts.clone()];
+        let parts = cuts.len() - 1;
+        let runs = (0..parts)
+            .flat_map(move |from| (from + 1..=parts.min(from + MOST_PARTS_IN_A_RUN)).map(move |to| (from, to)));
+        runs.chain((parts > MOST_PARTS_IN_A_RUN).then_some((0, parts))).map(move |(from, to)| Form {
+            text: &self.folded[cuts[from]..cuts[to]],
+            starts_word: from == 0,
+            ends_word: to == parts,
+        })
+    }
+}
+
+fn continues_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || (!c.is_ascii() && !stands_alone(c) && (c.is_alphanumeric() || is_combining_mark(c)))
+}
+
+/// Where spaces do not mark the words, each character counts as one: Thai and Lao, Myanmar, Khmer, kana, Han and
+/// Hangul. So does an emoji.
+pub fn stands_alone(c: char) -> bool {
+    matches!(c, '\u{E01}'..='\u{EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17D3}'
+        | '\u{3005}'..='\u{3007}' | '\u{3041}'..='\u{30FA}' | '\u{30FC}'..='\u{312F}' | '\u{31F0}'..='\u{31FF}'
+        | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}' | '\u{AC00}'..='\u{D7A3}'
+        | '\u{2600}'..='\u{27BF}' | '\u{2B00}'..='\u{2BFF}' | '\u{1F000}'..='\u{1FAFF}')
+}
