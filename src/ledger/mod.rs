@@ -12,6 +12,7 @@ mod identities;
 mod inbox;
 mod presence;
 mod rooms;
+mod search;
 mod sweep;
 mod writer;
 
@@ -35,6 +36,7 @@ pub use events::{Slice, Window};
 pub use identities::{Bearer, NewAgent, SecretHash};
 pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
 pub use rooms::{NewRoom, RoomName};
+pub use search::{Hit, Hits, SearchQuery};
 pub use writer::{Fate, Verdict, Writer};
 
 use crate::{

@@ -12,6 +12,7 @@ mod inbox;
 mod markdown;
 mod rooms;
 mod turns;
+mod search;
 
 pub use asks::{ask, ask_standing, asks, hanging_ask};
 pub use brief::brief;
@@ -23,6 +24,7 @@ pub use inbox::{acked, inbox};
 pub use markdown::{markdown_event, markdown_title};
 pub use rooms::{created_room, invitation, members, membership, room_state, rooms, wake_setting};
 pub use turns::{floor, lease, leases, released, yielded};
+pub use search::search_results;
 
 use crate::{
     rules::{

@@ -31,6 +31,7 @@ mod rooms;
 mod slow_clients;
 mod sockets;
 mod storage;
+mod search;
 mod support;
 mod threads;
 mod versions;

@@ -1,6 +1,7 @@
 //! What can be measured: a subcommand and a file for each.
 
 mod asks;
+mod search;
 mod sends;
 mod startup;
 
@@ -12,6 +13,8 @@ use crate::report::print;
 pub enum Scenario {
     /// The memory that open asks take, and how soon many that fall due together are returned
     Asks(asks::Options),
+    /// Search latency over a million messages, with every result checked
+    Search(search::Options),
     /// Durable sends a second and their latency, each client waiting for its reply
     Sends(sends::Options),
     /// Time to ready on a first start and on a restart, and idle memory
@@ -22,6 +25,7 @@ impl Scenario {
     pub async fn run(self, json: bool) -> anyhow::Result<ExitCode> {
         match self {
             Scenario::Asks(options) => print(&asks::run(options).await?, json),
+            Scenario::Search(options) => print(&search::run(options).await?, json),
             Scenario::Sends(options) => print(&sends::run(options).await?, json),
             Scenario::Startup(options) => print(&startup::run(options).await?, json),
         }
