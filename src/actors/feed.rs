@@ -97,19 +97,7 @@ impl Feed {
         }
         let place = |seq: Seq| (seq.clamp(forgotten, tail.head) - forgotten) as usize;
         let range = place(window.after.min(window.through))..place(window.through);
-        let mut admitted = tail.entries.range(range).filter(|entry| window.admits(entry));
-        let (mut slice, mut bytes) = (Slice::default(), 0);
-        while let Some(entry) = if window.keep_newest { admitted.next_back() } else { admitted.next() } {
-            if slice.entries.len() == window.most_events || bytes >= window.most_bytes {
-                slice.more = true;
-                break;
-            }
-            bytes += entry.size_bytes();
-            slice.entries.push(entry.clone());
-        }
-        if window.keep_newest {
-            slice.entries.reverse();
-        }
+        let slice = window.fill(tail.entries.range(range).filter(|entry| window.admits(entry)).cloned());
         (covers_start || slice.more).then_some(slice)
     }
 }

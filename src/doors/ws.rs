@@ -28,7 +28,7 @@ pub async fn upgrade(
 ) -> HttpResponse {
     let accept = async {
         let call = http::call(hub, &request).await?;
-        let mailbox = call.mailbox()?;
+        let mailbox = call.listen()?;
         let (outbox, outgoing) = Outbox::new(guard.stall);
         let socket =
             Socket { session: Session::start(call, mailbox, outbox), outgoing: Some(outgoing), partial: Vec::new() };

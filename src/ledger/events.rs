@@ -31,6 +31,23 @@ impl Window {
         Self { after, through, line: None, speech_not_by: None, keep_newest: false, most_events, most_bytes }
     }
 
+    /// As many of `admitted`, which comes oldest first, as fit.
+    pub fn fill(&self, mut admitted: impl DoubleEndedIterator<Item = Arc<Entry>>) -> Slice {
+        let (mut slice, mut bytes) = (Slice::default(), 0);
+        while let Some(entry) = if self.keep_newest { admitted.next_back() } else { admitted.next() } {
+            if slice.entries.len() == self.most_events || bytes >= self.most_bytes {
+                slice.more = true;
+                break;
+            }
+            bytes += entry.size_bytes();
+            slice.entries.push(entry);
+        }
+        if self.keep_newest {
+            slice.entries.reverse();
+        }
+        slice
+    }
+
     pub fn admits(&self, entry: &Entry) -> bool {
         let in_line = self.line.is_none_or(|line| entry.line() == line);
         match self.speech_not_by {
@@ -68,11 +85,12 @@ fn selection(window: &Window) -> String {
 impl Ledger {
     pub async fn events(&self, room: RoomId, window: &Window) -> Result<Slice, Refusal> {
         let order = if window.keep_newest { "seq DESC" } else { "seq" };
-        // Sizes are known without fetching the text, so what does not fit is never read.
+        // Sizes are known without fetching the text, so little that does not fit is ever read.
+        // They are understated here: `Window::fill` has the last word.
         let sql = format!(
             "SELECT {EVENT_JSON}, e.author, e.speech, e.found FROM (
                 SELECT *, count(*) OVER () AS found, row_number() OVER earlier AS place,
-                    sum(128 + coalesce(octet_length(content), 0) + coalesce(octet_length(extra::text), 0))
+                    sum(128 + coalesce(octet_length(content), 0) + greatest(octet_length(extra::text) - 400, 0) / 8)
                         OVER earlier AS bytes_before
                 FROM (SELECT * FROM ({}) selected ORDER BY {order} LIMIT $6 + 1) limited
                 WINDOW earlier AS (ORDER BY {order} ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
@@ -93,7 +111,8 @@ impl Ledger {
             .map_err(failed)?;
         let more = rows.first().is_some_and(|row| row.3 as usize > rows.len());
         let entries = rows.into_iter().map(|(event, author, speech, _)| Arc::new(Entry::new(event.0, author, speech)));
-        Ok(Slice { entries: entries.collect(), more })
+        let slice = window.fill(entries);
+        Ok(Slice { more: more || slice.more, ..slice })
     }
 
     /// How many events a window has, whatever its bounds on size.

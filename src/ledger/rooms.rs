@@ -108,15 +108,19 @@ impl Ledger {
     /// Settles an unknown outcome: waits out any commit in progress, and makes all later ones lose.
     /// Returns the revision that the room had reached.
     pub async fn fence_room(&self, room: RoomId) -> Result<Revision, Refusal> {
-        query_scalar(
+        // Without the timeout, a few locked rooms would take up every connection.
+        let mut transaction = self.pool.begin_with("BEGIN; SET LOCAL lock_timeout = '3s'").await.map_err(failed)?;
+        let reached = query_scalar(
             "UPDATE rooms SET revision = $2 FROM (SELECT revision FROM rooms WHERE id = $1 FOR NO KEY UPDATE) reached
              WHERE id = $1 RETURNING reached.revision",
         )
         .bind(room)
         .bind(rand::random::<Revision>())
-        .fetch_one(&self.pool)
+        .fetch_one(&mut *transaction)
         .await
-        .map_err(failed)
+        .map_err(failed)?;
+        transaction.commit().await.map_err(failed)?;
+        Ok(reached)
     }
 
     pub async fn find_facts(&self, room: RoomId, needs: &[Need]) -> Result<Found, Refusal> {

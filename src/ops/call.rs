@@ -97,7 +97,13 @@ impl Call {
         self.hub.ledger.find_person(name).await?.ok_or_else(unknown)
     }
 
-    pub fn mailbox(&self) -> Result<Arc<Mailbox>, Refusal> {
+    /// The mailbox, for a socket. Opening one counts as a request.
+    pub fn listen(&self) -> Result<Arc<Mailbox>, Refusal> {
+        self.admit(Access::Participant)?;
+        self.mailbox()
+    }
+
+    pub(super) fn mailbox(&self) -> Result<Arc<Mailbox>, Refusal> {
         Ok(self.hub.actors.mailbox(self.me()?.id))
     }
 

@@ -19,17 +19,18 @@ pub(super) struct Step<'a> {
 impl Room {
     pub fn decide(&mut self, command: &Command, now: Time) -> Result<Decision, Halt> {
         let caller = command.who.as_ref().map(|who| who.id);
-        self.admit(caller, &command.act)?;
         let (mut changes, mut replaced) = (Changes::default(), None);
-        let effect = match (&command.act, &command.who) {
-            (Act::Peek, _) => Effect::Done,
-            (Act::Look { thread }, _) => {
+        let effect = match (self.admit(caller, &command.act), &command.act, &command.who) {
+            (Err(Halt::Refused(refusal)), ..) => self.posted_earlier(command)?.ok_or(refusal)?,
+            (Err(halt), ..) => return Err(halt),
+            (_, Act::Peek, _) => Effect::Done,
+            (_, Act::Look { thread }, _) => {
                 let line = self.line_of(*thread)?;
                 Effect::Looked { line, floor: self.shown_floor(line, now) }
             }
-            (Act::Leases, _) => Effect::Leases(self.leases_at(now).cloned().collect()),
-            (_, None) => return Err(Code::Unauthenticated.because("Changing a room takes a token.").into()),
-            (_, Some(who)) => {
+            (_, Act::Leases, _) => Effect::Leases(self.leases_at(now).cloned().collect()),
+            (_, _, None) => return Err(Code::Unauthenticated.because("Changing a room takes a token.").into()),
+            (_, _, Some(who)) => {
                 let mut step = Step { room: self, who, now, changes, replaced };
                 let effect = step.run_once_per_key(command)?;
                 (changes, replaced) = (step.changes, step.replaced);

@@ -77,6 +77,18 @@ impl Room {
         (!self.facts.keys.contains_key(&id)).then_some(Need::Key(id.0, id.1))
     }
 
+    /// Someone who has left since may still learn that its request went through. That shows it only its own event.
+    pub(super) fn posted_earlier(&self, command: &Command) -> Result<Option<Effect>, Halt> {
+        let (Some(who), Some(key)) = (&command.who, &command.key) else { return Ok(None) };
+        let unchecked = || Halt::Needs(Need::Key(who.id, key.clone()));
+        let (uses, fingerprint) =
+            (self.facts.keys.get(&(who.id, key.clone())).ok_or_else(unchecked)?, command.act.fingerprint());
+        let same = uses.iter().find(|used| used.fingerprint == fingerprint);
+        Ok(same.and_then(|used| {
+            Some(Effect::Posted { seq: used.seq?, version: used.version, entry: None, unresolved: Vec::new() })
+        }))
+    }
+
     /// The earlier answer to this request, or None if it should go ahead.
     fn replay(&self, uses: &[KeyUse], act: &Act, fingerprint: i64, now: Time) -> Result<Option<Effect>, Halt> {
         if let Some(same) = uses.iter().find(|used| used.fingerprint == fingerprint) {

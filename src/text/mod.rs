@@ -11,8 +11,8 @@ mod identity;
 mod inbox;
 mod markdown;
 mod rooms;
-mod turns;
 mod search;
+mod turns;
 
 pub use asks::{ask, ask_standing, asks, hanging_ask};
 pub use brief::brief;
@@ -23,8 +23,8 @@ pub use identity::{me, status};
 pub use inbox::{acked, inbox};
 pub use markdown::{markdown_event, markdown_title};
 pub use rooms::{created_room, invitation, members, membership, room_state, rooms, wake_setting};
-pub use turns::{floor, lease, leases, released, yielded};
 pub use search::search_results;
+pub use turns::{floor, lease, leases, released, yielded};
 
 use crate::{
     rules::{

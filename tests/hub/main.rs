@@ -2,9 +2,9 @@
 
 mod ask_drafts;
 mod asks;
+mod attachments;
 mod balls;
 mod brief;
-mod attachments;
 mod cli;
 mod client;
 mod cluster;
@@ -28,10 +28,10 @@ mod reading;
 mod retries;
 mod room_admin;
 mod rooms;
+mod search;
 mod slow_clients;
 mod sockets;
 mod storage;
-mod search;
 mod support;
 mod threads;
 mod versions;

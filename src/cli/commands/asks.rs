@@ -35,6 +35,8 @@ pub enum Command {
         #[arg(long, value_name = "RECEIPT")]
         ack: Option<String>,
         #[command(flatten)]
+        files: super::attachments::Files,
+        #[command(flatten)]
         seen: Basis,
         #[command(flatten)]
         key: RetryKey,
@@ -107,6 +109,8 @@ pub struct Question {
     #[arg(long)]
     wait: bool,
     #[command(flatten)]
+    files: super::attachments::Files,
+    #[command(flatten)]
     seen: Basis,
     #[command(flatten)]
     key: RetryKey,
@@ -137,11 +141,15 @@ impl Command {
             Command::Decline(step) => {
                 step.run(globals, |ask, content, seen, key| Decline { ask, content, seen, key }).await
             }
-            Command::Answer { ask, content, ack, seen, key } => {
+            Command::Answer { ask, content, ack, files, seen, key } => {
                 let answer = async |content| {
                     let session = Session::open(globals)?;
                     let (place, seen) = seen.for_step(&session, &ask).await?;
-                    let request = Answer { ask, content, seen, attachments: None, ack, key: key.or_fresh() };
+                    let attachments = match files.is_empty() {
+                        true => None,
+                        false => files.upload_to(&session, &session.look_up(&GetAsk::new(&ask)).await?.room).await?,
+                    };
+                    let request = Answer { ask, content, seen, attachments, ack, key: key.or_fresh() };
                     say(&session, place, request).await
                 };
                 content.deliver(answer).await
@@ -158,8 +166,20 @@ impl Command {
 
 impl Question {
     async fn run(self, globals: &Globals) -> Outcome {
-        let Self { room, content, deadline, to, mut condition, thread, follows, same_condition, wait, seen, key } =
-            self;
+        let Self {
+            room,
+            content,
+            deadline,
+            to,
+            mut condition,
+            thread,
+            follows,
+            same_condition,
+            wait,
+            files,
+            seen,
+            key,
+        } = self;
         let post = async |content| {
             let session = Session::open(globals)?;
             if let Some(earlier) = follows.as_ref().filter(|_| same_condition) {
@@ -167,7 +187,8 @@ impl Question {
             }
             let place = Place::in_room(&session, &room, thread).await?;
             let (seen, key) = (seen.or_remembered(&session, &place), key.or_fresh());
-            let question = PostAsk::new(room, content, deadline.unwrap_or_default());
+            let attachments = files.upload_to(&session, &room).await?;
+            let question = PostAsk { attachments, ..PostAsk::new(room, content, deadline.unwrap_or_default()) };
             let sent =
                 speak(&session, place, PostAsk { to, condition, seen, thread, follows, key, ..question }).await?;
             Ok((session, sent))

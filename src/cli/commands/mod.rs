@@ -2,8 +2,8 @@
 
 mod amend;
 mod asks;
-mod export;
 mod attachments;
+mod export;
 mod identity;
 mod inbox;
 mod pending;

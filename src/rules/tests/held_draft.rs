@@ -129,7 +129,7 @@ proptest! {
                 match world.run(who, Some(key), act) {
                     Ok(Outcome { effect: Effect::Posted { seq, .. }, .. }) => assert!(posted.is_none_or(|was| was == seq)),
                     Ok(_) => assert_eq!(posted, None),
-                    Err(refusal) => assert_eq!(refusal.code, "not_a_member"),
+                    Err(refusal) => assert_eq!((refusal.code.as_str(), posted), ("not_a_member", None)),
                 }
                 assert_eq!((world.head(), world.drafts.clone()), before, "a retry changed something");
             } else {

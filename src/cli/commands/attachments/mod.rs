@@ -73,6 +73,10 @@ pub struct Files {
 }
 
 impl Files {
+    pub fn is_empty(&self) -> bool {
+        self.attach.is_empty() && self.attachments.is_empty()
+    }
+
     /// Uploads those that need it, and gives the request's `attachments`.
     pub async fn upload_to(self, session: &Session<'_>, room: &str) -> Outcome<Option<Vec<String>>> {
         let Self { attach, attachments: mut ids } = self;
