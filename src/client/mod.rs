@@ -13,6 +13,7 @@
 //! # }
 //! ```
 
+mod attachments;
 mod socket;
 
 use std::time::Duration;
@@ -22,6 +23,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::{Host, Url};
 
+pub use attachments::IncomingFile;
 pub use socket::{Pushes, Socket};
 
 use crate::wire::{Arguments, Problem, Request, Route};
@@ -62,6 +64,10 @@ impl Error {
             cause = deeper;
         }
         Error::Unreachable(cause.to_string())
+    }
+
+    fn not_a_token() -> Self {
+        Error::Invalid("the token has a line break or a control character in it".into())
     }
 
     fn unreadable(error: serde_json::Error) -> Self {
@@ -151,7 +157,10 @@ impl Client {
 }
 
 async fn succeed(request: reqwest::RequestBuilder) -> Result<reqwest::Response, Error> {
-    let response = request.send().await.map_err(Error::unreachable)?;
+    // The token is the only part of a request that is not escaped.
+    let unsent =
+        |error: reqwest::Error| if error.is_builder() { Error::not_a_token() } else { Error::unreachable(error) };
+    let response = request.send().await.map_err(unsent)?;
     let status = response.status();
     if status.is_success() {
         return Ok(response);

@@ -9,6 +9,7 @@ use actix_web::{
 };
 use percent_encoding::percent_decode_str;
 
+use super::ws;
 use crate::{
     ops::{CATALOGUE, Call, Hub, Input, MOST_INPUT_BYTES, Operation, Reply},
     rules::text::quoted,
@@ -20,7 +21,15 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 pub async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload) -> HttpResponse {
     match answer(hub, &request, body).await {
         Ok(reply) => json_response(reply.status, "application/json").body(reply.json),
-        Err(refusal) => problem_response(&refusal),
+        Err(refusal) => {
+            let mut response = problem_response(&refusal);
+            if refusal.is(Code::WrongMethod)
+                && let Ok(allowed) = methods_at(request.path()).join(", ").try_into()
+            {
+                response.headers_mut().insert(header::ALLOW, allowed);
+            }
+            response
+        }
     }
 }
 
@@ -28,19 +37,7 @@ async fn answer(hub: web::Data<Hub>, request: &HttpRequest, body: web::Payload) 
     let (operation, from_path) = route(request)?;
     let call = call(hub, request).await?;
     let mut input = Input::parse(&read_body(request, body).await?)?;
-    for (field, text) in from_path {
-        input.add_text(field, unescape(text)?);
-    }
-    for pair in request.query_string().split('&').filter(|pair| !pair.is_empty()) {
-        let pair = pair.replace('+', " ");
-        let (field, text) = pair.split_once('=').unwrap_or((&pair, "true"));
-        input.add_text(unescape(field)?, unescape(text)?);
-    }
-    if let Some(key) = request.headers().get("idempotency-key").filter(|_| operation.takes("key")) {
-        let key =
-            str::from_utf8(key.as_bytes()).map_err(|_| Code::BadInput.because("Idempotency-Key is not UTF-8."))?;
-        input.add_text("key", key.strip_prefix('"').and_then(|key| key.strip_suffix('"')).unwrap_or(key));
-    }
+    add_from_head(&mut input, request, from_path, operation.takes("key"))?;
     if request.method() != "POST" && input.has("ack") {
         return Err(Code::BadInput.because("A GET changes nothing. To `ack` as well, use POST."));
     }
@@ -49,16 +46,23 @@ async fn answer(hub: web::Data<Hub>, request: &HttpRequest, body: web::Payload) 
 
 type PathFields<'r> = Vec<(&'static str, &'r str)>;
 
+/// The inbox takes a POST too, which may ack as it looks.
+fn methods_of(operation: &Operation) -> impl Iterator<Item = &'static str> {
+    [operation.route.method].into_iter().chain((operation.route.name == CheckInbox::NAME).then_some("POST"))
+}
+
+fn methods_at(path: &str) -> Vec<&'static str> {
+    let here = CATALOGUE.iter().filter(|operation| operation.route.captures(path).is_some());
+    here.flat_map(methods_of).chain((path == ws::PATH).then_some("GET")).collect()
+}
+
 fn route(request: &HttpRequest) -> Result<(&'static Operation, PathFields<'_>), Refusal> {
     let (method, path) = (request.method().as_str(), request.uri().path());
-    let mut other_methods = Vec::new();
-    for operation in CATALOGUE.iter() {
-        let Some(fields) = operation.route.captures(path) else { continue };
-        if operation.route.method == method || (method == "POST" && operation.route.name == CheckInbox::NAME) {
-            return Ok((operation, fields));
-        }
-        other_methods.push(operation.route.method);
+    let mut candidates = CATALOGUE.iter().filter(|operation| methods_of(operation).any(|taken| taken == method));
+    if let Some(found) = candidates.find_map(|operation| Some((operation, operation.route.captures(path)?))) {
+        return Ok(found);
     }
+    let other_methods = methods_at(path);
     if !other_methods.is_empty() {
         return Err(Code::WrongMethod.because(format!("{} takes {}.", quoted(path), other_methods.join(" or "))));
     }
@@ -88,6 +92,29 @@ async fn read_body(request: &HttpRequest, body: web::Payload) -> Result<web::Byt
         .map_err(|_| Code::BadInput.because("The body broke off."))
 }
 
+/// The fields of the path, the query and the headers.
+pub fn add_from_head(
+    input: &mut Input,
+    request: &HttpRequest,
+    from_path: PathFields,
+    takes_key: bool,
+) -> Result<(), Refusal> {
+    for (field, text) in from_path {
+        input.add_text(field, unescape(text)?);
+    }
+    for pair in request.query_string().split('&').filter(|pair| !pair.is_empty()) {
+        let pair = pair.replace('+', " ");
+        let (field, text) = pair.split_once('=').unwrap_or((&pair, "true"));
+        input.add_text(unescape(field)?, unescape(text)?);
+    }
+    if let Some(key) = request.headers().get("idempotency-key").filter(|_| takes_key) {
+        let key =
+            str::from_utf8(key.as_bytes()).map_err(|_| Code::BadInput.because("Idempotency-Key is not UTF-8."))?;
+        input.add_text("key", key.strip_prefix('"').and_then(|key| key.strip_suffix('"')).unwrap_or(key));
+    }
+    Ok(())
+}
+
 fn unescape(text: &str) -> Result<String, Refusal> {
     let not_text = |_| Code::BadInput.because(format!("{} in the URL is not percent-encoded UTF-8.", quoted(text)));
     Ok(percent_decode_str(text).decode_utf8().map_err(not_text)?.into_owned())
@@ -104,7 +131,7 @@ pub fn problem_response(problem: &Problem) -> HttpResponse {
     response.json(problem)
 }
 
-fn json_response(status: u16, content_type: &'static str) -> actix_web::HttpResponseBuilder {
+pub fn json_response(status: u16, content_type: &'static str) -> actix_web::HttpResponseBuilder {
     let mut response = HttpResponse::build(StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR));
     response
         .insert_header((header::CONTENT_TYPE, header::HeaderValue::from_static(content_type)))

@@ -18,6 +18,8 @@ use crate::{
     wire::{CLOSE_RECONNECT, Code, Refusal},
 };
 
+pub const PATH: &str = "/v1/ws";
+
 pub async fn upgrade(
     hub: web::Data<Hub>,
     guard: web::Data<Guard>,
@@ -26,7 +28,7 @@ pub async fn upgrade(
 ) -> HttpResponse {
     let accept = async {
         let call = http::call(hub, &request).await?;
-        let mailbox = call.mailbox()?;
+        let mailbox = call.listen()?;
         let (outbox, outgoing) = Outbox::new(guard.stall);
         let socket =
             Socket { session: Session::start(call, mailbox, outbox), outgoing: Some(outgoing), partial: Vec::new() };

@@ -1,6 +1,7 @@
 //! All the SQL. Postgres is the only truth; everything above it is a cache.
 
 mod asks;
+mod attachments;
 mod audit;
 mod batch;
 mod brief;
@@ -11,6 +12,7 @@ mod identities;
 mod inbox;
 mod presence;
 mod rooms;
+mod search;
 mod sweep;
 mod webhooks;
 mod writer;
@@ -27,6 +29,7 @@ use sqlx::{
 };
 
 pub use asks::{AskQuery, StoredAsk, Viewer};
+pub use attachments::{NewFile, StoredFile, Unposted};
 pub use batch::{Revision, Share};
 pub use brief::{BriefAsk, Concern};
 pub use drafts::StoredDraft;
@@ -35,6 +38,7 @@ pub use identities::{Bearer, NewAgent, SecretHash};
 pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
 pub use rooms::{NewRoom, RoomName};
 pub use webhooks::{Attempt, Delivery};
+pub use search::{Hit, Hits, SearchQuery};
 pub use writer::{Fate, Verdict, Writer};
 
 use crate::{

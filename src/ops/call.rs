@@ -102,7 +102,13 @@ impl Call {
         self.hub.ledger.find_person(name).await?.ok_or_else(unknown)
     }
 
-    pub fn mailbox(&self) -> Result<Arc<Mailbox>, Refusal> {
+    /// The mailbox, for a socket. Opening one counts as a request.
+    pub fn listen(&self) -> Result<Arc<Mailbox>, Refusal> {
+        self.admit(Access::Participant)?;
+        self.mailbox()
+    }
+
+    pub(super) fn mailbox(&self) -> Result<Arc<Mailbox>, Refusal> {
         Ok(self.hub.actors.mailbox(self.me()?.id))
     }
 
@@ -132,6 +138,11 @@ impl Call {
 }
 
 impl Target {
+    /// Lets a refusal name the room, where only someone who has been in it can get that far.
+    pub fn known_by_name(self) -> Self {
+        Self { reached_by: Reach::Name(self.name.name.clone()), ..self }
+    }
+
     /// Adds the way on, which the rules know nothing of.
     fn explain(&self, refusal: Refusal) -> Refusal {
         let name = &self.name.name;

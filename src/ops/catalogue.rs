@@ -6,7 +6,8 @@ use futures_util::{FutureExt, future::BoxFuture};
 use schemars::{Schema, SchemaGenerator};
 
 use super::{
-    Call, Input, admin, asking, asks, brief, drafts, identity, inbox, presence, read, rooms, send, shape::Shape, turns,
+    Call, Input, admin, asking, asks, attachments, brief, drafts, identity, inbox, presence, read, rooms, search, send,
+    shape::Shape, turns,
 };
 use crate::{rules::text::quoted, wire::*};
 
@@ -32,6 +33,8 @@ pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Participant, by_outcome, send::send),
         define(Participant, by_outcome, send::correct),
         define(Participant, by_outcome, send::retract),
+        define(Participant, created, attachments::upload),
+        define(Reader, ok, attachments::download),
         define(Participant, ok, drafts::list),
         define(Participant, ok, drafts::get),
         define(Participant, by_outcome, drafts::revise),
@@ -40,6 +43,7 @@ pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Participant, by_outcome, drafts::discard),
         define(Participant, ok, inbox::check),
         define(Participant, ok, inbox::ack),
+        define(Reader, ok, search::search),
         define(Participant, by_outcome, asking::ask),
         define(Participant, by_outcome, asking::claim),
         define(Participant, by_outcome, asking::answer),

@@ -20,11 +20,13 @@ mod rate;
 mod read;
 mod receipt;
 mod rooms;
+mod search;
 mod send;
 mod shape;
 mod turns;
 mod webhook;
 
+pub use attachments::{Intake, Outflow};
 pub use call::Call;
 pub use catalogue::{Access, CATALOGUE, Operation, Reply, find_operation};
 pub use follow::Follower;

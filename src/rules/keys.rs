@@ -7,7 +7,7 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use super::{
-    Act, Choice, Command, Effect, Halt, Intent, Need, PersonId, Room, decide::Step, facts::ROW_BYTES,
+    Act, Choice, Command, Deadline, Effect, Halt, Intent, Need, PersonId, Room, decide::Step, facts::ROW_BYTES,
     limits::REQUESTS_PER_KEY,
 };
 use crate::wire::{Code, DraftState, Seq, Standing, Time, Visibility, Wake};
@@ -45,7 +45,10 @@ impl Act {
             Act::Remove(person) => ("remove", person.id, ""),
             Act::Archive => ("archive", 0, ""),
             Act::YieldFloor { thread } => ("yield", *thread, ""),
-            Act::TakeLease { resource, .. } => ("lease", 0, resource.as_str()),
+            Act::TakeLease { resource, ttl } => match *ttl {
+                Deadline::InMillis(millis) => ("lease for", millis, resource.as_str()),
+                Deadline::At(time) => ("lease until", time.unix_millis(), resource.as_str()),
+            },
             Act::ReleaseLease(number) => ("release", *number, ""),
             Act::Say { said, thread, .. } => ("say", *thread, said.content.as_deref().unwrap_or_default()),
             Act::Resolve { draft, choice, .. } => match choice {
@@ -72,6 +75,18 @@ impl Room {
     pub fn unchecked_key(&self, command: &Command) -> Option<Need> {
         let id = (command.who.as_ref()?.id, command.key.clone()?);
         (!self.facts.keys.contains_key(&id)).then_some(Need::Key(id.0, id.1))
+    }
+
+    /// Someone who has left since may still learn that its request went through. That shows it only its own event.
+    pub(super) fn posted_earlier(&self, command: &Command) -> Result<Option<Effect>, Halt> {
+        let (Some(who), Some(key)) = (&command.who, &command.key) else { return Ok(None) };
+        let unchecked = || Halt::Needs(Need::Key(who.id, key.clone()));
+        let (uses, fingerprint) =
+            (self.facts.keys.get(&(who.id, key.clone())).ok_or_else(unchecked)?, command.act.fingerprint());
+        let same = uses.iter().find(|used| used.fingerprint == fingerprint);
+        Ok(same.and_then(|used| {
+            Some(Effect::Posted { seq: used.seq?, version: used.version, entry: None, unresolved: Vec::new() })
+        }))
     }
 
     /// The earlier answer to this request, or None if it should go ahead.

@@ -1,12 +1,19 @@
 //! A test starts in one line: `let hub = TestHub::start().await`.
 
 mod agent;
+mod asks;
 mod hub;
+mod json;
+mod socket;
+mod template;
 
 use std::time::{Duration, Instant};
 
 pub use agent::{Agent, Reply};
+pub use asks::{time, until_after};
 pub use hub::TestHub;
+pub use json::{assert_has, column, list, text};
+pub use socket::RawSocket;
 
 /// Long enough for a busy machine. It only ends a test that has already failed.
 pub const PATIENCE: Duration = Duration::from_secs(60);
