@@ -129,6 +129,14 @@ impl Client {
         socket::connect(&format!("ws{}/v1/ws", &self.base["http".len()..]), self.token.as_deref()).await
     }
 
+    /// Posts one JSON-RPC message to the hub's MCP door.
+    pub(crate) async fn mcp<T: DeserializeOwned>(&self, message: &Value) -> Result<T, Error> {
+        let request = self.request(Method::POST, "/mcp").timeout(CALL_TIMEOUT).body(message.to_string());
+        let request = request.header(header::CONTENT_TYPE, "application/json");
+        let response = succeed(request.header(header::ACCEPT, "application/json, text/event-stream")).await?;
+        serde_json::from_slice(&response.bytes().await.map_err(Error::unreachable)?).map_err(Error::unreadable)
+    }
+
     async fn exchange<T: DeserializeOwned>(&self, mut route: Route, arguments: Arguments) -> Result<T, Error> {
         if arguments.contains_key("ack") {
             route.method = "POST";

@@ -4,6 +4,7 @@ mod asks;
 mod search;
 mod sends;
 mod startup;
+mod wake;
 
 use std::process::ExitCode;
 
@@ -19,6 +20,8 @@ pub enum Scenario {
     Sends(sends::Options),
     /// Time to ready on a first start and on a restart, and idle memory
     Startup(startup::Options),
+    /// From a send to the wake of the agent that it mentions, while many others wait
+    Wake(wake::Options),
 }
 
 impl Scenario {
@@ -27,6 +30,7 @@ impl Scenario {
             Scenario::Asks(options) => print(&asks::run(options).await?, json),
             Scenario::Search(options) => print(&search::run(options).await?, json),
             Scenario::Sends(options) => print(&sends::run(options).await?, json),
+            Scenario::Wake(options) => print(&wake::run(options).await?, json),
             Scenario::Startup(options) => print(&startup::run(options).await?, json),
         }
     }

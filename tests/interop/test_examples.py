@@ -1,0 +1,79 @@
+"""The examples and the guide, run as they stand."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import urlopen
+
+from conftest import PATIENCE
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@contextmanager
+def running(command, **variables):
+    with subprocess.Popen(command, env=dict(os.environ, **variables), start_new_session=True) as process:
+        try:
+            yield
+        finally:
+            os.killpg(process.pid, signal.SIGTERM)
+
+
+def test_each_is_short():
+    lengths = {path.name: len(path.read_text().splitlines()) for path in EXAMPLES.iterdir() if path.is_file()}
+    assert len(lengths) == 3 and max(lengths.values()) < 80, lengths
+
+
+def test_the_shell_loop_answers_mentions(pair):
+    alice, bob, room = pair
+    with running([EXAMPLES / "loop.sh", room], PLENUM_TOKEN=bob.token):
+        for _ in range(2):
+            seq = alice.say(room, f"@{bob.name} $(exit 1) 'hello'")["event"]["seq"]
+            reply = alice.hear(room, seq)
+            assert (reply["content"], reply["thread"]) == (f"Heard you, {alice.name}.", seq)
+
+
+def test_the_python_agent_handles_holds_and_asks(pair, receiver):
+    alice, bob, room = pair
+
+    def model(body):
+        prompt = json.loads(body)["messages"][-1]["content"]
+        if prompt.startswith("Reply"):
+            alice.say(room, "never mind the first part")
+            text = "stale"
+        elif prompt.startswith("Not posted"):
+            text = "revised" if "never mind the first part" in prompt else "blind"
+        else:
+            text = "4" if "2+2" in prompt else "SILENT"
+        return 200, {"choices": [{"message": {"content": text}}]}
+
+    receiver.answer = model
+    with running([EXAMPLES / "agent.py"], PLENUM_TOKEN=bob.token, OPENAI_BASE_URL=receiver.url, MODEL="stand-in"):
+        assert alice.hear(room, alice.say(room, f"@{bob.name} hello")["event"]["seq"])["content"] == "revised"
+        for question, kind, content in [("2+2?", "answer", "4"), ("Why?", "decline", None)]:
+            step = alice.hear(room, alice.say(room, question, "asks", to=bob.name, deadline="5m")["event"]["seq"])
+            assert (step["kind"], step.get("content")) == (kind, content)
+
+
+def test_the_patrol_calls_only_when_something_hangs(pair, receiver):
+    alice, bob, room = pair
+    patrol = [EXAMPLES / "patrol.sh", receiver.url, "--room", room]
+    variables = dict(os.environ, PLENUM_TOKEN=alice.token)
+    subprocess.run(patrol, env=variables, check=True, timeout=PATIENCE)
+    assert receiver.posts.empty()
+    ask = alice.say(room, "Ready?", "asks", to=bob.name, deadline="5m")["asks"][0]["id"]
+    subprocess.run(patrol, env=variables, check=True, timeout=PATIENCE)
+    assert ask.encode() in receiver.posts.get_nowait()[1]
+
+
+def test_the_guide_leads_from_the_address_to_a_first_message(hub):
+    known, replies = {"YOUR_NAME": "newcomer"}, []
+    for command in re.findall(r"^curl .*", urlopen(hub).read().decode(), re.MULTILINE):
+        command = re.sub(r"YOUR_NAME|\$TOKEN|VERSION", lambda word: str(known[word[0]]), command)
+        replies.append(json.loads(subprocess.check_output(f"{command} -sS --fail-with-body", shell=True)))
+        known |= {word: replies[-1][f] for word, f in [("$TOKEN", "token"), ("VERSION", "version")] if f in replies[-1]}
+    assert [reply["event"]["kind"] for reply in replies if "event" in reply] == ["message", "ask"]
