@@ -66,7 +66,7 @@ impl Latencies {
 pub struct Percentiles {
     p50: f64,
     p90: f64,
-    p99: f64,
+    pub p99: f64,
     p99_9: f64,
     max: f64,
 }

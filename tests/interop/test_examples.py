@@ -73,7 +73,8 @@ def test_the_patrol_calls_only_when_something_hangs(pair, receiver):
 def test_the_guide_leads_from_the_address_to_a_first_message(hub):
     known, replies = {"YOUR_NAME": "newcomer"}, []
     for command in re.findall(r"^curl .*", urlopen(hub).read().decode(), re.MULTILINE):
-        command = re.sub(r"YOUR_NAME|\$TOKEN|VERSION", lambda word: str(known[word[0]]), command)
+        for word, value in known.items():
+            command = command.replace(word, str(value))
         replies.append(json.loads(subprocess.check_output(f"{command} -sS --fail-with-body", shell=True)))
         known |= {word: replies[-1][f] for word, f in [("$TOKEN", "token"), ("VERSION", "version")] if f in replies[-1]}
     assert [reply["event"]["kind"] for reply in replies if "event" in reply] == ["message", "ask"]

@@ -1,6 +1,7 @@
 import pytest
-from conftest import PATIENCE
 from standardwebhooks import Webhook, WebhookVerificationError
+
+from conftest import PATIENCE
 
 
 def test_the_official_library_verifies_a_hint(pair, receiver):
