@@ -20,12 +20,12 @@ async fn coming_and_going_is_in_the_log_once() {
     let joined = bob.act(&refused, "join", None).await.expect(200);
     let members = json!([{"name": "alice", "kind": "agent", "admin": true}, {"name": "bob", "admin": null}]);
     assert_has(&joined, json!({"topic": "tea", "members": members}));
-    assert_eq!(bob.join(text(&room["id"])).await, joined);
+    assert_eq!(timeless(bob.join(text(&room["id"])).await), timeless(joined.clone()));
     assert_has(&bob.get("/v1/me").await.expect(200), json!({"rooms": [{"id": room["id"], "name": "茶室"}]}));
     let page = bob.act(&joined, "read", None).await.expect(200);
     bob.act(&page, "send", Some("hi")).await.expect(201);
 
-    assert_eq!(bob.leave("茶室").await, bob.leave("茶室").await);
+    assert_eq!(timeless(bob.leave("茶室").await), timeless(bob.leave("茶室").await));
     bob.act(&page, "send", Some("hi")).await.expect_problem(403, "not_a_member");
     assert_eq!(bob.get("/v1/me").await.expect(200)["rooms"], json!([]));
 

@@ -53,7 +53,7 @@ async fn every_operation_works_on_a_socket() {
         ("members", json!({"room": "42"}), "/v1/rooms/42/members"),
         ("inbox", json!({}), "/v1/inbox"),
     ] {
-        assert_has(&his.ok(op, input).await, bob.get(path).await.expect(200));
+        assert_has(&his.ok(op, input).await, timeless(bob.get(path).await.expect(200)));
     }
     let inbox = his.ok("inbox", json!({})).await;
     assert_eq!(act(&mut his, &inbox["rooms"][0], "read", None).await["events"][0]["content"], "@bob");

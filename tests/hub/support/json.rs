@@ -31,3 +31,11 @@ pub fn list(value: &Value) -> &[Value] {
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("not text: {value}"))
 }
+
+/// Without its members' `last_active`, which every call moves.
+pub fn timeless(mut reply: Value) -> Value {
+    for member in reply.get_mut("members").and_then(Value::as_array_mut).into_iter().flatten() {
+        member.as_object_mut().unwrap().remove("last_active");
+    }
+    reply
+}

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 pub use agent::{Agent, Reply};
 pub use asks::{time, until_after};
 pub use hub::TestHub;
-pub use json::{assert_has, column, list, text};
+pub use json::{assert_has, column, list, text, timeless};
 pub use socket::RawSocket;
 
 /// Long enough for a busy machine. It only ends a test that has already failed.
