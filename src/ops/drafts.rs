@@ -83,15 +83,13 @@ async fn resolve(
     let (room, draft) = IdKind::Draft.parse(id).ok_or_else(draft_not_found)?;
     let room = call.room_of(room, draft_not_found).await?.known_by_name();
     let outcome = call.command(&room, key, Act::Resolve { draft, choice, seen: seen.unwrap_or(0) }).await;
-    let sent = send::report(&call, &room, outcome).await?;
+    let sent = send::report(&call, &room, outcome).await.map_err(|refusal| {
+        // What the draft was for has passed, and it would otherwise stay pending with no way on.
+        let outdated = [Code::Archived, Code::BadDeadline, Code::BadInput, Code::RoomNotFound]
+            .into_iter()
+            .any(|code| refusal.is(code));
+        if outdated || refusal.ask.is_some() { refusal.offering(stay_silent(id)) } else { refusal }
+    })?;
     // A draft's `seen` came from a hold, so what follows from it is good for that line only.
-    Ok(Sent { version_thread: sent.version.map(|_| sent.version_thread.unwrap_or(MAIN_LINE)), ..sent }).map_err(
-        |refusal| {
-            // What the draft was for has passed, and it would otherwise stay pending with no way on.
-            let outdated = [Code::Archived, Code::BadDeadline, Code::BadInput, Code::RoomNotFound]
-                .into_iter()
-                .any(|code| refusal.is(code));
-            if outdated || refusal.ask.is_some() { refusal.offering(stay_silent(id)) } else { refusal }
-        },
-    )
+    Ok(Sent { version_thread: sent.version.map(|_| sent.version_thread.unwrap_or(MAIN_LINE)), ..sent })
 }

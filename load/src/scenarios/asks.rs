@@ -140,7 +140,7 @@ async fn check(room: &Room) -> Result<(u32, i64)> {
         let deadline = event.ask.as_ref().and_then(|ask| deadlines.get(ask)).map_or(i64::MAX, |at| at.unix_millis());
         delays.entry(&event.ask).or_default().push(event.at.unix_millis() - deadline);
     }
-    let once = delays.values().filter(|delays| matches!(delays[..], [0..])).count() as i64;
+    let once = delays.values().filter(|delays| matches!(delays[..], [delay] if delay >= 0)).count() as i64;
     // The inbox counts up to 10,000 past its offset.
     let skipped = (once - 1).max(0);
     let inbox = room.members[0].client.call(&CheckInbox::new().kind(ItemKind::Ball).offset(skipped).limit(1)).await?;

@@ -57,7 +57,7 @@ impl Options {
         let IncomingFile { name, size_bytes, .. } = file;
         output::print(&match session.globals.json {
             true => text::json(&json!({"name": name, "size_bytes": size_bytes, "file": path.to_string_lossy()})),
-            false => format!("Saved {} as {path:?}.\n", text::counted(size_bytes as i64, "byte")),
+            false => format!("Saved {} as {path:?}.\n", crate::rules::text::counted(size_bytes as i64, "byte")),
         })?;
         Ok(Exit::Done)
     }

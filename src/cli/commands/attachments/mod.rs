@@ -130,7 +130,7 @@ fn read(path: &Path) -> Outcome<Arc<[u8]>> {
 
 fn describe(globals: &Globals, Uploaded { attachment, actions }: &Uploaded) -> String {
     let Attachment { id, name, size_bytes, .. } = attachment;
-    let mut lines = vec![format!("Uploaded {name:?} ({}) as {id}.", text::counted(*size_bytes, "byte"))];
+    let mut lines = vec![format!("Uploaded {name:?} ({}) as {id}.", crate::rules::text::counted(*size_bytes, "byte"))];
     for action in actions {
         let Some((operation, mut arguments)) = action.operation() else { continue };
         if let Some(ids) = arguments.get_mut("attachments") {
