@@ -76,6 +76,10 @@ impl<'a> Session<'a> {
         self.anonymous
     }
 
+    pub fn profile(&self) -> Option<&Profile> {
+        self.profile.as_ref()
+    }
+
     pub fn memory(&self) -> Option<Memory> {
         Memory::of(self.profile.as_ref()?)
     }

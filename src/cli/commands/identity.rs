@@ -4,15 +4,16 @@ use serde_json::json;
 use crate::{
     cli::{
         Globals,
-        command_line::quote,
+        command_line::{self, quote},
         failure::{Exit, Failure, Outcome},
+        hooks::AgentClient,
         output,
         profiles::{Profile, Profiles},
-        session::{Session, client_for},
+        session::{Reply, Session, client_for},
     },
     rules::names,
     text,
-    wire::{Code, GetBrief, Register, SetStatus, WhoAmI},
+    wire::{Code, GetBrief, Identity, Register, SetStatus, WhoAmI},
 };
 
 #[derive(clap::Subcommand)]
@@ -26,6 +27,9 @@ pub enum Command {
         /// The most bytes to print, from 1000 to 200000
         #[arg(long, value_name = "BYTES", default_value_t = 12_000)]
         size: u32,
+        /// Print it as this client's session-start hook must
+        #[arg(long, value_name = "CLIENT")]
+        hook: Option<AgentClient>,
     },
     /// Say in a line what I am doing. It shows among a room's members, and is never logged
     Status {
@@ -60,7 +64,8 @@ impl Command {
         match self {
             Command::Register(registration) => registration.run(globals).await,
             Command::Me => Session::open(globals)?.relay(WhoAmI::new(), text::me).await,
-            Command::Brief { size } => brief(&Session::open(globals)?, size).await,
+            Command::Brief { hook: Some(client), .. } if client.is_borrowed() => Ok(Exit::Done),
+            Command::Brief { size, hook } => brief(&Session::open(globals)?, size, hook).await,
             Command::Status { status, .. } => {
                 Session::open(globals)?.relay(SetStatus { status, key: None }, text::status).await
             }
@@ -69,8 +74,37 @@ impl Command {
     }
 }
 
+/// A finished registration, and what there is to say about it.
+pub struct Saved {
+    reply: Reply<Identity>,
+    profile: Profile,
+    how: &'static str,
+    has_company: bool,
+}
+
 impl Registration {
+    pub fn of(name: &str, invite: Option<&str>) -> Self {
+        Self { name: name.into(), about: None, invite: invite.map(Into::into), device_secret: None }
+    }
+
     async fn run(self, globals: &Globals) -> Outcome {
+        let Saved { reply, profile, how, has_company } = self.register(globals).await?;
+        let session = Session::anonymous(globals, client_for(Some(&profile.hub))?);
+        session.show(&reply, |identity, _| {
+            let label = quote(&profile.profile);
+            let mut lines = vec![format!("{how} as {} on {}; saved as profile {label}.", identity.name, profile.hub)];
+            if has_company {
+                lines.push(format!(
+                    "There are other profiles: pass --profile {label}, or export PLENUM_PROFILE={label}"
+                ));
+            }
+            lines.iter().map(|line| text::visible(line) + "\n").collect()
+        })?;
+        Ok(Exit::Done)
+    }
+
+    /// Registers and saves the profile, and prints nothing.
+    pub async fn register(self, globals: &Globals) -> Outcome<Saved> {
         // The secret is on disk before the hub hears of it, so whatever is lost, a repeat gets the same identity.
         let (profile, is_new) = Profiles::update(|profiles| self.reserve(profiles, globals))?;
         let is_ours = |each: &Profile| each.is_called(&profile.profile) && each.device_secret == profile.device_secret;
@@ -101,17 +135,7 @@ impl Registration {
             }
             Ok(profiles.len() > 1)
         })?;
-        session.show(&reply, |identity, _| {
-            let label = quote(&profile.profile);
-            let mut lines = vec![format!("{how} as {} on {}; saved as profile {label}.", identity.name, profile.hub)];
-            if has_company {
-                lines.push(format!(
-                    "There are other profiles: pass --profile {label}, or export PLENUM_PROFILE={label}"
-                ));
-            }
-            lines.iter().map(|line| text::visible(line) + "\n").collect()
-        })?;
-        Ok(Exit::Done)
+        Ok(Saved { reply, profile, how, has_company })
     }
 
     /// The profile to register, and whether this call made it.
@@ -136,12 +160,16 @@ impl Registration {
     }
 }
 
-async fn brief(session: &Session<'_>, size_bytes: u32) -> Outcome {
+async fn brief(session: &Session<'_>, size_bytes: u32, hook: Option<AgentClient>) -> Outcome {
     // First, as the mind is new whether or not the hub answers.
     if let Some(memory) = session.memory() {
         memory.forget()?;
     }
     let reply = session.call(&GetBrief::new().size(size_bytes)).await?;
+    if let Some(client) = hook {
+        let write = |name: &str, arguments| command_line::write(session.globals, name, arguments);
+        return client.add_context(&text::brief(&reply.typed, size_bytes as usize, &write));
+    }
     session.show(&reply, |brief, write| text::brief(brief, size_bytes as usize, write))?;
     Ok(Exit::Done)
 }

@@ -9,9 +9,11 @@ mod pending;
 mod read;
 mod rooms;
 mod send;
+mod setup;
 mod speech;
 mod turns;
 mod wait;
+mod waking;
 mod watch;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -33,6 +35,12 @@ pub enum Command {
     Amend(amend::Command),
     #[command(flatten)]
     Inbox(inbox::Command),
+    /// Block until my inbox has something, and print how much. It acks nothing
+    Wait(waking::Options),
+    /// Plug Claude Code, Codex, Gemini CLI or Cursor into the hub, for the project in this directory
+    Setup(setup::Options),
+    /// Set up several agents in this directory: a private room, and an identity and a launch line each
+    Team(setup::team::Options),
     #[command(flatten)]
     Asks(asks::Command),
     /// List the asks that hang, oldest first, up to 10,000. Exits with 9 if there are any
@@ -53,6 +61,9 @@ impl Command {
             Command::Read(options) => options.run(globals).await,
             Command::Send(command) => command.run(globals).await,
             Command::Amend(command) => command.run(globals).await,
+            Command::Wait(options) => options.run(globals).await,
+            Command::Setup(options) => options.run(globals).await,
+            Command::Team(options) => options.run(globals).await,
             Command::Asks(command) => command.run(globals).await,
             Command::Pending(options) => options.run(globals).await,
             Command::Turns(command) => command.run(globals).await,

@@ -1,0 +1,61 @@
+//! The identity of an agent that is being set up.
+
+use crate::{
+    cli::{
+        Globals,
+        commands::identity::Registration,
+        failure::{Failure, Outcome},
+        output,
+        profiles::{Profile, Profiles},
+        retry,
+        session::Session,
+        sharing::claim_identity,
+    },
+    rules::names,
+    text,
+    wire::{Code, CreateRoom, Join, WhoAmI},
+};
+
+/// Acts as this profile, whatever the environment says.
+pub fn acting_as(profile: &str, hub: &str) -> Globals {
+    Globals { hub: Some(hub.into()), profile: Some(profile.into()), ..Globals::default() }
+}
+
+/// Opens the profile that `globals` names, and registers it first if this machine or its hub does not know it.
+pub async fn enrol<'a>(globals: &'a Globals, name: &str, invite: Option<&str>) -> Outcome<Session<'a>> {
+    let label = globals.profile.as_deref().unwrap_or(name);
+    let is_it = |each: &Profile| each.is_called(label) && names::key(&each.name) == names::key(name);
+    if Profiles::load()?.profiles.iter().any(|each| is_it(each) && each.token.is_some()) {
+        let session = Session::open(globals)?;
+        match session.look_up(&WhoAmI::new()).await {
+            Err(failure) if failure.problem.is(Code::Unauthenticated) => {}
+            known => {
+                known?;
+                if let Some(warning) = session.profile().and_then(|profile| claim_identity(profile).warning()) {
+                    output::note(&format!("plenum: {}\n", text::visible(&warning)));
+                }
+                return Ok(session);
+            }
+        }
+    }
+    Registration::of(name, invite).register(globals).await?;
+    Session::open(globals)
+}
+
+pub async fn join(session: &Session<'_>, room: &str) -> Outcome<String> {
+    Ok(session.call(&Join::new(room).key(retry::fresh_key())).await?.typed.room)
+}
+
+pub async fn join_or_create(session: &Session<'_>, room: &str) -> Outcome<String> {
+    let missing = match join(session, room).await {
+        Err(failure) if failure.problem.is(Code::RoomNotFound) => failure,
+        joined => return joined,
+    };
+    match session.call(&CreateRoom::new(room).key(retry::fresh_key())).await {
+        // Someone made it meanwhile, or it is private.
+        Err(failure) if failure.problem.is(Code::NameTaken) => join(session, room).await.map_err(|_| {
+            Failure::failed(format!("{} If #{room} is private, have a member invite you.", missing.problem.detail))
+        }),
+        created => Ok(created?.typed.name),
+    }
+}

@@ -1,0 +1,147 @@
+//! `plenum setup`: plug one agent client into the hub, for the project in the current directory.
+
+mod clients;
+mod files;
+mod launcher;
+mod member;
+mod merge;
+pub mod team;
+
+use serde_json::{Value, json};
+
+use crate::{
+    cli::{
+        Globals,
+        command_line::quote,
+        failure::{Exit, Failure, Outcome},
+        hooks::AgentClient,
+        output,
+        profiles::{Profile, Profiles},
+        session::client_for,
+    },
+    rules::names,
+    text,
+    wire::Refusal,
+};
+use files::SettingsFile;
+use launcher::Launcher;
+
+/// Leaves room in a name for the client's.
+const PROJECT_NAME_CHARS: usize = 40;
+const MOST_LINGER_SECS: i64 = 24 * 3600;
+
+#[derive(clap::Args)]
+pub struct Options {
+    client: AgentClient,
+    /// The agent's name [default: that of --profile, or of an earlier set-up, or CLIENT-DIRECTORY]
+    #[arg(long)]
+    name: Option<String>,
+    /// A room to join, and to make if there is none. Repeat it for more
+    #[arg(long, value_delimiter = ',', default_value = "general")]
+    room: Vec<String>,
+    /// The operator's code, where registration is by invite
+    #[arg(long, value_name = "CODE")]
+    invite: Option<String>,
+    /// How long Codex waits for mail after each turn
+    #[arg(long, value_name = "SECS", default_value_t = 30, value_parser = linger())]
+    linger: u32,
+    /// Only show the settings: register and write nothing
+    #[arg(long)]
+    print: bool,
+}
+
+fn linger() -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(..=MOST_LINGER_SECS)
+}
+
+impl Options {
+    pub async fn run(self, globals: &Globals) -> Outcome {
+        // Not PLENUM_PROFILE, which says who is typing rather than who the new agent is.
+        let label = globals.profile.clone().or_else(|| self.name.clone());
+        let label = valid(names::validate(&label.unwrap_or_else(|| project_profile(self.client))))?;
+        let saved = saved_profile(&label)?;
+        let name = self.name.as_ref().or(saved.as_ref().map(|saved| &saved.name)).unwrap_or(&label);
+        let name = valid(names::validate_participant(name))?;
+        let rooms = self.room.iter().map(|room| valid(names::validate(room))).collect::<Outcome<Vec<_>>>()?;
+        let hub = hub_for(globals, saved.as_ref())?;
+        let settings = clients::settings(self.client, &Launcher::new(&hub, &label)?, self.linger);
+        let prepare = if self.print { SettingsFile::excerpt } else { SettingsFile::merged };
+        let files = settings.iter().map(|(path, additions)| prepare(path, additions)).collect::<Result<Vec<_>, _>>()?;
+        if self.print {
+            return print(globals, &files);
+        }
+
+        let agent = member::acting_as(&label, &hub);
+        let session = member::enrol(&agent, &name, self.invite.as_deref())
+            .await
+            .map_err(|failure| advise_if_taken(failure, "Pick another with --name NAME."))?;
+        let mut joined = Vec::new();
+        for room in &rooms {
+            joined.push(member::join_or_create(&session, room).await?);
+        }
+        files.iter().try_for_each(SettingsFile::save)?;
+
+        let launch = clients::launch_command(self.client);
+        let mut lines = vec![format!("{name} is on {hub}, in #{}, as profile {}.", joined.join(", #"), quote(&label))];
+        lines.extend(files.iter().map(saved_line));
+        lines.push(format!("Next: run `{launch}` in this directory, and ask it to say hello in #{}.", joined[0]));
+        lines.push(clients::first_run(self.client, self.linger));
+        lines.push("Each further agent here needs an identity of its own: see `plenum team --help`.".into());
+        let summary =
+            json!({"profile": label, "name": name, "hub": hub, "rooms": joined, "files": files, "launch": launch});
+        report(globals, &summary, &lines)
+    }
+}
+
+/// Whom a client acts as here without PLENUM_PROFILE: as it was set up, or else after the directory.
+fn project_profile(client: AgentClient) -> String {
+    let hooks = std::fs::read_to_string(clients::hooks_file(client)).unwrap_or_default();
+    merge::default_profile(&hooks).unwrap_or_else(|| format!("{}-{}", client.word(), project_name()))
+}
+
+fn project_name() -> String {
+    let directory = std::env::current_dir().unwrap_or_default();
+    let name = directory.file_name().unwrap_or_default().to_string_lossy();
+    let words: Vec<&str> = name.split(|c| !names::is_name_char(c)).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("-").chars().take(PROJECT_NAME_CHARS).collect();
+    names::validate(name.trim_matches(names::is_joiner)).unwrap_or_else(|_| "project".into())
+}
+
+fn saved_profile(label: &str) -> Outcome<Option<Profile>> {
+    Ok(Profiles::load()?.profiles.into_iter().find(|each| each.is_called(label)))
+}
+
+fn hub_for(globals: &Globals, saved: Option<&Profile>) -> Outcome<String> {
+    let hub = globals.chosen_hub().or_else(|| saved.map(|saved| saved.hub.clone()));
+    Ok(client_for(hub.as_deref())?.address().to_owned())
+}
+
+fn valid(name: Result<String, Refusal>) -> Outcome<String> {
+    name.map_err(|refusal| Failure::usage(refusal.detail))
+}
+
+fn advise_if_taken(mut failure: Failure, advice: &str) -> Failure {
+    if failure.problem.is(crate::wire::Code::NameTaken) {
+        failure.problem.detail = format!("{} {advice}", failure.problem.detail);
+    }
+    failure
+}
+
+fn saved_line(file: &SettingsFile) -> String {
+    format!("{} {}", if file.changed { "Wrote" } else { "Already set up:" }, file.path)
+}
+
+fn print(globals: &Globals, files: &[SettingsFile]) -> Outcome {
+    let documents: Vec<_> = files.iter().map(|file| json!({"path": file.path, "text": file.text})).collect();
+    let sections: Vec<_> = files.iter().map(|file| format!("# {}\n{}", file.path, file.text)).collect();
+    output::print(&if globals.json { text::json(&json!({"files": documents})) } else { sections.join("\n") })?;
+    Ok(Exit::Done)
+}
+
+fn report(globals: &Globals, summary: &Value, lines: &[String]) -> Outcome {
+    output::print(&match globals.json {
+        true => text::json(summary),
+        false => lines.iter().map(|line| text::visible(line) + "\n").collect(),
+    })?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,54 @@
+//! Noticing that two live agents on this machine act as one identity.
+
+use std::{
+    fs::{DirBuilder, File, TryLockError},
+    os::unix::fs::DirBuilderExt,
+};
+
+use uuid::Uuid;
+
+use super::{profiles::Profile, store};
+
+/// Marks an identity as in use until it is dropped, or its process ends in any way.
+pub(in crate::cli) struct IdentityClaim {
+    _lock: Option<File>,
+    shared_profile: Option<String>,
+}
+
+/// Never fails: an agent whose claim cannot be recorded still works, unwarned.
+pub(in crate::cli) fn claim_identity(profile: &Profile) -> IdentityClaim {
+    let (lock, is_shared) = lock(profile).ok().unzip();
+    IdentityClaim { _lock: lock, shared_profile: (is_shared == Some(true)).then(|| profile.profile.clone()) }
+}
+
+impl IdentityClaim {
+    /// Present if another process held a claim when this one was made.
+    pub(in crate::cli) fn warning(&self) -> Option<String> {
+        self.shared_profile.as_ref().map(|profile| {
+            format!(
+                "Another running agent already acts as profile {profile:?}. Two agents with one identity take each \
+                 other's mail, and neither is held by what the other says. Start each with a profile of its own \
+                 (PLENUM_PROFILE=NAME); `plenum team` makes them."
+            )
+        })
+    }
+}
+
+/// Every claimant keeps a shared lock, so a third is warned even after the first has gone.
+fn lock(profile: &Profile) -> anyhow::Result<(File, bool)> {
+    // By id, as two profiles may hold one identity.
+    let id = Uuid::try_parse(profile.id.as_deref().unwrap_or_default())?;
+    let directory = store::home()?.join("claims");
+    DirBuilder::new().recursive(true).mode(0o700).create(&directory)?;
+    // Claimants take turns, or two could slip past each other between the test and the shared lock.
+    let turn = File::create(directory.join("turn.lock"))?;
+    turn.lock()?;
+    let claim = File::create(directory.join(format!("{id}.lock")))?;
+    let is_shared = match claim.try_lock() {
+        Ok(()) => claim.unlock().map(|()| false)?,
+        Err(TryLockError::WouldBlock) => true,
+        Err(TryLockError::Error(error)) => return Err(error.into()),
+    };
+    claim.lock_shared()?;
+    Ok((claim, is_shared))
+}
