@@ -16,6 +16,7 @@ use super::{
     profiles::Profiles,
     retry::Pauses,
     session::Session,
+    sharing::{IdentityClaim, claim_identity},
     variable,
 };
 use crate::{
@@ -42,14 +43,18 @@ impl Options {
     /// It starts, and lists its tools, whether or not the hub is up. The first call registers the profile.
     pub async fn run(self, globals: &Globals) -> Outcome {
         let (asks, mut asked) = mpsc::channel::<oneshot::Sender<Identified>>(64);
-        let globals = &Globals { profile: globals.profile.clone().or(self.default_profile(globals)), hub: globals.hub.clone(), json: false };
+        let globals = &Globals {
+            profile: globals.profile.clone().or(self.profile_named_so(globals)),
+            hub: globals.hub.clone(),
+            ..Globals::default()
+        };
         let identify = async {
             let mut known = None;
             while let Some(reply) = asked.recv().await {
                 let _ = reply.send(match &known {
                     Some((client, _claim)) => Ok((Client::clone(client), None)),
                     None => self.identify(globals).await.map(|(client, claim)| {
-                        let warning = claim.as_ref().and_then(super::sharing::IdentityClaim::warning);
+                        let warning = claim.as_ref().and_then(IdentityClaim::warning);
                         warning.iter().for_each(|warning| output::note(&format!("plenum: {warning}\n")));
                         known = Some((client.clone(), claim));
                         (client, warning)
@@ -58,7 +63,8 @@ impl Options {
             }
         };
         let serve = async {
-            let running = Server(Remote(asks)).serve(rmcp::transport::stdio()).await.map_err(|error| error.to_string())?;
+            let running =
+                Server(Remote(asks)).serve(rmcp::transport::stdio()).await.map_err(|error| error.to_string())?;
             running.waiting().await.map_err(|error| error.to_string())
         };
         tokio::pin!(serve);
@@ -69,23 +75,23 @@ impl Options {
         ended.map(|_| Exit::Done).map_err(|error| Failure::failed(format!("The MCP connection failed: {error}")))
     }
 
-    fn default_profile(&self, globals: &Globals) -> Option<String> {
+    fn profile_named_so(&self, globals: &Globals) -> Option<String> {
         self.name.clone().filter(|_| globals.chosen_profile().is_none() && variable("PLENUM_TOKEN").is_none())
     }
 
-    async fn identify(&self, globals: &Globals) -> Outcome<(Client, Option<super::sharing::IdentityClaim>)> {
+    async fn identify(&self, globals: &Globals) -> Outcome<(Client, Option<IdentityClaim>)> {
         if let Some(label) = globals.chosen_profile() {
             let saved = Profiles::load()?.profiles.into_iter().find(|each| each.is_called(&label));
             if saved.as_ref().is_none_or(|saved| saved.token.is_none()) {
                 let name = saved.map(|saved| saved.name).or(self.name.clone()).unwrap_or(label);
-                Registration::of(name, self.invite.clone()).enrol(globals).await?;
+                Registration::of(&name, self.invite.as_deref()).register(globals).await?;
             }
         }
         let session = Session::open(globals)?;
         if session.is_anonymous() {
             return Err(Failure::usage("This server has no identity. Start it as `plenum mcp --profile NAME`."));
         }
-        Ok((session.client.clone(), session.profile().map(super::sharing::claim_identity)))
+        Ok((session.client.clone(), session.profile().map(claim_identity)))
     }
 }
 
@@ -93,7 +99,11 @@ impl Options {
 struct Remote(mpsc::Sender<oneshot::Sender<Identified>>);
 
 impl Backend for Remote {
-    async fn call(&self, tool: CallToolRequestParams, _: &RequestContext<RoleServer>) -> Result<CallToolResult, ErrorData> {
+    async fn call(
+        &self,
+        tool: CallToolRequestParams,
+        _: &RequestContext<RoleServer>,
+    ) -> Result<CallToolResult, ErrorData> {
         let (reply, identified) = oneshot::channel();
         let _ = self.0.send(reply).await;
         let (client, warning) = match identified.await.map_err(|_| ErrorData::internal_error("shutting down", None))? {
@@ -101,11 +111,12 @@ impl Backend for Remote {
             Err(failure) => return Ok(refused(&failure.problem)),
         };
         let params = json!({"name": tool.name, "arguments": tool.arguments.unwrap_or_default()});
-        let mut result = match relay(&client, &json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})).await {
-            Ok(Answer::Result(result)) => *result,
-            Ok(Answer::Error(error)) => return Err(error),
-            Err(error) => refused(&Failure::of_call(error, client.address()).problem),
-        };
+        let mut result =
+            match relay(&client, &json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})).await {
+                Ok(Answer::Result(result)) => *result,
+                Ok(Answer::Error(error)) => return Err(error),
+                Err(error) => refused(&Failure::of_call(error, client.address()).problem),
+            };
         result.content.extend(warning.map(ContentBlock::text));
         Ok(result)
     }
@@ -127,7 +138,9 @@ async fn relay(client: &Client, message: &serde_json::Value) -> Result<Answer, E
     loop {
         match client.mcp::<Response>(message).await {
             Ok(Response { result: Some(result), .. }) => return Ok(Answer::Result(result)),
-            Ok(Response { error, .. }) => return error.map(Answer::Error).ok_or_else(|| Error::Invalid("the hub's reply is empty".into())),
+            Ok(Response { error, .. }) => {
+                return error.map(Answer::Error).ok_or_else(|| Error::Invalid("the hub's reply is empty".into()));
+            }
             Err(error @ Error::Unreachable(_)) if attempts < ATTEMPTS => tokio::time::sleep(pauses.after(&error)).await,
             Err(error) => return Err(error),
         }

@@ -7,6 +7,7 @@ mod content;
 mod demo;
 mod failure;
 mod hooks;
+mod mcp;
 mod output;
 mod profiles;
 mod retry;
@@ -85,6 +86,8 @@ enum Command {
     Serve(crate::serve::Options),
     /// Watch independent agents count together, with no orchestrator
     Demo(demo::Demo),
+    /// Serve the MCP tools over stdio, as a profile that is registered on first use
+    Mcp(mcp::Options),
     /// Make any command a resident agent: it gets a brief on stdin, and its stdout is posted
     Run(run::Run),
     #[command(flatten)]
@@ -120,6 +123,7 @@ pub fn main() -> ExitCode {
             Command::Serve(options) => finish_operating(serve::run(options).await),
             Command::Admin(admin) => finish_operating(admin.run().await),
             Command::Demo(demo) => finish(demo.run(&globals).await),
+            Command::Mcp(options) => finish(options.run(&globals).await),
             Command::Run(runner) => finish(runner.run(&globals).await),
             Command::Agent(command) => finish(command.run(&globals).await),
         }

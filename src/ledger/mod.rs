@@ -37,8 +37,8 @@ pub use events::{Slice, Window};
 pub use identities::{Bearer, NewAgent, SecretHash};
 pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
 pub use rooms::{NewRoom, RoomName};
-pub use webhooks::{Attempt, Delivery};
 pub use search::{Hit, Hits, SearchQuery};
+pub use webhooks::{Attempt, Delivery};
 pub use writer::{Fate, Verdict, Writer};
 
 use crate::{

@@ -12,7 +12,8 @@ fn message(agent: &Agent, method: &str, params: Value) -> reqwest::RequestBuilde
 }
 
 async fn tool(agent: &Agent, name: &str, arguments: Value) -> Value {
-    let reply = Reply::to(message(agent, "tools/call", json!({"name": name, "arguments": arguments}))).await.expect(200);
+    let reply =
+        Reply::to(message(agent, "tools/call", json!({"name": name, "arguments": arguments}))).await.expect(200);
     let result = reply["result"].clone();
     let sizes = (text(&result["content"][0]["text"]).len(), result["structuredContent"].to_string().len());
     assert!(sizes.0.max(sizes.1) <= 36_000, "{name} gave {sizes:?} bytes");
@@ -40,7 +41,9 @@ async fn the_door_is_guarded_and_its_tools_are_few_and_flat() {
     Reply::to(listing(&alice).header("origin", "http://other.example")).await.expect_problem(403, "foreign_origin");
 
     let tools = Reply::to(listing(&alice).header("host", "hub.example")).await.expect(200)["result"]["tools"].clone();
-    let size = |tool: &Value| text(&tool["name"]).len() + text(&tool["description"]).len() + tool["inputSchema"].to_string().len();
+    let size = |tool: &Value| {
+        text(&tool["name"]).len() + text(&tool["description"]).len() + tool["inputSchema"].to_string().len()
+    };
     let characters: usize = list(&tools).iter().map(size).sum();
     assert!(characters <= 12_000, "{characters}");
     for keyword in ["$ref", "oneOf", "anyOf", "allOf"] {
@@ -64,7 +67,10 @@ async fn a_call_that_is_sent_twice_happens_once_and_replies_are_small() {
     assert_eq!(data(&alice, "send", send.clone()).await, data(&alice, "send", send.clone()).await);
     let held = tool(&bob, "send", send).await;
     assert!(held["structuredContent"].to_string().len() < 1200 && text(&held["content"][0]["text"]).len() < 1200);
-    assert_eq!(column(&held["structuredContent"]["actions"], "tool"), json!(["draft_revise", "draft_send", "draft_discard", "draft_force"]));
+    assert_eq!(
+        column(&held["structuredContent"]["actions"], "tool"),
+        json!(["draft_revise", "draft_send", "draft_discard", "draft_force"])
+    );
     assert_eq!(take(&bob, &held["structuredContent"], "send_as_is").await.unwrap()["version"], 4);
     data(&bob, "send", json!({"room": "general", "content": "the secret is 7", "seen": 4})).await;
     assert_eq!(alice.messages("general").await.len(), 3);
@@ -72,7 +78,10 @@ async fn a_call_that_is_sent_twice_happens_once_and_replies_are_small() {
     let ask = json!({"room": "general", "content": "?", "to": "[\"bob\"]", "deadline": 60, "seen": 5});
     assert_eq!(data(&alice, "ask", ask.clone()).await["event"], data(&alice, "ask", ask).await["event"]);
     for _ in 0..2 {
-        assert_eq!(data(&bob, "call", json!({"op": "leave", "arguments": "{\"room\": \"general\"}"})).await["standing"], "left");
+        assert_eq!(
+            data(&bob, "call", json!({"op": "leave", "arguments": "{\"room\": \"general\"}"})).await["standing"],
+            "left"
+        );
         assert_eq!(data(&bob, "join", json!({"room": "general"})).await["standing"], "member");
     }
     let lease = data(&bob, "call", json!({"op": "lease", "room": "general", "resource": "a", "ttl": "1m"})).await;
@@ -124,7 +133,8 @@ async fn a_wait_ends_empty_or_with_its_caller() {
     let is_connected = async |expected: bool| {
         (alice.get("/v1/rooms/general/members").await.expect(200)["members"][1]["connected"] == expected).then_some(())
     };
-    let abandoned = tokio::spawn(message(&bob, "tools/call", json!({"name": "wait", "arguments": {"wait": 600}})).send());
+    let abandoned =
+        tokio::spawn(message(&bob, "tools/call", json!({"name": "wait", "arguments": {"wait": 600}})).send());
     eventually("bob waits", async || is_connected(true).await).await;
     abandoned.abort();
     // Well before the 50 s at which the wait would end by itself.
@@ -139,7 +149,11 @@ async fn the_hub_describes_itself_with_its_own_address() {
         let page = hub.nobody().get(path).await.expect(200);
         assert!(text(&page).contains(&format!("{}/v1/agents", hub.url)) && !text(&page).contains("{hub}"), "{path}");
     }
-    let (document, page) = (hub.nobody().get("/openapi.json").await.expect(200), hub.nobody().get("/reference").await.expect(200));
-    assert_has(&document["paths"]["/v1/rooms/{room}/messages"]["post"], json!({"operationId": "send", "requestBody": {"required": true}}));
+    let (document, page) =
+        (hub.nobody().get("/openapi.json").await.expect(200), hub.nobody().get("/reference").await.expect(200));
+    assert_has(
+        &document["paths"]["/v1/rooms/{room}/messages"]["post"],
+        json!({"operationId": "send", "requestBody": {"required": true}}),
+    );
     assert!(text(&page).contains(r#"<h2 id="draft_send">"#));
 }

@@ -31,7 +31,9 @@ async fn answer(listener: &TcpListener, status: &str) -> String {
 }
 
 async fn until_failures(agent: &Agent, failures: i64) -> serde_json::Value {
-    let check = async || Some(agent.get("/v1/me/webhook").await.expect(200)).filter(|reply| reply["webhook"]["failures"] == failures);
+    let check = async || {
+        Some(agent.get("/v1/me/webhook").await.expect(200)).filter(|reply| reply["webhook"]["failures"] == failures)
+    };
     eventually("the attempt is recorded", check).await
 }
 

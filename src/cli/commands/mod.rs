@@ -18,6 +18,8 @@ mod wait;
 mod waking;
 mod watch;
 
+pub(super) use identity::Registration;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 
