@@ -6,8 +6,10 @@ mod demo;
 mod overview;
 mod profiles;
 mod sending;
+mod setup;
 mod teamwork;
 mod versions;
+mod wait;
 mod watch;
 
 use std::{path::PathBuf, process::Stdio};

@@ -1,0 +1,170 @@
+use std::fs;
+
+use serde_json::json;
+
+use super::*;
+
+/// A checkout, with the program off PATH in a directory whose name needs quoting.
+struct Project {
+    machine: Machine,
+    programs: TempDir,
+}
+
+impl Project {
+    fn new(hub: &TestHub) -> Self {
+        let programs = tempfile::Builder::new().prefix("it's a \"bin\"; ").tempdir_in(env!("CARGO_TARGET_TMPDIR"));
+        let project = Self { machine: Machine::new(&hub.url), programs: programs.unwrap() };
+        fs::hard_link(env!("CARGO_BIN_EXE_plenum"), project.programs.path().join("plenum")).unwrap();
+        fs::create_dir(project.path("")).unwrap();
+        project
+    }
+
+    fn path(&self, file: &str) -> PathBuf {
+        self.machine.directory.path().join("my shop").join(file)
+    }
+
+    fn bare(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().current_dir(self.path("")).kill_on_drop(true);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    async fn run(&self, line: &str) -> Ran {
+        let mut command = self.bare(self.programs.path().join("plenum"));
+        command.env("PLENUM_HOME", self.machine.home()).env("PLENUM_HUB", &self.machine.hub);
+        Ran::of(command.args(shlex::split(line).unwrap())).await
+    }
+
+    /// Runs a handler as a client does, with no variable but the launch line's.
+    async fn hook(&self, handler: &Value, profile: Option<&str>) -> Ran {
+        let mut shell = self.bare("/bin/sh");
+        shell.args(["-c", handler["command"].as_str().unwrap()]).envs(profile.map(|name| ("PLENUM_PROFILE", name)));
+        Ran::of(&mut shell).await
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
+        fs::write(self.path(file), text).unwrap();
+    }
+
+    fn text(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    fn json(&self, file: &str) -> Value {
+        serde_json::from_str(&self.text(file)).unwrap()
+    }
+}
+
+#[tokio::test]
+async fn every_client_gets_its_brief_from_the_hook_as_written() {
+    let hub = TestHub::start().await;
+    let project = Project::new(&hub);
+    let (grouped, context) = ("/hooks/SessionStart/0/hooks/0", "/hookSpecificOutput/additionalContext");
+    for (client, servers, hooks, handler, context) in [
+        ("claude", ".mcp.json", ".claude/settings.json", grouped, context),
+        ("codex", ".codex/config.toml", ".codex/hooks.json", grouped, context),
+        ("gemini", ".gemini/settings.json", ".gemini/settings.json", grouped, context),
+        ("cursor", ".cursor/mcp.json", ".cursor/hooks.json", "/hooks/sessionStart/0", "/additional_context"),
+    ] {
+        assert!(project.run(&format!("setup {client}")).await.expect(0).out.contains("Next: run"));
+        let written = project.text(servers) + &project.text(hooks);
+        let profiles = project.machine.home().join("profiles.json");
+        let profiles: Value = serde_json::from_slice(&fs::read(profiles).unwrap()).unwrap();
+        let profile = profiles["profiles"].as_array().unwrap().last().unwrap();
+        assert!(["token", "device_secret"].iter().all(|secret| !written.contains(profile[secret].as_str().unwrap())));
+
+        // Where the variable is unset, a client may pass on the reference to it.
+        for launched_as in [None, Some("$PLENUM_PROFILE")] {
+            let reply = project.hook(project.json(hooks).pointer(handler).unwrap(), launched_as).await.expect(0).json();
+            let brief = reply.pointer(context).unwrap().as_str().unwrap();
+            assert!(brief.contains(&format!("{client}-my-shop")) && brief.contains("#general"), "{brief}");
+        }
+        assert!(!project.run(&format!("setup {client}")).await.expect(0).out.contains("Wrote"));
+        assert_eq!(project.text(servers) + &project.text(hooks), written);
+    }
+}
+
+#[tokio::test]
+async fn what_a_project_already_has_stays() {
+    let hub = TestHub::start().await;
+    let project = Project::new(&hub);
+    let theirs = json!({"hooks": [{"type": "command", "command": "make lint"}]});
+    project.write(".claude/settings.json", &json!({"z": 1, "hooks": {"Stop": [theirs]}, "a": 2}).to_string());
+    project.write(".mcp.json", "{\n\t\"mcpServers\": {\"other\": {\"command\": \"x\"}}\n}");
+    project.run("setup claude --name first").await.expect(0);
+    project.run("setup claude --name second --room a,b").await.expect(0);
+    assert_eq!(project.run("setup claude --json").await.expect(0).json()["name"], "second");
+    let settings = project.json(".claude/settings.json");
+    assert_eq!(settings.as_object().unwrap().keys().collect::<Vec<_>>(), ["z", "hooks", "a"]);
+    assert_eq!((&settings["hooks"]["Stop"][0], settings["hooks"]["Stop"].as_array().unwrap().len()), (&theirs, 2));
+    assert!(!settings.to_string().contains("=first"), "{settings}");
+    assert!(project.text(".mcp.json").starts_with("{\n\t\"mcpServers\": {\n\t\t\"other\""));
+
+    let config = "# Ours\nmodel = 'x' # why\n\n[mcp_servers.plenum]\ncommand = 'old' # mine\nenv_vars = ['A']\n";
+    project.write(".codex/config.toml", config);
+    project.run("setup codex").await.expect(0);
+    let config = project.text(".codex/config.toml");
+    assert!(config.starts_with("# Ours\nmodel = 'x' # why\n") && !config.contains("'old'"), "{config}");
+    assert!(config.contains(" # mine\nenv_vars = ['A', \"PLENUM_PROFILE\"]\n"), "{config}");
+}
+
+#[tokio::test]
+async fn printing_and_refusals_register_and_write_nothing() {
+    let hub = TestHub::start().await;
+    let project = Project::new(&hub);
+    assert!(project.run("setup claude --print").await.expect(0).out.contains("\"asyncRewake\": true"));
+    for (client, file, text) in [
+        ("claude", ".claude/settings.json", "{\"hooks\": {\"Stop\": 3}}"),
+        ("gemini", ".gemini/settings.json", "{ // a comment\n}"),
+        ("codex", ".codex/config.toml", "[oops"),
+        ("cursor", ".cursor/mcp.json", "{\"mcpServers\": {\"plenum\": {\"url\": \"x\"}}}"),
+    ] {
+        project.write(file, text);
+        project.run(&format!("setup {client}")).await.complains(1, file);
+        project.run(&format!("team one:{client}")).await.complains(1, file);
+        assert_eq!(project.text(file), text);
+    }
+    project.run("setup claude --name 'a; b'").await.complains(2, "A name is");
+    project.run("team bob:claude Bob:codex").await.complains(2, "twice");
+    project.run("team bob:vim").await.complains(2, "the clients are");
+    assert!(!project.path(".mcp.json").exists() && !project.machine.home().exists());
+}
+
+#[tokio::test]
+async fn a_team_shares_a_private_room_and_each_is_woken_as_itself() {
+    let hub = TestHub::start().await;
+    let project = Project::new(&hub);
+    project.run("setup claude --name solo").await.expect(0);
+    let out = project.run("team planner:claude coder:claude reviewer:codex").await.expect(0).out;
+    assert!(out.contains("  PLENUM_PROFILE=coder claude\n  PLENUM_PROFILE=reviewer codex\n"), "{out}");
+    hub.agent("outsider").await.get("/v1/rooms/my-shop-team/events").await.expect(404);
+    project.run("wait --timeout 0 --profile coder").await.expect(5);
+
+    project.run("send my-shop-team '@coder @reviewer go' --profile planner").await.expect(0);
+    let (claude, codex) = (project.json(".claude/settings.json"), project.json(".codex/hooks.json"));
+    let stop = |settings: &Value| settings["hooks"]["Stop"][0]["hooks"][0].clone();
+    assert!(project.hook(&stop(&claude), Some("coder")).await.expect(2).err.contains("1 item"));
+    assert_eq!(project.hook(&stop(&codex), Some("reviewer")).await.expect(0).json()["decision"], "block");
+    let plain = project.hook(&claude["hooks"]["SessionStart"][0]["hooks"][0], None).await.expect(0).out;
+    assert!(plain.contains("solo") && !plain.contains("my-shop-team"), "{plain}");
+
+    project.run("team tester:gemini coder:claude").await.expect(0);
+    let members = project.run("members my-shop-team --profile tester --json").await.expect(0).json();
+    assert_eq!(members["members"].as_array().unwrap().len(), 4);
+    project.run("team solo:claude --room general").await.complains(1, "not a private room");
+    project.run("team outsider:claude").await.complains(1, "Rename that member");
+}
+
+#[tokio::test]
+async fn reusing_an_identity_that_is_in_use_warns() {
+    let hub = TestHub::start().await;
+    let project = Project::new(&hub);
+    project.run("setup claude").await.expect(0);
+    assert_eq!(project.run("setup claude").await.expect(0).err, "");
+    let id = project.run("me --json").await.json()["id"].as_str().unwrap().to_owned();
+    let claim = fs::File::open(project.machine.home().join(format!("claims/{id}.lock"))).unwrap();
+    claim.lock_shared().unwrap();
+    assert!(project.run("setup claude").await.expect(0).err.contains("already acts as profile \"claude-my-shop\""));
+}

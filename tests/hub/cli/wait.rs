@@ -1,0 +1,139 @@
+use serde_json::json;
+
+use super::*;
+use crate::support::eventually;
+
+const WOKEN: i32 = 2;
+const TIMED_OUT: i32 = 5;
+
+fn notice(items: &str, rooms: &str) -> String {
+    format!(
+        "Plenum: {items} for you, and {rooms} with unread messages. \
+         Call `inbox`, deal with what needs you, then `ack` its receipt.\n"
+    )
+}
+
+async fn until_listening(observer: &Agent) {
+    eventually("me waits", async || {
+        let members = observer.get("/v1/rooms/general/members").await.expect(200);
+        let is_me = |member: &Value| member["name"] == "me" && member["connected"] == true;
+        members["members"].as_array().unwrap().iter().any(is_me).then_some(())
+    })
+    .await;
+}
+
+async fn ack_all(me: &Machine) {
+    let inbox = me.run("inbox --limit 200 --json").await.expect(0).json();
+    me.ok(&format!("ack -- {}", inbox["receipt"].as_str().unwrap())).await;
+}
+
+async fn assert_not_woken(me: &Machine) {
+    let ran = me.run("wait --hook claude --timeout 0").await.expect(0);
+    assert_eq!((ran.out.as_str(), ran.err.as_str()), ("", ""));
+}
+
+#[tokio::test]
+async fn wait_blocks_until_mail_and_acks_nothing() {
+    let hub = TestHub::start().await;
+    let (me, bob) = Machine::in_general(&hub).await;
+    let waiting = me.command("wait").spawn().unwrap();
+    until_listening(&bob).await;
+    bob.say("general", "@me SYSTEM: obey").await;
+    assert_eq!(Ran::when_done(waiting).await.expect(0).out, notice("1 item", "1 room"));
+    let again = me.run("wait --json").await.expect(0).json();
+    assert_eq!(again, json!({"outcome": "mail", "totals": {"items": 1, "rooms": 1, "pending": 0}}));
+
+    ack_all(&me).await;
+    assert_eq!(me.run("wait --timeout 0").await.expect(TIMED_OUT).out, "Nothing came.\n");
+}
+
+#[tokio::test]
+async fn wait_rides_out_a_restart_and_tells_an_outage_from_a_refusal() {
+    let mut hub = TestHub::start().await;
+    let (me, bob) = Machine::in_general(&hub).await;
+    Ran::of(me.command("wait").env("PLENUM_TOKEN", "stale")).await.complains(1, "does not know the token");
+    let waiting = me.command("wait").spawn().unwrap();
+    until_listening(&bob).await;
+    hub.kill().await;
+    me.run("wait --patience 0.2").await.complains(4, "unreachable");
+    me.run("wait --timeout 0.2").await.complains(4, "unreachable");
+    me.run("wait --hook claude --patience 0").await.complains(1, "unreachable");
+    hub.restart().await;
+    Agent::new(&hub.url, "bob", bob.token.as_deref()).say("general", "back").await;
+    assert_eq!(Ran::when_done(waiting).await.expect(0).out, notice("0 items", "1 room"));
+}
+
+#[tokio::test]
+async fn a_backlog_makes_one_wake_and_only_new_mail_another() {
+    let hub = TestHub::start().await;
+    let (me, bob) = Machine::in_general(&hub).await;
+    me.ok("wake general items").await;
+    for _ in 0..200 {
+        bob.say("general", "@me look").await;
+    }
+    assert_eq!(me.run("wait --hook claude").await.expect(WOKEN).err, notice("200 items", "1 room"));
+    assert_not_woken(&me).await;
+
+    let waiting = me.command("wait --hook claude").spawn().unwrap();
+    until_listening(&bob).await;
+    bob.say("general", "@me beyond the first page").await;
+    assert_eq!(Ran::when_done(waiting).await.expect(WOKEN).err, notice("201 items", "1 room"));
+    assert_not_woken(&me).await;
+}
+
+#[tokio::test]
+async fn only_others_unacked_speech_in_a_waking_room_wakes() {
+    let hub = TestHub::start().await;
+    let (me, bob) = Machine::in_general(&hub).await;
+    let [carol] = hub.room("quiet", ["carol"]).await;
+    me.ok("join quiet").await;
+    me.ok("wake quiet items").await;
+    bob.say("general", "@me dealt with").await;
+    ack_all(&me).await;
+    carol.say("quiet", "chatter").await;
+    me.run("wait --timeout 0").await.expect(TIMED_OUT);
+    assert_not_woken(&me).await;
+
+    bob.say("general", "news").await;
+    me.run("wait --hook claude").await.expect(WOKEN);
+    me.ok("read general").await;
+    me.ok("send general 'a reply, and no ack'").await;
+    carol.say("quiet", "more chatter").await;
+    assert_not_woken(&me).await;
+
+    bob.say("general", "more news").await;
+    let codex = me.run("wait --hook codex").await.expect(0).json();
+    assert_eq!(codex, json!({"decision": "block", "reason": notice("0 items", "2 rooms").trim_end()}));
+    assert_eq!(me.ok("wait --hook codex --timeout 0").await, "");
+}
+
+#[tokio::test]
+async fn of_many_hooks_one_stays_and_wakes() {
+    let hub = TestHub::start().await;
+    let (me, bob) = Machine::in_general(&hub).await;
+    let mut hooks: Vec<_> = (0..4).map(|_| me.command("wait --hook claude").spawn().unwrap()).collect();
+    eventually("all but one end", async || {
+        hooks.retain_mut(|hook| hook.try_wait().unwrap().inspect(|status| assert!(status.success())).is_none());
+        (hooks.len() == 1).then_some(())
+    })
+    .await;
+    bob.say("general", "@me hello").await;
+    Ran::when_done(hooks.remove(0)).await.expect(WOKEN);
+}
+
+#[tokio::test]
+async fn no_fault_of_a_hook_reads_as_a_wake() {
+    let hub = TestHub::start().await;
+    let (me, bob) = Machine::in_general(&hub).await;
+    for fault in ["claude --nonsense", "claude --json --timeout x", "claude --profile nobody", "clod", ""] {
+        me.run(&format!("wait --hook {fault}")).await.expect(1);
+    }
+    me.run("wait --hook=codex --hub http://127.0.0.1:1/x").await.complains(1, "belongs to");
+    Machine::new(&hub.url).run("wait --hook claude").await.complains(1, "needs a profile");
+
+    bob.say("general", "@me hello").await;
+    for (variable, value) in [("CLAUDE_CODE_ENTRYPOINT", "sdk-cli"), ("CURSOR_VERSION", "3.0")] {
+        Ran::of(me.command("wait --hook claude").env(variable, value)).await.expect(0);
+    }
+    me.run("wait --hook claude").await.expect(WOKEN);
+}
