@@ -8,8 +8,10 @@ mod overview;
 mod profiles;
 mod run;
 mod sending;
+mod setup;
 mod teamwork;
 mod versions;
+mod wait;
 mod watch;
 
 use std::{path::PathBuf, process::Stdio};
