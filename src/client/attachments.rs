@@ -25,7 +25,7 @@ pub struct IncomingFile {
 
 impl Client {
     /// Uploads what `file` gives, in place of the request's `text` or `base64`.
-    /// With `size_bytes`, a file that is too large is refused before it is sent.
+    /// With `size_bytes`, which must be exact, a file that is too large is refused before it is sent.
     pub async fn upload(
         &self,
         request: &Upload,

@@ -102,7 +102,9 @@ async fn download(hub: web::Data<Hub>, request: HttpRequest) -> HttpResponse {
     let chunks = stream::try_unfold(outflow, async |mut outflow| {
         Ok::<_, Refusal>(outflow.next_chunk().await?.map(|chunk| (web::Bytes::from(chunk), outflow)))
     });
-    response.body(SizedStream::new(length, chunks))
+    // actix would read the whole file for a HEAD, only to drop it.
+    let most_chunks = if request.method() == "HEAD" { 0 } else { usize::MAX };
+    response.body(SizedStream::new(length, chunks.take(most_chunks)))
 }
 
 fn input(route: Route, request: &HttpRequest) -> Result<Input, Refusal> {

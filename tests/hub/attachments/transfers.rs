@@ -63,10 +63,22 @@ async fn the_largest_file_survives_a_crash_and_one_byte_more_is_refused() {
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn memory_does_not_grow_with_the_files() {
-    let hub = TestHub::start().await;
-    let [alice] = hub.room("general", ["alice"]).await;
+    let host = TestHub::start().await;
+    // A hub of its own on that Postgres, as by default the allocator keeps tens of megabytes that were freed.
+    let mut hub = TestHub::program()
+        .args(["serve", "--listen", "127.0.0.1:0", "--database-url", &host.admin(&["database-url"]).await])
+        .envs([("MIMALLOC_ALLOW_THP", "0"), ("MIMALLOC_PURGE_DELAY", "0")])
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(hub.stdout.take().unwrap()).lines();
+    let ready = tokio::time::timeout(PATIENCE, lines.next_line()).await.unwrap().unwrap().unwrap();
+    let url = ready.split_once("listening on ").unwrap().1;
+    let alice = Agent::new(url, "alice", host.agent("alice").await.token.as_deref());
+    alice.post("/v1/rooms", json!({"name": "general"})).await.expect(201);
+
     let peak_bytes = || {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", hub.pid())).unwrap();
+        let status = std::fs::read_to_string(format!("/proc/{}/status", hub.id().unwrap())).unwrap();
         let line = status.lines().find(|line| line.starts_with("VmHWM:")).unwrap();
         line.split_whitespace().nth(1).unwrap().parse::<usize>().unwrap() * 1024
     };
@@ -79,7 +91,7 @@ async fn memory_does_not_grow_with_the_files() {
     futures_util::future::join_all([MOST_BYTES; 3].map(there_and_back)).await;
     let grown = peak_bytes().saturating_sub(before);
     println!("three files at once raised the peak by {grown} bytes");
-    assert!(grown < MOST_BYTES, "{grown}");
+    assert!(grown < MOST_BYTES / 2, "{grown}");
 }
 
 #[tokio::test]
