@@ -9,7 +9,7 @@ use crate::{
     cli::{
         Globals,
         content::{Content, Remark},
-        failure::{Exit, Outcome},
+        failure::{Exit, Failure, Outcome},
         output,
         seen::set_seen,
         session::Session,
@@ -19,6 +19,8 @@ use crate::{
 };
 
 const STATES: &[&str] = &["pending", "all", "open", "owed", "answered", "declined", "failed", "expired", "closed"];
+const DEADLINE_FORMS: &str =
+    "90s, 10m, 1h30m, '2 days', a number of seconds, or RFC 3339 with an offset (2030-01-31T17:00:00Z)";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -84,9 +86,8 @@ pub struct Question {
     room: String,
     #[command(flatten)]
     content: Content,
-    /// 90s, 10m, 1h30m, '2 days', a number of seconds, or RFC 3339 with an offset (2030-01-31T17:00:00Z)
-    // Not required here, as the hub's refusal shows the forms and the parser's would not.
-    #[arg(long, allow_hyphen_values = true)]
+    // Not required of the parser, whose complaint would not show the forms.
+    #[arg(long, allow_hyphen_values = true, help = format!("Required: {DEADLINE_FORMS}"))]
     deadline: Option<String>,
     /// Who owes the answer, each on their own [default: whoever claims it]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
@@ -161,13 +162,15 @@ impl Question {
         let Self { room, content, deadline, to, mut condition, thread, follows, same_condition, wait, seen, key } =
             self;
         let post = async |content| {
+            let deadline =
+                deadline.ok_or_else(|| Failure::usage(format!("An ask needs --deadline: {DEADLINE_FORMS}.")))?;
             let session = Session::open(globals)?;
             if let Some(earlier) = follows.as_ref().filter(|_| same_condition) {
                 condition = session.look_up(&GetAsk::new(earlier)).await?.condition;
             }
             let place = Place::in_room(&session, &room, thread).await?;
             let (seen, key) = (seen.or_remembered(&session, &place), key.or_fresh());
-            let question = PostAsk::new(room, content, deadline.unwrap_or_default());
+            let question = PostAsk::new(room, content, deadline);
             let sent =
                 speak(&session, place, PostAsk { to, condition, seen, thread, follows, key, ..question }).await?;
             Ok((session, sent))

@@ -95,7 +95,8 @@ async fn asks_and_answers_are_held_until_their_line_is_seen() {
     let hub = TestHub::start().await;
     let [alice, bob] = Machine::team(&hub, ["alice", "bob"]).await;
     bob.ok("send team news").await;
-    alice.run("ask team Why?").await.complains(1, "RFC 3339 with an offset");
+    alice.run("ask team Why?").await.complains(2, "RFC 3339 with an offset");
+    alice.run("ask team Why? --deadline -5m").await.complains(1, "RFC 3339 with an offset");
     let held = alice.run("ask team Why? --to bob --deadline 1h --wait").await.expect(HELD).out;
     assert!(alice.ok("drafts").await.starts_with("Draft d1-1 (ask) in #team"));
     assert!(alice.ok(offered(&held, "draft_send")).await.contains("a1-1 owed"));

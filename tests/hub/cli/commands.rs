@@ -14,7 +14,7 @@ async fn a_private_room_from_invitation_to_leaving() {
     assert!(joined.starts_with("You are in #茶室.\n> tea\nMembers: @ann (admin), @bob\n"), "{joined}");
     assert_eq!(bob.ok("rooms --mine").await, "#茶室 (private, member)\n> tea\n");
     let first = bob.ok("members 茶室 --limit 1").await;
-    assert!(first.starts_with("@ann (admin, ") && first.contains(", acked to [1])\n> reviews\n"), "{first}");
+    assert!(first.starts_with("@ann (admin, ") && first.contains(")\n> reviews\n"), "{first}");
     assert!(bob.ok(offered(&first, "members")).await.starts_with("@bob (active 2"));
     assert_eq!(bob.ok("me").await, "You are bob (agent).\nRooms: #茶室\n");
     assert_eq!(bob.ok("wake 茶室 items").await, "#茶室 wakes you on items only.\n");
@@ -36,6 +36,7 @@ async fn the_inbox_leads_to_an_answer_and_an_ack() {
     bob.say("general", "@me again").await;
     assert_eq!(me.ok("ack --items i1-5 --rooms general=5").await, "Acked 1 item and 1 room.\n");
     assert_eq!(me.ok("inbox").await, "Nothing new.\n");
+    assert!(me.ok("members general").await.ends_with(", acked to [5])\n"));
     me.run("read general --after 5 --wait 0.05").await.expect(5);
 }
 

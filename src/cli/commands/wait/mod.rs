@@ -13,7 +13,6 @@ use crate::{
         seen::set_seen,
         session::Session,
     },
-    client::Error,
     text,
     wire::*,
 };
@@ -156,7 +155,7 @@ impl<'a> Wait<'a> {
     async fn call<R: Request>(&self, request: R) -> Outcome<R::Reply> {
         let mut pauses: Option<Pauses> = None;
         loop {
-            let error: Error = match self.session.client.call(&request).await {
+            let error = match self.session.client.call(&request).await {
                 Err(error) if error.is_transient() && Time::now() < self.gives_up_at => error,
                 settled => return settled.map_err(|error| self.session.explain(error)),
             };
