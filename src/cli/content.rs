@@ -9,8 +9,22 @@ use super::{
 
 /// More than any hub takes, so that the limit which a user meets is the hub's.
 const MOST_STDIN_BYTES: u64 = 1024 * 1024;
-const FLAGS_BESIDE_CONTENT: &[&str] =
-    &["seen", "thread", "ack", "key", "json", "hub", "profile", "content", "deadline", "condition", "follows", "wait"];
+const FLAGS_BESIDE_CONTENT: &[&str] = &[
+    "seen",
+    "thread",
+    "ack",
+    "key",
+    "json",
+    "hub",
+    "profile",
+    "content",
+    "deadline",
+    "condition",
+    "follows",
+    "wait",
+    "attach",
+    "attachments",
+];
 
 #[derive(clap::Args)]
 pub struct Content {

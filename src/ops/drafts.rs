@@ -32,6 +32,7 @@ pub(super) fn show(room: RoomId, room_name: &str, draft: rules::Draft) -> Draft 
         kind: (draft.said.intent != Intent::Message).then(|| draft.said.intent.kind()),
         ask: if let Intent::Step(_, ask) = draft.said.intent { Some(IdKind::Ask.id(room, ask)) } else { None },
         content: draft.said.content.unwrap_or_default(),
+        attachments: draft.said.attachments,
         state: draft.state,
         holds: draft.holds,
         seq: draft.seq,

@@ -192,6 +192,8 @@ pub struct Draft {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ask: Option<String>,
     pub content: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<super::Attachment>,
     pub state: DraftState,
     /// How many times it has been held.
     pub holds: i32,

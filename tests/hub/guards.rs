@@ -51,6 +51,7 @@ async fn listening_beyond_loopback_takes_a_choice_of_registration() {
 async fn a_rate_limit_stops_one_caller_at_both_doors() {
     let hub = TestHub::start_with(&["--rate-limit", "3"]).await;
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
+    let mut socket = alice.socket().await;
     let replies = join_all((0..60).map(|_| alice.send("general", json!({"content": "x"})))).await;
     let (sent, refused): (Vec<_>, Vec<_>) = replies.into_iter().partition(|reply| reply.status == 201);
     assert!(!refused.is_empty());
@@ -60,7 +61,6 @@ async fn a_rate_limit_stops_one_caller_at_both_doors() {
     }
     assert_eq!(bob.messages("general").await.len(), sent.len());
 
-    let mut socket = alice.socket().await;
     let refused = eventually("a refusal", async || socket.call("me", json!({})).await.get("error").cloned()).await;
     assert_has(&refused, json!({"code": "rate_limited", "retry_after_secs": 1}));
     eventually("the limit lifts", async || (alice.get("/v1/me").await.status == 200).then_some(())).await;
