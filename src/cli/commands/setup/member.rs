@@ -13,7 +13,7 @@ use crate::{
     },
     rules::names,
     text,
-    wire::{Code, CreateRoom, Join, WhoAmI},
+    wire::{Ack, CheckInbox, Code, CreateRoom, ItemKind, Join, WhoAmI},
 };
 
 /// Acts as this profile, whatever the environment says.
@@ -42,8 +42,16 @@ pub async fn enrol<'a>(globals: &'a Globals, name: &str, invite: Option<&str>) -
     Session::open(globals)
 }
 
-pub async fn join(session: &Session<'_>, room: &str) -> Outcome<String> {
+async fn join(session: &Session<'_>, room: &str) -> Outcome<String> {
     Ok(session.call(&Join::new(room).key(retry::fresh_key())).await?.typed.room)
+}
+
+/// Joining leaves the invitation in the inbox, where it would wake the agent for nothing.
+pub async fn accept_invitation(session: &Session<'_>, room: &str) -> Outcome<()> {
+    join(session, room).await?;
+    let inbox = session.look_up(&CheckInbox::new().room(room).kind(ItemKind::Invitation)).await?;
+    session.call(&Ack::new().receipt(inbox.receipt)).await?;
+    Ok(())
 }
 
 pub async fn join_or_create(session: &Session<'_>, room: &str) -> Outcome<String> {

@@ -81,7 +81,7 @@ impl Options {
         for (seat, session) in self.members.iter().zip(&sessions) {
             if !std::ptr::eq(session, host) {
                 host.call(&Invite::new(&room, &seat.name).key(retry::fresh_key())).await?;
-                member::join(session, &room).await?;
+                member::accept_invitation(session, &room).await?;
             }
         }
         files.iter().try_for_each(SettingsFile::save)?;
