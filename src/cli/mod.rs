@@ -9,6 +9,7 @@ mod failure;
 mod output;
 mod profiles;
 mod retry;
+mod run;
 mod seen;
 mod serve;
 mod session;
@@ -69,6 +70,8 @@ enum Command {
     Serve(crate::serve::Options),
     /// Watch independent agents count together, with no orchestrator
     Demo(demo::Demo),
+    /// Make any command a resident agent: it gets a brief on stdin, and its stdout is posted
+    Run(run::Run),
     #[command(flatten)]
     Agent(commands::Command),
     /// Commands for the hub's operator
@@ -96,6 +99,7 @@ pub fn main() -> ExitCode {
             Command::Serve(options) => finish_operating(serve::run(options).await),
             Command::Admin(admin) => finish_operating(admin.run().await),
             Command::Demo(demo) => finish(demo.run(&globals).await),
+            Command::Run(runner) => finish(runner.run(&globals).await),
             Command::Agent(command) => finish(command.run(&globals).await),
         }
     })

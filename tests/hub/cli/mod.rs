@@ -5,6 +5,7 @@ mod commands;
 mod demo;
 mod overview;
 mod profiles;
+mod run;
 mod sending;
 mod teamwork;
 mod versions;

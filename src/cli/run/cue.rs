@@ -1,0 +1,60 @@
+//! Which events may start the command.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    rules::{Line, MAIN_LINE, names},
+    wire::*,
+};
+
+/// An event that calls for a turn.
+pub struct Cue {
+    pub event: Event,
+    /// The ask that it puts to me, or to the room.
+    pub ask: Option<String>,
+}
+
+impl Cue {
+    /// Where the reply goes.
+    pub fn line(&self) -> Line {
+        self.event.thread.unwrap_or(if self.ask.is_some() { self.event.seq } else { MAIN_LINE })
+    }
+}
+
+/// The owner's choices.
+pub struct Gate {
+    pub me: String,
+    /// As [`names::key`] gives them. None lets anyone in.
+    pub senders: Option<BTreeSet<String>>,
+    pub wake: Wake,
+}
+
+impl Gate {
+    pub fn admits(&self, sender: &str) -> bool {
+        self.senders.as_ref().is_none_or(|senders| senders.contains(&names::key(sender)))
+    }
+
+    pub fn ask_for_me(&self, event: &Event) -> Option<String> {
+        let place = if event.to.is_empty() { 0 } else { event.to.iter().position(|name| *name == self.me)? };
+        event.asks.get(place).cloned()
+    }
+
+    /// `items` are the unacked ones. An event that is no longer unread counts only by an item of its own.
+    pub fn cue(&self, event: &Event, items: &[Item], is_unread: bool) -> Option<Cue> {
+        let ask = self.ask_for_me(event);
+        let is_ball = items.iter().any(|item| item.seq == event.seq && item.kind == ItemKind::Ball);
+        let is_addressed = items.iter().any(|item| item.seq == event.seq || (is_unread && stands_for(item, event)));
+        let is_for_others = event.kind == EventKind::Ask && ask.is_none();
+        let is_overheard = is_unread && self.wake == Wake::Everything && !is_for_others;
+
+        let matters = is_ball || (event.content.is_some() && (is_addressed || is_overheard));
+        // All that the hub itself can cause is the return of my own ask.
+        let is_allowed = event.from_kind == ParticipantKind::Hub || self.admits(&event.from);
+        (matters && is_allowed && event.from != self.me).then(|| Cue { event: event.clone(), ask })
+    }
+}
+
+/// One `reply` item stands for all of a thread's new replies, and names only the last.
+pub fn stands_for(item: &Item, event: &Event) -> bool {
+    item.seq == event.seq || (item.kind == ItemKind::Reply && item.thread == event.thread && event.seq < item.seq)
+}

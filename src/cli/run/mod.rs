@@ -1,0 +1,173 @@
+//! `plenum run`: any command as a resident agent. It is its owner's tool, and uses only what every client has.
+
+mod brief;
+mod budget;
+mod cue;
+mod program;
+mod reply;
+mod room;
+mod turn;
+
+use std::{cell::RefCell, collections::BTreeSet, ffi::OsString, num::NonZeroUsize, time::Duration};
+
+use futures_util::future::try_join_all;
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    sync::Mutex,
+};
+
+use super::{
+    Globals,
+    failure::{Exit, Failure, Outcome},
+    output,
+    retry::Pauses,
+    session::Session,
+};
+use crate::{
+    client::Error,
+    rules::{Deadline, names},
+    text,
+    wire::*,
+};
+use budget::Budget;
+use cue::Gate;
+use program::Program;
+use room::Room;
+
+/// Each room has a wait of its own, and the hub bounds a participant's waits.
+const MOST_ROOMS: usize = 64;
+const PARTING_PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+pub struct Run {
+    /// The rooms to join and serve, separated by commas
+    #[arg(long, required = true, value_delimiter = ',')]
+    room: Vec<String>,
+    /// Whose words may start the command, separated by commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',', required_unless_present = "anyone")]
+    from: Vec<String>,
+    /// Let every member of those rooms start the command, in place of --from
+    #[arg(long, conflicts_with = "from")]
+    anyone: bool,
+    /// Start only for inbox items: asks, answers, mentions, replies and direct messages
+    #[arg(long)]
+    only_addressed: bool,
+    /// The most times that the command starts in any hour, retries included
+    #[arg(long, value_name = "N", default_value = "60")]
+    runs_per_hour: NonZeroUsize,
+    /// Kill a run that takes longer than this
+    #[arg(long, value_name = "SPAN", default_value = "10m", value_parser = span)]
+    timeout: Duration,
+    /// Take the floor for this long before each turn, such as 30s; at most 5m
+    #[arg(long, value_name = "TTL", value_parser = span)]
+    floor: Option<Duration>,
+    /// The command and its arguments. It gets a brief on stdin, and its stdout is the reply
+    #[arg(last = true, required = true)]
+    command: Vec<OsString>,
+}
+
+/// What the rooms share.
+struct Runner<'a> {
+    session: Session<'a>,
+    gate: Gate,
+    program: Program,
+    /// Locked for a whole turn, so that the command never runs twice at once.
+    budget: Mutex<Budget>,
+    floor_ttl: Option<Duration>,
+    /// How to give up the floor that the present turn has, or waits for.
+    floor: RefCell<Option<YieldFloor>>,
+}
+
+impl Run {
+    pub async fn run(self, globals: &Globals) -> Outcome {
+        if self.room.len() > MOST_ROOMS {
+            return Err(Failure::usage(format!("A runner serves at most {MOST_ROOMS} rooms. Start a second one.")));
+        }
+        let session = Session::open(globals)?;
+        let me = session.look_up(&WhoAmI::new()).await?;
+        let wake = if self.only_addressed { Wake::Items } else { Wake::Everything };
+        let names = enter(&session, &me, &self.room, wake).await?;
+        let senders = (!self.anyone).then(|| self.from.iter().map(|name| names::key(name)).collect());
+        let runner = Runner {
+            program: Program::new(self.command, self.timeout, &session)?,
+            session,
+            gate: Gate { me: me.name, senders, wake },
+            budget: Mutex::new(Budget::new(self.runs_per_hour)),
+            floor_ttl: self.floor,
+            floor: RefCell::default(),
+        };
+        let rooms = try_join_all(names.iter().map(|name| Room::open(&runner, name))).await?;
+        let interrupted = interruption().map_err(|error| Failure::failed(format!("Cannot catch signals: {error}")))?;
+        log(&format!("Serving #{} as {}.", Vec::from_iter(names.clone()).join(", #"), runner.gate.me));
+        // Dropping a turn kills its command.
+        let outcome = tokio::select! {
+            ended = try_join_all(rooms.into_iter().map(Room::serve)) => ended.map(|_| Exit::Done),
+            () = interrupted => Ok(Exit::Interrupted),
+        };
+        let _ = tokio::time::timeout(PARTING_PATIENCE, runner.yield_floor()).await;
+        outcome
+    }
+}
+
+/// Joins the rooms, and returns their names as the hub spells them.
+async fn enter(session: &Session<'_>, me: &Me, rooms: &[String], wake: Wake) -> Outcome<BTreeSet<String>> {
+    let mut entered = BTreeSet::new();
+    for room in rooms {
+        let is_mine =
+            |mine: &RoomInfo| mine.standing == Some(Standing::Member) && names::key(&mine.name) == names::key(room);
+        if !me.rooms.iter().any(is_mine) {
+            session.call(&Join::new(room)).await?;
+        }
+        entered.insert(session.call(&SetWake::new(room, wake)).await?.typed.room);
+    }
+    Ok(entered)
+}
+
+impl Runner<'_> {
+    /// Tries for as long as the hub is away, so `request` must be safe to repeat.
+    async fn call<R: Request>(&self, request: &R) -> Outcome<R::Reply> {
+        let mut pauses: Option<Pauses> = None;
+        loop {
+            let error: Error = match self.session.client.call(request).await {
+                Err(error) if error.is_transient() => error,
+                settled => return settled.map_err(|error| self.session.explain(error)),
+            };
+            if pauses.is_none() {
+                log(&format!("Waiting for the hub: {error}"));
+            }
+            tokio::time::sleep(pauses.get_or_insert_default().after(&error)).await;
+        }
+    }
+
+    async fn yield_floor(&self) {
+        if let Some(request) = self.floor.take() {
+            // If the hub refuses, the floor still passes on when its time is up.
+            let _ = self.call(&request).await;
+        }
+    }
+}
+
+/// The command has a process group of its own, so a terminal's signals reach only the runner.
+fn interruption() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+            _ = hangup.recv() => {}
+        }
+    })
+}
+
+fn log(line: &str) {
+    output::note(&(text::visible(line) + "\n"));
+}
+
+fn span(given: &str) -> Result<Duration, &'static str> {
+    match Deadline::parse("span", given) {
+        Ok(Deadline::InMillis(millis @ 1..)) => Ok(Duration::from_millis(millis.unsigned_abs())),
+        _ => Err("give a span such as 90s, 10m or 1h30m"),
+    }
+}

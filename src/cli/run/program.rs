@@ -1,0 +1,101 @@
+//! One run of the owner's command, bounded in time and in output.
+
+use std::{ffi::OsString, future::pending, process::Stdio, time::Duration};
+
+use nix::{
+    sys::signal::{Signal, killpg},
+    unistd::Pid,
+};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    process::{Child, ChildStdout, Command},
+};
+
+use crate::{
+    cli::{
+        failure::{Failure, Outcome},
+        profiles::Profiles,
+        session::Session,
+        variable,
+    },
+    rules::limits::CONTENT_BYTES,
+};
+
+/// Why a turn came to nothing. It may be posted, so it never holds the command's name or output.
+pub type Fault = String;
+
+pub struct Program {
+    words: Vec<OsString>,
+    timeout: Duration,
+    hub: String,
+    /// None if the identity is `PLENUM_TOKEN`, which the command inherits.
+    profile: Option<String>,
+}
+
+impl Program {
+    pub fn new(words: Vec<OsString>, timeout: Duration, session: &Session<'_>) -> Outcome<Self> {
+        let globals = session.globals;
+        let profile = match variable("PLENUM_TOKEN").is_some() && globals.profile.is_none() {
+            true => None,
+            false => Profiles::load()?.choose(globals.chosen_profile().as_deref())?.map(|mine| mine.profile.clone()),
+        };
+        Ok(Self { words, timeout, hub: session.client.address().to_owned(), profile })
+    }
+
+    /// What it printed. A command that cannot even start ends the runner, as no later turn would fare better.
+    pub async fn run(&self, brief: &str, variables: &[(&str, String)]) -> Outcome<Result<String, Fault>> {
+        let (name, arguments) = self.words.split_first().expect("the parser requires a command");
+        let mut command = Command::new(name);
+        command.args(arguments).env("PLENUM_HUB", &self.hub).envs(variables.iter().map(|(name, value)| (name, value)));
+        if let Some(profile) = &self.profile {
+            command.env("PLENUM_PROFILE", profile).env_remove("PLENUM_TOKEN");
+        }
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0).kill_on_drop(true).spawn();
+        let child = child.map_err(|error| {
+            Failure::failed(format!("Cannot start {name:?}: {error}. After `--` come a program and its arguments."))
+        })?;
+        let ran = tokio::time::timeout(self.timeout, converse(child, brief)).await;
+        Ok(ran.unwrap_or_else(|_| Err(format!("the command timed out after {:?}", self.timeout))))
+    }
+}
+
+/// Kills the command and all that it started, however the run ends.
+struct Group(Pid);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        let _ = killpg(self.0, Signal::SIGKILL);
+    }
+}
+
+async fn converse(mut child: Child, brief: &str) -> Result<String, Fault> {
+    let group = child.id().map(|id| Group(Pid::from_raw(id as i32)));
+    let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+    let feed = async move {
+        // The command need not read it.
+        let _ = stdin.write_all(brief.as_bytes()).await;
+        drop(stdin);
+        pending().await
+    };
+    let exit = async move {
+        let status = child.wait().await.map_err(|error| format!("the command was lost ({error})"))?;
+        // What it left running would keep stdout open.
+        drop(group);
+        if status.success() { Ok(()) } else { Err(format!("the command crashed ({status})")) }
+    };
+    tokio::select! {
+        ended = futures_util::future::try_join(exit, collect(stdout)) => {
+            String::from_utf8(ended?.1).map_err(|_| "the command's output is not UTF-8".to_owned())
+        }
+        never = feed => never,
+    }
+}
+
+async fn collect(stdout: ChildStdout) -> Result<Vec<u8>, Fault> {
+    let mut output = Vec::new();
+    match stdout.take(CONTENT_BYTES as u64 + 1).read_to_end(&mut output).await {
+        Ok(..=CONTENT_BYTES) => Ok(output),
+        Ok(_) => Err(format!("the command printed more than {} KiB", CONTENT_BYTES / 1024)),
+        Err(error) => Err(format!("the command's output cannot be read ({error})")),
+    }
+}

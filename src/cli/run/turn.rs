@@ -1,0 +1,181 @@
+//! One turn: the floor, a brief, the command, and its reply through any holds.
+
+use tokio::time::Instant;
+
+use super::{Runner, brief::Brief, budget::Budget, cue::Cue, log, program::Fault, reply::Reply, room::WAIT_SECS};
+use crate::{
+    cli::failure::Outcome,
+    rules::{MAIN_LINE, text::counted},
+    wire::*,
+};
+
+/// As many as `read` takes for catching up on a line.
+const LATEST_EVENTS: i64 = 20;
+/// How many holds the command is shown in one turn.
+const MOST_HOLDS: usize = 3;
+
+pub struct Turn<'a> {
+    runner: &'a Runner<'a>,
+    room: &'a str,
+    /// All in one line, oldest first, and never empty. An ask comes alone.
+    cues: &'a [Cue],
+    /// The same for a turn that a restarted runner repeats, so that it cannot post twice.
+    key: String,
+    /// The draft that is held now.
+    draft: Option<String>,
+    /// The events that the command has been shown.
+    covered: Vec<Seq>,
+}
+
+enum Ending {
+    Posted(Seq),
+    Silent,
+    /// There is nothing left to reply to.
+    Moot,
+    Failed(Fault),
+    /// The ask that I owed is back with its creditor, declined if there was no fault.
+    Returned(Option<Fault>),
+}
+
+impl<'a> Turn<'a> {
+    pub fn new(runner: &'a Runner<'a>, room: &'a str, cues: &'a [Cue], attempt: usize) -> Self {
+        let covered: Vec<Seq> = cues.iter().map(|cue| cue.event.seq).collect();
+        let key = format!("run-{}-{attempt}", covered[covered.len() - 1]);
+        Self { runner, room, cues, key, draft: None, covered }
+    }
+
+    /// The events that it dealt with, or None if it failed and the cues still stand.
+    pub async fn take(mut self) -> Outcome<Option<Vec<Seq>>> {
+        let (runner, cue) = (self.runner, &self.cues[0]);
+        let mut budget = runner.budget.lock().await;
+        budget.wait().await;
+        self.take_floor().await?;
+        let mut ending = match &cue.ask {
+            Some(ask) if !runner.call(&GetAsk::new(ask)).await.map(|ask| self.may_answer(&ask))? => Ending::Moot,
+            _ => self.converse(&mut budget).await?,
+        };
+        if let Some(draft) = self.draft.take() {
+            // A refusal means that it is held no longer.
+            let _ = runner.call(&DraftDiscard::new(draft)).await;
+        }
+        if let Some(ask) = &cue.ask {
+            ending = self.return_ball(ask, ending).await?;
+        }
+        runner.yield_floor().await;
+
+        let ask = cue.ask.as_ref().map(|ask| format!(" ({ask})")).unwrap_or_default();
+        log(&format!("#{} [{}] from {}{ask}: {}", self.room, cue.event.seq, cue.event.from, ending.describe()));
+        Ok((!matches!(ending, Ending::Failed(_))).then_some(self.covered))
+    }
+
+    fn thread(&self) -> Option<Seq> {
+        Some(self.cues[0].line()).filter(|&line| line != MAIN_LINE)
+    }
+
+    fn is_owed(&self, ask: &Ask) -> bool {
+        ask.state == AskState::Owed && ask.debtor.as_ref() == Some(&self.runner.gate.me)
+    }
+
+    fn may_answer(&self, ask: &Ask) -> bool {
+        ask.state == AskState::Open || self.is_owed(ask)
+    }
+
+    async fn take_floor(&self) -> Outcome<()> {
+        let Some(ttl) = self.runner.floor_ttl else { return Ok(()) };
+        let thread = self.thread();
+        self.runner.floor.replace(Some(YieldFloor { thread, ..YieldFloor::new(self.room) }));
+        let request = TakeFloor::new(self.room, ttl.as_secs_f64().to_string()).seen(self.cues[0].event.seq);
+        let request = TakeFloor { thread, ..request.wait(WAIT_SECS) };
+        while self.runner.call(&request).await?.status != FloorStatus::Granted {}
+        Ok(())
+    }
+
+    async fn converse(&mut self, budget: &mut Budget) -> Outcome<Ending> {
+        let runner = self.runner;
+        let latest = runner.call(&Read::new(self.room).thread(self.cues[0].line()).limit(LATEST_EVENTS)).await?;
+        let mut brief = Brief::new(&runner.gate.me, self.room, self.cues, latest);
+        loop {
+            budget.wait().await;
+            budget.spend(Instant::now());
+            let reply = match runner.program.run(&brief.write(), &brief.variables()).await? {
+                Ok(output) => Reply::read(&output),
+                Err(fault) => return Ok(Ending::Failed(fault)),
+            };
+            // Any other ask is owed a turn of its own.
+            let talk = brief.shown().filter(|event| runner.gate.ask_for_me(event).is_none());
+            self.covered.extend(talk.map(|event| event.seq));
+
+            let sent = match (reply, &self.draft) {
+                (Reply::StaySilent, _) => return Ok(Ending::Silent),
+                (Reply::Text(text), None) => self.post(text, brief.seen).await,
+                (Reply::Text(text), Some(draft)) => runner.call(&DraftRevise::new(draft, text).seen(brief.seen)).await,
+                (Reply::SendAsIs, Some(draft)) => runner.call(&DraftSend::new(draft).seen(brief.seen)).await,
+                (Reply::SendAnyway, Some(draft)) => runner.call(&DraftForce::new(draft)).await,
+                (_, None) => return Ok(Ending::Failed("the command chose to send a draft, but had none".into())),
+            };
+            let sent = match sent {
+                Ok(sent) => sent,
+                Err(failure) => return Ok(Ending::of_refusal(&failure.problem)),
+            };
+            self.draft = sent.draft.as_ref().filter(|_| sent.status == SendStatus::Held).map(|draft| draft.id.clone());
+            match (&sent.event, &self.draft) {
+                (Some(event), _) => return Ok(Ending::Posted(event.seq)),
+                (None, None) => return Ok(Ending::Failed("the same reply was dropped before".into())),
+                (None, Some(_)) if brief.holds == MOST_HOLDS => {
+                    let times = counted(MOST_HOLDS as i64 + 1, "time");
+                    return Ok(Ending::Failed(format!("the reply was held {times}")));
+                }
+                (None, Some(_)) => brief.add_hold(sent),
+            }
+        }
+    }
+
+    async fn post(&self, text: String, seen: Seq) -> Outcome<Sent> {
+        match &self.cues[0].ask {
+            Some(ask) => self.runner.call(&Answer::new(ask, text).seen(seen).key(&self.key)).await,
+            None => {
+                let message = SendMessage::new(self.room, text).seen(seen).key(&self.key);
+                self.runner.call(&SendMessage { thread: self.thread(), ..message }).await
+            }
+        }
+    }
+
+    /// An ask must not stay owed after its turn. Its state is read afresh, as the command may have moved it.
+    async fn return_ball(&self, id: &str, ending: Ending) -> Outcome<Ending> {
+        let fault = match &ending {
+            Ending::Silent => None,
+            Ending::Failed(fault) => Some(fault.clone()),
+            _ => return Ok(ending),
+        };
+        if !self.is_owed(&self.runner.call(&GetAsk::new(id)).await?) {
+            return Ok(ending);
+        }
+        let key = format!("{}-return", self.key);
+        let returned = match &fault {
+            None => self.runner.call(&Decline::new(id).key(key)).await,
+            Some(fault) => self.runner.call(&Fail::new(id).content(format!("No answer: {fault}.")).key(key)).await,
+        };
+        Ok(returned.map_or_else(|failure| Ending::of_refusal(&failure.problem), |_| Ending::Returned(fault)))
+    }
+}
+
+impl Ending {
+    fn of_refusal(problem: &Problem) -> Self {
+        let settled = [Code::AskState, Code::AlreadyClaimed, Code::NotYours, Code::KeyReused, Code::DraftResolved];
+        match settled.into_iter().any(|code| problem.is(code)) {
+            true => Ending::Moot,
+            false => Ending::Failed(format!("the hub refused the reply ({})", problem.code)),
+        }
+    }
+
+    fn describe(&self) -> String {
+        match self {
+            Ending::Posted(seq) => format!("posted [{seq}]"),
+            Ending::Silent => "stayed silent".to_owned(),
+            Ending::Moot => "already settled".to_owned(),
+            Ending::Failed(fault) => fault.clone(),
+            Ending::Returned(None) => "declined".to_owned(),
+            Ending::Returned(Some(fault)) => format!("{fault}; reported as failed"),
+        }
+    }
+}
