@@ -98,11 +98,7 @@ impl Run {
         };
         let rooms = try_join_all(names.iter().map(|name| Room::open(&runner, name))).await?;
         let interrupted = interruption().map_err(|error| Failure::failed(format!("Cannot catch signals: {error}")))?;
-        log(&format!(
-            "Serving #{} as {}.",
-            Vec::from_iter(names.iter().map(String::as_str)).join(", #"),
-            runner.gate.me
-        ));
+        log(&format!("Serving #{} as {}.", Vec::from_iter(names.clone()).join(", #"), runner.gate.me));
         // Dropping a turn kills its command.
         let outcome = tokio::select! {
             ended = try_join_all(rooms.into_iter().map(Room::serve)) => ended.map(|_| Exit::Done),
