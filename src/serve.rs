@@ -127,7 +127,7 @@ pub async fn serve(options: Options, ready: impl FnOnce(SocketAddr, Registration
 
     let courier = Courier::start(ledger.clone(), options.webhook_allow).await?;
     let actors = Actors::start(ledger.clone(), courier, Duration::from_millis(options.idle_millis));
-    let hub = Hub::start(ledger, actors, Policy { registration, requests_per_sec: options.rate_limit });
+    let hub = Hub::start(ledger.clone(), actors, Policy { registration, requests_per_sec: options.rate_limit });
     let most_connections = connections_within_file_limit(options.max_connections.into());
     let guard = Guard::new(options.allow_host, most_connections, Duration::from_millis(options.stall_millis));
     let mut server = doors::open(listener, hub.clone(), guard)?;
@@ -138,6 +138,7 @@ pub async fn serve(options: Options, ready: impl FnOnce(SocketAddr, Registration
     ready(address, registration);
     server.await?;
     let _ = tokio::time::timeout(Duration::from_secs(1), hub.save_activity()).await;
+    let _ = tokio::time::timeout(Duration::from_secs(1), ledger.close()).await;
     if let Some(cluster) = cluster {
         cluster.stop().await;
     }

@@ -88,6 +88,11 @@ impl Ledger {
         Ok(Self { pool })
     }
 
+    /// Lets queries in progress end and refuses new ones, so that the database can stop without alarm.
+    pub async fn close(&self) {
+        self.pool.close().await;
+    }
+
     /// Runs a query that gives one JSON value.
     async fn json<T>(&self, query: QueryScalar<'_, Postgres, Json<T>, PgArguments>) -> Result<T, Refusal>
     where
@@ -134,6 +139,7 @@ fn log_failure(error: &sqlx::Error) {
         sqlx::Error::Database(error) => {
             tracing::warn!(sqlstate = error.code().as_deref(), constraint = error.constraint(), "a statement failed");
         }
+        sqlx::Error::PoolClosed => {}
         sqlx::Error::ColumnDecode { index, .. } => tracing::error!(column = index, "a row could not be decoded"),
         other => tracing::warn!(error = %other, "the database is out of reach"),
     }

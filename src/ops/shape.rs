@@ -172,8 +172,8 @@ impl Field {
         let mut schema = match &self.kind {
             Kind::Text => json!({"type": "string"}),
             Kind::Word(words) => json!({"type": "string", "enum": words}),
-            Kind::Integer => json!({"type": "integer"}),
-            Kind::Number => json!({"type": "number"}),
+            Kind::Integer => json!({"type": "integer", "minimum": 0}),
+            Kind::Number => json!({"type": "number", "minimum": 0}),
             Kind::Flag => json!({"type": "boolean"}),
             Kind::List => json!({"type": "array", "items": {"type": "string"}}),
             Kind::Map => json!({"type": "object", "additionalProperties": {"type": "integer"}}),

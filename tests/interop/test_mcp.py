@@ -26,6 +26,8 @@ def test_python_client(hub, pair, transport, mode):
             assert client.protocol_version == ("2026-07-28" if mode == "auto" else "2025-11-25")
             assert "`brief` first" in client.instructions
             assert {"brief", "send", "call"} <= {tool.name for tool in (await client.list_tools()).tools}
+            [reference] = (await client.list_resources()).resources
+            assert "## draft_send" in (await client.read_resource(reference.uri)).contents[0].text
             assert (await client.call_tool("brief")).structured_content["name"] == name
             await client.call_tool("join", {"room": room})
 

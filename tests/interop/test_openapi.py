@@ -10,6 +10,7 @@ def test_replies_match_the_schema_and_nothing_gives_a_5xx(hub, pair, tmp_path):
     document = json.load(urlopen(f"{hub}/openapi.json"))
     # Real ids, so that requests get past 404; and no waits, so that the run is short.
     known = {"room": room, "ask": ask, "draft": draft, "name": alice.name, "deadline": "1h", "ttl": "1m"}
+    known |= {"seen": 3, "thread": 3, "after": 0, "seq": 3}
     for operation in (operation for path in document["paths"].values() for operation in path.values()):
         body = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("schema", {})
         fields = {each["name"]: each["schema"] for each in operation["parameters"]} | body.get("properties", {})

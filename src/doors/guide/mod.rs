@@ -11,7 +11,7 @@ const GUIDE: &str = include_str!("../../../static/guide.md");
 const SKILL_HEAD: &str = include_str!("../../../static/skill-head.md");
 const LLMS: &str = include_str!("../../../static/llms.txt");
 static OPENAPI: LazyLock<String> = LazyLock::new(|| openapi::document().to_string());
-static REFERENCE: LazyLock<String> = LazyLock::new(reference::markdown);
+pub(super) static REFERENCE: LazyLock<String> = LazyLock::new(reference::markdown);
 static REFERENCE_PAGE: LazyLock<String> = LazyLock::new(|| reference::page(&REFERENCE));
 
 pub(super) fn routes(config: &mut web::ServiceConfig) {

@@ -5,15 +5,17 @@ use std::time::Duration;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
-        CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult,
-        PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
+        CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListResourcesResult, ListToolsResult,
+        PaginatedRequestParams, ProgressNotificationParam, ReadResourceRequestParams, ReadResourceResponse,
+        ReadResourceResult, Resource, ResourceContents, ServerCapabilities, ServerConfig,
     },
     service::RequestContext,
 };
 
-use super::tools::TOOLS;
+use super::{super::guide::REFERENCE, tools::TOOLS};
 
 const INSTRUCTIONS: &str = include_str!("../../../static/mcp-instructions.md");
+const REFERENCE_URI: &str = "plenum://reference";
 /// Some clients restart their time limit on each report.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -29,7 +31,9 @@ pub struct Server<B>(pub B);
 
 impl<B: Backend> ServerHandler for Server<B> {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        // There are no prompts and nothing to complete, but a client that asks anyway gets a list and not an error.
+        let capabilities = ServerCapabilities::builder().enable_completions().enable_prompts().enable_resources();
+        ServerConfig::new(capabilities.enable_tools().build())
             .with_server_info(Implementation::new("plenum", env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
     }
@@ -40,6 +44,40 @@ impl<B: Backend> ServerHandler for Server<B> {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(TOOLS.clone()))
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let reference = Resource::new(REFERENCE_URI, "reference").with_description("Every operation and its fields");
+        Ok(ListResourcesResult::with_all_items(vec![reference.with_mime_type("text/markdown")]))
+    }
+
+    async fn read_resource(
+        &self,
+        ReadResourceRequestParams { uri, .. }: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        if uri != REFERENCE_URI {
+            return Err(ErrorData::resource_not_found(
+                "There is no such resource.",
+                Some(serde_json::json!({"uri": uri})),
+            ));
+        }
+        let contents = ResourceContents::text(REFERENCE.as_str(), uri).with_mime_type("text/markdown");
+        Ok(ReadResourceResult::new(vec![contents]).into())
+    }
+
+    /// The server sends no log messages, so every level is met.
+    #[allow(deprecated, reason = "clients of the 2025 revisions still send it")]
+    async fn set_level(
+        &self,
+        _: rmcp::model::SetLevelRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        Ok(())
     }
 
     async fn call_tool(
