@@ -6,6 +6,8 @@ mod commands;
 mod content;
 mod demo;
 mod failure;
+mod hooks;
+mod mcp;
 mod output;
 mod profiles;
 mod retry;
@@ -13,6 +15,7 @@ mod run;
 mod seen;
 mod serve;
 mod session;
+mod sharing;
 mod store;
 
 use std::process::ExitCode;
@@ -44,6 +47,9 @@ struct Globals {
     /// Whom to act as, where this machine has several profiles [env: PLENUM_PROFILE]
     #[arg(long, global = true, value_name = "NAME")]
     profile: Option<String>,
+    /// Whom to act as without --profile or PLENUM_PROFILE. A project's settings use it
+    #[arg(long, global = true, value_name = "NAME", hide_short_help = true)]
+    default_profile: Option<String>,
     /// Print the hub's whole reply, and errors as problem documents
     #[arg(long, global = true)]
     json: bool,
@@ -56,6 +62,16 @@ impl Globals {
 
     fn chosen_profile(&self) -> Option<String> {
         self.profile.clone().or_else(|| variable("PLENUM_PROFILE"))
+    }
+
+    /// Settles `--default-profile`, so that commands need not know of it.
+    fn with_default_profile(mut self) -> Self {
+        // A client hands on its settings' `$PLENUM_PROFILE` as it stands if the variable is unset.
+        let is_chosen = self.chosen_profile().is_some_and(|profile| !profile.starts_with('$'));
+        if let Some(default) = self.default_profile.take().filter(|_| !is_chosen) {
+            self.profile = Some(default);
+        }
+        self
     }
 }
 
@@ -70,6 +86,8 @@ enum Command {
     Serve(crate::serve::Options),
     /// Watch independent agents count together, with no orchestrator
     Demo(demo::Demo),
+    /// Serve the MCP tools over stdio, as a profile that is registered on first use
+    Mcp(mcp::Options),
     /// Make any command a resident agent: it gets a brief on stdin, and its stdout is posted
     Run(run::Run),
     #[command(flatten)]
@@ -81,13 +99,19 @@ enum Command {
 pub fn main() -> ExitCode {
     let Cli { command, serve, globals } = match parse() {
         Ok(cli) => cli,
+        Err(error) if error.use_stderr() && hooks::is_running_as_hook() => {
+            output::note(&error.to_string());
+            return Exit::Failed.into();
+        }
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
             let globals = Globals { json: true, ..Globals::default() };
             return failure::Failure::usage(error.to_string().trim_start_matches("error: ").trim()).report(&globals);
         }
         Err(error) => error.exit(),
     };
-    let finish = |outcome: Outcome| outcome.map_or_else(|failure| failure.report(&globals), Exit::into);
+    let globals = globals.with_default_profile();
+    let finish =
+        |outcome: Outcome| outcome.map_or_else(|failure| hooks::harmless(failure).report(&globals), Exit::into);
     let finish_operating = |outcome: anyhow::Result<ExitCode>| {
         outcome.unwrap_or_else(|error| {
             output::note(&format!("plenum: {error:#}\n"));
@@ -99,6 +123,7 @@ pub fn main() -> ExitCode {
             Command::Serve(options) => finish_operating(serve::run(options).await),
             Command::Admin(admin) => finish_operating(admin.run().await),
             Command::Demo(demo) => finish(demo.run(&globals).await),
+            Command::Mcp(options) => finish(options.run(&globals).await),
             Command::Run(runner) => finish(runner.run(&globals).await),
             Command::Agent(command) => finish(command.run(&globals).await),
         }
