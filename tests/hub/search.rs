@@ -133,8 +133,9 @@ async fn an_outsider_learns_nothing_of_a_private_room() {
         alice.post("/v1/rooms/vault/invitations", json!({"name": name})).await.expect(201);
     }
     bob.post("/v1/rooms/vault/join", json!({})).await.expect(200);
+    dave.say("general", "old idea").await;
     // Enough that an outsider's search gives up on paging through them.
-    flood(&alice, "vault", &vec!["plan".to_owned(); 3500]).await;
+    flood(&alice, "vault", &vec!["plan idea".to_owned(); 3500]).await;
     bob.say("vault", "secret plan").await;
     bob.post("/v1/rooms/vault/leave", json!({})).await.expect(200);
     let direct = alice.post("/v1/directs", json!({"name": "bob"})).await.expect(200);
@@ -149,6 +150,7 @@ async fn an_outsider_learns_nothing_of_a_private_room() {
         assert_eq!(texts(&alice, &[("q", "plan"), ("room", "#general")]).await, ["open plan"]);
         assert_eq!(texts(&bob, &[("q", "plan")]).await, ["open plan", "direct plan"]);
         for outsider in [&carol, &dave, &hub.nobody()] {
+            assert_eq!(texts(outsider, &[("q", "idea")]).await, ["old idea"]);
             let page = search(outsider, &[("q", "plan"), ("limit", "1")]).await.expect(200);
             assert_eq!((&page["results"][0]["room"], &page["more"]), (&json!("general"), &json!(false)));
             for field in [("cursor", newest["cursor"].as_str().unwrap()), ("from", "bob")] {

@@ -6,7 +6,7 @@ use sqlx::PgConnection;
 
 use super::{
     SearchQuery, damaged,
-    segments::{SegmentId, look_up},
+    segments::{SegmentId, look_up, one_key},
 };
 use crate::rules::{
     RoomId,
@@ -25,6 +25,8 @@ pub struct Candidates {
     before: Place,
     /// Those that the reader is a member of.
     private_rooms: BTreeSet<RoomId>,
+    /// Most candidates so far were in rooms that the reader may not read.
+    sees_little: bool,
     /// Oldest first.
     unopened: Vec<Unopened>,
     segments_at_once: usize,
@@ -62,7 +64,8 @@ impl Candidates {
             keys: search.query.keys().into_iter().chain(origin).collect(),
             before: search.before,
             unopened: unopened.bind(search.before.at_millis).fetch_all(&mut *database).await?,
-            segments_at_once: 1,
+            sees_little: false,
+            segments_at_once: 2,
             open: BinaryHeap::new(),
             ready: unindexed(database, search, &private_rooms, most).await?,
             private_rooms: private_rooms.into_iter().collect(),
@@ -80,8 +83,8 @@ impl Candidates {
                 places.extend(self.ready.pop());
             } else if unopened > open {
                 self.open_segments(database).await?;
-            } else if let Some(segment) = self.open.pop() {
-                self.read_pages(database, segment).await?;
+            } else if open.is_some() {
+                self.read_pages(database).await?;
             } else {
                 break;
             }
@@ -92,81 +95,85 @@ impl Candidates {
     async fn open_segments(&mut self, database: &mut PgConnection) -> sqlx::Result<()> {
         let segments = self.unopened.split_off(self.unopened.len().saturating_sub(self.segments_at_once));
         self.segments_at_once = (self.segments_at_once * 2).min(MOST_SEGMENTS_AT_ONCE);
-        let ids: Vec<_> = segments.iter().map(|segment| segment.id).collect();
-        let lists = look_up(database, &ids, &self.keys.iter().map(|&key| key..=key).collect::<Vec<_>>()).await?;
+        let ranges = segments.iter().flat_map(|segment| self.keys.iter().map(|&key| one_key(segment.id, key)));
+        let cut_by_cursor = segments.iter().filter(|segment| segment.newest_millis > self.before.at_millis);
+        let ranges: Vec<_> = ranges.chain(cut_by_cursor.map(|segment| one_key(segment.id, Key::PAGE_STARTS))).collect();
+        let found = look_up(database, &ranges).await?;
+        let mut opened = Vec::new();
         for Unopened { id, newest_millis } in segments {
-            let lists: Option<Vec<_>> = self.keys.iter().map(|&key| lists.get(&(id, key))).collect();
+            let lists: Option<Vec<_>> = self.keys.iter().map(|&key| found.get(&(id, key))).collect();
             let mut numbers = in_all(lists.unwrap_or_default()).map_err(damaged)?;
-            if !numbers.is_empty() && newest_millis > self.before.at_millis {
-                self.drop_later_pages(database, id, &mut numbers).await?;
+            if let Some(starts) = found.get(&(id, Key::PAGE_STARTS)) {
+                let starts = segment::page_starts(starts).map_err(damaged)?;
+                let pages = starts.partition_point(|&start| start <= self.before.at_millis);
+                numbers.retain(|&number| page_of(number) < pages);
             }
-            if !numbers.is_empty() {
-                self.open.push(Open { newest_millis, id, numbers });
-            }
+            opened.extend((!numbers.is_empty()).then_some(Open { newest_millis, id, numbers }));
         }
+        if self.sees_little {
+            return self.keep_readable(database, opened).await;
+        }
+        self.open.extend(opened);
         Ok(())
     }
 
-    async fn drop_later_pages(
-        &self,
-        database: &mut PgConnection,
-        id: SegmentId,
-        numbers: &mut Vec<Number>,
-    ) -> sqlx::Result<()> {
-        for starts in look_up(database, &[id], &[Key::PAGE_STARTS..=Key::PAGE_STARTS]).await?.values() {
-            let starts = segment::page_starts(starts).map_err(damaged)?;
-            let pages = starts.partition_point(|&start| start <= self.before.at_millis);
-            numbers.retain(|&number| page_of(number) < pages);
+    /// Makes the candidates on the newest few pages ready, which for a rare word are in several segments.
+    async fn read_pages(&mut self, database: &mut PgConnection) -> sqlx::Result<()> {
+        let (mut segments, mut ranges) = (Vec::new(), Vec::new());
+        while ranges.len() < PAGES_AT_ONCE
+            && let Some(open) = self.open.pop()
+        {
+            let pages = open.numbers.chunk_by(|&a, &b| page_of(a) == page_of(b)).rev();
+            let pages = pages.take(PAGES_AT_ONCE - ranges.len());
+            ranges.extend(pages.map(|numbers| one_key(open.id, Key::page(page_of(numbers[0])))));
+            segments.push(open);
         }
-        Ok(())
-    }
-
-    /// Makes the newest of a segment's candidates ready.
-    async fn read_pages(&mut self, database: &mut PgConnection, mut open: Open) -> sqlx::Result<()> {
-        let by_page = open.numbers.chunk_by(|&a, &b| page_of(a) == page_of(b));
-        let by_page: Vec<_> = by_page.rev().take(PAGES_AT_ONCE).collect();
-        let key = |numbers: &[Number]| Key::page(page_of(numbers[0]));
-        let ranges: Vec<_> = by_page.iter().map(|numbers| key(numbers)..=key(numbers)).collect();
-        let pages = look_up(database, &[open.id], &ranges).await?;
+        let pages = look_up(database, &ranges).await?;
         let (mut read, mut unreadable) = (0, 0);
-        for numbers in by_page {
-            let page = pages.get(&(open.id, key(numbers))).map_or(&[][..], Vec::as_slice);
-            let page = segment::page(page).map_err(damaged)?;
-            for &number in numbers.iter().rev() {
-                let listing = page.get(number as usize % MESSAGES_PER_PAGE);
-                let listing = listing.ok_or_else(|| damaged(Damaged::DeserializeUnexpectedEnd))?;
-                if !listing.public && !self.private_rooms.contains(&listing.place.room) {
-                    unreadable += 1;
-                } else if listing.place < self.before {
-                    self.ready.push(listing.place);
+        for mut open in segments {
+            for (_, keys) in ranges.iter().filter(|(id, _)| *id == open.id) {
+                let page = pages.get(&(open.id, *keys.start())).map_or(&[][..], Vec::as_slice);
+                let page = segment::page(page).map_err(damaged)?;
+                while let Some(number) = open.numbers.pop_if(|number| Key::page(page_of(*number)) == *keys.start()) {
+                    let listing = page.get(number as usize % MESSAGES_PER_PAGE);
+                    let listing = listing.ok_or_else(|| damaged(Damaged::DeserializeUnexpectedEnd))?;
+                    if !listing.public && !self.private_rooms.contains(&listing.place.room) {
+                        unreadable += 1;
+                    } else if listing.place < self.before {
+                        self.ready.push(listing.place);
+                    }
+                    (read, open.newest_millis) = (read + 1, listing.place.at_millis);
                 }
-                (read, open.newest_millis) = (read + 1, listing.place.at_millis);
             }
+            self.open.extend((!open.numbers.is_empty()).then_some(open));
         }
-        open.numbers.truncate(open.numbers.len() - read);
-        if unreadable * 2 > read && open.numbers.len() > PAGES_AT_ONCE {
-            intersect(&mut open.numbers, &self.readable(database, open.id).await?);
-        }
-        if !open.numbers.is_empty() {
-            self.open.push(open);
+        if unreadable * 2 > read && !self.sees_little {
+            self.sees_little = true;
+            let open = std::mem::take(&mut self.open).into_vec();
+            self.keep_readable(database, open).await?;
         }
         Ok(())
     }
 
     /// Saves a reader who may see little from going through the pages of all the rest.
-    async fn readable(&self, database: &mut PgConnection, id: SegmentId) -> sqlx::Result<Vec<Number>> {
-        let mut ranges = vec![Key::PUBLIC..=Key::PUBLIC];
+    async fn keep_readable(&mut self, database: &mut PgConnection, segments: Vec<Open>) -> sqlx::Result<()> {
         let ends = self.private_rooms.first().zip(self.private_rooms.last());
-        ranges.extend(ends.map(|(&first, &last)| Key::room(first)..=Key::room(last)));
-        let lists = look_up(database, &[id], &ranges).await?;
-        let mut readable = Vec::new();
-        for key in self.private_rooms.iter().map(|&room| Key::room(room)).chain([Key::PUBLIC]) {
-            if let Some(list) = lists.get(&(id, key)) {
-                readable.extend(segment::numbers(list).map_err(damaged)?);
+        let keys = ends.map(|(&first, &last)| Key::room(first)..=Key::room(last));
+        let keys = keys.into_iter().chain([Key::PUBLIC..=Key::PUBLIC]);
+        let ranges: Vec<_> = segments.iter().flat_map(|open| keys.clone().map(|keys| (open.id, keys))).collect();
+        let lists = look_up(database, &ranges).await?;
+        for mut open in segments {
+            let mut readable = Vec::new();
+            for key in self.private_rooms.iter().map(|&room| Key::room(room)).chain([Key::PUBLIC]) {
+                if let Some(list) = lists.get(&(open.id, key)) {
+                    readable.extend(segment::numbers(list).map_err(damaged)?);
+                }
             }
+            readable.sort();
+            intersect(&mut open.numbers, &readable);
+            self.open.extend((!open.numbers.is_empty()).then_some(open));
         }
-        readable.sort();
-        Ok(readable)
+        Ok(())
     }
 }
 

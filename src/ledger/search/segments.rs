@@ -39,31 +39,35 @@ pub async fn take(database: &mut PgConnection, segment: SegmentId) -> sqlx::Resu
     query.bind(segment).fetch_all(database).await
 }
 
-/// The entries that `segments` have in any of `ranges`.
+pub type Range = (SegmentId, RangeInclusive<Key>);
+
+pub fn one_key(segment: SegmentId, key: Key) -> Range {
+    (segment, key..=key)
+}
+
+/// The entries in any of `ranges`.
 pub async fn look_up(
     database: &mut PgConnection,
-    segments: &[SegmentId],
-    ranges: &[RangeInclusive<Key>],
+    ranges: &[Range],
 ) -> sqlx::Result<BTreeMap<(SegmentId, Key), Vec<u8>>> {
     let mut found = BTreeMap::new();
-    if segments.is_empty() {
+    if ranges.is_empty() {
         return Ok(found);
     }
     let query = sqlx::query_as(
-        "SELECT id, n, entries FROM unnest($1::bigint[]) segments (id),
-            unnest($2::bigint[], $3::bigint[]) WITH ORDINALITY ranges (low, high, n),
+        "SELECT n, entries FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) WITH ORDINALITY ranges (id, low, high, n),
             LATERAL (SELECT entries FROM search_shelves WHERE segment = id AND first_key <= high
                 AND last_key BETWEEN low AND coalesce(
                     (SELECT min(last_key) FROM search_shelves WHERE segment = id AND last_key >= high), high)
                 OFFSET 0) shelves",
     );
-    let (lows, highs): (Vec<_>, Vec<_>) = ranges.iter().map(|range| (range.start().0, range.end().0)).unzip();
-    let shelves: Vec<(SegmentId, i64, Vec<u8>)> =
-        query.bind(segments).bind(lows).bind(highs).fetch_all(database).await?;
-    for (segment, n, shelf) in shelves {
-        let wanted =
-            entries(&shelf).map_err(damaged)?.into_iter().filter(|(key, _)| ranges[n as usize - 1].contains(key));
-        found.extend(wanted.map(|(key, value)| ((segment, key), value.to_vec())));
+    let (ids, lows, highs): (Vec<_>, Vec<_>, Vec<_>) =
+        ranges.iter().map(|(id, keys)| (*id, keys.start().0, keys.end().0)).collect();
+    let shelves: Vec<(i64, Vec<u8>)> = query.bind(ids).bind(lows).bind(highs).fetch_all(database).await?;
+    for (n, shelf) in shelves {
+        let (segment, keys) = &ranges[n as usize - 1];
+        let wanted = entries(&shelf).map_err(damaged)?.into_iter().filter(|(key, _)| keys.contains(key));
+        found.extend(wanted.map(|(key, value)| ((*segment, key), value.to_vec())));
     }
     Ok(found)
 }
