@@ -32,18 +32,31 @@ const ESCAPED_IN_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').r
 const NOT_RAW: &str = "The body must be the file's own bytes, not a form and not encoded: curl --data-binary @FILE \
     -H 'Authorization: Bearer TOKEN' 'HUB/v1/rooms/ROOM/attachments?name=FILE'";
 
+/// Matched by hand, as a pattern given to actix would run a regular expression on every request to the hub.
 pub fn routes(config: &mut web::ServiceConfig) {
-    let resource = |route: Route| {
-        web::resource([route.path.to_owned(), format!("{}/", route.path)]).default_service(web::to(
-            move || async move {
-                let refusal = Code::WrongMethod.because(format!("{} takes {}.", route.path, route.method));
-                let mut response = problem_response(&refusal);
-                response.headers_mut().insert(header::ALLOW, HeaderValue::from_static(route.method));
-                response
-            },
-        ))
+    let scope = |route: Route| {
+        let is_here = actix_web::guard::fn_guard(move |context| {
+            let path = context.head().uri.path();
+            path.contains("/attachments") && route.captures(path).is_some()
+        });
+        web::scope("").guard(is_here)
     };
-    config.service(resource(Upload::RAW).post(upload)).service(resource(Download::RAW).get(download).head(download));
+    let upload = async |hub, guard, request: HttpRequest, body| match request.method().as_str() {
+        "POST" => upload(hub, guard, request, body).await,
+        _ => wrong_method(Upload::RAW),
+    };
+    let download = async |hub, request: HttpRequest| match request.method().as_str() {
+        "GET" | "HEAD" => download(hub, request).await,
+        _ => wrong_method(Download::RAW),
+    };
+    config.service(scope(Upload::RAW).default_service(web::to(upload)));
+    config.service(scope(Download::RAW).default_service(web::to(download)));
+}
+
+fn wrong_method(route: Route) -> HttpResponse {
+    let mut response = problem_response(&Code::WrongMethod.because(format!("{} takes {}.", route.path, route.method)));
+    response.headers_mut().insert(header::ALLOW, HeaderValue::from_static(route.method));
+    response
 }
 
 async fn upload(

@@ -8,7 +8,7 @@ use sqlx::{PgConnection, Postgres, QueryBuilder, types::Json};
 
 use crate::{
     rules::{Changes, Entry, Item, RoomId, Tally},
-    wire::{EventKind, ItemKind, Seq},
+    wire::{Event, EventKind, ItemKind, Seq},
 };
 
 /// Names one state of a room. Every change swaps it for a new random one.
@@ -193,11 +193,17 @@ fn append_events(sql: &mut Statement, shares: &[&Share]) {
 /// An event's kind, and as JSON those of its fields that have no column.
 fn kind_and_extra(entry: &Entry) -> (String, Option<String>) {
     const COLUMNS: [&str; 7] = ["seq", "at", "kind", "from", "from_kind", "content", "thread"];
+    let Event { seq, at, kind, from_kind, thread, .. } = entry.event;
+    let (from, content) = (entry.event.from.clone(), entry.event.content.clone());
+    // Most have none, and encoding them only to find that out would slow every commit.
+    if entry.event == (Event { seq, at, kind, from, from_kind, content, thread, ..Event::default() }) {
+        return (super::word(kind), None);
+    }
     let Ok(Value::Object(mut fields)) = serde_json::to_value(&entry.event) else {
         unreachable!("an event is a struct")
     };
     fields.retain(|field, _| !COLUMNS.contains(&field.as_str()));
-    (super::word(entry.event.kind), (!fields.is_empty()).then(|| Value::Object(fields).to_string()))
+    (super::word(kind), Some(Value::Object(fields).to_string()))
 }
 
 fn record_keys(sql: &mut Statement, shares: &[&Share]) {

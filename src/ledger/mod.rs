@@ -8,6 +8,7 @@ mod brief;
 pub mod cluster;
 mod drafts;
 mod events;
+mod facts;
 mod identities;
 mod inbox;
 mod presence;

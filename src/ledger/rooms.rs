@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::{Ledger, Revision, Share, batch, failed, word};
 use crate::{
-    rules::{Changes, Found, KeyUse, Need, PersonId, Room, RoomId, Settings, Stored, names},
+    rules::{Changes, PersonId, Room, RoomId, Settings, Stored, names},
     wire::{self, Refusal, RoomInfo, Visibility},
 };
 
@@ -37,17 +37,19 @@ pub struct MemberRow {
 /// One statement, so that it describes one revision. It never reads the log.
 pub(super) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::Result<(Room, Revision)> {
     let query = sqlx::query_as(
-        "SELECT to_jsonb(r), revision, jsonb_build_object(
-            'tally', to_jsonb(r) || jsonb_build_object(
-                'anywhere', jsonb_build_object('who', any_who, 'seq', any_seq, 'other_seq', any_other),
-                'main_line', jsonb_build_object('who', main_who, 'seq', main_seq, 'other_seq', main_other)),
-            'members', ARRAY(SELECT to_jsonb(m) FROM (
+        "SELECT json_build_object('id', id, 'name', name, 'creator', creator, 'visibility', visibility, 'partner', partner),
+            revision, json_build_object(
+            'tally', json_build_object('head', head, 'agent_streak', agent_streak, 'archived', archived,
+                'drafts_made', drafts_made, 'asks_made', asks_made, 'leases_made', leases_made,
+                'anywhere', json_build_object('who', any_who, 'seq', any_seq, 'other_seq', any_other),
+                'main_line', json_build_object('who', main_who, 'seq', main_seq, 'other_seq', main_other)),
+            'members', ARRAY(SELECT m FROM (
                 SELECT *, (SELECT name FROM participants WHERE id = who) FROM members
                 WHERE room = r.id AND standing <> 'left') m),
             'open_drafts', ARRAY(
-                SELECT jsonb_build_array(author, line, number) FROM drafts WHERE room = r.id AND state = 'held'),
-            'floors', ARRAY(SELECT to_jsonb(f) FROM floors f WHERE room = r.id AND until > now() - interval '1 minute'),
-            'leases', ARRAY(SELECT to_jsonb(l) FROM leases l WHERE room = r.id AND until > now() - interval '1 minute')
+                SELECT json_build_array(author, line, number) FROM drafts WHERE room = r.id AND state = 'held'),
+            'floors', ARRAY(SELECT f FROM floors f WHERE room = r.id AND until > now() - interval '1 minute'),
+            'leases', ARRAY(SELECT l FROM leases l WHERE room = r.id AND until > now() - interval '1 minute')
          ) FROM rooms r WHERE id = $1",
     );
     let (Json(settings), revision, Json(stored)) = query.bind(room).fetch_one(database).await?;
@@ -121,47 +123,6 @@ impl Ledger {
         .map_err(failed)?;
         transaction.commit().await.map_err(failed)?;
         Ok(reached)
-    }
-
-    pub async fn find_facts(&self, room: RoomId, needs: &[Need]) -> Result<Found, Refusal> {
-        let (mut events, mut drafts, mut authors, mut keys) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let (mut asks, mut debtors, mut all_unclosed) = (Vec::new(), Vec::new(), false);
-        for need in needs {
-            match need {
-                Need::Event(seq) => events.push(*seq),
-                Need::Draft(number) => drafts.push(*number),
-                Need::Ask(number) => asks.push(*number),
-                Need::Unsettled(Some(debtor)) => debtors.push(*debtor),
-                Need::Unsettled(None) => all_unclosed = true,
-                Need::Key(author, key) => {
-                    authors.push(*author);
-                    keys.push(key.as_str());
-                }
-            }
-        }
-        let query = query_scalar(
-            "WITH gists AS (SELECT seq, line, author, speech, kind FROM events WHERE room = $1 AND seq = ANY($2)),
-             named AS (SELECT * FROM asks WHERE room = $1 AND number = ANY($6))
-             SELECT jsonb_build_object(
-                'events', ARRAY(SELECT to_jsonb(g) FROM gists g),
-                'threads', ARRAY(SELECT to_jsonb(t) FROM threads t WHERE room = $1
-                    AND root = ANY(ARRAY(SELECT CASE line WHEN 0 THEN seq ELSE line END FROM gists
-                        UNION ALL SELECT thread FROM named))),
-                'asks', ARRAY(SELECT to_jsonb(a) FROM (TABLE named
-                    UNION ALL SELECT * FROM asks
-                        WHERE cardinality($7) > 0 AND room = $1 AND debtor = ANY($7) AND state = 'owed'
-                    UNION ALL SELECT * FROM asks WHERE $8 AND room = $1 AND state <> 'closed') a),
-                'drafts', ARRAY(SELECT to_jsonb(d) FROM drafts d WHERE room = $1 AND number = ANY($3)),
-                'keys', ARRAY(SELECT to_jsonb(k) FROM unnest($4, $5) AS wanted (author, key), LATERAL (
-                    SELECT * FROM retry_keys WHERE room = $1 AND author = wanted.author AND key = wanted.key
-                    OFFSET 0) k))",
-        );
-        let query = query.bind(room).bind(events).bind(drafts).bind(authors).bind(keys);
-        self.json(query.bind(asks).bind(debtors).bind(all_unclosed)).await
-    }
-
-    pub async fn key_uses(&self, room: RoomId, who: PersonId, key: &str) -> Result<Vec<KeyUse>, Refusal> {
-        Ok(self.find_facts(room, &[Need::Key(who, key.to_owned())]).await?.keys)
     }
 
     /// The rooms that `who` may see, or only those that it is a member of, by name.

@@ -41,6 +41,7 @@ impl Gist {
 
 /// What the ledger had for some needs.
 #[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Found {
     pub events: Vec<Gist>,
     pub threads: Vec<Thread>,

@@ -112,7 +112,12 @@ impl Route {
 
     /// The fields that `path` supplies, still percent-encoded, if it is this route's path.
     pub fn captures<'p>(&self, path: &'p str) -> Option<Vec<(&'static str, &'p str)>> {
-        let mut given = path.strip_suffix('/').unwrap_or(path).split('/');
+        let path = path.strip_suffix('/').unwrap_or(path);
+        // Every request is tried against many routes, and nearly all differ in their last letter.
+        if !self.path.ends_with('}') && path.as_bytes().last() != self.path.as_bytes().last() {
+            return None;
+        }
+        let mut given = path.split('/');
         let mut captured = Vec::new();
         for expected in self.path.split('/') {
             let segment = given.next()?;

@@ -21,7 +21,9 @@ pub struct Shelf {
 pub(super) fn shelve(shelves: &mut Vec<Shelf>, key: Key, value: &[u8]) {
     match shelves.last_mut().filter(|shelf| shelf.entries.len() + value.len() < SHELF_BYTES) {
         Some(shelf) => {
-            append(&mut shelf.entries, &((key.0 - shelf.last_key.0) as u64, value));
+            // As postcard would write the pair, but not byte by byte.
+            append(&mut shelf.entries, &((key.0 - shelf.last_key.0) as u64, value.len()));
+            shelf.entries.extend_from_slice(value);
             shelf.last_key = key;
         }
         None => shelves.push(Shelf { first_key: key, last_key: key, entries: encode(&(key.0 as u64, value)) }),
@@ -45,5 +47,9 @@ pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 pub(super) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
-    *bytes = postcard::to_extend(value, std::mem::take(bytes)).expect("numbers always encode");
+    // Nearly every value is a number or two, for which growing the vector byte by byte would be most of the work.
+    match postcard::to_slice(value, &mut [0; 32]) {
+        Ok(encoded) => bytes.extend_from_slice(encoded),
+        Err(_too_long) => bytes.extend(postcard::to_allocvec(value).expect("numbers always encode")),
+    }
 }
