@@ -123,7 +123,7 @@ pub async fn serve(options: Options, ready: impl FnOnce(SocketAddr, Registration
     let address = listener.local_addr()?;
     let ledger = Ledger::open(&url).await?;
     tokio::spawn(ledger.clone().sweep_forever());
-    tokio::spawn(ledger.clone().index_forever());
+    ledger.start_indexer()?;
 
     let courier = Courier::start(ledger.clone(), options.webhook_allow).await?;
     let actors = Actors::start(ledger.clone(), courier, Duration::from_millis(options.idle_millis));

@@ -10,6 +10,7 @@ use plenum::{
     wire::{AskFilter, CheckInbox, EventKind, ItemKind, ListAsks, PostAsk, SendStatus, Time},
 };
 use serde::Serialize;
+use sqlx::{Connection, PgConnection};
 
 use crate::{
     agents::Room,
@@ -111,6 +112,13 @@ pub async fn run(options: Options) -> Result<Report> {
 }
 
 async fn memory_at_rest(hub: &mut Hub) -> Result<Option<f64>> {
+    // The search indexer's working memory is no cost of an ask, so it gets to finish first.
+    let mut database = PgConnection::connect(&hub.database_url().await?).await?;
+    let began = Time::now().unix_millis();
+    while sqlx::query_scalar("SELECT EXISTS (SELECT FROM search_backlog)").fetch_one(&mut database).await? {
+        ensure!(Time::now().unix_millis() < began + PATIENCE_MILLIS, "the search index never caught up");
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
     hub.restart().await?;
     tokio::time::sleep(Duration::from_secs(2)).await;
     Ok(cfg!(target_os = "linux").then(|| Memory::of(hub)).transpose()?.map(|memory| memory.hub_mib))

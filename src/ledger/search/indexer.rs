@@ -1,4 +1,7 @@
 //! Turning the backlog into segments, and small segments into large ones. Each step is one transaction.
+//!
+//! A step writes nothing until it has done its computing. While any transaction that has written is open, Postgres
+//! cannot prune the old versions of the rooms' rows, and every commit has to walk past them.
 
 use std::time::Duration;
 
@@ -27,7 +30,23 @@ const FAN_IN: usize = 8;
 const CLASS_BYTES: [i64; 4] = [4 << 10, 32 << 10, 256 << 10, 2 << 20];
 
 impl Ledger {
-    pub async fn index_forever(self) {
+    /// On a thread and a connection of its own, so that no commit ever waits behind it.
+    pub fn start_indexer(&self) -> std::io::Result<()> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let shared = self.pool.clone();
+        let run = async move {
+            let pool =
+                shared.options().clone().max_connections(1).connect_lazy_with((*shared.connect_options()).clone());
+            let _ = shared.close_event().do_until(Ledger { pool }.index_forever()).await;
+        };
+        std::thread::Builder::new().name("indexer".into()).spawn(move || {
+            give_way_to_other_threads();
+            runtime.block_on(run);
+        })?;
+        Ok(())
+    }
+
+    async fn index_forever(self) {
         loop {
             match self.index_some().await {
                 Ok(true) => {}
@@ -74,6 +93,16 @@ impl Ledger {
     }
 }
 
+/// It then runs mostly in the gaps while commits wait for the disk, and still gets a share when there are none.
+/// Only on Linux is a priority a thread's own, passed on to the threads that it starts.
+fn give_way_to_other_threads() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: it takes and returns a plain integer.
+    unsafe {
+        nix::libc::nice(8);
+    }
+}
+
 async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
     let sizes =
         sqlx::query_as("SELECT id, text_bytes + 64 * cardinality(seqs) FROM search_backlog ORDER BY id LIMIT $1");
@@ -86,7 +115,7 @@ async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
         }
     }
     let sql = format!(
-        "WITH taken AS (DELETE FROM search_backlog WHERE id = ANY($1) RETURNING rooms, seqs)
+        "WITH taken AS (SELECT rooms, seqs FROM search_backlog WHERE id = ANY($1))
          SELECT round(date_part('epoch', at) * 1000)::bigint, e.room, e.seq,
             (SELECT visibility = 'public' FROM rooms WHERE id = e.room), author, {SEARCHED_TEXT}
          FROM taken, unnest(rooms, seqs) wanted (room, seq), {WANTED_EVENT}"
@@ -101,6 +130,7 @@ async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
     if !messages.is_empty() {
         segments::store(database, &compute(|| Segment::build(messages)).await?).await?;
     }
+    sqlx::query("DELETE FROM search_backlog WHERE id = ANY($1)").bind(&commits).execute(database).await?;
     Ok(bytes >= STEP_BYTES || sizes.len() as i64 == COMMITS_PER_STEP)
 }
 
@@ -115,8 +145,9 @@ async fn merge(database: &mut PgConnection) -> sqlx::Result<bool> {
     let Some(crowded) = crowded else { return Ok(false) };
     let mut parts = Vec::new();
     for &segment in &crowded[..FAN_IN] {
-        parts.push(segments::take(database, segment).await?);
+        parts.push(segments::read(database, segment).await?);
     }
     let merged = compute(move || Segment::merge(&parts)).await?.map_err(damaged)?;
+    segments::delete(database, &crowded[..FAN_IN]).await?;
     segments::store(database, &merged).await.map(|()| true)
 }

@@ -29,14 +29,17 @@ pub async fn store(database: &mut PgConnection, segment: &Segment) -> sqlx::Resu
         .map(drop)
 }
 
-/// Deletes a segment, and returns its shelves in order.
-pub async fn take(database: &mut PgConnection, segment: SegmentId) -> sqlx::Result<Vec<Vec<u8>>> {
-    let query = sqlx::query_scalar(
-        "WITH gone AS (DELETE FROM search_segments WHERE id = $1),
-            shelves AS (DELETE FROM search_shelves WHERE segment = $1 RETURNING last_key, entries)
-         SELECT entries FROM shelves ORDER BY last_key",
-    );
+/// A segment's shelves, in order.
+pub async fn read(database: &mut PgConnection, segment: SegmentId) -> sqlx::Result<Vec<Vec<u8>>> {
+    let query = sqlx::query_scalar("SELECT entries FROM search_shelves WHERE segment = $1 ORDER BY last_key");
     query.bind(segment).fetch_all(database).await
+}
+
+pub async fn delete(database: &mut PgConnection, segments: &[SegmentId]) -> sqlx::Result<()> {
+    let query = sqlx::query(
+        "WITH gone AS (DELETE FROM search_segments WHERE id = ANY($1)) DELETE FROM search_shelves WHERE segment = ANY($1)",
+    );
+    query.bind(segments).execute(database).await.map(drop)
 }
 
 pub type Range = (SegmentId, RangeInclusive<Key>);
