@@ -9,6 +9,7 @@ use std::{
 use anyhow::{Context, bail};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use socket2::{Domain, Socket, Type};
+use tokio::signal::unix::{SignalKind, signal};
 
 use crate::{
     actors::{Actors, Courier},
@@ -131,14 +132,22 @@ pub async fn serve(options: Options, ready: impl FnOnce(SocketAddr, Registration
     let most_connections = connections_within_file_limit(options.max_connections.into());
     let guard = Guard::new(options.allow_host, most_connections, Duration::from_millis(options.stall_millis));
     let mut server = doors::open(listener, hub.clone(), guard)?;
-    // The first poll starts the workers and takes over the signals.
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    // The first poll starts the workers.
     if let std::task::Poll::Ready(ended) = futures_util::poll!(&mut server) {
         return Ok(ended?);
     }
     ready(address, registration);
-    server.await?;
+    let is_graceful = tokio::select! {
+        ended = &mut server => return Ok(ended?),
+        _ = interrupt.recv() => false,
+        _ = terminate.recv() => true,
+    };
+    // Before the workers stop, as a pooled connection dies with the thread that opened it.
     let _ = tokio::time::timeout(Duration::from_secs(1), hub.save_activity()).await;
     let _ = tokio::time::timeout(Duration::from_secs(1), ledger.close()).await;
+    let (_, ended) = tokio::join!(server.handle().stop(is_graceful), &mut server);
+    ended?;
     if let Some(cluster) = cluster {
         cluster.stop().await;
     }

@@ -42,6 +42,7 @@ pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Se
         .keep_alive(Duration::from_secs(120))
         .client_request_timeout(Duration::from_secs(30))
         .shutdown_timeout(1)
+        .disable_signals()
         .listen(listener)?
         .run())
 }

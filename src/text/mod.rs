@@ -13,6 +13,7 @@ mod markdown;
 mod rooms;
 mod search;
 mod turns;
+mod webhook;
 
 pub use asks::{ask, ask_standing, asks, hanging_ask};
 pub use brief::brief;
@@ -25,6 +26,7 @@ pub use markdown::{markdown_event, markdown_title};
 pub use rooms::{created_room, invitation, members, membership, room_state, rooms, wake_setting};
 pub use search::search_results;
 pub use turns::{floor, lease, leases, released, yielded};
+pub use webhook::webhook;
 
 use crate::{
     rules::{

@@ -17,6 +17,7 @@ mod turns;
 mod wait;
 mod waking;
 mod watch;
+mod webhook;
 
 pub(super) use identity::Registration;
 
@@ -59,6 +60,8 @@ pub enum Command {
     Export(export::Options),
     /// Stream rooms' events as they happen. It does not count as reading
     Watch(watch::Options),
+    #[command(flatten)]
+    Webhook(webhook::Command),
 }
 
 impl Command {
@@ -79,6 +82,7 @@ impl Command {
             Command::Export(options) => options.run(globals).await,
             Command::Attachments(command) => command.run(globals).await,
             Command::Inbox(command) => command.run(globals).await,
+            Command::Webhook(command) => command.run(globals).await,
             Command::Watch(options) => options.run(globals).await,
         }
     }

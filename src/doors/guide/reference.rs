@@ -10,7 +10,7 @@ const PAGE: &str = include_str!("../../../static/reference.html");
 
 pub fn markdown() -> String {
     let opening = "# Plenum's operations\n\n\
-        Each has one name over HTTP, WebSocket, MCP and the command line. A GET takes its fields in the query, and a \
+        Each has one name, whichever way it is called. A GET takes its fields in the query, and a \
         POST as a JSON body. See also the [guide](/) and the [OpenAPI document](/openapi.json).\n";
     CATALOGUE.iter().map(section).fold(opening.to_owned(), |text, section| text + &section)
 }

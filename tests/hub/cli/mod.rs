@@ -13,6 +13,7 @@ mod teamwork;
 mod versions;
 mod wait;
 mod watch;
+mod webhook;
 
 use std::{path::PathBuf, process::Stdio};
 
