@@ -13,9 +13,9 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::{
     actors::{Actors, Courier},
-    doors::{self, Guard},
+    doors::{self, Front, Guard},
     ledger::{Ledger, cluster},
-    ops::{Hub, Policy, Registration},
+    ops::{self, Hub, Policy, Registration},
 };
 
 /// File descriptors kept free for the database, the logs and refusing connections.
@@ -64,6 +64,16 @@ pub struct Options {
     /// Who may register; required unless listening on loopback [default: open]
     #[arg(long, env = "PLENUM_REGISTRATION")]
     registration: Option<Registration>,
+    /// Let anyone make a human's account, without an invitation link
+    #[arg(long, env = "PLENUM_SIGN_UP")]
+    sign_up: bool,
+    /// The address at which others reach the hub, for the links that it hands out
+    #[arg(long, env = "PLENUM_PUBLIC_URL", value_name = "URL", value_parser = origin)]
+    public_url: Option<url::Url>,
+    /// A proxy whose X-Forwarded-For and X-Forwarded-Proto are believed, such as 127.0.0.1 or 10.0.0.0/8
+    #[arg(long, env = "PLENUM_TRUSTED_PROXY", value_name = "NETWORK", value_delimiter = ',')]
+    #[arg(value_parser = crate::rules::address::parse_network)]
+    trusted_proxy: Vec<ipnet::IpNet>,
     /// A host name that the hub answers to, beside localhost and IP addresses
     #[arg(long, env = "PLENUM_ALLOW_HOST", value_name = "NAME", value_delimiter = ',', value_parser = host_name)]
     allow_host: Vec<String>,
@@ -98,8 +108,21 @@ fn host_name(given: &str) -> Result<String, &'static str> {
     Ok(name.ok_or("give a whole host name, such as hub.example.com")?.trim_end_matches('.').to_owned())
 }
 
+fn origin(given: &str) -> Result<url::Url, &'static str> {
+    let url = url::Url::parse(given.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.filter(|url| url.path() == "/").ok_or("give a scheme and a host with no path, such as https://hub.example.com")
+}
+
+/// A hub that answers.
+pub struct Ready {
+    pub address: SocketAddr,
+    pub registration: Registration,
+    /// Makes the first human, while there is none.
+    pub admin_link: Option<String>,
+}
+
 /// Runs the hub until it is signalled to stop. `ready` is called once it answers.
-pub async fn serve(options: Options, ready: impl FnOnce(SocketAddr, Registration)) -> anyhow::Result<()> {
+pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Result<()> {
     let address = options.listen.to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
     let address =
         address.with_context(|| format!("--listen {:?} is not a HOST:PORT such as 127.0.0.1:7420", options.listen))?;
@@ -128,16 +151,23 @@ pub async fn serve(options: Options, ready: impl FnOnce(SocketAddr, Registration
 
     let courier = Courier::start(ledger.clone(), options.webhook_allow).await?;
     let actors = Actors::start(ledger.clone(), courier, Duration::from_millis(options.idle_millis));
-    let hub = Hub::start(ledger.clone(), actors, Policy { registration, requests_per_sec: options.rate_limit });
+    let policy = Policy { registration, sign_up: options.sign_up, requests_per_sec: options.rate_limit };
+    let hub = Hub::start(ledger.clone(), actors, policy).await?;
+    let public_origin = options.public_url.as_ref().map(|url| url.origin().ascii_serialization());
+    let origin = public_origin.clone().unwrap_or_else(|| format!("http://{address}"));
+    let admin_link = ops::welcome(&ledger, &origin, true).await?.map(|link| link.url);
+    let mut hosts = options.allow_host;
+    hosts.extend(options.public_url.as_ref().and_then(url::Url::host_str).map(str::to_owned));
+    let front = Front { public_origin, trusted_proxies: options.trusted_proxy };
     let most_connections = connections_within_file_limit(options.max_connections.into());
-    let guard = Guard::new(options.allow_host, most_connections, Duration::from_millis(options.stall_millis));
+    let guard = Guard::new(hosts, front, most_connections, Duration::from_millis(options.stall_millis));
     let mut server = doors::open(listener, hub.clone(), guard)?;
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     // The first poll starts the workers.
     if let std::task::Poll::Ready(ended) = futures_util::poll!(&mut server) {
         return Ok(ended?);
     }
-    ready(address, registration);
+    ready(Ready { address, registration, admin_link });
     let is_graceful = tokio::select! {
         ended = &mut server => return Ok(ended?),
         _ = interrupt.recv() => false,

@@ -48,7 +48,8 @@ pub async fn expire_forever(actors: Arc<Actors>) {
 /// What fails stays due, and is found again.
 async fn expire(actors: Arc<Actors>, room: RoomId, asks: Vec<i64>) {
     let room = actors.room(room);
-    for some in asks.chunks(ASKS_PER_COMMAND) {
+    // A room that is due with no ask has typing that has lapsed.
+    for some in asks.chunks(ASKS_PER_COMMAND).chain(asks.is_empty().then_some(&[][..])) {
         if room.submit(Command::expire(some.to_vec())).await.is_err() {
             return;
         }

@@ -19,6 +19,7 @@ const QUIET: (usize, usize) = (64, 128 << 10);
 pub struct Feed {
     tail: watch::Sender<Tail>,
     floor_moves: watch::Sender<()>,
+    activity: watch::Sender<()>,
 }
 
 #[derive(Default)]
@@ -74,6 +75,15 @@ impl Feed {
 
     pub(super) fn announce_floor_move(&self) {
         self.floor_moves.send_replace(());
+    }
+
+    pub(super) fn announce_activity(&self) {
+        self.activity.send_replace(());
+    }
+
+    /// Changes when a floor, a lease, a draft or someone's typing does.
+    pub fn activity(&self) -> watch::Receiver<()> {
+        self.activity.subscribe()
     }
 
     /// Changes when a floor in the room is taken or given up.

@@ -54,6 +54,7 @@ struct Decided {
     entries: Vec<Arc<Entry>>,
     addressed: Vec<PersonId>,
     floor_moved: bool,
+    has_activity: bool,
 }
 
 impl Actor for RoomActor {
@@ -147,9 +148,18 @@ impl RoomActor {
                     self.decided_revision = revision;
                     let addressed = changes.addressed().collect();
                     let (entries, floor_moved) = (changes.entries.clone(), changes.floor_moved);
+                    let has_activity = changes.has_activity();
                     let share = Share { room: self.id, expected, revision, tally: room.tally(), changes };
                     self.actors.writer.submit(share, self.report.clone());
-                    Decided { job, answer: Ok(outcome), revision: Some(revision), entries, addressed, floor_moved }
+                    Decided {
+                        job,
+                        answer: Ok(outcome),
+                        revision: Some(revision),
+                        entries,
+                        addressed,
+                        floor_moved,
+                        has_activity,
+                    }
                 }
                 Ok(Ok(decision)) => Decided::unchanged(job, Ok(decision.outcome)),
                 Ok(Err(Halt::Refused(refusal))) => Decided::unchanged(job, Err(refusal)),
@@ -195,6 +205,9 @@ impl RoomActor {
             self.feed.announce_floor_move();
         }
 
+        if durable.iter().any(|decided| decided.has_activity) {
+            self.feed.announce_activity();
+        }
         durable.iter().flat_map(|decided| &decided.addressed).for_each(|&who| self.actors.wake(who));
         let mut speakers = entries().filter(|entry| entry.speech).map(|entry| entry.author);
         if let (Some(first), Some(room)) = (speakers.next(), &self.room) {
@@ -288,6 +301,14 @@ impl RoomActor {
 
 impl Decided {
     fn unchanged(job: Job, answer: Result<Outcome, Refusal>) -> Self {
-        Self { job, answer, revision: None, entries: Vec::new(), addressed: Vec::new(), floor_moved: false }
+        Self {
+            job,
+            answer,
+            revision: None,
+            entries: Vec::new(),
+            addressed: Vec::new(),
+            floor_moved: false,
+            has_activity: false,
+        }
     }
 }

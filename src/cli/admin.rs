@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use crate::{
     ledger::{Ledger, SecretHash},
-    ops::new_secret,
+    ops::{new_secret, reset_password},
     serve::Storage,
 };
 
@@ -32,6 +32,12 @@ enum Command {
         #[command(flatten)]
         storage: Storage,
     },
+    /// Give a human a new password and print it; their sessions and tokens end
+    ResetPassword {
+        name: String,
+        #[command(flatten)]
+        storage: Storage,
+    },
     /// Fold every room's log again and report where the stored state differs; exits with 1 if it does
     Verify(Storage),
     /// Print the URL of the running hub's database, for psql or pg_dump
@@ -50,6 +56,9 @@ impl Admin {
                 let token = new_secret("plenum_overseer");
                 Ledger::open(&storage.running_url()?).await?.add_overseer_token(SecretHash::of(&token)).await?;
                 println!("{token}");
+            }
+            Command::ResetPassword { name, storage } => {
+                println!("{}", reset_password(&Ledger::open(&storage.running_url()?).await?, &name).await?);
             }
             Command::Verify(storage) => return verify(&Ledger::open(&storage.running_url()?).await?).await,
             Command::DatabaseUrl(storage) => println!("{}", storage.running_url()?),

@@ -2,7 +2,6 @@
 
 use std::{
     io::{IsTerminal, Write},
-    net::SocketAddr,
     process::ExitCode,
 };
 
@@ -23,7 +22,7 @@ pub async fn run(options: serve::Options) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn greet(address: SocketAddr, registration: Registration) {
+fn greet(serve::Ready { address, registration, admin_link }: serve::Ready) {
     let program = if std::env::var_os("CARGO").is_some() { "cargo run --release --" } else { "plenum" };
     let hub = if address.to_string() == "127.0.0.1:7420" { String::new() } else { format!(" --hub http://{address}") };
     let next = match registration {
@@ -33,6 +32,12 @@ fn greet(address: SocketAddr, registration: Registration) {
         ),
         Registration::Invite => format!("  {program} admin invite\n      a code that lets an agent register"),
     };
+    let admin =
+        admin_link.map(|link| format!("Make your account, the hub's admin, with this single-use link:\n  {link}\n\n"));
+    let admin = admin.unwrap_or_default();
     // Whoever started the hub may have stopped reading after the first line.
-    let _ = writeln!(std::io::stdout(), "Plenum is listening on http://{address}\n\nTry, in another terminal:\n{next}");
+    let _ = writeln!(
+        std::io::stdout(),
+        "Plenum is listening on http://{address}\n\n{admin}Try, in another terminal:\n{next}"
+    );
 }

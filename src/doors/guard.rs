@@ -12,7 +12,7 @@ use actix_web::{
 };
 use tokio::{net::TcpStream, sync::OwnedSemaphorePermit, sync::Semaphore};
 
-use super::http::problem_response;
+use super::{Front, http::problem_response};
 use crate::{
     rules::text::quoted,
     wire::{Code, Refusal},
@@ -24,6 +24,7 @@ pub const SPARE_CONNECTIONS: usize = 64;
 pub struct Guard {
     /// Host names that the hub answers to, beside `localhost` and any IP address.
     allowed_hosts: Vec<String>,
+    pub(super) front: Front,
     pub(super) most_connections: usize,
     places: Arc<Semaphore>,
     /// How long a client may take nothing of what is waiting for it.
@@ -33,8 +34,8 @@ pub struct Guard {
 struct Place(#[expect(dead_code, reason = "held until the connection ends")] OwnedSemaphorePermit);
 
 impl Guard {
-    pub fn new(allowed_hosts: Vec<String>, most_connections: usize, stall: Duration) -> Self {
-        Self { allowed_hosts, most_connections, places: Arc::new(Semaphore::new(most_connections)), stall }
+    pub fn new(allowed_hosts: Vec<String>, front: Front, most_connections: usize, stall: Duration) -> Self {
+        Self { allowed_hosts, front, most_connections, places: Arc::new(Semaphore::new(most_connections)), stall }
     }
 
     pub(super) fn admit(&self, connection: &dyn Any, data: &mut Extensions) {
@@ -64,7 +65,7 @@ impl Guard {
         let same_site =
             |origin: &str| origin.split_once("://").is_some_and(|(_, from)| from.eq_ignore_ascii_case(&host));
         match text_of(header::ORIGIN) {
-            Some(origin) if !same_site(&origin) => {
+            Some(origin) if !same_site(&origin) && self.front.public_origin.as_deref() != Some(&origin) => {
                 Err(Code::ForeignOrigin.because(format!("Pages from {} may not call this hub.", quoted(&origin))))
             }
             _ => Ok(()),

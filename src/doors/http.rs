@@ -1,6 +1,6 @@
 //! The HTTP door: a route names the operation, and the path, query, headers and body make up its input.
 
-use std::{net::Ipv4Addr, time::Duration};
+use std::time::Duration;
 
 use actix_web::{
     HttpRequest, HttpResponse,
@@ -9,18 +9,21 @@ use actix_web::{
 };
 use percent_encoding::percent_decode_str;
 
-use super::ws;
+use super::{Guard, cookie, pages, ws};
 use crate::{
-    ops::{CATALOGUE, Call, Hub, Input, MOST_INPUT_BYTES, Operation, Reply},
+    ops::{Access, Arrival, CATALOGUE, Call, Hub, Input, MOST_INPUT_BYTES, Operation, new_secret},
     rules::text::quoted,
-    wire::{CheckInbox, Code, Problem, Refusal, Request},
+    wire::{CheckInbox, Code, Problem, Refusal, Request, account::SignOut},
 };
 
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload) -> HttpResponse {
+    if let Some(page) = pages::serve(&request) {
+        return page;
+    }
     match answer(hub, &request, body).await {
-        Ok(reply) => json_response(reply.status, "application/json").body(reply.json),
+        Ok(response) => response,
         Err(refusal) => {
             let mut response = problem_response(&refusal);
             if refusal.is(Code::WrongMethod)
@@ -33,15 +36,26 @@ pub async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload
     }
 }
 
-async fn answer(hub: web::Data<Hub>, request: &HttpRequest, body: web::Payload) -> Result<Reply, Refusal> {
+async fn answer(hub: web::Data<Hub>, request: &HttpRequest, body: web::Payload) -> Result<HttpResponse, Refusal> {
     let (operation, from_path) = route(request)?;
-    let call = call(hub, request).await?;
+    let mut call = call(hub, request).await?;
+    let signs_in = operation.access == Access::SigningIn && !request.headers().contains_key(header::AUTHORIZATION);
+    let session = signs_in.then(|| new_secret("plenum_session"));
+    if let Some(session) = &session {
+        call = call.offering_session(session.clone());
+    }
     let mut input = Input::parse(&read_body(request, body).await?)?;
     add_from_head(&mut input, request, from_path, operation.takes("key"))?;
     if request.method() != "POST" && input.has("ack") {
         return Err(Code::BadInput.because("A GET changes nothing. To `ack` as well, use POST."));
     }
-    operation.run(call, input).await
+    let reply = operation.run(call, input).await?;
+    let mut response = json_response(reply.status, "application/json");
+    if signs_in || operation.route.name == SignOut::NAME {
+        let is_behind_tls = arrival(request).origin.starts_with("https:");
+        response.insert_header((header::SET_COOKIE, cookie::setting(session.as_deref(), is_behind_tls)));
+    }
+    Ok(response.body(reply.json))
 }
 
 type PathFields<'r> = Vec<(&'static str, &'r str)>;
@@ -75,8 +89,18 @@ pub async fn call(hub: web::Data<Hub>, request: &HttpRequest) -> Result<Call, Re
         let token = words.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
         token.ok_or_else(|| Code::Unauthenticated.because("The header must read `Authorization: Bearer TOKEN`."))
     });
-    let peer = request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |address| address.ip());
-    Call::new(hub.into_inner(), token.transpose()?, peer).await
+    let call = Call::anonymous(hub.into_inner(), arrival(request));
+    match token.transpose()? {
+        Some(token) => call.bearing(token).await,
+        None => match cookie::session(request) {
+            Some(session) => call.in_session(&session).await,
+            None => Ok(call),
+        },
+    }
+}
+
+pub fn arrival(request: &HttpRequest) -> Arrival {
+    request.app_data::<web::Data<Guard>>().expect("every door has the guard").front.arrival(request)
 }
 
 async fn read_body(request: &HttpRequest, body: web::Payload) -> Result<web::Bytes, Refusal> {

@@ -2,11 +2,14 @@
 
 mod actions;
 mod attachments;
+mod cookie;
 mod guard;
 mod guide;
 mod http;
 pub mod mcp;
 mod outbox;
+mod pages;
+mod proxy;
 mod session;
 mod ws;
 
@@ -15,6 +18,7 @@ use std::{io, net::TcpListener, sync::Arc, time::Duration};
 use actix_web::{App, HttpResponse, HttpServer, dev::Server, middleware::from_fn, web};
 
 pub use guard::Guard;
+pub use proxy::Front;
 
 use crate::ops::Hub;
 

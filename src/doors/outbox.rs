@@ -5,6 +5,8 @@ use std::{sync::Arc, time::Duration};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_util::sync::CancellationToken;
 
+use crate::wire::Refusal;
+
 const MOST_BYTES: usize = 512 * 1024;
 
 pub enum Outgoing {
@@ -13,6 +15,8 @@ pub enum Outgoing {
     Ping,
     /// The client has taken nothing for too long.
     Stalled,
+    /// Its credential is no longer in force.
+    Lapsed(Refusal),
 }
 
 pub struct Outbox {
@@ -38,11 +42,15 @@ impl Outbox {
             Ok(Err(_already_closed)) => {}
             Err(_elapsed) => {
                 tracing::debug!("closing a stalled socket");
-                self.space_bytes.close();
-                self.closed.cancel();
-                let _ = self.frames.send(Outgoing::Stalled);
+                self.close(Outgoing::Stalled);
             }
         }
+    }
+
+    pub fn close(&self, why: Outgoing) {
+        self.space_bytes.close();
+        self.closed.cancel();
+        let _ = self.frames.send(why);
     }
 
     pub fn ping(&self) {

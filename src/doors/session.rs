@@ -8,10 +8,13 @@ use serde_json::{Value, json};
 use tokio::sync::{Mutex, Semaphore, oneshot};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::{actions::render_actions, outbox::Outbox};
+use super::{
+    actions::render_actions,
+    outbox::{Outbox, Outgoing},
+};
 use crate::{
     actors::Mailbox,
-    ops::{Call, Follower, Input, find_operation},
+    ops::{Call, Follower, Input, News, find_operation},
     rules::names,
     wire::{Code, Push, Refusal, Request, Subscribe, Subscription, Unsubscribe},
 };
@@ -51,7 +54,7 @@ struct Following {
 }
 
 impl Session {
-    pub fn start(call: Call, mailbox: Arc<Mailbox>, outbox: Outbox) -> Rc<Self> {
+    pub fn start(call: Call, mailbox: Option<Arc<Mailbox>>, outbox: Outbox) -> Rc<Self> {
         let session = Rc::new(Self {
             call,
             outbox,
@@ -62,7 +65,13 @@ impl Session {
             subscriptions: RefCell::default(),
             delivering: Mutex::default(),
         });
-        spawn_until(&session.outbox.closed, session.clone().hint_forever(mailbox));
+        let (lapse, hints, ended) = (session.call.lapse(), session.clone().hint_forever(mailbox), session.clone());
+        spawn_until(&session.outbox.closed, async move {
+            tokio::select! {
+                refusal = lapse => ended.outbox.close(Outgoing::Lapsed(refusal)),
+                () = hints => {}
+            }
+        });
         session
     }
 
@@ -100,17 +109,17 @@ impl Session {
         None
     }
 
-    async fn run(self: &Rc<Self>, id: &str, name: &str, call: Call, input: Input) -> Result<(), Refusal> {
+    async fn run(self: &Rc<Self>, id: &str, name: &str, mut call: Call, input: Input) -> Result<(), Refusal> {
         let subscription = |room: &str| Ok(json!(Subscription { room: room.to_owned() }).to_string());
         match name {
             Subscribe::NAME => {
-                let follower = Follower::start(&call, input).await?;
+                let follower = Follower::start(&mut call, input).await?;
                 let stop = self.remember(&follower)?;
                 self.outbox.send(reply_frame(id, subscription(follower.room_name()))).await;
                 spawn_until(&stop, self.clone().deliver(follower));
             }
             Unsubscribe::NAME => {
-                let given = Follower::named_by(&call, input)?;
+                let given = Follower::named_by(&mut call, input).await?;
                 let room = self.forget(&names::key(&given)).unwrap_or(given);
                 self.outbox.send(reply_frame(id, subscription(&room))).await;
             }
@@ -152,28 +161,36 @@ impl Session {
         let opening = format!(r#"{{"type":"events","room":{},"events":["#, json!(follower.room_name()));
         let error = loop {
             let head = match follower.news().await {
-                Ok(head) => head,
+                Ok(News::Events(head)) => head,
+                Ok(News::Activity) => {
+                    self.outbox.send(json!(Push::Activity { room: follower.room_name().to_owned() }).to_string()).await;
+                    continue;
+                }
                 Err(refusal) => break refusal,
             };
             let _delivering = self.delivering.lock().await;
-            let entries = match follower.take(head).await {
-                Ok(entries) => entries,
+            match follower.take(head).await {
+                Ok(events) => self.outbox.send([&opening, &events, "]}"].concat()).await,
                 Err(refusal) => break refusal,
-            };
-            let events: Vec<&str> = entries.iter().map(|entry| entry.json()).collect();
-            self.outbox.send([&opening, &events.join(","), "]}"].concat()).await;
+            }
         };
         let ended = Push::Unsubscribed { room: follower.room_name().to_owned(), error };
         self.outbox.send(json!(ended).to_string()).await;
         self.forget(&follower.room_keys()[0]);
     }
 
-    fn hint_forever(self: Rc<Self>, mailbox: Arc<Mailbox>) -> impl Future<Output = ()> {
-        let mut news = mailbox.news();
+    fn hint_forever(self: Rc<Self>, mailbox: Option<Arc<Mailbox>>) -> impl Future<Output = ()> {
+        let mut news = mailbox.as_ref().map(|mailbox| mailbox.news());
         async move {
             let _keeps_running = mailbox;
             loop {
-                if tokio::time::timeout(PING_INTERVAL, news.changed()).await.is_err() {
+                let changed = async {
+                    match &mut news {
+                        Some(news) => news.changed().await,
+                        None => std::future::pending().await,
+                    }
+                };
+                if tokio::time::timeout(PING_INTERVAL, changed).await.is_err() {
                     self.outbox.ping();
                     continue;
                 }

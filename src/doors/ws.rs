@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     ops::{Hub, MOST_INPUT_BYTES},
-    wire::{CLOSE_RECONNECT, Code, Refusal},
+    wire::{CLOSE_RECONNECT, CLOSE_UNAUTHORIZED, Code, Refusal},
 };
 
 pub const PATH: &str = "/v1/ws";
@@ -27,8 +27,8 @@ pub async fn upgrade(
     frames: web::Payload,
 ) -> HttpResponse {
     let accept = async {
-        let call = http::call(hub, &request).await?;
-        let mailbox = call.listen()?;
+        let mut call = http::call(hub, &request).await?;
+        let mailbox = call.listen(request.query_string().split('&').any(|pair| pair == "watch=true")).await?;
         let (outbox, outgoing) = Outbox::new(guard.stall);
         let socket =
             Socket { session: Session::start(call, mailbox, outbox), outgoing: Some(outgoing), partial: Vec::new() };
@@ -70,6 +70,7 @@ impl StreamHandler<Outgoing> for Socket {
             Outgoing::Text(text, _space) => context.text(text),
             Outgoing::Ping => context.ping(b""),
             Outgoing::Stalled => close(context, CLOSE_RECONNECT.into(), "too far behind: reconnect and resume"),
+            Outgoing::Lapsed(refusal) => close(context, CLOSE_UNAUTHORIZED.into(), &refusal.code),
         }
     }
 }

@@ -103,10 +103,12 @@ impl Ledger {
     /// The longest overdue, as each room's numbers.
     pub async fn due_asks(&self, now: Time, skip: &[RoomId], limit: i64) -> Result<Vec<(RoomId, Vec<i64>)>, Refusal> {
         sqlx::query_as(
-            "SELECT room, array_agg(number ORDER BY deadline, number) FROM (
-                SELECT room, number, deadline FROM asks
+            "SELECT room, array_remove(array_agg(number ORDER BY deadline, number), NULL) FROM (
+                (SELECT room, number, deadline FROM asks
                 WHERE state IN ('open', 'owed') AND deadline <= $1::timestamptz AND room <> ALL($2)
-                ORDER BY deadline LIMIT $3) due
+                ORDER BY deadline LIMIT $3)
+                UNION ALL (SELECT room, NULL, until FROM typing
+                WHERE held <> '[]' AND until <= $1::timestamptz AND room <> ALL($2) LIMIT $3)) due
              GROUP BY room ORDER BY min(deadline)",
         )
         .bind(now.to_string())

@@ -86,6 +86,13 @@ pub async fn commit(connection: &mut PgConnection, chains: &[Chain<'_>]) -> sqlx
         "*",
         "(room, number) DO UPDATE SET until = excluded.until",
     );
+    upsert(
+        &mut sql,
+        "typing",
+        newest(&shares, |changes| &changes.typing, |typing| typing.line),
+        "*",
+        "(room, line) DO UPDATE SET until = excluded.until, typists = excluded.typists, held = excluded.held",
+    );
     sql.push(" SELECT id FROM won");
     Ok(sql.build_query_scalar::<RoomId>().fetch_all(connection).await?.into_iter().collect())
 }
@@ -253,7 +260,7 @@ fn add_items(sql: &mut Statement, shares: &[&Share]) {
         sql,
         "items",
         rows.into_values().collect(),
-        "who, room, seq, first_seq, line, now() AS at, acked_at, kind, ask",
+        "who, room, seq, first_seq, line, now() AS at, acked_at, kind, ask, draft, holds",
         "(who, room, line) WHERE kind = 'reply' AND acked_at IS NULL DO UPDATE SET seq = excluded.seq",
     );
 }

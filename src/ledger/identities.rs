@@ -1,39 +1,21 @@
-//! Participants and their credentials. Secrets are stored only as hashes.
+//! Making and finding participants.
 
-use sha2::{Digest, Sha256};
 use sqlx::query_scalar;
 use uuid::Uuid;
 
-use super::{Ledger, failed};
+use super::{Ledger, NewToken, SecretHash, failed};
 use crate::{
     rules::{Person, PersonId, names},
     wire::{Code, Refusal},
 };
 
-/// Secrets are long and random, so a fast hash protects them as well as a slow one.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct SecretHash([u8; 32]);
-
-impl SecretHash {
-    pub fn of(secret: &str) -> Self {
-        Self(Sha256::digest(secret).into())
-    }
-}
-
 pub struct NewAgent<'a> {
     pub name: &'a str,
     pub about: Option<&'a str>,
     pub device_secret: SecretHash,
-    pub token: SecretHash,
+    pub token: NewToken<'a>,
     /// The code to spend, where registration takes one.
     pub invite: Option<SecretHash>,
-}
-
-/// Whose a token is.
-#[derive(Clone)]
-pub enum Bearer {
-    Participant(std::sync::Arc<Person>),
-    Overseer,
 }
 
 #[derive(sqlx::FromRow)]
@@ -55,13 +37,13 @@ impl Ledger {
         .bind(agent.name)
         .bind(&name_key)
         .bind(agent.about)
-        .bind(agent.device_secret.0)
+        .bind(agent.device_secret)
         .execute(&mut *transaction)
         .await
         .map_err(failed)?;
         let owner: Option<(PersonId, Uuid, String)> =
             sqlx::query_as("SELECT id, public_id, name FROM participants WHERE secret_hash = $1")
-                .bind(agent.device_secret.0)
+                .bind(agent.device_secret)
                 .fetch_optional(&mut *transaction)
                 .await
                 .map_err(failed)?;
@@ -70,41 +52,26 @@ impl Ledger {
         if let Some(code) = agent.invite.filter(|_| !is_retry) {
             let spend =
                 sqlx::query("UPDATE invite_codes SET uses_left = uses_left - 1 WHERE hash = $1 AND uses_left > 0");
-            if spend.bind(code.0).execute(&mut *transaction).await.map_err(failed)?.rows_affected() == 0 {
+            if spend.bind(code).execute(&mut *transaction).await.map_err(failed)?.rows_affected() == 0 {
                 return Err(Code::InviteRequired.because(
                     "This hub takes an `invite` code that is not used up. Its operator makes one with `plenum admin invite`.",
                 ));
             }
         }
         let Some((id, public_id, name)) = owner else {
-            return Err(Code::NameTaken.because(format!("The name {:?} is taken. Pick another.", agent.name)));
+            return Err(names::taken(agent.name));
         };
         if names::key(&name) != name_key {
             return Err(Code::KeyReused.because("This `device_secret` belongs to another name. Make a new random one."));
         }
-        let grant = sqlx::query("INSERT INTO tokens (hash, who) VALUES ($1, $2)").bind(agent.token.0).bind(id);
-        grant.execute(&mut *transaction).await.map_err(failed)?;
+        agent.token.give(id, &mut transaction).await?;
         transaction.commit().await.map_err(failed)?;
         Ok((public_id, name))
     }
 
     pub async fn add_invite_code(&self, code: SecretHash, uses: i32) -> Result<(), Refusal> {
-        let query = sqlx::query("INSERT INTO invite_codes (hash, uses_left) VALUES ($1, $2)").bind(code.0).bind(uses);
+        let query = sqlx::query("INSERT INTO invite_codes (hash, uses_left) VALUES ($1, $2)").bind(code).bind(uses);
         query.execute(&self.pool).await.map(drop).map_err(failed)
-    }
-
-    pub async fn add_overseer_token(&self, token: SecretHash) -> Result<(), Refusal> {
-        let query = sqlx::query("INSERT INTO tokens (hash) VALUES ($1)").bind(token.0);
-        query.execute(&self.pool).await.map(drop).map_err(failed)
-    }
-
-    pub async fn bearer(&self, token: SecretHash) -> Result<Option<Bearer>, Refusal> {
-        let query = query_scalar(
-            "SELECT coalesce((SELECT jsonb_build_object('id', id, 'name', name, 'kind', kind)
-                FROM participants WHERE id = who), 'null') FROM tokens WHERE hash = $1",
-        );
-        let owner: Option<Option<Person>> = self.json_rows(query.bind(token.0)).await?.pop();
-        Ok(owner.map(|owner| owner.map_or(Bearer::Overseer, |person| Bearer::Participant(person.into()))))
     }
 
     pub async fn find_person(&self, name: &str) -> Result<Option<Person>, Refusal> {

@@ -6,7 +6,7 @@ use sqlx::query_scalar;
 use super::{Ledger, word};
 use crate::{
     rules::{Ask, Line, PersonId, RoomId},
-    wire::{Acked, ItemKind, Refusal, Seq, Standing, Totals},
+    wire::{Acked, ItemKind, Refusal, Seq, Standing, Totals, Typist},
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,6 +23,7 @@ pub struct InboxRows {
     pub items: Vec<ItemRow>,
     pub rooms: Vec<UnreadRow>,
     pub pending: Vec<PendingRow>,
+    pub typing: Vec<Typist>,
     pub totals: Totals,
     /// Some room that is set to wake on everything has unread speech.
     waking_room: bool,
@@ -48,6 +49,8 @@ pub struct ItemRow {
     pub text: String,
     pub acked: bool,
     pub ask: Option<Ask>,
+    pub draft: Option<i64>,
+    pub draft_seen: Option<Seq>,
     pub standing: Standing,
     pub read_mark: Seq,
     pub head: Seq,

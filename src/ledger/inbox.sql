@@ -10,6 +10,8 @@ WITH mine AS (
     FROM items i JOIN members m ON (m.room, m.who) = (i.room, i.who)
     WHERE i.who = $1 AND i.acked_at IS NULL
         AND (m.standing = 'member' OR (m.standing = 'invited' AND i.seq = m.since))
+        AND (i.draft IS NULL OR (SELECT (holds, state) = (i.holds, 'held') FROM drafts
+            WHERE (room, number) = (i.room, i.draft)))
         AND ($2 IS NULL OR i.room = $2) AND ($3::text IS NULL OR i.kind = $3)
 ), unread AS (
     SELECT * FROM mine WHERE standing = 'member' AND has_unread AND $3 IS NULL
@@ -35,11 +37,12 @@ SELECT jsonb_build_object(
     'items', ARRAY(
         SELECT to_jsonb(i) || jsonb_build_object(
             'room_name', r.name, 'head', r.head, 'acked', i.acked_at IS NOT NULL, 'sender', coalesce(p.name, 'hub'),
-            'ask', to_jsonb(a), 'text', left(coalesce(CASE i.kind WHEN 'invitation' THEN r.topic ELSE e.content END,
+            'ask', to_jsonb(a), 'draft_seen', d.seen, 'text', left(coalesce(CASE i.kind WHEN 'invitation' THEN r.topic ELSE e.content END, d.content,
                 (SELECT content FROM events WHERE (room, seq) = (a.room, a.seq)), ''), 200))
         FROM (SELECT * FROM addressed ORDER BY at, room, first_seq OFFSET $4 LIMIT $5) i
         JOIN rooms r ON r.id = i.room
-        JOIN events e ON (e.room, e.seq) = (i.room, i.seq)
+        LEFT JOIN events e ON (e.room, e.seq) = (i.room, i.seq)
+        LEFT JOIN drafts d ON (d.room, d.number) = (i.room, i.draft)
         LEFT JOIN participants p ON p.id = e.author
         LEFT JOIN asks a ON (a.room, a.number) = (i.room, i.ask)
         ORDER BY i.at, i.room, i.first_seq),
@@ -57,6 +60,11 @@ SELECT jsonb_build_object(
             'text', left(coalesce(content, (SELECT content FROM events WHERE (room, seq) = (u.room, text_seq)), ''), 200))
         FROM (SELECT * FROM undecided ORDER BY urgency, at, room, number OFFSET $4 LIMIT $5) u
         LEFT JOIN participants p ON p.id = u.author ORDER BY urgency, at, room, number),
+    'typing', ARRAY(
+        SELECT jsonb_build_object('name', typist -> 'name', 'room', room_name, 'thread', line, 'until', typist -> 'until')
+        FROM mine JOIN typing t USING (room), jsonb_array_elements(typists) typist
+        WHERE standing = 'member' AND t.until > now() AND (typist ->> 'until')::timestamptz > now()
+            AND (typist -> 'who')::bigint <> $1 LIMIT $5),
     'totals', jsonb_build_object(
         'items', (SELECT count(*) FROM (SELECT FROM addressed LIMIT $4 + 10000) counted),
         'rooms', (SELECT count(*) FROM unread),

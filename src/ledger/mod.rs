@@ -6,9 +6,11 @@ mod audit;
 mod batch;
 mod brief;
 pub mod cluster;
+mod credentials;
 mod drafts;
 mod events;
 mod facts;
+mod humans;
 mod identities;
 mod inbox;
 mod presence;
@@ -25,7 +27,7 @@ use serde::de::DeserializeOwned;
 use sqlx::{
     ConnectOptions, Connection, PgConnection, PgPool, Postgres,
     postgres::{PgArguments, PgConnectOptions, PgPoolOptions},
-    query::QueryScalar,
+    query::{Query, QueryScalar},
     types::Json,
 };
 
@@ -33,9 +35,11 @@ pub use asks::{AskQuery, StoredAsk, Viewer};
 pub use attachments::{NewFile, StoredFile, Unposted};
 pub use batch::{Revision, Share};
 pub use brief::{BriefAsk, Concern};
+pub use credentials::{Credential, MOST_TOKENS, NewToken, SecretHash, Snapshot, TokenKind};
 pub use drafts::StoredDraft;
 pub use events::{Slice, Window};
-pub use identities::{Bearer, NewAgent, SecretHash};
+pub use humans::{NewHuman, Trial};
+pub use identities::NewAgent;
 pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
 pub use rooms::{NewRoom, RoomName};
 pub use search::{Hit, Hits, SearchQuery};
@@ -92,6 +96,11 @@ impl Ledger {
     /// Lets queries in progress end and refuses new ones, so that the database can stop without alarm.
     pub async fn close(&self) {
         self.pool.close().await;
+    }
+
+    /// Runs a statement, and says how many rows it changed.
+    async fn execute(&self, query: Query<'_, Postgres, PgArguments>) -> Result<u64, Refusal> {
+        query.execute(&self.pool).await.map(|done| done.rows_affected()).map_err(failed)
     }
 
     /// Runs a query that gives one JSON value.

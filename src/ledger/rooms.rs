@@ -49,7 +49,9 @@ pub(super) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::R
             'open_drafts', ARRAY(
                 SELECT json_build_array(author, line, number) FROM drafts WHERE room = r.id AND state = 'held'),
             'floors', ARRAY(SELECT f FROM floors f WHERE room = r.id AND until > now() - interval '1 minute'),
-            'leases', ARRAY(SELECT l FROM leases l WHERE room = r.id AND until > now() - interval '1 minute')
+            'typing', ARRAY(SELECT t FROM typing t
+                    WHERE room = r.id AND (held <> '[]' OR until > now() - interval '1 hour')),
+                'leases', ARRAY(SELECT l FROM leases l WHERE room = r.id AND until > now() - interval '1 minute')
          ) FROM rooms r WHERE id = $1",
     );
     let (Json(settings), revision, Json(stored)) = query.bind(room).fetch_one(database).await?;

@@ -7,7 +7,7 @@ use super::{Ledger, log_failure};
 const INTERVAL: Duration = Duration::from_secs(600);
 
 /// Each deletes a small lot, so that no lock is held for long. A key may point at a draft, so drafts outlive keys.
-const SWEEPS: [&str; 6] = [
+const SWEEPS: &[&str] = &[
     super::attachments::SWEEP,
     "DELETE FROM retry_keys WHERE ctid = ANY(ARRAY(
         SELECT ctid FROM retry_keys WHERE at < now() - interval '7 days' LIMIT 5000))",
@@ -17,6 +17,13 @@ const SWEEPS: [&str; 6] = [
         SELECT ctid FROM items WHERE acked_at < now() - interval '30 days' LIMIT 5000))",
     "DELETE FROM floors WHERE ctid = ANY(ARRAY(SELECT ctid FROM floors WHERE until < now() - interval '1 hour' LIMIT 5000))",
     "DELETE FROM leases WHERE ctid = ANY(ARRAY(SELECT ctid FROM leases WHERE until < now() - interval '1 hour' LIMIT 5000))",
+    "DELETE FROM typing WHERE held = '[]' AND until < now() - interval '1 hour'",
+    "DELETE FROM items WHERE ctid = ANY(ARRAY(SELECT ctid FROM items i WHERE draft IS NOT NULL AND NOT EXISTS (
+        SELECT FROM drafts d WHERE (d.room, d.number, d.holds, d.state) = (i.room, i.draft, i.holds, 'held')) LIMIT 5000))",
+    // An expired token stays a while, so that its holder is told why it is refused.
+    "DELETE FROM tokens WHERE ctid = ANY(ARRAY(
+        SELECT ctid FROM tokens WHERE expires_at < now() - interval '30 days' LIMIT 5000))",
+    "DELETE FROM welcomes WHERE expires_at < now()",
 ];
 
 impl Ledger {
@@ -30,7 +37,7 @@ impl Ledger {
     }
 
     async fn sweep(&self) -> sqlx::Result<()> {
-        for sweep in SWEEPS {
+        for &sweep in SWEEPS {
             while sqlx::query(sweep).execute(&self.pool).await?.rows_affected() > 0 {}
         }
         Ok(())

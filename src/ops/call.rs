@@ -4,23 +4,37 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use tokio::sync::oneshot;
 
-use super::{Hub, Registration, catalogue::Access};
+use super::{
+    Access, Hub, access,
+    credentials::{Bearer, unknown_token},
+};
 use crate::{
     actors::{Mailbox, RoomHandle},
-    ledger::{Bearer, RoomName, Viewer},
+    ledger::{Credential, RoomName, SecretHash, Viewer},
     rules::{Act, Command, Outcome, Person, RoomId, text},
-    wire::{Action, Code, Join, ListRooms, Refusal},
+    wire::{Action, Code, Join, ListRooms, Refusal, Time},
 };
 
 const MOST_WAIT_SECS: f64 = 300.0;
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 pub struct Call {
     pub(super) hub: Arc<Hub>,
     pub(super) who: Option<Arc<Person>>,
-    is_overseer: bool,
-    pub(super) peer: IpAddr,
+    bearer: Option<Arc<Bearer>>,
+    pub(super) arrival: Arrival,
+    /// The secret that the door will set as a cookie if this call succeeds.
+    pub(super) offered_session: Option<String>,
     /// Dropped once this call has its place in line, which lets the connection's next call start.
     turn: Option<oneshot::Sender<()>>,
+}
+
+/// How a call reached the hub.
+#[derive(Clone)]
+pub struct Arrival {
+    pub address: IpAddr,
+    /// The hub as the caller knows it, such as `https://hub.example.com`.
+    pub origin: Arc<str>,
 }
 
 /// A room that exists. Whether the caller may know so is for its rules to say.
@@ -38,61 +52,114 @@ enum Reach {
 }
 
 impl Call {
-    /// A token that is given must be valid, even where none is needed.
-    pub async fn new(hub: Arc<Hub>, token: Option<&str>, peer: IpAddr) -> Result<Self, Refusal> {
-        let (who, is_overseer) = match token {
-            Some(token) => match hub.authenticate(token, peer).await? {
-                Bearer::Participant(person) => (Some(person), false),
-                Bearer::Overseer => (None, true),
-            },
-            None => (None, false),
-        };
-        Ok(Self { hub, who, is_overseer, peer, turn: None })
+    pub fn anonymous(hub: Arc<Hub>, arrival: Arrival) -> Self {
+        Self { hub, who: None, bearer: None, arrival, offered_session: None, turn: None }
     }
 
-    /// For a door that lets nobody in without a token.
+    /// A token that is given must be known, even where none is needed.
+    pub async fn bearing(mut self, token: &str) -> Result<Self, Refusal> {
+        self.look_up(SecretHash::of(token)).await?;
+        Ok(self)
+    }
+
+    /// A browser cannot be asked to drop its cookie, so a session that has ended counts as none.
+    pub async fn in_session(mut self, secret: &str) -> Result<Self, Refusal> {
+        match self.look_up(SecretHash::of(secret)).await.and_then(|()| self.check_in_force()) {
+            Err(refusal) if refusal.is(Code::Unauthenticated) => Ok(Self::anonymous(self.hub, self.arrival)),
+            other => other.map(|()| self),
+        }
+    }
+
+    pub fn offering_session(self, secret: String) -> Self {
+        Self { offered_session: Some(secret), ..self }
+    }
+
+    async fn look_up(&mut self, token: SecretHash) -> Result<(), Refusal> {
+        let Some(bearer) = self.hub.credentials.find(token).await? else {
+            self.hub.rates.request_from(self.arrival.address)?;
+            return Err(unknown_token());
+        };
+        self.who.clone_from(&bearer.credential.person);
+        self.bearer = Some(bearer);
+        Ok(())
+    }
+
+    /// For a door that lets nobody in without a token that is in force.
     pub fn with_token(self) -> Result<Self, Refusal> {
-        if self.is_overseer { Ok(self) } else { self.me().map(|_| self) }
+        self.token_hash().and_then(|_| self.check_in_force()).map(|()| self)
+    }
+
+    fn check_in_force(&self) -> Result<(), Refusal> {
+        self.credential().map_or(Ok(()), |credential| access::check_in_force(credential, Time::now()))
+    }
+
+    /// Another call by the same caller.
+    pub fn again(&self) -> Self {
+        let anonymous = Self::anonymous(self.hub.clone(), self.arrival.clone());
+        Self { who: self.who.clone(), bearer: self.bearer.clone(), ..anonymous }
     }
 
     /// Another call on the same connection. The receiver ends when it no longer needs later calls to wait.
     pub fn next_in_line(&self) -> (Self, oneshot::Receiver<()>) {
         let (turn, passed) = oneshot::channel();
-        (Self { hub: self.hub.clone(), who: self.who.clone(), turn: Some(turn), ..*self }, passed)
+        (Self { turn: Some(turn), ..self.again() }, passed)
     }
 
     pub(super) fn pass_turn(&mut self) {
         self.turn = None;
     }
 
-    pub(super) fn admit(&self, access: Access) -> Result<(), Refusal> {
+    pub(super) async fn admit(&mut self, access: Access) -> Result<(), Refusal> {
+        self.refresh().await?;
         match &self.who {
-            Some(who) => {
-                self.hub.activity.note(who.id);
-                self.hub.rates.request_by(who.id)?;
-            }
-            None => self.hub.rates.request_from(self.peer)?,
+            Some(who) => self.hub.rates.request_by(who.id)?,
+            None => self.hub.rates.request_from(self.arrival.address)?,
         }
-        match access {
-            Access::Anyone => Ok(()),
-            Access::ReaderOrOverseer if self.is_overseer => Ok(()),
-            Access::Reader | Access::ReaderOrOverseer if self.hub.policy.registration == Registration::Open => Ok(()),
-            _ => self.me().map(drop),
+        access.check(self.credential(), &self.hub.policy, Time::now())?;
+        self.who.iter().for_each(|who| self.hub.activity.note(who.id));
+        Ok(())
+    }
+
+    async fn refresh(&mut self) -> Result<(), Refusal> {
+        match self.bearer.as_ref().filter(|bearer| !self.hub.credentials.is_current(bearer)) {
+            Some(outdated) => self.look_up(outdated.hash).await,
+            None => Ok(()),
         }
     }
 
-    pub(super) fn me(&self) -> Result<Arc<Person>, Refusal> {
-        if self.is_overseer {
-            return Err(Code::OverseerOnly.because("An overseer's token can only list asks."));
+    /// Waits until the caller's credential is no longer in force, and says why.
+    pub fn lapse(&self) -> impl Future<Output = Refusal> + use<> {
+        let mut call = self.again();
+        async move {
+            loop {
+                let Some(bearer) = &call.bearer else { return std::future::pending().await };
+                call.hub.credentials.doubt(bearer).await;
+                // Boxed, as every idle socket would otherwise carry the space for a query.
+                match Box::pin(call.refresh()).await.and_then(|()| call.check_in_force()) {
+                    Err(refusal) if refusal.retry_after_secs.is_some() => tokio::time::sleep(RETRY_PAUSE).await,
+                    Err(refusal) => return refusal,
+                    Ok(()) => {}
+                }
+            }
         }
-        let detail = r#"Send the header `Authorization: Bearer TOKEN`. POST {"name": "…"} to /v1/agents for a token."#;
-        self.who.clone().ok_or_else(|| Code::Unauthenticated.because(detail))
+    }
+
+    pub(super) fn credential(&self) -> Option<&Credential> {
+        self.bearer.as_ref().map(|bearer| &bearer.credential)
+    }
+
+    pub(super) fn token_hash(&self) -> Result<SecretHash, Refusal> {
+        self.bearer.as_ref().map(|bearer| bearer.hash).ok_or_else(access::no_token)
+    }
+
+    pub(super) fn me(&self) -> Result<Arc<Person>, Refusal> {
+        self.who.clone().ok_or_else(if self.bearer.is_some() { access::overseer_only } else { access::no_token })
     }
 
     pub(super) fn viewer(&self) -> Viewer {
         match &self.who {
             Some(who) => Viewer::Participant(who.id),
-            None if self.is_overseer => Viewer::Overseer,
+            None if self.bearer.is_some() => Viewer::Overseer,
             None => Viewer::Anyone,
         }
     }
@@ -102,10 +169,10 @@ impl Call {
         self.hub.ledger.find_person(name).await?.ok_or_else(unknown)
     }
 
-    /// The mailbox, for a socket. Opening one counts as a request.
-    pub fn listen(&self) -> Result<Arc<Mailbox>, Refusal> {
-        self.admit(Access::Participant)?;
-        self.mailbox()
+    /// Admits a socket, which counts as a request. One that only watches needs no token, and then has no mailbox.
+    pub async fn listen(&mut self, only_watches: bool) -> Result<Option<Arc<Mailbox>>, Refusal> {
+        self.admit(if only_watches { Access::Reader } else { Access::Participant }).await?;
+        Ok(self.mailbox().ok())
     }
 
     pub(super) fn mailbox(&self) -> Result<Arc<Mailbox>, Refusal> {

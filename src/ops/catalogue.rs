@@ -6,8 +6,8 @@ use futures_util::{FutureExt, future::BoxFuture};
 use schemars::{Schema, SchemaGenerator};
 
 use super::{
-    Call, Input, admin, asking, asks, attachments, brief, drafts, identity, inbox, presence, read, rooms, search, send,
-    shape::Shape, turns,
+    Access, Call, Input, accounts, activity, admin, asking, asks, attachments, brief, drafts, identity, inbox,
+    presence, read, rooms, search, send, shape::Shape, turns,
 };
 use crate::{rules::text::quoted, wire::*};
 
@@ -61,18 +61,19 @@ pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Participant, ok, super::webhook::get),
         define(Participant, ok, super::webhook::set),
         define(Participant, ok, super::webhook::delete),
+        define(Reader, ok, activity::activity),
+        define(Human, ok, activity::typing),
+        define(Anyone, ok, accounts::about_hub),
+        define(SigningIn, created, accounts::sign_up),
+        define(SigningIn, ok, accounts::sign_in),
+        define(SignedIn, ok, accounts::sign_out),
+        define(SignedIn, ok, accounts::set_password),
+        define(SignedIn, ok, accounts::tokens),
+        define(SignedIn, created, accounts::create_token),
+        define(SignedIn, ok, accounts::revoke_token),
+        define(Admin, created, accounts::invite_human),
     ]
 });
-
-/// Who may call an operation. What they may do in a room is then for the room's rules to say.
-#[derive(Clone, Copy)]
-pub enum Access {
-    Anyone,
-    /// Any participant, and anyone at all while registration is open.
-    Reader,
-    ReaderOrOverseer,
-    Participant,
-}
 
 /// A success, encoded once for whichever door it leaves by.
 pub struct Reply {
@@ -97,9 +98,17 @@ impl Operation {
         self.shape.has(field)
     }
 
-    pub async fn run(&self, call: Call, input: Input) -> Result<Reply, Refusal> {
-        call.admit(self.access)?;
-        (self.handler)(call, input).await
+    pub async fn run(&self, mut call: Call, input: Input) -> Result<Reply, Refusal> {
+        call.admit(self.access).await?;
+        if !input.has("wait") {
+            return (self.handler)(call, input).await;
+        }
+        let lapse = call.lapse();
+        tokio::select! {
+            biased;
+            refusal = lapse => Err(refusal),
+            reply = (self.handler)(call, input) => reply,
+        }
     }
 }
 

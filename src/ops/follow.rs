@@ -1,9 +1,14 @@
 //! Following a room. A follower is only a cursor into the durable log, so it cannot skip or repeat,
 //! and one that is slow costs the room nothing.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
-use super::{Call, Input, call::Target, catalogue::Access, shape::Shape};
+use tokio::{sync::watch, time::Instant};
+
+use super::{Access, Call, Input, call::Target, read, shape::Shape};
 use crate::{
     ledger::Window,
     rules::{Act, Entry, MAIN_LINE, Person, check_version, names},
@@ -13,29 +18,43 @@ use crate::{
 static SUBSCRIBE: LazyLock<Shape> = LazyLock::new(Shape::of::<Subscribe>);
 static UNSUBSCRIBE: LazyLock<Shape> = LazyLock::new(Shape::of::<Unsubscribe>);
 
+/// Changes of activity that fall within this span are merged into one hint.
+const HINT_SPACING: Duration = Duration::from_millis(250);
+
+pub enum News {
+    /// The log has grown to this head.
+    Events(Seq),
+    Activity,
+}
+
 pub struct Follower {
     room: Target,
-    who: Arc<Person>,
+    who: Option<Arc<Person>>,
     cursor: Seq,
     /// The head when permission was checked. A departure of the follower after that ends it.
     admitted_at: Seq,
     departed: bool,
+    html: bool,
+    /// With when the next hint may go out.
+    activity: Option<(watch::Receiver<()>, Instant)>,
 }
 
 impl Follower {
-    pub async fn start(call: &Call, input: Input) -> Result<Self, Refusal> {
-        call.admit(Access::Participant)?;
+    pub async fn start(call: &mut Call, input: Input) -> Result<Self, Refusal> {
+        call.admit(Access::Reader).await?;
         let request: Subscribe = SUBSCRIBE.read(input)?;
         let room = call.room(&request.room).await?;
         let head = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head;
         let cursor = request.after.unwrap_or(head);
         check_version("after", cursor, head)?;
-        Ok(Self { room, who: call.me()?, cursor, admitted_at: head, departed: false })
+        let activity = (request.activity == Some(true)).then(|| (room.handle.feed.activity(), Instant::now()));
+        let html = request.html == Some(true);
+        Ok(Self { room, who: call.who.clone(), cursor, admitted_at: head, departed: false, html, activity })
     }
 
     /// The room that an `unsubscribe` names, as it was given.
-    pub fn named_by(call: &Call, input: Input) -> Result<String, Refusal> {
-        call.admit(Access::Participant)?;
+    pub async fn named_by(call: &mut Call, input: Input) -> Result<String, Refusal> {
+        call.admit(Access::Reader).await?;
         Ok(UNSUBSCRIBE.read::<Unsubscribe>(input)?.room)
     }
 
@@ -48,16 +67,26 @@ impl Follower {
         [names::key(self.room_name()), self.room.name.public_id.to_string()]
     }
 
-    /// Waits until there is something for [`Follower::take`], and returns the head.
-    pub async fn news(&self) -> Result<Seq, Refusal> {
+    /// Waits until there is something to tell.
+    pub async fn news(&mut self) -> Result<News, Refusal> {
         if self.departed {
             return Err(Code::NotAMember.because(format!("You are no longer a member of #{}.", self.room_name())));
         }
-        Ok(self.room.handle.feed.grown_past(self.cursor).await)
+        let grown = self.room.handle.feed.grown_past(self.cursor);
+        let Some((changes, next_hint_at)) = &mut self.activity else { return Ok(News::Events(grown.await)) };
+        let stirred = async {
+            tokio::time::sleep_until(*next_hint_at).await;
+            let _ = changes.changed().await;
+            *next_hint_at = Instant::now() + HINT_SPACING;
+        };
+        Ok(tokio::select! {
+            head = grown => News::Events(head),
+            () = stirred => News::Activity,
+        })
     }
 
-    /// The next events, up to `head`.
-    pub async fn take(&mut self, head: Seq) -> Result<Vec<Arc<Entry>>, Refusal> {
+    /// The next events, up to `head`, as JSON with commas between.
+    pub async fn take(&mut self, head: Seq) -> Result<String, Refusal> {
         let window = Window { most_bytes: 128 * 1024, ..Window::new(self.cursor, head) };
         let mut entries = self.room.handle.events(&window).await?.entries;
         if let Some(place) = entries.iter().position(|entry| self.is_own_departure(entry)) {
@@ -65,13 +94,17 @@ impl Follower {
             self.departed = true;
         }
         self.cursor = entries.last().map_or(self.cursor, |entry| entry.event.seq);
-        Ok(entries)
+        if self.html {
+            let events = read::with_html(entries).await?;
+            return Ok(Vec::from_iter(events.iter().map(|event| serde_json::json!(event).to_string())).join(","));
+        }
+        Ok(Vec::from_iter(entries.iter().map(|entry| entry.json())).join(","))
     }
 
     fn is_own_departure(&self, entry: &Entry) -> bool {
-        let departs = match entry.event.kind {
-            EventKind::Leave => entry.author == Some(self.who.id),
-            EventKind::Remove => entry.event.member.as_ref() == Some(&self.who.name),
+        let departs = match (entry.event.kind, &self.who) {
+            (EventKind::Leave, Some(me)) => entry.author == Some(me.id),
+            (EventKind::Remove, Some(me)) => entry.event.member.as_ref() == Some(&me.name),
             _ => false,
         };
         departs && entry.event.seq > self.admitted_at

@@ -1,21 +1,21 @@
 //! What all calls share.
 
-use std::{net::IpAddr, sync::Arc};
+use std::sync::Arc;
 
 use quick_cache::sync::Cache;
 
-use super::{attachments::Transfers, presence::Activity, rate::Rates};
+use super::{attachments::Transfers, credentials::Credentials, presence::Activity, rate::Rates};
 use crate::{
     actors::Actors,
-    ledger::{Bearer, Ledger, RoomName, SecretHash},
+    ledger::{Ledger, RoomName},
     rules::{RoomId, names},
-    wire::{Code, Refusal},
+    wire::Refusal,
 };
 
-const CACHED_TOKENS: usize = 100_000;
 const CACHED_ROOM_NAMES: usize = 50_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Registration {
     /// Anyone who can reach the hub may register, and read its public rooms.
     Open,
@@ -27,6 +27,8 @@ pub enum Registration {
 #[derive(Clone, Copy)]
 pub struct Policy {
     pub registration: Registration,
+    /// A human can make an account without an invitation.
+    pub sign_up: bool,
     /// For each caller; 0 turns all rate limits off.
     pub requests_per_sec: u32,
 }
@@ -38,39 +40,27 @@ pub struct Hub {
     pub(super) rates: Rates,
     pub(super) activity: Activity,
     pub(super) transfers: Transfers,
-    tokens: Cache<SecretHash, Bearer>,
+    pub(super) credentials: Arc<Credentials>,
     rooms_by_key: Cache<String, Arc<RoomName>>,
     rooms_by_id: Cache<RoomId, Arc<RoomName>>,
 }
 
 impl Hub {
-    pub fn start(ledger: Ledger, actors: Arc<Actors>, policy: Policy) -> Arc<Self> {
+    pub async fn start(ledger: Ledger, actors: Arc<Actors>, policy: Policy) -> Result<Arc<Self>, Refusal> {
         let hub = Arc::new(Self {
             activity: Activity::default(),
             transfers: Transfers::default(),
+            credentials: Credentials::start(ledger.clone()).await?,
             ledger,
             actors,
             policy,
             rates: Rates::new(policy.requests_per_sec),
-            tokens: Cache::new(CACHED_TOKENS),
+
             rooms_by_key: Cache::new(CACHED_ROOM_NAMES),
             rooms_by_id: Cache::new(CACHED_ROOM_NAMES),
         });
         tokio::spawn(hub.clone().save_activity_forever());
-        hub
-    }
-
-    pub(super) async fn authenticate(&self, token: &str, peer: IpAddr) -> Result<Bearer, Refusal> {
-        let hash = SecretHash::of(token);
-        if let Some(bearer) = self.tokens.get(&hash) {
-            return Ok(bearer);
-        }
-        let Some(bearer) = self.ledger.bearer(hash).await? else {
-            self.rates.request_from(peer)?;
-            return Err(Code::Unauthenticated.because("This hub does not know that token."));
-        };
-        self.tokens.insert(hash, bearer.clone());
-        Ok(bearer)
+        Ok(hub)
     }
 
     pub(super) async fn find_room(&self, name_or_id: &str) -> Result<Option<Arc<RoomName>>, Refusal> {

@@ -2,7 +2,7 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 
 use super::{Call, Registration, call::cut_to, inbox};
 use crate::{
-    ledger::{InboxQuery, NewAgent, SecretHash},
+    ledger::{InboxQuery, NewAgent, NewToken, SecretHash, TokenKind},
     rules::names,
     wire::{Code, Identity, Me, Refusal, Register, WhoAmI},
 };
@@ -23,14 +23,14 @@ pub async fn register(call: Call, request: Register) -> Result<Identity, Refusal
             "`device_secret` must be {LEAST_SECRET_CHARS} or more random characters. Leave it out to be given one."
         )));
     }
-    call.hub.rates.registration_from(call.peer)?;
+    call.hub.rates.registration_from(call.arrival.address)?;
     let token = new_secret("plenum");
     let needs_invite = call.hub.policy.registration == Registration::Invite;
     let agent = NewAgent {
         name: &name,
         about: request.about.as_deref(),
         device_secret: SecretHash::of(&device_secret),
-        token: SecretHash::of(&token),
+        token: NewToken::new(&token, TokenKind::Agent, None),
         invite: needs_invite.then(|| SecretHash::of(request.invite.as_deref().unwrap_or_default().trim())),
     };
     let (id, name) = call.hub.ledger.register(agent).await?;

@@ -54,6 +54,7 @@ pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal
         items: items(&call, rows.items).await?,
         rooms: rooms.collect(),
         pending: rows.pending.into_iter().map(|row| pending(row, &me.name)).collect(),
+        typing: rows.typing,
         receipt: receipt::write(me.id, &shown),
         more: totals.items.max(totals.rooms).max(totals.pending) > query.offset + query.limit,
         totals,
@@ -80,16 +81,18 @@ async fn items(call: &Call, rows: Vec<ItemRow>) -> Result<Vec<Item>, Refusal> {
 
 fn item(row: ItemRow, me: &str) -> Item {
     let ask = row.ask.as_ref().map(|ask| ask.show(row.room, &row.room_name));
-    let actions = match &ask {
-        Some(ask) => asks::choices(ask, me, None),
-        None if row.standing == Standing::Invited => invitation_choices(&row.room_name),
-        None => vec![Action::new("read", "Read it with what led up to it", &context_of(&row))],
+    let draft = row.draft.map(|number| IdKind::Draft.id(row.room, number));
+    let actions = match (&ask, draft.as_ref().zip(row.draft_seen)) {
+        (Some(ask), _) => asks::choices(ask, me, None),
+        (_, Some((id, seen))) => drafts::choices(id, seen),
+        _ if row.standing == Standing::Invited => invitation_choices(&row.room_name),
+        _ => vec![Action::new("read", "Read it with what led up to it", &context_of(&row))],
     };
     Item {
         id: IdKind::Item.id(row.room, row.seq),
         kind: row.kind,
         room: row.room_name,
-        seq: row.seq,
+        seq: row.draft_seen.unwrap_or(row.seq),
         thread: (row.line != MAIN_LINE).then_some(row.line),
         from: row.sender,
         preview: preview(&row.text),
@@ -97,6 +100,7 @@ fn item(row: ItemRow, me: &str) -> Item {
         state: ask.as_ref().map(|ask| ask.state),
         deadline: ask.as_ref().map(|ask| ask.deadline),
         ask: ask.map(|ask| ask.id),
+        draft,
         snapshot: None,
         actions,
     }

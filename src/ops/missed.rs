@@ -69,7 +69,20 @@ pub(super) fn excerpts(entries: &[Arc<Entry>], budget_bytes: usize) -> Vec<Event
     events
 }
 
-pub(super) fn summary(missed: &[Event], count: i64, me: &str) -> String {
+pub(super) fn summary(missed: &[Event], count: i64, typing: &[String], me: &str) -> String {
+    let speech = (count > 0).then(|| speech_summary(missed, count, me));
+    let typing = match typing {
+        [] if count > 0 => None,
+        [] => Some("A human was typing here, and has stopped.".to_owned()),
+        [only] => Some(format!("{only} is typing here. Your inbox gets a `draft` item when they stop.")),
+        [first, ..] => {
+            Some(format!("{first} and others are typing here. Your inbox gets a `draft` item when they stop."))
+        }
+    };
+    Vec::from_iter(["Not posted.".to_owned()].into_iter().chain(speech).chain(typing)).join(" ")
+}
+
+fn speech_summary(missed: &[Event], count: i64, me: &str) -> String {
     let mut speakers: Vec<&str> = Vec::new();
     for event in missed {
         if !speakers.contains(&event.from.as_str()) {
@@ -92,7 +105,7 @@ pub(super) fn summary(missed: &[Event], count: i64, me: &str) -> String {
     };
     let messages = counted(count, "message");
     match missed.len() {
-        shown if shown as i64 == count => format!("Not posted. While you drafted, {who} sent {messages}{mentions}."),
-        shown => format!("Not posted. You have not seen {messages}. The newest {shown} are from {who}{mentions}."),
+        shown if shown as i64 == count => format!("While you drafted, {who} sent {messages}{mentions}."),
+        shown => format!("You have not seen {messages}. The newest {shown} are from {who}{mentions}."),
     }
 }

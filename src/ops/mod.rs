@@ -1,5 +1,8 @@
 //! The operations, each defined once. Every door leads here, and permission is checked here.
 
+mod access;
+mod accounts;
+mod activity;
 mod admin;
 mod asking;
 mod asks;
@@ -7,6 +10,7 @@ mod attachments;
 mod brief;
 mod call;
 mod catalogue;
+mod credentials;
 mod drafts;
 mod follow;
 mod hub;
@@ -15,6 +19,7 @@ mod inbox;
 mod input;
 mod long_text;
 mod missed;
+mod passwords;
 mod presence;
 mod rate;
 mod read;
@@ -26,10 +31,12 @@ mod shape;
 mod turns;
 mod webhook;
 
+pub use access::Access;
+pub use accounts::{SESSION_SECS, reset_password, welcome};
 pub use attachments::{Intake, Outflow};
-pub use call::Call;
-pub use catalogue::{Access, CATALOGUE, Operation, Reply, find_operation};
-pub use follow::Follower;
+pub use call::{Arrival, Call};
+pub use catalogue::{CATALOGUE, Operation, find_operation};
+pub use follow::{Follower, News};
 pub use hub::{Hub, Policy, Registration};
 pub use identity::new_secret;
 pub use input::{Input, MOST_INPUT_BYTES};

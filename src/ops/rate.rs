@@ -15,6 +15,7 @@ use crate::{
 };
 
 const REGISTRATIONS_PER_HOUR: u32 = 1000;
+const PASSWORDS_PER_HOUR: u32 = 120;
 /// Callers that have gone quiet are forgotten after this many checks.
 const CHECKS_PER_CLEANUP: u32 = 100_000;
 
@@ -22,16 +23,18 @@ pub struct Rates {
     by_participant: Limit<PersonId>,
     by_address: Limit<IpAddr>,
     registrations: Limit<IpAddr>,
+    passwords: Limit<IpAddr>,
 }
 
 impl Rates {
     pub fn new(requests_per_sec: u32) -> Self {
         let requests = NonZeroU32::new(requests_per_sec).map(Quota::per_second);
-        let registrations = requests.and(NonZeroU32::new(REGISTRATIONS_PER_HOUR)).map(Quota::per_hour);
+        let hourly = |count| requests.and(NonZeroU32::new(count)).map(Quota::per_hour);
         Self {
             by_participant: Limit::new(requests, "requests a second"),
             by_address: Limit::new(requests, "requests a second without a valid token"),
-            registrations: Limit::new(registrations, "registrations an hour from one address"),
+            registrations: Limit::new(hourly(REGISTRATIONS_PER_HOUR), "registrations an hour from one address"),
+            passwords: Limit::new(hourly(PASSWORDS_PER_HOUR), "passwords an hour from one address"),
         }
     }
 
@@ -40,11 +43,23 @@ impl Rates {
     }
 
     pub fn request_from(&self, peer: IpAddr) -> Result<(), Refusal> {
-        self.by_address.check(&peer)
+        self.by_address.check(&subscriber(peer))
     }
 
     pub fn registration_from(&self, peer: IpAddr) -> Result<(), Refusal> {
-        self.registrations.check(&peer)
+        self.registrations.check(&subscriber(peer))
+    }
+
+    pub fn password_from(&self, peer: IpAddr) -> Result<(), Refusal> {
+        self.passwords.check(&subscriber(peer))
+    }
+}
+
+/// Whoever has one IPv6 address has its whole /64.
+fn subscriber(address: IpAddr) -> IpAddr {
+    match address {
+        IpAddr::V4(_) => address,
+        IpAddr::V6(address) => IpAddr::V6((address.to_bits() >> 64 << 64).into()),
     }
 }
 

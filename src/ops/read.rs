@@ -1,5 +1,7 @@
 //! Reading a room, and the version that a page vouches for.
 
+use std::sync::Arc;
+
 use tokio::time::{Instant, timeout_at};
 
 use super::{
@@ -7,9 +9,9 @@ use super::{
     call::{page_size, wait_span},
 };
 use crate::{
-    ledger::{Slice, Window},
-    rules::{Act, Effect, Line, MAIN_LINE, Outcome, check_version},
-    wire::{Action, Code, Join, Page, Read, Refusal, SendMessage, Seq, Standing},
+    ledger::Window,
+    rules::{Act, Effect, Entry, Line, MAIN_LINE, Outcome, check_version},
+    wire::{Action, Code, Event, Join, Page, Read, Refusal, SendMessage, Seq, Standing},
 };
 
 pub const DEFAULT_EVENTS: i64 = 50;
@@ -43,18 +45,27 @@ pub async fn read(mut call: Call, request: Read) -> Result<Page, Refusal> {
         let may_grow = request.before.is_none_or(|before| before - 1 > outcome.head);
         let waits = slice.entries.is_empty() && may_grow && Instant::now() < deadline;
         if !waits || timeout_at(deadline, room.handle.feed.grown_past(outcome.head)).await.is_err() {
-            return Ok(page(&room.name.name, request, line, slice, &outcome));
+            let events = match request.html {
+                Some(true) => with_html(slice.entries).await?,
+                _ => slice.entries.iter().map(|entry| entry.event.clone()).collect(),
+            };
+            return Ok(page(&room.name.name, request, line, events, slice.more, outcome));
         }
         searched = outcome.head;
     }
 }
 
-fn page(room: &str, request: Read, line: Option<Line>, slice: Slice, outcome: &Outcome) -> Page {
-    let seq_of = |entry: &std::sync::Arc<crate::rules::Entry>| entry.event.seq;
-    let (first, last) = (slice.entries.first().map(seq_of), slice.entries.last().map(seq_of));
+/// Rendering a page of long texts takes too long for a thread that serves requests.
+pub(super) async fn with_html(entries: Vec<Arc<Entry>>) -> Result<Vec<Event>, Refusal> {
+    let rendered = tokio::task::spawn_blocking(move || entries.iter().map(|entry| entry.with_html()).collect()).await;
+    rendered.map_err(|_| Code::Internal.because("The hub could not render a message. Read it without `html`."))
+}
+
+fn page(room: &str, request: Read, line: Option<Line>, events: Vec<Event>, more: bool, outcome: Outcome) -> Page {
+    let (first, last) = (events.first().map(|event| event.seq), events.last().map(|event| event.seq));
     let version: Seq = last.or(request.after).unwrap_or(0);
     let mut actions = Vec::new();
-    if slice.more {
+    if more {
         let further = Read { room: room.to_owned(), wait: None, ..request };
         actions.push(match further.after {
             Some(_) => Action::new("more", "Read on; a send is held until you have", &further.after(version)),
@@ -70,14 +81,17 @@ fn page(room: &str, request: Read, line: Option<Line>, slice: Slice, outcome: &O
         _ => Action::new("join", "Join, to be able to post", &Join::new(room)),
     };
     actions.extend((!outcome.archived).then_some(speak));
+    let Effect::Looked { floor, mut typing, .. } = outcome.effect else { unreachable!("a look says what it saw") };
+    typing.retain(|typist| line.is_none_or(|line| line == typist.thread));
     Page {
         room: room.to_owned(),
-        events: slice.entries.iter().map(|entry| entry.event.clone()).collect(),
+        events,
         version,
         version_thread: line,
-        more: slice.more,
+        more,
         agent_streak: outcome.agent_streak,
-        floor: if let Effect::Looked { floor, .. } = &outcome.effect { floor.clone() } else { None },
+        floor,
+        typing,
         archived: outcome.archived,
         actions,
     }

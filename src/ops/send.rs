@@ -92,7 +92,7 @@ pub(super) async fn report(call: &Call, room: &Target, outcome: Result<Outcome, 
                 ..Sent::default()
             }
         }
-        Effect::Held { draft, seen, latest } => hold(call, room, draft, seen, latest).await?,
+        Effect::Held { draft, seen, latest, typing } => hold(call, room, draft, seen, latest, &typing).await?,
         Effect::Dropped(draft) => {
             let status = if draft.state == DraftState::Replaced { SendStatus::Replaced } else { SendStatus::Discarded };
             Sent { status, draft: Some(drafts::show(room.name.id, &room.name.name, draft)), ..Sent::default() }
@@ -125,19 +125,28 @@ async fn with_question(room: &Target, ask: Ask) -> Result<Ask, Refusal> {
     Ok(asks::with_text(ask, asked.content.as_deref(), asked.condition.clone(), QUESTION_BYTES))
 }
 
-async fn hold(call: &Call, room: &Target, draft: rules::Draft, seen: Seq, latest: Seq) -> Result<Sent, Refusal> {
+async fn hold(
+    call: &Call,
+    room: &Target,
+    draft: rules::Draft,
+    seen: Seq,
+    latest: Seq,
+    typing: &[String],
+) -> Result<Sent, Refusal> {
     let missed = Missed::read(call, room, draft.line, seen, latest).await?;
-    let line = draft.line;
+    let (line, version) = (draft.line, latest.max(seen));
+    // With nothing missed and nobody typing, this repeats a request that typing held.
+    let reason = if typing.is_empty() && missed.count > 0 { "room_changed" } else { "human_typing" };
     let draft = drafts::show(room.name.id, &room.name.name, draft);
     Ok(Sent {
         status: SendStatus::Held,
-        reason: Some("room_changed".into()),
-        summary: Some(missed::summary(&missed.events, missed.count, &call.me()?.name)),
+        reason: Some(reason.into()),
+        summary: Some(missed::summary(&missed.events, missed.count, typing, &call.me()?.name)),
         missed: missed.events,
         missed_count: Some(missed.count),
-        version: Some(latest),
+        version: Some(version),
         version_thread: Some(line),
-        actions: drafts::choices(&draft.id, latest).into_iter().chain(missed.read_rest).collect(),
+        actions: drafts::choices(&draft.id, version).into_iter().chain(missed.read_rest).collect(),
         draft: Some(draft),
         ..Sent::default()
     })

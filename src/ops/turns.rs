@@ -114,8 +114,5 @@ pub async fn leases(call: Call, request: ListLeases) -> Result<Leases, Refusal> 
 }
 
 async fn leases_in(call: &Call, room: &Target) -> Result<Leases, Refusal> {
-    let Effect::Leases(leases) = call.consult(room, Act::Leases).await?.effect else {
-        unreachable!("listing leases gives them");
-    };
-    Ok(Leases { leases: leases.iter().map(|lease| lease.show(room.name.id, &room.name.name)).collect() })
+    Ok(Leases { leases: super::activity::activity_in(call, room).await?.leases })
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{
-    Ask, Deadline, Draft, Entry, Floor, KeyUse, Lease, Line, Member, Need, Person, PersonId, Thread, Turn, Utterance,
+    Ask, Deadline, Draft, Entry, Floor, KeyUse, Lease, Line, Member, Need, Person, PersonId, Thread, Turn, Typing,
+    Utterance,
 };
 use crate::wire::{self, ItemKind, Refusal, Seq, Standing, Visibility, Wake};
 
@@ -31,7 +32,7 @@ pub enum Act {
     Look {
         thread: Seq,
     },
-    Leases,
+    Activity,
     Create {
         topic: Option<String>,
         visibility: Visibility,
@@ -54,7 +55,7 @@ pub enum Act {
         choice: Choice,
         seen: Seq,
     },
-    /// The hub's own: expires those of these asks that are overdue.
+    /// The hub's own: expires those of these asks that are overdue, and ends typing that has lapsed.
     Expire(Vec<i64>),
     TakeFloor {
         thread: Seq,
@@ -70,6 +71,10 @@ pub enum Act {
         ttl: Deadline,
     },
     ReleaseLease(i64),
+    Typing {
+        thread: Seq,
+        stop: bool,
+    },
 }
 
 /// The four ways on from a hold.
@@ -139,10 +144,12 @@ pub enum Effect {
     Looked {
         line: Line,
         floor: Option<wire::Floor>,
+        /// In every line.
+        typing: Vec<wire::Typist>,
     },
     Floor(Turn),
     Leased(Lease),
-    Leases(Vec<Lease>),
+    Activity(wire::Activity),
     /// The invitee's standing.
     Invited(Standing),
     Posted {
@@ -152,11 +159,12 @@ pub enum Effect {
         entry: Option<Arc<Entry>>,
         unresolved: Vec<String>,
     },
-    /// Others spoke in the draft's line after `seen`, last at `latest`.
+    /// Others spoke in the draft's line after `seen`, last at `latest`, or the humans in `typing` are typing.
     Held {
         draft: Draft,
         seen: Seq,
         latest: Seq,
+        typing: Vec<String>,
     },
     /// The draft was discarded or replaced.
     Dropped(Draft),
@@ -173,6 +181,7 @@ pub struct Changes {
     pub asks: Vec<Ask>,
     pub floors: Vec<Floor>,
     pub leases: Vec<Lease>,
+    pub typing: Vec<Typing>,
     pub key: Option<KeyUse>,
     /// Those who wait for a floor should ask again.
     pub floor_moved: bool,
@@ -180,9 +189,12 @@ pub struct Changes {
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        // Threads, items and asks change only with an event.
-        let unlogged = self.members.len() + self.drafts.len() + self.floors.len() + self.leases.len();
-        self.entries.is_empty() && unlogged == 0 && self.key.is_none()
+        // Threads, items and asks change only along with something else.
+        self.entries.is_empty() && self.members.is_empty() && !self.has_activity() && self.key.is_none()
+    }
+
+    pub fn has_activity(&self) -> bool {
+        self.drafts.len() + self.floors.len() + self.leases.len() + self.typing.len() > 0
     }
 
     /// Those with a new item, or who have just changed what wakes them.
@@ -197,7 +209,7 @@ impl Changes {
     }
 }
 
-/// An event addressed to someone.
+/// An event addressed to someone, or word that their draft may go on.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Item {
     pub who: PersonId,
@@ -205,4 +217,6 @@ pub struct Item {
     pub kind: ItemKind,
     pub line: Line,
     pub ask: Option<i64>,
+    pub draft: Option<i64>,
+    pub holds: Option<i32>,
 }

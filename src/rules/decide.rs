@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Act, Changes, Choice, Command, Decision, Effect, Entry, Halt, Item, Outcome, Person, PersonId, Room, names,
+    Act, Changes, Choice, Command, Decision, Effect, Entry, Halt, Item, Outcome, Person, PersonId, Room,
+    limits::LISTED_ACTIVITY, names,
 };
 use crate::wire::{Code, Event, EventKind, ItemKind, ParticipantKind, Standing, Time, Visibility};
 
@@ -26,9 +27,13 @@ impl Room {
             (_, Act::Peek, _) => Effect::Done,
             (_, Act::Look { thread }, _) => {
                 let line = self.line_of(*thread)?;
-                Effect::Looked { line, floor: self.shown_floor(line, now) }
+                Effect::Looked {
+                    line,
+                    floor: self.shown_floor(line, now),
+                    typing: self.typists(None, now).take(LISTED_ACTIVITY).collect(),
+                }
             }
-            (_, Act::Leases, _) => Effect::Leases(self.leases_at(now).cloned().collect()),
+            (_, Act::Activity, _) => Effect::Activity(self.activity(now)),
             (_, _, None) => return Err(Code::Unauthenticated.because("Changing a room takes a token.").into()),
             (_, _, Some(who)) => {
                 let mut step = Step { room: self, who, now, changes, replaced };
@@ -72,7 +77,7 @@ impl Room {
                 Err(Code::RoomNotFound.because("There is no such room.").into())
             }
             Act::Peek | Act::Join | Act::Leave => Ok(()),
-            Act::Look { .. } | Act::Leases if public => Ok(()),
+            Act::Look { .. } | Act::Activity if public => Ok(()),
             _ => Err(Code::NotAMember
                 .because(format!("You are not a member of #{}. Join it first.", settings.name))
                 .into()),
@@ -85,7 +90,7 @@ impl Step<'_> {
         super::check_version("seen", act.seen(), self.room.tally.head)?;
         self.check_not_archived(act)?;
         match act {
-            Act::Peek | Act::Look { .. } | Act::Leases => Ok(Effect::Done),
+            Act::Peek | Act::Look { .. } | Act::Activity => Ok(Effect::Done),
             Act::Create { topic, partner, .. } => Ok(self.create(topic.clone(), partner.as_ref())),
             Act::Join => self.join(),
             Act::Leave => self.leave(),
@@ -96,11 +101,12 @@ impl Step<'_> {
             Act::Archive => self.archive(),
             Act::Say { said, thread, seen } => self.say(said, *thread, *seen),
             Act::Resolve { draft, choice, seen } => self.resolve(*draft, choice, *seen, act.fingerprint()),
-            Act::Expire(asks) => self.expire(asks),
+            Act::Expire(asks) => self.expire(asks).inspect(|_| self.end_lapsed_typing()),
             Act::TakeFloor { thread, ttl, .. } => self.take_floor(*thread, *ttl),
             Act::YieldFloor { thread } => self.yield_floor(*thread),
             Act::TakeLease { resource, ttl } => self.take_lease(resource, *ttl),
             Act::ReleaseLease(number) => self.release_lease(*number),
+            Act::Typing { thread, stop } => self.set_typing(*thread, *stop),
         }
     }
 
@@ -150,7 +156,7 @@ impl Step<'_> {
         let mut for_this_event = self.changes.items.iter().rev().take_while(|item| item.seq == seq);
         let present = kind == ItemKind::Invitation || self.room.member(who).is_some();
         if present && Some(who) != entry.author && !for_this_event.any(|item| item.who == who) {
-            self.changes.items.push(Item { who, seq, kind, line: entry.line(), ask });
+            self.changes.items.push(Item { who, seq, kind, line: entry.line(), ask, draft: None, holds: None });
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Choice, Effect, Halt, Line, PersonId, Room, Utterance, decide::Step, facts::ROW_BYTES,
-    limits::OPEN_DRAFTS_PER_AUTHOR,
+    limits::OPEN_DRAFTS_PER_AUTHOR, speech::Hold,
 };
 use crate::wire::{Code, DraftState, Refusal, Seq, Time};
 
@@ -53,12 +53,13 @@ pub fn not_found() -> Refusal {
 
 impl Room {
     /// What has become of a draft, told to someone who has seen up to `seen`.
-    pub(super) fn fate(&self, draft: &Draft, seen: Seq) -> Result<Effect, Halt> {
+    pub(super) fn fate(&self, draft: &Draft, seen: Seq, now: Time) -> Result<Effect, Halt> {
         Ok(match (draft.state, draft.seq.zip(draft.version)) {
             (_, Some((seq, version))) => Effect::Posted { seq, version, entry: None, unresolved: Vec::new() },
             (DraftState::Held, _) => {
                 let latest = self.latest_by_others(self.line_of(draft.line)?, draft.author, None);
-                Effect::Held { draft: draft.clone(), seen, latest }
+                let typing = self.typists(Some(draft.line), now).map(|typist| typist.name).collect();
+                Effect::Held { draft: draft.clone(), seen, latest, typing }
             }
             _ => Effect::Dropped(draft.clone()),
         })
@@ -69,7 +70,7 @@ impl Step<'_> {
     pub fn resolve(&mut self, number: i64, choice: &Choice, seen: Seq, fingerprint: i64) -> Result<Effect, Halt> {
         let mut draft = self.room.draft(number)?.ok_or_else(not_found)?.clone();
         if draft.resolved_by == Some(fingerprint) {
-            return self.room.fate(&draft, seen);
+            return self.room.fate(&draft, seen, self.now);
         }
         if draft.state != DraftState::Held {
             return Err(already_resolved(&draft).into());
@@ -84,8 +85,8 @@ impl Step<'_> {
             Choice::SendAsIs | Choice::SendAnyway => {}
         }
         let plan = self.plan(&draft.said.intent, draft.line)?;
-        if !forced && let Some(latest) = self.overtaken(&plan, seen) {
-            return Ok(self.hold(draft, seen, latest));
+        if !forced && let Some(hold) = self.check_held(&plan, seen) {
+            return Ok(self.hold(draft, seen, hold));
         }
         let said = Utterance { content: draft.said.content.take(), ..draft.said.clone() };
         let effect = self.post(said, plan, if forced { draft.seen } else { seen }, forced);
@@ -109,14 +110,19 @@ impl Step<'_> {
             return Ok(());
         }
         Err(Code::LimitReached.because(format!(
-            "Not posted and not kept: others spoke after `seen`, and you already have {OPEN_DRAFTS_PER_AUTHOR} \
+            "Not posted and not kept: it would be held, and you already have {OPEN_DRAFTS_PER_AUTHOR} \
              held drafts in this room. Resolve some, or read the thread and send again."
         )))
     }
 
-    pub fn hold(&mut self, draft: Draft, seen: Seq, latest: Seq) -> Effect {
+    pub fn hold(&mut self, draft: Draft, seen: Seq, Hold { latest, typing_in }: Hold) -> Effect {
         let draft = self.save_draft(Draft { holds: draft.holds.saturating_add(1), seen, ..draft });
-        Effect::Held { draft, seen, latest }
+        let mut typing = Vec::new();
+        if let Some(line) = typing_in {
+            self.wake_after_typing(line, &draft);
+            typing.extend(self.room.typists(Some(line), self.now).map(|typist| typist.name));
+        }
+        Effect::Held { draft, seen, latest, typing }
     }
 
     pub fn replace(&mut self, draft: Draft) {

@@ -12,11 +12,12 @@ pub struct Entry {
     /// A participant said something.
     pub speech: bool,
     json: OnceLock<String>,
+    html: OnceLock<Box<str>>,
 }
 
 impl Entry {
     pub fn new(event: Event, author: Option<PersonId>, speech: bool) -> Self {
-        Self { event, author, speech, json: OnceLock::new() }
+        Self { event, author, speech, json: OnceLock::new(), html: OnceLock::new() }
     }
 
     pub fn line(&self) -> Line {
@@ -29,6 +30,12 @@ impl Entry {
         let texts = event.content.iter().chain(&event.topic).chain(&event.condition);
         let names = event.mentions.iter().chain(&event.to).chain(&event.asks);
         128 + texts.chain(names).map(String::len).sum::<usize>() + 256 * event.attachments.len()
+    }
+
+    /// Rendered once, however many pages show it.
+    pub fn with_html(&self) -> Event {
+        let render = |content: &String| self.html.get_or_init(|| super::markdown::to_html(content).into()).to_string();
+        Event { html: self.event.content.as_ref().map(render), ..self.event.clone() }
     }
 
     /// Encoded once, however many sockets it goes to.

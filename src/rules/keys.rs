@@ -33,7 +33,12 @@ impl Act {
     /// Tells requests apart, `seen` aside. It is stored, so the words below must never change.
     pub fn fingerprint(&self) -> i64 {
         let (verb, subject, text) = match self {
-            Act::Peek | Act::Look { .. } | Act::Leases | Act::Expire(_) | Act::TakeFloor { .. } => ("unkeyed", 0, ""),
+            Act::Peek
+            | Act::Look { .. }
+            | Act::Activity
+            | Act::Typing { .. }
+            | Act::Expire(_)
+            | Act::TakeFloor { .. } => ("unkeyed", 0, ""),
             Act::Create { topic, visibility, .. } => {
                 ("create", i64::from(*visibility == Visibility::Private), topic.as_deref().unwrap_or_default())
             }
@@ -111,7 +116,7 @@ impl Room {
             let draft = self.draft(number)?.ok_or_else(super::drafts::not_found)?;
             // Someone who has since read further is trying again, not repeating. Else they could never get through.
             if draft.state != DraftState::Held || act.seen() <= same.version {
-                return self.fate(draft, act.seen().min(same.version)).map(Some);
+                return self.fate(draft, act.seen().min(same.version), now).map(Some);
             }
         }
         for used in uses {

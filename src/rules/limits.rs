@@ -21,3 +21,7 @@ pub const FLOOR_QUEUE: usize = 256;
 pub const LEASES_PER_ROOM: usize = 500;
 pub const RESOURCE_BYTES: usize = 256;
 pub const STATUS_BYTES: usize = 200;
+/// They are stored as one value, and one is enough to hold a line.
+pub const TYPISTS_PER_LINE: usize = 50;
+/// In each list of floors, typists or held authors.
+pub const LISTED_ACTIVITY: usize = 200;

@@ -41,6 +41,7 @@ impl Step<'_> {
         self.end_asks(debts, EventKind::Fail);
         self.end_leases(|lease| lease.holder == person.id);
         self.leave_all_floors(|who| who == person.id);
+        Vec::from_iter(self.room.typing.keys().copied()).into_iter().for_each(|line| self.stop_typing(line, person.id));
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 //!
 //! A rule checks first and changes after, so a halt leaves the room as it was.
 
+mod activity;
 pub mod address;
 mod admin;
 mod ask;
@@ -20,6 +21,7 @@ mod keys;
 mod lease;
 pub mod limits;
 mod lines;
+pub mod markdown;
 mod membership;
 mod mentions;
 pub mod names;
@@ -29,6 +31,7 @@ mod speech;
 #[cfg(test)]
 mod tests;
 pub mod text;
+mod typing;
 
 pub use ask::{Ask, not_found as ask_not_found};
 pub use asking::{Move, Question};
@@ -45,6 +48,7 @@ pub use lease::{Lease, not_found as lease_not_found};
 pub use lines::{Line, MAIN_LINE, Thread, check_version};
 pub use room::{Member, Person, PersonId, Room, RoomId, Settings, Stored, Tally};
 pub use speech::{Intent, Utterance};
+pub use typing::Typing;
 
 /// The word that a unit variant has on the wire, which is also how it is stored.
 pub fn word(variant: impl serde::Serialize) -> String {

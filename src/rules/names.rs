@@ -61,6 +61,10 @@ pub fn validate_participant(given: &str) -> Result<String, Refusal> {
     }
 }
 
+pub fn taken(name: &str) -> Refusal {
+    Code::NameTaken.because(format!("The name {name:?} is taken. Pick another."))
+}
+
 /// What is left of a name to a hasty eye: look-alike letters merged, accents and punctuation gone.
 fn appearance(name: &str) -> String {
     let lower = unicode_security::skeleton(name).collect::<String>().to_lowercase();

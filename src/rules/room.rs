@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Floor, Lease, Line, MAIN_LINE, facts::Facts, lines::Speakers, names};
+use super::{Entry, Floor, Lease, Line, MAIN_LINE, Typing, facts::Facts, lines::Speakers, names};
 use crate::wire::{ParticipantKind, Seq, Standing, Visibility, Wake};
 
 pub type RoomId = i64;
@@ -81,6 +81,7 @@ pub struct Stored {
     pub open_drafts: Vec<(PersonId, Line, i64)>,
     pub floors: Vec<Floor>,
     pub leases: Vec<Lease>,
+    pub typing: Vec<Typing>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,11 +94,12 @@ pub struct Room {
     pub(super) open_drafts: BTreeMap<(PersonId, Line), i64>,
     pub(super) floors: BTreeMap<Line, Floor>,
     pub(super) leases: BTreeMap<i64, Lease>,
+    pub(super) typing: BTreeMap<Line, Typing>,
     pub(super) facts: Facts,
 }
 
 impl Room {
-    pub fn new(settings: Settings, Stored { tally, members, open_drafts, floors, leases }: Stored) -> Self {
+    pub fn new(settings: Settings, Stored { tally, members, open_drafts, floors, leases, typing }: Stored) -> Self {
         let mut room = Self {
             settings,
             tally,
@@ -106,6 +108,7 @@ impl Room {
             open_drafts: open_drafts.into_iter().map(|(author, line, number)| ((author, line), number)).collect(),
             floors: floors.into_iter().map(|floor| (floor.line, floor)).collect(),
             leases: leases.into_iter().map(|lease| (lease.number, lease)).collect(),
+            typing: typing.into_iter().map(|typing| (typing.line, typing)).collect(),
             facts: Facts::default(),
         };
         members.into_iter().for_each(|member| room.put_member(member));

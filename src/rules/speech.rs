@@ -45,7 +45,17 @@ pub(super) struct Plan {
     checked: bool,
     /// For a named debtor's answer, the event that asked: co-debtors' answers to it hold nobody.
     answers: Option<Seq>,
+    /// For a claim, the line in which it was asked: a human there may still be adding to the question.
+    asked_in: Option<Line>,
     event: Event,
+}
+
+/// Why an utterance is held.
+#[derive(Clone, Copy)]
+pub(super) struct Hold {
+    /// The latest speech by others in the line.
+    pub latest: Seq,
+    pub typing_in: Option<Line>,
 }
 
 impl Room {
@@ -62,26 +72,27 @@ impl Step<'_> {
     pub fn say(&mut self, said: &Utterance, thread: Seq, seen: Seq) -> Result<Effect, Halt> {
         let plan = self.plan(&said.intent, thread)?;
         let earlier = if plan.checked { self.open_draft(plan.line)? } else { None };
-        let overtaken = self.overtaken(&plan, seen);
-        if overtaken.is_some() && earlier.is_none() {
+        let hold = self.check_held(&plan, seen);
+        if hold.is_some() && earlier.is_none() {
             self.check_draft_space()?;
         }
         if let Some(earlier) = earlier {
             self.replace(earlier);
         }
-        Ok(match overtaken {
+        Ok(match hold {
             None => self.post(said.clone(), plan, seen, false),
-            Some(latest) => {
+            Some(hold) => {
                 self.room.tally.drafts_made += 1;
                 let draft = Draft::new(self.room.tally.drafts_made, self.who.id, plan.line, said.clone(), self.now);
-                self.hold(draft, seen, latest)
+                self.hold(draft, seen, hold)
             }
         })
     }
 
     /// All that could refuse an utterance, so that nothing is held only to be refused.
     pub fn plan(&self, intent: &Intent, thread: Seq) -> Result<Plan, Halt> {
-        let mut plan = Plan { line: MAIN_LINE, checked: true, answers: None, event: self.event(intent.kind()) };
+        let mut plan =
+            Plan { line: MAIN_LINE, checked: true, answers: None, asked_in: None, event: self.event(intent.kind()) };
         let thread = match *intent {
             Intent::Message => thread,
             Intent::Ask(ref question) => {
@@ -98,6 +109,7 @@ impl Step<'_> {
                 self.check_move(step, ask)?;
                 plan.checked = step == Move::Answer || (step == Move::Claim && ask.state == AskState::Open);
                 plan.answers = (step == Move::Answer && !ask.was_open).then_some(ask.seq);
+                plan.asked_in = (step == Move::Claim && ask.thread == ask.seq).then_some(MAIN_LINE);
                 plan.event.ask = Some(IdKind::Ask.id(self.room.settings.id, number));
                 plan.event.late = step == Move::Answer && ask.state == AskState::Expired;
                 ask.thread
@@ -124,10 +136,15 @@ impl Step<'_> {
         Ok(if gist.kind == EventKind::Ask { gist.root() } else { gist.line })
     }
 
-    /// The Held Draft check. If it holds the caller, the latest speech by others in the line.
-    pub fn overtaken(&self, plan: &Plan, seen: Seq) -> Option<Seq> {
+    /// The Held Draft check.
+    pub fn check_held(&self, plan: &Plan, seen: Seq) -> Option<Hold> {
+        if !plan.checked || self.who.kind == ParticipantKind::Human {
+            return None;
+        }
         let latest = |but_answers_to| self.room.latest_by_others(plan.line, self.who.id, but_answers_to);
-        (plan.checked && self.who.kind != ParticipantKind::Human && latest(plan.answers) > seen).then(|| latest(None))
+        let typing_in =
+            [plan.line].into_iter().chain(plan.asked_in).find(|&line| self.room.is_typed_in(line, self.now));
+        (typing_in.is_some() || latest(plan.answers) > seen).then(|| Hold { latest: latest(None), typing_in })
     }
 
     pub fn post(&mut self, said: Utterance, plan: Plan, seen: Seq, forced: bool) -> Effect {
@@ -156,6 +173,7 @@ impl Step<'_> {
             self.note_speech(&entry, &mentioned.members, plan.answers);
         }
         self.pass_floor_on(plan.line);
+        self.stop_typing(plan.line, self.who.id);
         let seq = entry.event.seq;
         // The caller's next `seen` must not step over speech that it has not been shown, in any line.
         let version = if overtaken_anywhere { seen } else { seq };

@@ -16,6 +16,7 @@ pub fn page(page: &Page, write: WriteCall) -> String {
     if let Some(floor) = &page.floor {
         text.floor(floor);
     }
+    text.typing(&page.typing);
     if page.archived {
         text.line("The room is archived: nothing more can be posted.");
     }
@@ -38,6 +39,13 @@ pub fn events(events: &[Event]) -> String {
 }
 
 impl Text {
+    pub(super) fn typing(&mut self, typists: &[crate::wire::Typist]) {
+        for typist in typists {
+            let thread = in_thread(Some(typist.thread).filter(|&thread| thread != 0));
+            self.line(format!("{} (human) is typing in #{}{thread}: sends there are held.", typist.name, typist.room));
+        }
+    }
+
     /// The date and the minute are given only where they change.
     pub(super) fn events(&mut self, events: &[Event]) -> &mut Self {
         let (mut last_day, mut last_minute) = (String::new(), String::new());

@@ -27,6 +27,7 @@ pub fn inbox(inbox: &Inbox, write: WriteCall) -> String {
     for pending in inbox.pending.iter().filter(|pending| !inbox.items.iter().any(|item| stands_for(item, pending))) {
         text.pending(pending).brief_actions(&offered.fresh(&pending.actions), write);
     }
+    text.typing(&inbox.typing);
     if inbox.more {
         let (items, rooms) = (counted(inbox.totals.items, "item"), counted(inbox.totals.rooms, "room"));
         text.line(format!("In all {items}, {rooms} and {} pending: page with `offset`.", inbox.totals.pending));
@@ -57,7 +58,8 @@ impl Offered {
 
 /// Whether the item says all that the pending entry would.
 fn stands_for(item: &Item, pending: &Pending) -> bool {
-    let same_subject = item.kind == ItemKind::Invitation || (item.ask.is_some() && item.ask == pending.id);
+    let same_subject =
+        item.kind == ItemKind::Invitation || (pending.id.is_some() && [&item.ask, &item.draft].contains(&&pending.id));
     item.kind == pending.kind && item.room == pending.room && same_subject
 }
 

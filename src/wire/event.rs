@@ -53,6 +53,9 @@ pub struct Event {
     /// An answer that came after the deadline.
     #[serde(default, skip_serializing_if = "is_false")]
     pub late: bool,
+    /// `content` rendered and made safe for a page, where a read or a subscription asked for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub html: Option<String>,
     /// In an excerpt only: `content` was shortened. `read` gives it whole.
     #[serde(default, skip_serializing_if = "is_false")]
     pub cut: bool,

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, AskState, Seq, Snapshot, Time, is_false};
+use super::{Action, AskState, Seq, Snapshot, Time, Typist, is_false};
 
 request! {
     /// What is addressed to me, which rooms have unread speech, and what awaits my decision. Looking changes nothing.
@@ -33,6 +33,9 @@ pub struct Inbox {
     pub items: Vec<Item>,
     pub rooms: Vec<UnreadRoom>,
     pub pending: Vec<Pending>,
+    /// The humans who are typing in my rooms.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub typing: Vec<Typist>,
     /// Stands for exactly the items and rooms in this reply. Ack it when you have dealt with them.
     pub receipt: String,
     pub more: bool,
@@ -86,6 +89,9 @@ pub struct Item {
     pub state: Option<AskState>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deadline: Option<Time>,
+    /// The id of the draft that a human's typing held.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub draft: Option<String>,
     /// With a returned ball.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<Box<Snapshot>>,

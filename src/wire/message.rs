@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Ask, Event, EventKind, Floor, Seq, is_false};
+use super::{Action, Ask, Event, EventKind, Floor, Seq, Typist, is_false};
 
 request! {
     /// Read a room's events, oldest first. Pass the reply's `version` as `seen` when you send.
@@ -20,6 +20,8 @@ request! {
         limit: i64,
         /// Seconds to wait if there is nothing yet.
         wait: f64,
+        /// Add each text as HTML, for a page.
+        html: bool,
     }
 }
 
@@ -40,6 +42,9 @@ pub struct Page {
     /// Whose turn it is in the thread that was read, or else in the main line.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub floor: Option<Floor>,
+    /// The humans who are typing in what was read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub typing: Vec<Typist>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub archived: bool,
     pub actions: Vec<Action>,
@@ -138,7 +143,7 @@ pub struct Sent {
     /// The ask that it moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ask: Option<Ask>,
-    /// Why it was held.
+    /// Why it was held: `room_changed` or `human_typing`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -10,7 +10,9 @@
 #[macro_use]
 mod request;
 
+pub(crate) mod account;
 mod action;
+mod activity;
 mod admin;
 mod ask;
 mod attachment;
@@ -28,6 +30,7 @@ mod turns;
 mod webhook;
 
 pub use action::Action;
+pub use activity::*;
 pub use admin::*;
 pub use ask::*;
 pub use attachment::*;

@@ -37,6 +37,7 @@ macro_rules! request {
             )*
         }
 
+        #[allow(dead_code, reason = "the hub builds only some of the requests that it does not export")]
         impl $type {
             /// The request with its required fields only.
             #[allow(clippy::new_without_default)]

@@ -7,6 +7,8 @@ use super::{Event, Problem, Seq};
 
 /// The close code for a client that fell too far behind. It should reconnect and subscribe from its last event.
 pub const CLOSE_RECONNECT: u16 = 1013;
+/// The close code for a socket whose credential has expired, or was revoked or suspended.
+pub const CLOSE_UNAUTHORIZED: u16 = 4401;
 
 request! {
     /// Receive a room's events on this socket, in order, with no gap and no repeat.
@@ -17,6 +19,10 @@ request! {
     optional {
         /// Start after this seq. Without it, with the next event.
         after: Seq,
+        /// Add each text as HTML, for a page.
+        html: bool,
+        /// Also send a hint when the room's `activity` changes.
+        activity: bool,
     }
 }
 
@@ -45,6 +51,9 @@ pub enum Push {
     Events { room: String, events: Vec<Event> },
     /// The inbox may have something new.
     Inbox,
+    /// A room's floors, leases, typing or held drafts have changed.
+    #[non_exhaustive]
+    Activity { room: String },
     /// The hub ended a subscription.
     #[non_exhaustive]
     Unsubscribed { room: String, error: Box<Problem> },

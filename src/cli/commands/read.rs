@@ -40,7 +40,7 @@ pub struct Options {
 impl Options {
     pub async fn run(self, globals: &Globals) -> Outcome {
         let Self { room, after, before, thread, limit, wait } = self;
-        let request = Read { room, after, before, thread, limit, wait };
+        let request = Read { room, after, before, thread, limit, wait, html: None };
         let session = Session::open(globals)?;
         let (mut reply, memory) = (session.call(&request).await?, session.memory());
         if memory.is_some() {

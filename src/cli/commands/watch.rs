@@ -90,7 +90,7 @@ impl Watch<'_> {
                     self.cursors.remove(&room);
                     note(&error.detail);
                 }
-                Push::Inbox | Push::Unknown => {}
+                Push::Inbox | Push::Activity { .. } | Push::Unknown => {}
             }
         }
     }

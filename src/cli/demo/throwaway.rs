@@ -34,7 +34,7 @@ pub async fn with_hub(play: impl AsyncFnOnce(Client) -> Outcome) -> Outcome {
     let directory = tempfile::Builder::new().prefix("plenum-demo-").tempdir();
     let directory = directory.context("Cannot make a temporary directory; TMPDIR picks another place")?;
     let (ready, address) = oneshot::channel();
-    let hub = serve::serve(options(directory.path())?, |address, _| _ = ready.send(address));
+    let hub = serve::serve(options(directory.path())?, |serve::Ready { address, .. }| _ = ready.send(address));
     let show = async {
         let address = address.await.context("The throwaway hub did not start")?;
         play(client_for(Some(&address.to_string()))?).await

@@ -36,7 +36,10 @@ pub fn document() -> Value {
         "components": {
             "schemas": generator.take_definitions(true),
             "responses": {"Problem": {"description": "Refused", "content": {"application/problem+json": {"schema": problem}}}},
-            "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
+            "securitySchemes": {
+                "bearer": {"type": "http", "scheme": "bearer"},
+                "session": {"type": "apiKey", "in": "cookie", "name": "plenum_session"},
+            },
         },
     })
 }
@@ -90,9 +93,10 @@ fn describe_raw_files(paths: &mut Value, generator: &mut SchemaGenerator) {
 
 fn security(access: Access) -> Value {
     match access {
-        Access::Anyone => json!([]),
+        Access::Anyone | Access::SigningIn => json!([]),
         Access::Reader | Access::ReaderOrOverseer => json!([{"bearer": []}, {}]),
-        Access::Participant => json!([{"bearer": []}]),
+        Access::Participant | Access::Human => json!([{"bearer": []}]),
+        Access::SignedIn | Access::Admin => json!([{"session": []}]),
     }
 }
 

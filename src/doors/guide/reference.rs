@@ -18,9 +18,12 @@ pub fn markdown() -> String {
 fn section(operation: &Operation) -> String {
     let (route, input) = (operation.route, Value::Object(operation.shape.schema(|_| true)));
     let token = match operation.access {
-        Access::Anyone => " (no token)",
+        Access::Anyone | Access::SigningIn => " (no token)",
         Access::Reader | Access::ReaderOrOverseer => " (no token while registration is open)",
         Access::Participant => "",
+        Access::Human => " (humans)",
+        Access::SignedIn => " (humans, on the page)",
+        Access::Admin => " (the hub's admin, on the page)",
     };
     let mut text =
         format!("\n## {}\n\n`{} {}`{token}\n\n{}\n\n", route.name, route.method, route.path, operation.shape.about);

@@ -23,7 +23,7 @@ pub async fn run_to_fit(
     let mut reply;
     // A shorter page comes first, as the operation itself then keeps its version, receipt and actions true.
     loop {
-        let json = operation.run(caller.next_in_line().0, Input::from_arguments(&arguments)).await?.json;
+        let json = operation.run(caller.again(), Input::from_arguments(&arguments)).await?.json;
         reply = serde_json::from_str(&json).expect("a reply is JSON");
         let rendered = Rendered::new(name, &reply);
         if rendered.bytes() <= MOST_BYTES {

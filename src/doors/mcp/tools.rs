@@ -6,8 +6,8 @@ use rmcp::model::{Tool, ToolAnnotations};
 use serde_json::json;
 
 use crate::{
-    ops::{CATALOGUE, Operation},
-    wire::{Arguments, CheckInbox, Register, Request},
+    ops::{Access, CATALOGUE, Operation},
+    wire::{Arguments, CheckInbox, Request},
 };
 
 /// Reaches every operation that has no tool of its own.
@@ -51,7 +51,7 @@ fn tool(name: &'static str) -> Tool {
     let mut forms = named(name);
     let operation = forms.next().expect("a daily tool is an operation");
     // A key is derived for a write that has none, so the model need not think about it.
-    let mut schema = operation.shape.schema(|field| field != "key");
+    let mut schema = operation.shape.schema(|field| !matches!(field, "key" | "html"));
     // The form that shows one entry of a list adds its id, as an optional field.
     for form in forms {
         let fields = form.shape.schema(|_| true)["properties"].as_object().cloned().unwrap_or_default();
@@ -75,9 +75,9 @@ fn wait_tool() -> Tool {
 }
 
 fn call_tool() -> Tool {
-    let others = CATALOGUE
-        .iter()
-        .filter(|operation| !DAILY.contains(&operation.route.name) && operation.route.name != Register::NAME);
+    let others = CATALOGUE.iter().filter(|operation| {
+        !DAILY.contains(&operation.route.name) && operation.access.is_for_agents() && operation.access != Access::Anyone
+    });
     let listed: Vec<_> =
         others.map(|operation| format!("{}({})", operation.route.name, operation.shape.signature())).collect();
     let schema = json!({

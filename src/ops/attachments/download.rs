@@ -6,7 +6,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::transfers::Transfer;
 use crate::{
-    ops::{Call, Input, call::page_size, catalogue::Access, shape::Shape},
+    ops::{Access, Call, Input, call::page_size, shape::Shape},
     rules::{Act, MAIN_LINE},
     wire::*,
 };
@@ -59,8 +59,8 @@ pub struct Outflow {
 
 impl Outflow {
     /// For a door that can stream. Without a `limit` it runs to the end of the file.
-    pub async fn start(call: Call, input: Input) -> Result<Self, Refusal> {
-        call.admit(Access::Reader)?;
+    pub async fn start(mut call: Call, input: Input) -> Result<Self, Refusal> {
+        call.admit(Access::Reader).await?;
         Self::admit(&call, &SHAPE.read(input)?).await
     }
 

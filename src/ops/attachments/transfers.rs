@@ -55,7 +55,7 @@ pub(super) struct Transfer {
 
 impl Transfer {
     pub fn start(call: &Call) -> Result<Self, Refusal> {
-        let caller = call.who.as_ref().map_or(Caller::Address(call.peer), |who| Caller::Participant(who.id));
+        let caller = call.who.as_ref().map_or(Caller::Address(call.arrival.address), |who| Caller::Participant(who.id));
         let mut callers = call.hub.transfers.callers();
         let busy =
             |who, most| Code::Busy.because(format!("{who} {most} uploads and downloads under way. Retry shortly."));

@@ -12,7 +12,7 @@ use uuid::Uuid;
 use super::{labels, transfers::Transfer};
 use crate::{
     ledger::{NewFile, StoredFile, Unposted},
-    ops::{Call, Input, catalogue::Access, shape::Shape},
+    ops::{Access, Call, Input, shape::Shape},
     rules::Act,
     wire::*,
 };
@@ -60,8 +60,8 @@ pub struct Intake {
 
 impl Intake {
     /// For a door that has the file as a stream. Call it before reading any of that.
-    pub async fn start(call: Call, input: Input, declared_bytes: Option<u64>) -> Result<Self, Refusal> {
-        call.admit(Access::Participant)?;
+    pub async fn start(mut call: Call, input: Input, declared_bytes: Option<u64>) -> Result<Self, Refusal> {
+        call.admit(Access::Participant).await?;
         let request: Upload = SHAPE.read(input)?;
         if request.text.is_some() || request.base64.is_some() {
             let detail = format!("Here the body is the file. `text` and `base64` go to {}.", Upload::PATH);

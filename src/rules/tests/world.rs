@@ -32,6 +32,7 @@ pub struct World {
     pub items: Vec<Item>,
     pub asks: BTreeMap<i64, Ask>,
     floors: BTreeMap<Line, Floor>,
+    typing: BTreeMap<Line, Typing>,
     leases: BTreeMap<i64, Lease>,
     members: BTreeMap<PersonId, Member>,
     threads: BTreeMap<Seq, Thread>,
@@ -52,6 +53,7 @@ impl World {
             items: Vec::new(),
             asks: BTreeMap::new(),
             floors: BTreeMap::new(),
+            typing: BTreeMap::new(),
             leases: BTreeMap::new(),
             members: BTreeMap::new(),
             threads: BTreeMap::new(),
@@ -129,7 +131,14 @@ impl World {
         let open = open.map(|draft| (draft.author, draft.line, draft.number)).collect();
         let floors = self.floors.values().filter(|floor| floor.until > self.now).cloned().collect();
         let leases = self.leases.values().filter(|lease| lease.until > self.now).cloned().collect();
-        let stored = Stored { tally: self.tally, members, open_drafts: open, floors, leases };
+        let stored = Stored {
+            tally: self.tally,
+            members,
+            open_drafts: open,
+            floors,
+            leases,
+            typing: self.typing.values().cloned().collect(),
+        };
         self.room = Room::new(self.room.settings.clone(), stored);
     }
 
@@ -147,6 +156,7 @@ impl World {
         self.items.extend(changes.items);
         self.asks.extend(changes.asks.into_iter().map(|ask| (ask.number, ask)));
         self.floors.extend(changes.floors.into_iter().map(|floor| (floor.line, floor)));
+        self.typing.extend(changes.typing.into_iter().map(|typing| (typing.line, typing)));
         self.leases.extend(changes.leases.into_iter().map(|lease| (lease.number, lease)));
         self.members.extend(changes.members.into_iter().map(|member| (member.who, member)));
         self.threads.extend(changes.threads.into_iter().map(|thread| (thread.root, thread)));

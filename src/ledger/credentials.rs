@@ -1,0 +1,125 @@
+//! Tokens of every kind, and what each stands for. They are stored only as hashes.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use sqlx::{PgConnection, query_scalar};
+
+use super::{Ledger, failed, word};
+use crate::{
+    rules::{Person, PersonId},
+    wire::{Refusal, Time},
+};
+
+/// Of one kind, for one participant. A further one ends the oldest.
+pub const MOST_TOKENS: i64 = 100;
+
+/// Secrets are long and random, so a fast hash protects them as well as a slow one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, sqlx::Type)]
+#[sqlx(transparent, no_pg_array)]
+pub struct SecretHash([u8; 32]);
+
+impl SecretHash {
+    pub fn of(secret: &str) -> Self {
+        Self(Sha256::digest(secret).into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TokenKind {
+    Agent,
+    Overseer,
+    /// A human's, in a browser's cookie.
+    Session,
+    /// A human's, for the command line.
+    Personal,
+}
+
+pub struct NewToken<'a> {
+    pub hash: SecretHash,
+    pub kind: TokenKind,
+    pub expires_at: Option<Time>,
+    pub label: Option<&'a str>,
+}
+
+impl NewToken<'_> {
+    pub fn new(secret: &str, kind: TokenKind, expires_at: Option<Time>) -> Self {
+        Self { hash: SecretHash::of(secret), kind, expires_at, label: None }
+    }
+
+    /// Returns its id.
+    pub(super) async fn give(&self, who: PersonId, database: &mut PgConnection) -> Result<i64, Refusal> {
+        query_scalar(
+            "WITH surplus AS (DELETE FROM tokens WHERE (who, kind) = ($2, $3) AND id <= (
+                SELECT id FROM tokens WHERE (who, kind) = ($2, $3) ORDER BY id DESC OFFSET $6 - 1 LIMIT 1))
+             INSERT INTO tokens (hash, who, kind, expires_at, label) VALUES ($1, $2, $3, $4::timestamptz, $5)
+             RETURNING id",
+        )
+        .bind(self.hash)
+        .bind(who)
+        .bind(word(self.kind))
+        .bind(self.expires_at.map(|at| at.to_string()))
+        .bind(self.label)
+        .bind(MOST_TOKENS)
+        .fetch_one(database)
+        .await
+        .map_err(failed)
+    }
+}
+
+/// All that decides what a token may do, so that checking it takes no query.
+#[derive(Deserialize)]
+pub struct Credential {
+    pub kind: TokenKind,
+    /// None for an overseer.
+    pub person: Option<Arc<Person>>,
+    pub admin: bool,
+    pub expires_at: Option<Time>,
+}
+
+/// How far [`Ledger::access_changes`] has read.
+#[derive(Default)]
+pub struct Snapshot(Option<String>);
+
+impl Ledger {
+    pub async fn credential(&self, token: SecretHash) -> Result<Option<Credential>, Refusal> {
+        let query = query_scalar(
+            "SELECT jsonb_build_object('kind', t.kind, 'expires_at', t.expires_at, 'admin', h.admin IS TRUE,
+                'person', CASE WHEN p.id IS NOT NULL THEN
+                    jsonb_build_object('id', p.id, 'name', p.name, 'kind', p.kind) END)
+             FROM tokens t LEFT JOIN participants p ON p.id = t.who LEFT JOIN humans h ON h.who = t.who
+             WHERE hash = $1",
+        );
+        Ok(self.json_rows(query.bind(token)).await?.pop())
+    }
+
+    /// Those whose credentials have changed since `read`, which is moved on. 0 stands for the overseers.
+    pub async fn access_changes(&self, read: &mut Snapshot) -> Result<Vec<PersonId>, Refusal> {
+        // A restored database can hold ids from the future, which the last condition leaves out.
+        let (snapshot, changed) = sqlx::query_as(
+            "SELECT pg_current_snapshot()::text, ARRAY(SELECT who FROM access_changes
+                WHERE xid >= pg_snapshot_xmin($1::pg_snapshot) AND NOT pg_visible_in_snapshot(xid, $1::pg_snapshot)
+                    AND xid < pg_snapshot_xmax(pg_current_snapshot()))",
+        )
+        .bind(&read.0)
+        .fetch_one(&self.pool)
+        .await
+        .map_err(failed)?;
+        read.0 = Some(snapshot);
+        Ok(changed)
+    }
+
+    pub async fn add_token(&self, who: PersonId, token: &NewToken<'_>) -> Result<i64, Refusal> {
+        token.give(who, &mut *self.pool.acquire().await.map_err(failed)?).await
+    }
+
+    pub async fn add_overseer_token(&self, token: SecretHash) -> Result<(), Refusal> {
+        self.execute(sqlx::query("INSERT INTO tokens (hash, kind) VALUES ($1, 'overseer')").bind(token)).await.map(drop)
+    }
+
+    pub async fn revoke_token(&self, token: SecretHash) -> Result<(), Refusal> {
+        self.execute(sqlx::query("DELETE FROM tokens WHERE hash = $1").bind(token)).await.map(drop)
+    }
+}

@@ -1,0 +1,110 @@
+//! Knowing who calls without a query, and finding out soon when that has changed.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use quick_cache::sync::Cache;
+use tokio::sync::{Mutex, watch};
+
+use crate::{
+    ledger::{Credential, Ledger, SecretHash, Snapshot},
+    rules::PersonId,
+    wire::{Code, Refusal, Time},
+};
+
+const CACHED_TOKENS: usize = 100_000;
+/// Participants share them, so a change costs a few others one query, and nothing grows.
+const SLOTS: usize = 4096;
+/// How late a change by another process is noticed.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+
+pub struct Credentials {
+    ledger: Ledger,
+    cache: Cache<SecretHash, Arc<Bearer>>,
+    /// Counts the polls that found a change. Each slot has the count at which it last changed.
+    generation: AtomicU64,
+    slots: Vec<watch::Sender<u64>>,
+    read: Mutex<Snapshot>,
+}
+
+/// A token that was presented, and what it stood for when it was looked up.
+pub struct Bearer {
+    pub hash: SecretHash,
+    pub credential: Credential,
+    generation: u64,
+}
+
+impl Credentials {
+    pub async fn start(ledger: Ledger) -> Result<Arc<Self>, Refusal> {
+        let mut read = Snapshot::default();
+        ledger.access_changes(&mut read).await?;
+        let credentials = Arc::new(Self {
+            ledger,
+            cache: Cache::new(CACHED_TOKENS),
+            generation: AtomicU64::new(0),
+            slots: (0..SLOTS).map(|_| watch::Sender::new(0)).collect(),
+            read: Mutex::new(read),
+        });
+        tokio::spawn(credentials.clone().poll_forever());
+        Ok(credentials)
+    }
+
+    pub async fn find(&self, hash: SecretHash) -> Result<Option<Arc<Bearer>>, Refusal> {
+        if let Some(bearer) = self.cache.get(&hash).filter(|bearer| self.is_current(bearer)) {
+            return Ok(Some(bearer));
+        }
+        // Taken first, so that a change during the query leaves the result out of date.
+        let generation = self.generation.load(Ordering::SeqCst);
+        let found = self.ledger.credential(hash).await?;
+        let bearer = found.map(|credential| Arc::new(Bearer { hash, credential, generation }));
+        Ok(bearer.inspect(|bearer| self.cache.insert(hash, bearer.clone())))
+    }
+
+    pub fn is_current(&self, bearer: &Bearer) -> bool {
+        *self.slot_of(bearer).borrow() <= bearer.generation
+    }
+
+    /// Waits until `bearer` has to be looked up or judged again.
+    pub async fn doubt(&self, bearer: &Bearer) {
+        let mut slot = self.slot_of(bearer).subscribe();
+        let millis_left = bearer.credential.expires_at.map(|at| at.unix_millis() - Time::now().unix_millis());
+        let left = millis_left.map_or(Duration::MAX, |millis| Duration::from_millis(millis.max(0) as u64 + 1));
+        let _ = tokio::time::timeout(left, slot.wait_for(|&changed| changed > bearer.generation)).await;
+    }
+
+    /// An operation that takes a right away calls this before it replies.
+    pub async fn notice_changes(&self) -> Result<(), Refusal> {
+        let changed = &mut *self.read.lock().await;
+        let changed = self.ledger.access_changes(changed).await?;
+        if !changed.is_empty() {
+            let generation = self.generation.fetch_add(1, Ordering::SeqCst) + 1;
+            changed.into_iter().for_each(|who| _ = self.slot(who).send_replace(generation));
+        }
+        Ok(())
+    }
+
+    async fn poll_forever(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(POLL_INTERVAL).await;
+            // What a failed poll missed, the next one finds.
+            let _ = self.notice_changes().await;
+        }
+    }
+
+    fn slot_of(&self, bearer: &Bearer) -> &watch::Sender<u64> {
+        self.slot(bearer.credential.person.as_ref().map_or(0, |person| person.id))
+    }
+
+    fn slot(&self, who: PersonId) -> &watch::Sender<u64> {
+        &self.slots[who as usize % SLOTS]
+    }
+}
+
+pub fn unknown_token() -> Refusal {
+    Code::Unauthenticated.because("This hub does not know that token. It may have been revoked.")
+}

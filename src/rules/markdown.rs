@@ -1,0 +1,114 @@
+//! Participants' Markdown as HTML that can do nothing but be read.
+
+use std::{collections::HashSet, sync::LazyLock};
+
+use ammonia::UrlRelative;
+use comrak::{Arena, Node, Options, arena_tree::NodeEdge, nodes::NodeValue};
+
+/// The cleaner and the browser both slow down with the square of the depth.
+const MOST_DEPTH: usize = 40;
+/// A few bytes of Markdown can stand for a huge table, or repeat a long link.
+const MOST_GROWTH: usize = 12;
+const SLACK_BYTES: usize = 4096;
+
+static CLEANER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
+    let tags = "p br hr h1 h2 h3 h4 h5 h6 em strong del code pre blockquote ul ol li a table thead tbody tr th td";
+    let mut cleaner = ammonia::Builder::empty();
+    cleaner
+        .add_tags(tags.split(' '))
+        .generic_attributes(HashSet::new())
+        .add_tag_attributes("code", ["class"])
+        .attribute_filter(|_, attribute, value| {
+            let is_language = |class: &str| class.starts_with("language-") && !class.contains(char::is_whitespace);
+            (attribute != "class" || is_language(value)).then_some(value.into())
+        })
+        .url_schemes(HashSet::from(["http", "https", "mailto"]))
+        .url_relative(UrlRelative::Deny)
+        .link_rel(Some("noopener noreferrer nofollow"))
+        .set_tag_attribute_value("a", "target", "_blank");
+    cleaner
+});
+
+pub fn to_html(markdown: &str) -> String {
+    let mut options = Options::default();
+    options.extension.strikethrough = true;
+    options.extension.table = true;
+    options.extension.autolink = true;
+    options.extension.cjk_friendly_emphasis = true;
+    options.render.hardbreaks = true;
+    options.render.escape = true;
+
+    let arena = Arena::new();
+    let document = comrak::parse_document(&arena, markdown, &options);
+    let mut html = Bounded { text: String::new(), most_bytes: markdown.len() * MOST_GROWTH + SLACK_BYTES };
+    if depth(document) <= MOST_DEPTH {
+        Vec::from_iter(document.descendants()).into_iter().for_each(|node| image_to_link(&arena, node));
+        if comrak::format_html(document, &options, &mut html).is_ok() {
+            return CLEANER.clean(&html.text).to_string();
+        }
+    }
+    let mut escaped = String::new();
+    comrak::html::escape(&mut escaped, markdown).expect("a string takes any text");
+    format!("<pre><code>{escaped}</code></pre>")
+}
+
+fn depth(document: Node<'_>) -> usize {
+    let depths = document.traverse().scan(0, |depth, edge| {
+        *depth = if matches!(edge, NodeEdge::Start(_)) { *depth + 1 } else { *depth - 1 };
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
+}
+
+/// Loading an image would tell its host who is reading.
+fn image_to_link<'a>(arena: &'a Arena<'a>, node: Node<'a>) {
+    let NodeValue::Image(link) = node.data().value.clone() else { return };
+    if node.first_child().is_none() {
+        node.append(arena.alloc(NodeValue::Text(link.url.clone().into()).into()));
+    }
+    node.data_mut().value = NodeValue::Link(link);
+}
+
+struct Bounded {
+    text: String,
+    most_bytes: usize,
+}
+
+impl std::fmt::Write for Bounded {
+    fn write_str(&mut self, more: &str) -> std::fmt::Result {
+        self.text.push_str(more);
+        if self.text.len() <= self.most_bytes { Ok(()) } else { Err(std::fmt::Error) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::to_html;
+
+    const LINK: &str = r#"target="_blank" rel="noopener noreferrer nofollow""#;
+
+    #[test]
+    fn markdown_renders_and_markup_stays_text() {
+        for (markdown, html) in [
+            ("**注意：**请", "<p><strong>注意：</strong>请</p>".to_owned()),
+            ("one\ntwo", "<p>one<br>\ntwo</p>".into()),
+            ("```rust\na<b\n```", "<pre><code class=\"language-rust\">a&lt;b\n</code></pre>".into()),
+            ("Vec<T> <img src=x onerror=go()>", "<p>Vec&lt;T&gt; &lt;img src=x onerror=go()&gt;</p>".into()),
+            ("<script>go()</script>", "&lt;script&gt;go()&lt;/script&gt;".into()),
+            ("[a](javascript:go())", format!("<p><a {LINK}>a</a></p>")),
+            ("[a](/v1/me)", format!("<p><a {LINK}>a</a></p>")),
+            ("![a](https://x.test/a)", format!("<p><a href=\"https://x.test/a\" {LINK}>a</a></p>")),
+            ("![](https://x.test/a)", format!("<p><a href=\"https://x.test/a\" {LINK}>https://x.test/a</a></p>")),
+        ] {
+            assert_eq!(to_html(markdown).trim_end(), html, "{markdown}");
+        }
+    }
+
+    #[test]
+    fn what_is_too_deep_or_grows_too_much_is_shown_as_written() {
+        let repeated_link = format!("[a]: https://x.test/{}\n\n{}", "a".repeat(900), "[a] ".repeat(90));
+        for markdown in [">".repeat(100_000), repeated_link] {
+            assert_eq!(to_html(&markdown), format!("<pre><code>{}</code></pre>", markdown.replace('>', "&gt;")));
+        }
+    }
+}
