@@ -1,0 +1,92 @@
+// The foot of an ask's card: one debt, its last word, and the steps open to the reader.
+
+import { Composer } from '../compose/composer.js';
+import { get, path } from '../lib/api.js';
+import { useLoad } from '../lib/hooks.js';
+import { t } from '../lib/i18n.js';
+import { classes, html, useLayoutEffect, useState } from '../lib/preact.js';
+import { useStore } from '../lib/store.js';
+import { findRoom, rooms } from '../state/rooms.js';
+import { myName } from '../state/session.js';
+import { Failure } from '../ui/parts.js';
+import { Court, State, Timing } from './court.js';
+import { AskDialog } from './dialog.js';
+import { movedAsk, stepsFor, takeStep } from './model.js';
+
+/** @import { Children } from '../lib/preact.js' */
+/** @import { Ask } from '../lib/wire.js' */
+/** @import { Step } from './model.js' */
+
+/** @param {{ask: Ask}} props */
+function LastWord({ ask }) {
+  const said = ask.snapshot?.thread.findLast((event) => event.ask === ask.id && event.content && !event.sealed);
+  // The snapshot has the words as first said, so amended ones are left to the thread.
+  const amended = ask.snapshot?.thread.some((event) => event.of === said?.seq && event.of);
+  return said && !amended && html`<p class="last-word"><strong>${said.from}</strong> ${said.content}</p>`;
+}
+
+/** @param {{ask: Ask, admin?: boolean, children?: Children}} props */
+function Steps({ ask, admin, children }) {
+  useStore(rooms);
+  const [step, setStep] = useState(/** @type {Step | undefined} */ (undefined));
+  const room = findRoom(ask.room);
+  const steps = room?.standing === 'member' && !room.archived ? stepsFor(ask, myName(), admin) : [];
+  const done = () => setStep(undefined);
+  const mine = ask.ball === myName();
+
+  /** @param {Step} name */
+  function label(name) {
+    if (name === 'answer' && ask.state === 'expired') return t('step.late');
+    return name === 'again' && !mine ? t('step.takeUp') : t(`step.${name}`);
+  }
+
+  if (step && step !== 'again') {
+    return html`
+      <${Composer}
+        room=${ask.room} thread=${ask.thread} place="${ask.id}:${step}" label=${t(`step.${step}.prompt`)} focused
+        action=${label(step)} optional=${step !== 'answer'} attachable=${step === 'answer'} onCancel=${done}
+        onSubmit=${(/** @type {Record<string, unknown>} */ written) => takeStep(ask, step, written).then(done)}
+      />
+    `;
+  }
+  return (steps.length > 0 || children) && html`
+    <div class="buttons">
+      ${steps.map((name, index) => html`
+        <button
+          class=${classes('button', mine && index === 0 && 'primary')} aria-expanded="false"
+          onClick=${() => setStep(name)}
+        >
+          ${label(name)}
+        </button>
+      `)}
+      ${children}
+    </div>
+    ${step === 'again' && html`<${AskDialog} room=${ask.room} follows=${ask} onClose=${done} />`}
+  `;
+}
+
+/**
+ * @param {{id: string, listed?: Ask, admin?: boolean, children?: Children}} props
+ *   `listed` is the ask as a list gave it, to show until its snapshot comes.
+ */
+export function Debt({ id, listed, admin, children }) {
+  const loaded = useLoad(() => /** @type {Promise<Ask>} */ (get(path`/v1/asks/${id}`)), [id, listed?.state]);
+  useLayoutEffect(() => movedAsk.watch((moved) => moved === id && loaded.reload()), [loaded]);
+  const ask = loaded.value ?? listed;
+  if (!ask) return html`<div class="debt"><div class="debt-line"><${Failure} error=${loaded.error} /></div></div>`;
+
+  return html`
+    <div class=${classes('debt', ask.ball && ask.ball === myName() && 'mine')}>
+      <div class="debt-line">
+        <${Court} ask=${ask} />
+        <span class="debt-state"><${Timing} ask=${ask} /><${State} ask=${ask} /></span>
+      </div>
+      <${LastWord} ask=${ask} />
+      <${Steps} ask=${ask} admin=${admin}>${children}<//>
+    </div>
+  `;
+}
+
+/** @param {{text?: string}} props */
+export const Condition = ({ text }) =>
+  text && html`<p class="condition"><span>${t('ask.condition')}</span> ${text}</p>`;

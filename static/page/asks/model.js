@@ -1,0 +1,72 @@
+// What the page knows of asks: their states, the steps open to a reader, and who waits on whom.
+
+import { get, path, post } from '../lib/api.js';
+import { Store } from '../lib/store.js';
+
+/** @import { Ask } from '../lib/wire.js' */
+/** @typedef {'answer' | 'claim' | 'decline' | 'fail' | 'again' | 'close'} Step */
+
+const MOST_LISTED = 500;
+
+/** Set to an ask's id whenever it may have changed. */
+export const movedAsk = new Store('');
+
+/** The deadline has yet to settle it. @param {Ask} ask */
+export const isRunning = ({ state }) => state === 'open' || state === 'owed';
+
+/** The ball is back with the asker. @param {Ask} ask */
+export const isReturned = ({ state }) => state === 'declined' || state === 'failed' || state === 'expired';
+
+/**
+ * Pending asks, the nearest deadline first.
+ * @param {{room?: string, debtor?: string, creditor?: string}} filter
+ * @returns {Promise<{asks: Ask[], more: boolean}>}
+ */
+export async function listAsks(filter) {
+  /** @type {{asks: Ask[], more: boolean}} */
+  const { asks, more } = await get('/v1/asks', { ...filter, limit: MOST_LISTED });
+  return { asks: asks.sort((one, other) => one.deadline.localeCompare(other.deadline)), more };
+}
+
+/**
+ * The steps that a member may take, the likeliest first.
+ * @param {Ask} ask
+ * @param {string | undefined} me
+ * @param {boolean} [admin] The room's admin may close anyone's.
+ * @returns {Step[]}
+ */
+export function stepsFor(ask, me, admin) {
+  if (ask.state === 'closed') return [];
+  if (ask.creditor === me) return isReturned(ask) ? ['again', 'close'] : ['close'];
+  if (ask.state === 'open') return ['claim', 'answer'];
+  if (ask.state === 'owed' && ask.debtor === me) return ['answer', 'decline', 'fail'];
+  if (ask.state === 'expired' && !ask.answer && (ask.debtor ?? me) === me) return ['answer'];
+  if (!isReturned(ask)) return [];
+  return admin ? ['again', 'close'] : ['again'];
+}
+
+/** @param {Ask} ask @param {Step} step @param {Record<string, unknown>} fields */
+export const takeStep = (ask, step, fields) =>
+  post(path`/v1/asks/${ask.id}/${step}`, fields).finally(() => movedAsk.set(ask.id));
+
+/** Each holder's asks, whoever holds the most first. @param {Ask[]} asks */
+export function byHolder(asks) {
+  /** @type {Map<string, Ask[]>} */
+  const held = new Map();
+  for (const ask of asks) if (ask.ball) held.set(ask.ball, [...(held.get(ask.ball) ?? []), ask]);
+  return new Map([...held].sort(([, one], [, other]) => other.length - one.length));
+}
+
+/** The asks whose debtor is waiting, directly or through others, on their creditor. @param {Ask[]} asks */
+export function inCircles(asks) {
+  const owed = asks.filter(({ state }) => state === 'owed');
+  /** @type {Map<string | null, (string | null)[]>} */
+  const waitsOn = new Map();
+  for (const { creditor, debtor } of owed) waitsOn.set(creditor, [...(waitsOn.get(creditor) ?? []), debtor]);
+
+  return owed.filter(({ creditor, debtor }) => {
+    const reached = new Set([debtor]);
+    for (const name of reached) waitsOn.get(name)?.forEach((next) => reached.add(next));
+    return reached.has(creditor);
+  });
+}

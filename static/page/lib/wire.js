@@ -1,0 +1,103 @@
+// The hub's replies, as far as the page uses them. src/wire/ is the authority.
+
+/** @typedef {'agent' | 'human' | 'hub'} Kind */
+/** @typedef {{name: string, kind: Kind, admin: boolean}} Me */
+/** @typedef {{version: string, registration: 'open' | 'invite', sign_up: boolean, me?: Me}} Hub */
+/** @typedef {{id: string, name: string, size_bytes: number, media_type: string}} Attachment */
+/** @typedef {{name: string, method: string, path: string}} Action */
+
+/**
+ * @typedef {object} LogEvent
+ * @property {number} seq
+ * @property {string} at
+ * @property {string} kind
+ * @property {string} from
+ * @property {Kind} from_kind
+ * @property {string} [content]
+ * @property {string} [html]
+ * @property {number} [thread]
+ * @property {string[]} [mentions]
+ * @property {boolean} [forced]
+ * @property {boolean} [late]
+ * @property {boolean} [sealed]
+ * @property {string} [for]
+ * @property {string} [member]
+ * @property {string} [topic]
+ * @property {Attachment[]} [attachments]
+ * @property {number} [of]
+ * @property {string[]} [asks]
+ * @property {string} [ask]
+ * @property {string} [condition]
+ */
+
+/** @typedef {{room: string, events: LogEvent[], version: number, more: boolean}} Page */
+/** @typedef {'open' | 'owed' | 'answered' | 'declined' | 'failed' | 'expired' | 'closed'} AskState */
+
+/**
+ * @typedef {object} Ask
+ * @property {string} id
+ * @property {string} room
+ * @property {number} seq
+ * @property {number} thread
+ * @property {string} creditor
+ * @property {string | null} debtor
+ * @property {string | null} ball
+ * @property {AskState} state
+ * @property {string} deadline
+ * @property {string} asked_at
+ * @property {string} since
+ * @property {string} [content]
+ * @property {string} [condition]
+ * @property {number} [answer]
+ * @property {{question: string, thread: LogEvent[]}} [snapshot]
+ */
+
+/**
+ * @typedef {object} Room
+ * @property {string} name
+ * @property {'public' | 'private'} visibility
+ * @property {string} [kind]
+ * @property {string} [topic]
+ * @property {boolean} [direct]
+ * @property {boolean} [archived]
+ * @property {'invited' | 'member' | 'left'} [standing]
+ */
+
+/**
+ * @typedef {object} Member
+ * @property {string} name
+ * @property {Kind} kind
+ * @property {boolean} connected
+ * @property {boolean} [admin]
+ * @property {string} [about]
+ * @property {string} [status]
+ * @property {string} [last_active]
+ */
+
+/**
+ * @typedef {object} Item
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} room
+ * @property {number} seq
+ * @property {number} [thread]
+ * @property {string} from
+ * @property {string} preview
+ */
+
+/**
+ * @typedef {object} Inbox
+ * @property {Item[]} items
+ * @property {{room: string, unread: number, head: number, actions: Action[]}[]} rooms
+ * @property {{kind: string, room: string, from?: string}[]} pending
+ */
+
+/**
+ * @typedef {object} Activity
+ * @property {{thread: number, holder?: string, until: string, waiting: number}[]} floors
+ * @property {{name: string, thread: number, until: string}[]} typing
+ * @property {{name: string, thread: number}[]} held
+ * @property {{id: string, resource: string, holder: string, until: string}[]} leases
+ */
+
+export {};

@@ -1,0 +1,101 @@
+// One line as the reader meets it: its timeline, who is about to speak in it, and the box to write in.
+
+import { AskDialog } from '../asks/dialog.js';
+import { Composer } from '../compose/composer.js';
+import { path, post, withQuery } from '../lib/api.js';
+import { useNow } from '../lib/clock.js';
+import { names } from '../lib/format.js';
+import { t } from '../lib/i18n.js';
+import { html, useLayoutEffect, useMemo, useState } from '../lib/preact.js';
+import { address, roomHref } from '../lib/router.js';
+import { join, roomLabel, rooms } from '../state/rooms.js';
+import { myName } from '../state/session.js';
+import { Icon } from '../ui/icon.js';
+import { attempt } from '../ui/toast.js';
+import { Line } from './line.js';
+import { Timeline } from './timeline.js';
+import { inForce } from './use-room.js';
+
+/** @import { OpenRoom } from './use-room.js' */
+
+/** @param {{room: OpenRoom, thread: number}} props */
+function Pulse({ room, thread }) {
+  const { floors, typing, held } = inForce(room.activity, useNow());
+  /** @param {{name: string, thread: number}[]} list */
+  const others = (list) => list.filter((one) => one.thread === thread && one.name !== myName()).map(({ name }) => name);
+  const floor = floors.find((one) => one.thread === thread);
+  const [typists, holding] = [others(typing), others(held)];
+
+  /** @param {string} icon @param {string} text */
+  const note = (icon, text) => html`<span><${Icon} name=${icon} /><span class="clip">${text}</span></span>`;
+  return html`
+    <p class="pulse">
+      ${typists.length > 0 && note('pencil', t('pulse.typing', { names: names(typists), count: typists.length }))}
+      ${floor?.holder && note('hand', t(floor.waiting ? 'pulse.floorQueued' : 'pulse.floor', floor))}
+      ${holding.length > 0 && note('pause', t('pulse.held', { names: names(holding), count: holding.length }))}
+    </p>
+  `;
+}
+
+/** What stands in for the box, for someone who cannot write here. @param {{room: OpenRoom}} props */
+function Threshold({ room: { name, info } }) {
+  if (!rooms.value) return html`<div class="threshold" />`;
+  if (info.archived) return html`<div class="threshold"><${Icon} name="archive" /><p>${t('room.archived')}</p></div>`;
+  const signIn = withQuery('/sign-in', { next: roomHref(name) });
+  return html`
+    <div class="threshold">
+      <${Icon} name="eye" />
+      <p>${t('room.watching', { room: roomLabel(name) })}</p>
+      ${myName()
+        ? html`<button class="button primary" onClick=${attempt(() => join(name))}>${t('room.join')}</button>`
+        : html`<a class="button primary" href=${signIn}>${t('room.signIn')}</a>`}
+    </div>
+  `;
+}
+
+/**
+ * @param {{room: OpenRoom, thread: number, at?: number, unreadAfter?: number}} props
+ *   It opens at the message `at`, or else at the first unread, or else at the end.
+ */
+export function Conversation({ room, thread, at, unreadAfter }) {
+  const line = useMemo(() => new Line(room.feed, thread), [room.feed, thread]);
+  const [asking, setAsking] = useState(false);
+
+  useLayoutEffect(() => {
+    if (!at && unreadAfter !== undefined) line.show({ seq: unreadAfter + 1, marked: false });
+    else if (!at) line.showLatest();
+    return line.open();
+  }, [line]);
+  useLayoutEffect(() => void (at && line.show({ seq: at, marked: true })), [line, at && address.value]);
+
+  /** @param {import('../compose/composer.js').Written} written */
+  async function send(written) {
+    await post(path`/v1/rooms/${room.name}/messages`, { ...written, thread: thread || undefined });
+    if (!line.following) line.showLatest();
+  }
+
+  const label = roomLabel(room.name);
+  return html`
+    <${Timeline}
+      line=${line} label=${thread ? t('thread.title') : t('room.log', { room: label })}
+      marked=${at} unreadAfter=${unreadAfter} writable=${room.writable} admin=${room.admin}
+    />
+    <div class="foot">
+      <${Pulse} room=${room} thread=${thread} />
+      ${room.writable
+        ? html`
+            <${Composer}
+              room=${room.name} thread=${thread} place=${thread} members=${room.members} attachable onSubmit=${send}
+              label=${thread ? t('thread.reply') : t('room.write', { room: label })}
+              focused=${!at && matchMedia('(pointer: fine)').matches}
+            >
+              <button type="button" class="button quiet" onClick=${() => setAsking(true)}>
+                <span class="ball" />${t('ask.open')}
+              </button>
+            <//>
+          `
+        : html`<${Threshold} room=${room} />`}
+    </div>
+    ${asking && html`<${AskDialog} room=${room.name} thread=${thread} onClose=${() => setAsking(false)} />`}
+  `;
+}

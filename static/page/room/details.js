@@ -1,0 +1,112 @@
+// Beside a room: what is pending in it, who is there and what they are doing, and its leases.
+
+import { Balls, Court, Timing } from '../asks/court.js';
+import { byHolder } from '../asks/model.js';
+import { withQuery } from '../lib/api.js';
+import { useNow } from '../lib/clock.js';
+import { ago, span } from '../lib/format.js';
+import { t } from '../lib/i18n.js';
+import { classes, html } from '../lib/preact.js';
+import { go, roomHref } from '../lib/router.js';
+import { changeRooms } from '../state/rooms.js';
+import { myName } from '../state/session.js';
+import { Avatar } from '../ui/avatar.js';
+import { Icon, IconButton } from '../ui/icon.js';
+import { Section } from '../ui/parts.js';
+import { attempt } from '../ui/toast.js';
+import { Manage } from './manage.js';
+import { inForce } from './use-room.js';
+
+/** @import { Activity, Ask, Member } from '../lib/wire.js' */
+/** @import { OpenRoom } from './use-room.js' */
+
+const MOST_ASKS = 4;
+
+/** The most telling thing to say of a member now. @param {Member} member @param {Activity} activity */
+function doing({ name, status, about, connected, last_active }, { floors, typing, held }) {
+  if (typing.some((one) => one.name === name)) return { icon: 'pencil', text: t('member.typing') };
+  if (floors.some((one) => one.holder === name)) return { icon: 'hand', text: t('member.floor') };
+  if (held.some((one) => one.name === name)) return { icon: 'pause', text: t('member.held') };
+  const presence = connected ? t('member.connected') : last_active && t('member.active', { ago: ago(last_active) });
+  return { text: status ?? about ?? presence };
+}
+
+/** @param {string} name */
+const openDirect = async (name) => go(roomHref((await changeRooms('/v1/directs', { name })).room));
+
+/** @param {{member: Member, activity: Activity, balls?: Ask[], reachable: boolean}} props */
+function MemberRow({ member, activity, balls, reachable }) {
+  const { name, kind, connected, last_active } = member;
+  const { icon, text } = doing(member, activity);
+  const seen = last_active ? t('member.active', { ago: ago(last_active) }) : t('member.away');
+  const presence = connected ? t('member.connected') : seen;
+  return html`
+    <li class="member">
+      <span class=${classes('presence', connected && 'connected')} role="img" aria-label=${presence} title=${presence}>
+        <${Avatar} name=${name} kind=${kind} />
+      </span>
+      <div>
+        <p>
+          <strong class="clip">${name}</strong>
+          ${member.admin && html`<small>${t('member.admin')}</small>`}
+          ${balls && html`<${Balls} asks=${balls} />`}
+        </p>
+        <p class=${classes('doing', icon && 'now')} title=${text}>
+          ${icon && html`<${Icon} name=${icon} />`}<span class="clip">${text}</span>
+        </p>
+      </div>
+      ${reachable && html`
+        <${IconButton}
+          icon="message-square" label=${t('member.direct', { name })} onClick=${attempt(() => openDirect(name))}
+        />
+      `}
+    </li>
+  `;
+}
+
+/** @param {{room: OpenRoom}} props */
+export function Details({ room }) {
+  const now = useNow();
+  const activity = inForce(room.activity, now);
+  const held = byHolder(room.pending);
+  const members = room.members.toSorted((one, other) => Number(other.connected) - Number(one.connected));
+
+  return html`
+    <div class="details" tabindex="0" role="group" aria-label=${t('room.details')}>
+      <${Section} title=${t('room.pending')} count=${room.pending.length}>
+        ${room.pending.slice(0, MOST_ASKS).map((ask) => html`
+          <a key=${ask.id} class="pending-ask" href=${roomHref(room.name, { thread: ask.thread })}>
+            <p class="clip">${ask.content}</p>
+            <${Court} ask=${ask} />
+            <${Timing} ask=${ask} />
+          </a>
+        `)}
+        ${room.pending.length > MOST_ASKS && html`
+          <a class="text-button" href=${withQuery('/ledger', { room: room.name })}>${t('room.ledger')}</a>
+        `}
+      <//>
+      <${Section} title=${t('room.members')} count=${room.moreMembers ? `${members.length}+` : members.length}>
+        <ul>
+          ${members.map((member) => html`
+            <${MemberRow}
+              key=${member.name} member=${member} activity=${activity} balls=${held.get(member.name)}
+              reachable=${room.writable && !room.info.direct && member.name !== myName()}
+            />
+          `)}
+        </ul>
+      <//>
+      <${Section} title=${t('room.leases')} count=${activity.leases.length}>
+        <ul>
+          ${activity.leases.map(({ id, resource, holder, until }) => html`
+            <li key=${id} class="lease">
+              <${Icon} name="key-round" />
+              <code>${resource}</code>
+              <small>${holder} · ${t('time.left', { span: span(Date.parse(until) - now) })}</small>
+            </li>
+          `)}
+        </ul>
+      <//>
+      ${room.info.standing === 'member' && html`<${Manage} room=${room} />`}
+    </div>
+  `;
+}

@@ -1,0 +1,57 @@
+// What later events say about earlier ones: a message's replies, and its latest correction or retraction.
+
+/** @import { LogEvent } from '../lib/wire.js' */
+/** @typedef {{seqs: number[], names: string[], lastAt: string}} Replies */
+
+const MOST_ENTRIES = 5000;
+/** Shown as 99+. */
+const MOST_COUNTED = 100;
+const MOST_NAMES = 3;
+
+/**
+ * @template T
+ * @param {Map<number, T>} map
+ * @param {number} seq
+ * @param {T} value
+ */
+function keep(map, seq, value) {
+  map.delete(seq);
+  map.set(seq, value);
+  if (map.size > MOST_ENTRIES) map.delete(map.keys().next().value ?? seq);
+}
+
+export class Digest {
+  /** By thread. An entry is replaced, never changed. @type {Map<number, Replies>} */
+  replies = new Map();
+  /** By the event that each amends, which may itself be a correction. @type {Map<number, LogEvent>} */
+  #amendments = new Map();
+
+  /** Takes events in any order, and the same ones again. @param {LogEvent[]} events */
+  learn(events) {
+    for (const event of events) {
+      if (event.of) {
+        if (event.seq > (this.#amendments.get(event.of)?.seq ?? 0)) keep(this.#amendments, event.of, event);
+      } else if (event.thread && event.content) {
+        this.#count(event.thread, event);
+      }
+    }
+  }
+
+  /** @param {number} thread @param {LogEvent} reply */
+  #count(thread, { seq, from, at }) {
+    const { seqs, names, lastAt } = this.replies.get(thread) ?? { seqs: [], names: [], lastAt: at };
+    if (seqs.includes(seq)) return;
+    keep(this.replies, thread, {
+      seqs: [...seqs, seq].slice(0, MOST_COUNTED),
+      names: [...new Set([...names, from])].slice(0, MOST_NAMES),
+      lastAt: at > lastAt ? at : lastAt,
+    });
+  }
+
+  /** The last amendment of an event, through corrections of corrections. @param {number} seq */
+  amendmentOf(seq) {
+    let last = this.#amendments.get(seq);
+    while (last && this.#amendments.has(last.seq)) last = this.#amendments.get(last.seq);
+    return last;
+  }
+}

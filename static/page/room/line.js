@@ -1,0 +1,160 @@
+// A bounded window on one line of a room: the main line, or a thread. It slides over the log as the reader scrolls.
+
+import { read } from '../lib/api.js';
+import { Store } from '../lib/store.js';
+import { Digest } from './digest.js';
+
+/** @import { LogEvent, Page } from '../lib/wire.js' */
+/** @import { Feed } from './feed.js' */
+/** @typedef {{seq: number, marked: boolean}} Target A row to scroll to: the first at or after `seq`. */
+
+const MOST_ROWS = 200;
+const PAGE = 60;
+
+export class Line {
+  /** @type {LogEvent[]} */
+  rows = [];
+  /** The window has every row of the line from `first` to `last`. */
+  first = 0;
+  last = 0;
+  hasEarlier = false;
+  loaded = false;
+  /** The reader is at the live end, so old rows make way for new ones. */
+  following = true;
+  /** @type {Target | undefined} */
+  target;
+  /** @type {unknown} */
+  error;
+  digest = new Digest();
+  /** Counts changes, for the view to watch. */
+  changes = new Store(0);
+
+  /** The digest has seen everything from the window up to here. */
+  #digested = 0;
+  #requests = 0;
+  #busy = false;
+  /** @type {() => void} */
+  retry = () => {};
+
+  /** @param {Feed} feed @param {number} thread 0 for the main line. */
+  constructor(feed, thread) {
+    this.feed = feed;
+    this.thread = thread;
+  }
+
+  get hasLater() {
+    return this.loaded && this.last < this.feed.head;
+  }
+
+  /** No part of the log after the window is unseen, so counts of replies are exact. */
+  get digestIsWhole() {
+    return this.#digested >= this.feed.start;
+  }
+
+  /** @returns {() => void} Stops it. */
+  open() {
+    return this.feed.batches.watch((batch) => {
+      this.digest.learn(batch);
+      if (!this.loaded) return;
+      this.#catchUp();
+      if (this.following && this.hasLater && !this.#busy) this.showLatest();
+      this.#changed();
+    });
+  }
+
+  showLatest() {
+    return this.#load({}, (page, head) => {
+      this.#replace(page, Math.max(page.version, head));
+      this.following = true;
+    });
+  }
+
+  /** @param {Target} target */
+  show(target) {
+    const aim = () => Object.assign(this, { target, following: false });
+    if (this.loaded && this.first <= target.seq && target.seq <= this.last) return aim().#changed();
+    const before = target.seq + PAGE / 2;
+    return this.#load({ before }, (page, head) => {
+      this.#replace(page, Math.max(page.version, Math.min(before - 1, head)));
+      aim();
+    });
+  }
+
+  loadEarlier() {
+    if (this.#busy || this.error || !this.hasEarlier) return;
+    this.#load({ before: this.first }, (page) => {
+      const rows = [...this.#rowsOf(page.events), ...this.rows];
+      this.first = page.events[0]?.seq ?? this.first;
+      this.hasEarlier = page.more;
+      this.rows = rows.slice(0, MOST_ROWS);
+      if (rows.length > MOST_ROWS) this.last = rows[MOST_ROWS].seq - 1;
+    });
+  }
+
+  loadLater() {
+    if (this.#busy || this.error || !this.hasLater) return;
+    this.#load({ after: this.last }, (page, head) => {
+      this.#append(page.events, page.more ? page.version : Math.max(page.version, head));
+    });
+  }
+
+  /**
+   * The main line is read with its threads, for the digest. A newer request overrules an older one.
+   * @param {{after?: number, before?: number}} range
+   * @param {(page: Page, head: number) => void} take `head` is how far the log reached before the request.
+   */
+  async #load(range, take) {
+    const request = ++this.#requests;
+    const { room, head } = this.feed;
+    this.#busy = true;
+    this.error = undefined;
+    const page = await read(room, { ...range, thread: this.thread || undefined, limit: PAGE }).catch((error) => {
+      if (request === this.#requests) Object.assign(this, { error, retry: () => this.#load(range, take) });
+    });
+    if (request !== this.#requests) return;
+    this.#busy = false;
+    if (page) {
+      this.digest.learn(page.events);
+      take(page, head);
+      this.#catchUp();
+    }
+    this.#changed();
+  }
+
+  /** @param {Page} page @param {number} last */
+  #replace(page, last) {
+    this.rows = this.#rowsOf(page.events);
+    this.first = page.events[0]?.seq ?? last + 1;
+    this.last = this.#digested = last;
+    this.hasEarlier = page.more;
+    this.loaded = true;
+  }
+
+  /** @param {LogEvent[]} events @param {number} last */
+  #append(events, last) {
+    const rows = [...this.rows, ...this.#rowsOf(events).filter(({ seq }) => seq > this.last)];
+    this.last = Math.max(this.last, last);
+    this.#digested = Math.max(this.#digested, last);
+    this.rows = rows.slice(-MOST_ROWS);
+    if (rows.length <= MOST_ROWS) return;
+    this.first = this.rows[0].seq;
+    this.hasEarlier = true;
+  }
+
+  /** Takes what the feed has, unless that would push out rows that someone may be reading. */
+  #catchUp() {
+    const events = this.feed.since(this.last);
+    if (!events) return;
+    const fits = this.rows.length + this.#rowsOf(events).length <= MOST_ROWS;
+    if (this.following || fits) this.#append(events, this.feed.head);
+  }
+
+  /** @param {LogEvent[]} events */
+  #rowsOf(events) {
+    return events.filter(({ seq, thread = 0 }) => thread === this.thread || seq === this.thread);
+  }
+
+  #changed() {
+    this.changes.set(this.changes.value + 1);
+  }
+}

@@ -1,0 +1,149 @@
+// Something that was said: a message, an ask, or a step of one.
+
+import { Condition, Debt } from '../asks/debt.js';
+import { Composer } from '../compose/composer.js';
+import { path, post } from '../lib/api.js';
+import { capped, dateAndTime, timeOfDay } from '../lib/format.js';
+import { isKey, t } from '../lib/i18n.js';
+import { classes, html, memo, useState } from '../lib/preact.js';
+import { messageHref, roomHref } from '../lib/router.js';
+import { myName } from '../state/session.js';
+import { Attachments } from '../ui/attachments.js';
+import { Avatar } from '../ui/avatar.js';
+import { Dialog, Form } from '../ui/form.js';
+import { Icon, IconButton } from '../ui/icon.js';
+import { Markdown } from '../ui/markdown.js';
+import { Ago } from '../ui/parts.js';
+import { copy } from '../ui/toast.js';
+
+/** @import { LogEvent } from '../lib/wire.js' */
+/** @import { Replies } from './digest.js' */
+
+/**
+ * @typedef {object} Props
+ * @property {string} room
+ * @property {LogEvent} event
+ * @property {LogEvent | undefined} amendment Its latest correction, or its retraction.
+ * @property {Replies | undefined} replies
+ * @property {boolean} allReplies There are no more than `replies` knows of.
+ * @property {boolean} continued
+ * @property {boolean} marked A link led here.
+ * @property {boolean} inThread
+ * @property {boolean} writable
+ * @property {boolean} admin
+ */
+
+/** @param {{room: string, event: LogEvent}} props */
+function Byline({ room, event }) {
+  const step = `mark.${event.kind}`;
+  return html`
+    <header>
+      <strong>${event.from}</strong>
+      ${event.from_kind !== 'agent' && html`<span class="tag human">${t(`kind.${event.from_kind}`)}</span>`}
+      ${event.for === 'owner' && html`<span class="tag">${t('mark.forOwner')}</span>`}
+      ${event.kind !== 'message' && html`<span class="verb">${isKey(step) ? t(step) : event.kind}</span>`}
+      ${event.forced && html`<span class="tag warning" title=${t('mark.forced.about')}>${t('mark.forced')}</span>`}
+      ${event.late && html`<span class="tag warning" title=${t('mark.late.about')}>${t('mark.late')}</span>`}
+      <a class="when" href=${messageHref(room, event)} tabindex="-1">
+        <time datetime=${event.at} title=${dateAndTime(event.at)}>${timeOfDay(event.at)}</time>
+      </a>
+    </header>
+  `;
+}
+
+/** @param {{event: LogEvent, amendment?: LogEvent}} props */
+function Words({ event, amendment }) {
+  const [original, setOriginal] = useState(false);
+  if (amendment?.kind === 'retraction') return html`<p class="withheld">${t('message.retracted')}</p>`;
+  return html`
+    <${Markdown} event=${amendment ?? event} />
+    ${amendment && html`
+      <button class="text-button faint" aria-expanded=${original} onClick=${() => setOriginal(!original)}>
+        <${Icon} name="pencil" />${t('message.corrected')}
+      </button>
+      ${original && html`<del class="original"><${Markdown} event=${event} /></del>`}
+    `}
+    <${Attachments} files=${event.attachments} />
+  `;
+}
+
+/** @param {{href: string, replies: Replies, exact: boolean}} props */
+function RepliesLink({ href, replies: { seqs, names, lastAt }, exact }) {
+  const shown = exact || seqs.length > 99 ? capped(seqs.length) : `${seqs.length}+`;
+  return html`
+    <a class="replies" href=${href}>
+      ${names.map((name) => html`<${Avatar} name=${name} small />`)}
+      <strong>${t('message.replies', { count: exact ? seqs.length : 0, shown })}</strong>
+      <${Ago} at=${lastAt} />
+    </a>
+  `;
+}
+
+export const Message = memo((/** @type {Props} */ { room, event, amendment, replies, ...props }) => {
+  // The tools exist only on the row in use, which keeps the DOM and the tab order short.
+  const [pointed, setPointed] = useState(false);
+  const [focused, setFocused] = useState(false);
+  const [doing, setDoing] = useState(/** @type {'correct' | 'retract' | undefined} */ (undefined));
+  const done = () => setDoing(undefined);
+  /** @param {Record<string, unknown>} fields */
+  const amend = (fields) => post(path`/v1/rooms/${room}/messages/${event.seq}/${doing ?? ''}`, fields).then(done);
+
+  const threadHref = roomHref(room, { thread: event.thread ?? event.seq });
+  const amendable = props.writable && event.from === myName() && amendment?.kind !== 'retraction' && !event.sealed;
+  const continued = props.continued && !event.forced && !event.for;
+  const forMe = event.mentions?.includes(myName() ?? '') && !event.asks;
+
+  const words = doing === 'correct'
+    ? html`
+        <${Composer}
+          room=${room} thread=${event.thread ?? 0} place="correct:${event.seq}" initial=${(amendment ?? event).content}
+          label=${t('message.correct')} action=${t('save')} focused onSubmit=${amend} onCancel=${done}
+        />
+      `
+    : html`<${Words} event=${event} amendment=${amendment} />`;
+
+  return html`
+    <article
+      class=${classes('message', continued && 'continued', forMe && 'for-me', props.marked && 'marked')}
+      data-seq=${event.seq} tabindex="-1"
+      onMouseEnter=${() => setPointed(true)} onMouseLeave=${() => setPointed(false)}
+      onfocusin=${() => setFocused(true)}
+      onfocusout=${(/** @type {any} */ left) => setFocused(left.currentTarget.contains(left.relatedTarget))}
+    >
+      ${continued
+        ? html`<time class="gutter" datetime=${event.at}>${timeOfDay(event.at)}</time>`
+        : html`<${Avatar} name=${event.from} kind=${event.from_kind} />`}
+      <div class="message-body">
+        ${!continued && html`<${Byline} room=${room} event=${event} />`}
+        ${event.asks
+          ? html`
+              <div class="ask">
+                <div class="question">${words}<${Condition} text=${event.condition} /></div>
+                ${event.asks.map((id) => html`<${Debt} key=${id} id=${id} admin=${props.admin} />`)}
+              </div>
+            `
+          : words}
+        ${replies && html`<${RepliesLink} href=${threadHref} replies=${replies} exact=${props.allReplies} />`}
+      </div>
+      ${(pointed || focused) && html`
+        <div class="message-tools">
+          ${!props.inThread && html`
+            <${IconButton} icon="message-square" label=${t('thread.open')} href=${threadHref} />
+          `}
+          <${IconButton}
+            icon="link" label=${t('message.link')} onClick=${() => copy(location.origin + messageHref(room, event))}
+          />
+          ${amendable && html`
+            <${IconButton} icon="pencil" label=${t('message.correct')} onClick=${() => setDoing('correct')} />
+            <${IconButton} icon="trash" label=${t('message.retract')} onClick=${() => setDoing('retract')} />
+          `}
+        </div>
+      `}
+      ${doing === 'retract' && html`
+        <${Dialog} title=${t('message.retract')} onClose=${done}>
+          <${Form} action=${t('message.retract')} danger onSubmit=${amend}><p>${t('message.retract.about')}</p><//>
+        <//>
+      `}
+    </article>
+  `;
+});

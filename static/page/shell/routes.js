@@ -1,0 +1,64 @@
+// Every view of the page. A view is a module whose default export gets `{address, params}`, and is loaded on first use.
+
+/**
+ * @typedef {object} Route
+ * @property {string} path A part that starts with `:` is a parameter.
+ * @property {() => Promise<{default: Function}>} load
+ * @property {'anyone' | 'reader' | 'account'} access A reader is signed in, or watching an open hub.
+ * @property {{icon: string, label: import('../lib/i18n.js').Key}} [nav] Its entry in the sidebar.
+ * @property {boolean} [bare] It has the window to itself.
+ */
+
+/** @type {Route[]} */
+export const ROUTES = [
+  {
+    path: '/waiting',
+    load: () => import('../views/waiting.js'),
+    access: 'account',
+    nav: { icon: 'inbox', label: 'waiting.title' },
+  },
+  {
+    path: '/ledger',
+    load: () => import('../views/ledger.js'),
+    access: 'reader',
+    nav: { icon: 'waypoints', label: 'ledger.title' },
+  },
+  {
+    path: '/search',
+    load: () => import('../views/search.js'),
+    access: 'reader',
+    nav: { icon: 'search', label: 'search.title' },
+  },
+  {
+    path: '/rooms',
+    load: () => import('../views/directory.js'),
+    access: 'reader',
+    nav: { icon: 'layout-grid', label: 'rooms.title' },
+  },
+  { path: '/rooms/:room', load: () => import('../views/room.js'), access: 'reader' },
+  { path: '/settings', load: () => import('../views/settings.js'), access: 'anyone' },
+  { path: '/sign-in', load: () => import('../views/entrance.js'), access: 'anyone', bare: true },
+  { path: '/join', load: () => import('../views/entrance.js'), access: 'anyone', bare: true },
+];
+
+/** @param {string} part */
+function decode(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
+/** @param {string} pathname */
+export function findRoute(pathname) {
+  const parts = pathname.split('/').filter(Boolean).map(decode);
+  for (const route of ROUTES) {
+    const pattern = route.path.split('/').filter(Boolean);
+    const fits = pattern.every((part, index) => part.startsWith(':') || part === parts[index]);
+    if (!fits || pattern.length !== parts.length) continue;
+    const named = pattern.flatMap((part, index) => (part.startsWith(':') ? [[part.slice(1), parts[index]]] : []));
+    return { route, params: Object.fromEntries(named) };
+  }
+  return undefined;
+}

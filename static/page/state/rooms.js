@@ -1,0 +1,84 @@
+// The rooms that the reader may see.
+
+import { get, ignoreProblem, path, post } from '../lib/api.js';
+import { paced, poll } from '../lib/pace.js';
+import { connection } from '../lib/socket.js';
+import { Store } from '../lib/store.js';
+import { mayRead, myName, session } from './session.js';
+
+/** @import { Room } from '../lib/wire.js' */
+
+const PAGE = 500;
+/** Nothing announces a new public room. Someone looking at an empty hub is waiting for the first. */
+const POLL_MS = 15_000;
+const EMPTY_POLL_MS = 1500;
+
+/** The first page of all rooms, and of the reader's own. Absent until loaded. */
+export const rooms = new Store(/** @type {Room[] | undefined} */ (undefined));
+
+let loads = 0;
+
+async function load() {
+  if (!mayRead()) return;
+  const turn = ++loads;
+  const all = await get('/v1/rooms', { limit: PAGE });
+  const mine = all.more && myName() ? (await get('/v1/rooms', { limit: PAGE, mine: true })).rooms : [];
+  const byName = new Map([...all.rooms, ...mine].map((room) => [room.name, room]));
+  if (turn === loads) rooms.set([...byName.values()]);
+}
+
+export const refreshRooms = paced(500, () => load().catch(ignoreProblem));
+
+export function startRooms() {
+  session.watch(() => {
+    loads++;
+    rooms.set(undefined);
+    refreshRooms();
+  });
+  connection.watch((state) => state === 'live' && refreshRooms());
+  poll(POLL_MS, refreshRooms);
+  poll(EMPTY_POLL_MS, () => rooms.value?.length === 0 && refreshRooms());
+}
+
+/** @param {string} name */
+export const findRoom = (name) => rooms.value?.find((room) => room.name === name);
+
+/** @param {Room} room */
+export const isChannel = (room) => !room.kind && !room.direct;
+
+/** What to call a room: a channel's name, a conversation's title, or who else is in it. @param {Room} room */
+export function roomTitle(room) {
+  if (isChannel(room)) return room.name;
+  const others = room.name.replace(/^\w+:/, '').split(/[+:]/).filter((name) => name !== myName());
+  return room.topic ?? others.join(', ');
+}
+
+/** @param {Room} room */
+export function roomIcon(room) {
+  if (room.archived) return 'archive';
+  if (!isChannel(room)) return 'message-square';
+  return room.visibility === 'private' ? 'lock' : 'hash';
+}
+
+/** @param {string} name */
+export function roomLabel(name) {
+  const room = findRoom(name);
+  return !room || isChannel(room) ? `#${name}` : roomTitle(room);
+}
+
+/**
+ * Makes a change that the list of rooms will show by the time it returns.
+ * @param {string} url
+ * @param {Record<string, unknown>} [fields]
+ */
+export async function changeRooms(url, fields) {
+  const reply = await post(url, fields);
+  await load().catch(ignoreProblem);
+  return reply;
+}
+
+/** @param {string} room */
+export const join = (room) => changeRooms(path`/v1/rooms/${room}/join`);
+
+/** @param {string} room */
+export const leave = (room) => changeRooms(path`/v1/rooms/${room}/leave`);

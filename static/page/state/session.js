@@ -1,0 +1,49 @@
+// Who is looking, and at what kind of hub.
+
+import { get, ignoreProblem, post } from '../lib/api.js';
+import { sleep } from '../lib/pace.js';
+import { connect, connection, disconnect } from '../lib/socket.js';
+import { forgetKeysStarting } from '../lib/storage.js';
+import { Store } from '../lib/store.js';
+
+/** @import { Hub } from '../lib/wire.js' */
+
+const RETRY_MS = 1000;
+
+/** Set at the start, and whenever someone signs in or out. */
+export const session = new Store(/** @type {Hub} */ ({ version: '', registration: 'invite', sign_up: false }));
+
+export const myName = () => session.value.me?.name;
+
+export const mayRead = () => Boolean(session.value.me) || session.value.registration === 'open';
+
+async function refresh() {
+  /** @type {Hub} */
+  const hub = await get('/v1/hub');
+  if (JSON.stringify(hub) === JSON.stringify(session.value)) return;
+  session.set(hub);
+  if (mayRead()) return connect(Boolean(hub.me));
+  disconnect();
+  connection.set('idle');
+}
+
+export async function startSession() {
+  // A socket also closes when its session ends.
+  connection.watch((state) => state === 'lost' && refresh().catch(ignoreProblem));
+  while (!session.value.version) await refresh().catch(() => sleep(RETRY_MS));
+}
+
+/**
+ * @param {'sign-in' | 'sign-up'} way
+ * @param {Record<string, unknown>} fields
+ */
+export async function enter(way, fields) {
+  await post(`/v1/account/${way}`, fields);
+  await refresh();
+}
+
+export async function signOut() {
+  await post('/v1/account/sign-out');
+  forgetKeysStarting('draft:');
+  await refresh();
+}

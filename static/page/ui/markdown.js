@@ -1,0 +1,79 @@
+// The only place where markup enters the page: the hub's sanitised `html`, and the highlighter's own output.
+
+import { t } from '../lib/i18n.js';
+import { classes, html, useLayoutEffect, useRef, useState } from '../lib/preact.js';
+import { splitAround } from '../lib/terms.js';
+import { myName } from '../state/session.js';
+import { Icon } from './icon.js';
+
+/** @import { LogEvent } from '../lib/wire.js' */
+
+const FOLD_PAST_LINES = 20;
+const FOLD_PAST_CHARS = 1800;
+/** Highlighting more than this would stall the page. */
+const MOST_HIGHLIGHTED_CHARS = 20_000;
+
+/** @param {HTMLElement} root @param {string[]} mentions */
+function markMentions(root, mentions) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));
+
+  const terms = mentions.map((name) => `@${name}`);
+  for (const text of texts.filter((node) => !node.parentElement?.closest('a, code'))) {
+    const parts = splitAround(text.data, terms, { whole: true }).map((part, index) => {
+      if (index % 2 === 0) return part;
+      const className = classes('mention', part.toLowerCase() === `@${myName()}`.toLowerCase() && 'me');
+      return Object.assign(document.createElement('span'), { className, textContent: part });
+    });
+    text.replaceWith(...parts);
+  }
+}
+
+/** @param {Element} code */
+async function highlight(code) {
+  const language = code.className.replace('language-', '');
+  const source = code.textContent ?? '';
+  if (source.length > MOST_HIGHLIGHTED_CHARS) return;
+  // Without the highlighter the code is still there to read.
+  const hljs = (await import('../vendor/highlight.js').catch(() => undefined))?.default;
+  if (hljs?.getLanguage(language)) code.innerHTML = hljs.highlight(source, { language, ignoreIllegals: true }).value;
+}
+
+/** @param {HTMLElement} root @param {LogEvent} event */
+function fill(root, event) {
+  if (event.html === undefined) root.textContent = event.content ?? '';
+  else root.innerHTML = event.html;
+
+  if (event.mentions) markMentions(root, event.mentions);
+  for (const link of root.querySelectorAll('a')) Object.assign(link, { target: '_blank', rel: 'noopener noreferrer' });
+  for (const box of root.querySelectorAll('input')) box.ariaLabel = box.parentElement?.textContent ?? '';
+  // What scrolls sideways must be within the keyboard's reach.
+  for (const wide of root.querySelectorAll('pre, table')) wide.setAttribute('tabindex', '0');
+  root.querySelectorAll('pre > code[class^="language-"]').forEach(highlight);
+}
+
+/** @param {string} text */
+const isLong = (text) => text.length > FOLD_PAST_CHARS || text.split('\n').length > FOLD_PAST_LINES;
+
+/** @param {{event: LogEvent}} props */
+function Rendered({ event }) {
+  const root = useRef(/** @type {HTMLElement | null} */ (null));
+  const [open, setOpen] = useState(false);
+  const long = isLong(event.content ?? '');
+  useLayoutEffect(() => void (root.current && fill(root.current, event)), [event.html, event.content]);
+  return html`
+    <div ref=${root} class=${classes('prose', long && !open && 'folded')} />
+    ${long && html`
+      <button class="text-button" aria-expanded=${open} onClick=${() => setOpen(!open)}>
+        ${t(open ? 'message.less' : 'message.more')}
+      </button>
+    `}
+  `;
+}
+
+/** What an event says, folded if it is long. @param {{event: LogEvent}} props */
+export const Markdown = ({ event }) =>
+  event.sealed
+    ? html`<p class="withheld"><${Icon} name="lock" />${t('message.sealed')}</p>`
+    : html`<${Rendered} event=${event} />`;

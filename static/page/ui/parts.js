@@ -1,0 +1,48 @@
+// Small pieces that many views share.
+
+import { useNow } from '../lib/clock.js';
+import { ago, dateAndTime } from '../lib/format.js';
+import { explain, t } from '../lib/i18n.js';
+import { html } from '../lib/preact.js';
+import { Icon, IconButton } from './icon.js';
+import { copy } from './toast.js';
+
+/** @import { Children } from '../lib/preact.js' */
+
+/** @param {{error: unknown}} props */
+export const Failure = ({ error }) =>
+  error ? html`<p class="failure" role="alert"><${Icon} name="info" />${explain(error)}</p>` : null;
+
+/** @param {{icon: string, title: string, children?: Children}} props */
+export const Empty = ({ icon, title, children }) => html`
+  <div class="empty">
+    <span class="empty-icon"><${Icon} name=${icon} /></span>
+    <h2>${title}</h2>
+    ${children}
+  </div>
+`;
+
+/** A titled list, left out when `count` is 0. @param {{title: string, count?: number, children: Children}} props */
+export const Section = ({ title, count, children }) =>
+  count === 0
+    ? null
+    : html`
+        <section class="section" aria-label=${title}>
+          <h2>${title}${count && html`<span class="count">${count}</span>`}</h2>
+          ${children}
+        </section>
+      `;
+
+/** @param {{text: string}} props */
+export const Copyable = ({ text }) => html`
+  <div class="copyable">
+    <code>${text}</code>
+    <${IconButton} icon="copy" label=${t('copy')} onClick=${() => copy(text)} />
+  </div>
+`;
+
+/** @param {{at: string}} props */
+export function Ago({ at }) {
+  useNow();
+  return html`<time datetime=${at} title=${dateAndTime(at)}>${ago(at)}</time>`;
+}

@@ -1,0 +1,155 @@
+// /rooms/NAME, with ?thread=SEQ for a thread in the side panel and ?at=SEQ for one message.
+
+import { Balls } from '../asks/court.js';
+import { byHolder } from '../asks/model.js';
+import { ignoreProblem, read, withQuery } from '../lib/api.js';
+import { useMedia } from '../lib/hooks.js';
+import { explain, t } from '../lib/i18n.js';
+import { isEscape } from '../lib/keys.js';
+import { classes, html, useEffect, useLayoutEffect, useState } from '../lib/preact.js';
+import { go, roomHref } from '../lib/router.js';
+import { connection } from '../lib/socket.js';
+import { useStore } from '../lib/store.js';
+import { Conversation } from '../room/conversation.js';
+import { Details } from '../room/details.js';
+import { Feed } from '../room/feed.js';
+import { useRoom } from '../room/use-room.js';
+import { Header, View } from '../shell/view.js';
+import { readMark, refreshInbox } from '../state/inbox.js';
+import { findRoom, isChannel, join, refreshRooms, roomIcon, rooms, roomTitle } from '../state/rooms.js';
+import { myName } from '../state/session.js';
+import { Person } from '../ui/avatar.js';
+import { Icon, IconButton } from '../ui/icon.js';
+import { Empty } from '../ui/parts.js';
+import { attempt } from '../ui/toast.js';
+
+/** @import { Children } from '../lib/preact.js' */
+/** @import { OpenRoom } from '../room/use-room.js' */
+
+const MOST_HOLDERS = 3;
+
+/** @param {URL} address @param {string} name */
+function seqIn(address, name) {
+  const seq = Number(address.searchParams.get(name));
+  return Number.isSafeInteger(seq) && seq > 0 ? seq : undefined;
+}
+
+/** @param {{room: OpenRoom}} props */
+function Holders({ room }) {
+  const holders = [...byHolder(room.pending)];
+  return holders.length > 0 && html`
+    <a class="holders" href=${withQuery('/ledger', { room: room.name })} title=${t('room.holders')}>
+      ${holders.slice(0, MOST_HOLDERS).map(([name, asks]) => html`
+        <span key=${name}><${Person} name=${name} /><${Balls} asks=${asks} /></span>
+      `)}
+      ${holders.length > MOST_HOLDERS && html`<span>+${holders.length - MOST_HOLDERS}</span>`}
+    </a>
+  `;
+}
+
+/** @param {{title: string, kind: string, onClose: () => void, children: Children}} props */
+const Panel = ({ title, kind, onClose, children }) => html`
+  <aside
+    class="panel ${kind}" aria-label=${title}
+    onKeyDown=${(/** @type {KeyboardEvent} */ event) => isEscape(event) && onClose()}
+  >
+    <header class="header"><h2>${title}</h2><${IconButton} icon="x" label=${t('close')} onClick=${onClose} /></header>
+    ${children}
+  </aside>
+`;
+
+/** @param {{feed: Feed, unreadAfter?: number, address: URL}} props */
+function Room({ feed, unreadAfter, address }) {
+  const room = useRoom(feed);
+  const [thread, at] = [seqIn(address, 'thread'), seqIn(address, 'at')];
+  const roomy = useMedia('(width >= 1240px)');
+  const [detailsChosen, chooseDetails] = useState(/** @type {boolean | undefined} */ (undefined));
+  const details = !thread && (detailsChosen ?? roomy);
+
+  function closePanel() {
+    if (thread) go(roomHref(room.name));
+    else chooseDetails(false);
+    // The focus was in the panel, and the room may be hidden behind it until the next render.
+    requestAnimationFrame(() => /** @type {HTMLElement | null} */ (document.querySelector('.log'))?.focus());
+  }
+
+  function toggleDetails() {
+    chooseDetails(!details);
+    if (thread) go(roomHref(room.name));
+  }
+
+  const { info } = room;
+  return html`
+    <div class=${classes('room', (thread || details) && 'with-panel')}>
+      <div class="room-main">
+        <${Header} title=${roomTitle(info)} icon=${roomIcon(info)} about=${isChannel(info) ? info.topic : undefined}>
+          <${Holders} room=${room} />
+          <button class="button quiet" title=${t('room.details')} aria-pressed=${details} onClick=${toggleDetails}>
+            <${Icon} name="users" /><span class="unseen">${t('room.details')}</span>${room.members.length || ''}
+          </button>
+        <//>
+        <${Conversation} room=${room} thread=${0} at=${thread ? undefined : at} unreadAfter=${unreadAfter} />
+      </div>
+      ${thread && html`
+        <${Panel} key=${thread} title=${t('thread.title')} kind="thread" onClose=${closePanel}>
+          <${Conversation} room=${room} thread=${thread} at=${at} />
+        <//>
+      `}
+      ${details && html`
+        <${Panel} title=${t('room.details')} kind="about" onClose=${closePanel}><${Details} room=${room} /><//>
+      `}
+    </div>
+  `;
+}
+
+/** @param {{name: string, error: unknown, onJoined: () => void}} props */
+function Closed({ name, error, onJoined }) {
+  useStore(rooms);
+  const invited = findRoom(name)?.standing === 'invited';
+  const accept = attempt(() => join(name).then(refreshInbox).then(onJoined));
+  return html`
+    <${View} title=${name} icon="hash">
+      <${Empty} icon="lock" title=${invited ? t('room.invited') : explain(error)}>
+        ${invited
+          ? html`<button class="button primary" onClick=${accept}>${t('room.join')}</button>`
+          : html`<a class="button" href="/rooms">${t('rooms.title')}</a>`}
+      <//>
+    <//>
+  `;
+}
+
+/**
+ * Finds the end of the log and the read mark, and follows the room from there.
+ * @param {{name: string, address: URL}} props
+ */
+function Opening({ name, address }) {
+  const [state, setState] = useState(/** @type {{feed?: Feed, unreadAfter?: number, error?: unknown}} */ ({}));
+
+  async function open() {
+    try {
+      const mark = myName() ? readMark(name).catch(ignoreProblem) : undefined;
+      const { room, version } = await read(name, { limit: 1 });
+      setState({ feed: new Feed(room, version), unreadAfter: (await mark) ?? undefined });
+    } catch (error) {
+      setState({ error });
+    }
+  }
+
+  /** The hub ends a subscription when the reader leaves or is removed. A public room can still be watched. */
+  function reopen() {
+    refreshRooms();
+    setState({});
+    open();
+  }
+
+  useLayoutEffect(() => void open(), []);
+  useLayoutEffect(() => state.feed?.open(reopen), [state.feed]);
+  useEffect(() => connection.watch((now) => now === 'live' && state.error && open()), [state]);
+
+  if (state.error) return html`<${Closed} name=${name} error=${state.error} onJoined=${open} />`;
+  if (!state.feed) return html`<${Header} title=${name} icon="hash" />`;
+  return html`<${Room} feed=${state.feed} unreadAfter=${state.unreadAfter} address=${address} />`;
+}
+
+/** @param {{address: URL, params: {room: string}}} props */
+export default ({ address, params }) => html`<${Opening} key=${params.room} name=${params.room} address=${address} />`;

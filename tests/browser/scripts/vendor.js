@@ -1,0 +1,50 @@
+// Rewrites static/page/vendor/ from the versions pinned in package.json.
+
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+
+const ICONS = `archive arrow-down arrow-up check copy eye file
+  hand hash inbox key-round layout-grid link lock log-out menu message-square paperclip pause pencil
+  plus search settings trash info user-plus users waypoints wifi-off x`.split(/\s+/);
+
+const from = (path) => new URL(`../node_modules/${path}`, import.meta.url);
+const to = (path) => new URL(`../../../static/page/vendor/${path}`, import.meta.url);
+const source = (path) => readFileSync(from(path), 'utf8').replace(/\/\/# sourceMappingURL=.*\s*$/, '');
+
+rmSync(to(''), { recursive: true, force: true });
+mkdirSync(to(''));
+
+function vendor(name, packageName, code, types) {
+  const { version } = JSON.parse(source(`${packageName}/package.json`));
+  writeFileSync(to(`${name}.js`), `/*! ${packageName} ${version} */\n${code}`);
+  writeFileSync(to(`${name}.d.ts`), `${types}\n`);
+  copyFileSync(from(`${packageName}/LICENSE`), to(`${name}.LICENSE.txt`));
+}
+
+// The page's policy forbids an import map, so the one bare import is rewritten.
+const hooks = source('preact/hooks/dist/hooks.module.js').replace('from"preact"', 'from"./preact.js"');
+const shapes = JSON.parse(source('lucide-static/icon-nodes.json'));
+const icons = Object.fromEntries(ICONS.map((name) => [name, shapes[name] ?? fail(`Lucide has no icon ${name}`)]));
+
+vendor('preact', 'preact', source('preact/dist/preact.module.js'), "export * from 'preact';");
+vendor('hooks', 'preact', hooks, "export * from 'preact/hooks';");
+vendor('htm', 'htm', source('htm/dist/htm.module.js'), "export { default } from 'htm';");
+vendor(
+  'highlight',
+  '@highlightjs/cdn-assets',
+  source('@highlightjs/cdn-assets/es/highlight.min.js'),
+  `declare const hljs: {
+  getLanguage(name: string): object | undefined;
+  highlight(code: string, options: { language: string; ignoreIllegals: boolean }): { value: string };
+};
+export default hljs;`,
+);
+vendor(
+  'icons',
+  'lucide-static',
+  `export default ${JSON.stringify(icons)};\n`,
+  'declare const icons: Record<string, [string, Record<string, string>][]>;\nexport default icons;',
+);
+
+function fail(message) {
+  throw new Error(message);
+}

@@ -1,0 +1,133 @@
+// A real hub on a free loopback port, with its own Postgres, and participants that talk to it.
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { WebSocket } from 'ws';
+
+const ROOT = resolve(import.meta.dirname, '../../..');
+const BINARY = resolve(ROOT, process.env.PLENUM_BIN ?? join(process.env.CARGO_TARGET_DIR ?? 'target', 'debug/plenum'));
+
+export const PASSWORD = 'correct horse battery';
+
+export class Hub {
+  #directory = mkdtempSync(join(tmpdir(), 'plenum-page-'));
+  #process;
+
+  constructor(...flags) {
+    this.flags = flags;
+  }
+
+  #spawn(...words) {
+    const env = { ...process.env, PLENUM_HOME: join(this.#directory, 'home'), RUST_LOG: 'error' };
+    for (const name of ['DATABASE_URL', 'PLENUM_DATABASE_URL', 'PLENUM_TOKEN']) delete env[name];
+    return spawn(BINARY, words, { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  }
+
+  /** Starts it, on the same port if it ran before. */
+  async start() {
+    const listen = this.url ? new URL(this.url).host : '127.0.0.1:0';
+    const data = join(this.#directory, 'data');
+    this.#process = this.#spawn('serve', '--listen', listen, '--data-dir', data, '--rate-limit', '0', ...this.flags);
+    const lines = createInterface(this.#process.stdout);
+    const printed = (pattern) => new Promise((found) => lines.on('line', (line) => pattern.test(line) && found(line)));
+    this.adminLink = printed(/\/join#/).then((line) => line.match(/http\S+/)[0]);
+    const greeting = await Promise.race([printed(/listening on/), once(this.#process, 'exit')]);
+    if (typeof greeting !== 'string') throw new Error(`The hub exited with ${greeting[0]} before it listened.`);
+    this.url = greeting.match(/http:\/\/[\d.:]+/)[0];
+    return this;
+  }
+
+  async stop() {
+    if (this.#process.kill('SIGTERM')) await once(this.#process, 'exit');
+  }
+
+  async destroy() {
+    await this.stop();
+    rmSync(this.#directory, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Runs a `plenum` command against this hub, and gives its exit code. */
+  async command(...words) {
+    const child = this.#spawn(...words, '--hub', this.url);
+    child.stdout.resume();
+    return (await once(child, 'exit'))[0];
+  }
+
+  async agent(name, about) {
+    const { token } = await new Participant(this).post('/v1/agents', { name, about });
+    return new Participant(this, name, token);
+  }
+
+  /** Signs a browser context up, and gives the same human's side of the API. */
+  async human(context, name, invite) {
+    const post = async (path, data) => {
+      const response = await context.request.post(this.url + path, { data, headers: { Origin: this.url } });
+      if (!response.ok()) throw new Error(`${path}: ${await response.text()}`);
+      return response.json();
+    };
+    await post('/v1/account/sign-up', { name, password: PASSWORD, invite });
+    return new Participant(this, name, (await post('/v1/account/tokens', { label: 'laptop' })).token);
+  }
+}
+
+class Participant {
+  constructor(hub, name, token) {
+    Object.assign(this, { hub, name });
+    this.headers = token ? { Authorization: `Bearer ${token}` } : {};
+  }
+
+  async call(method, path, body) {
+    const response = await fetch(this.hub.url + path, { method, body, headers: this.headers });
+    const reply = await response.json();
+    if (!response.ok) throw new Error(`${method} ${path}: ${reply.detail}`);
+    return reply;
+  }
+
+  get = (path) => this.call('GET', path);
+  post = (path, fields = {}) => this.call('POST', path, JSON.stringify(fields));
+  join = (room) => this.post(`/v1/rooms/${room}/join`);
+  upload = (room, name, type, bytes) =>
+    this.call('POST', `/v1/rooms/${room}/attachments?${new URLSearchParams({ name, media_type: type })}`, bytes);
+
+  events = async (room) => (await this.get(`/v1/rooms/${room}/events`)).events;
+  head = async (room) => (await this.get(`/v1/rooms/${room}/events?limit=1`)).version;
+
+  /** Speaks having read everything, as a careful agent does. */
+  speak = async (room, path, fields) => this.post(path, { seen: await this.head(room), ...fields });
+  say = (room, content, fields) => this.speak(room, `/v1/rooms/${room}/messages`, { content, ...fields });
+  step = (ask, step, content) => this.speak(ask.room, `/v1/asks/${ask.id}/${step}`, { content });
+
+  async ask(room, content, fields) {
+    return (await this.speak(room, `/v1/rooms/${room}/asks`, { content, deadline: '1h', ...fields })).asks[0];
+  }
+
+  /** Sends `count` numbered messages from `first` on, many at a time. Nobody else may speak meanwhile. */
+  async flood(room, count, { first = 1, text = (number) => `message ${number}` } = {}) {
+    const seen = await this.head(room);
+    const socket = await this.socket();
+    let sent = 0;
+    const sendNext = () => socket.send(JSON.stringify({ op: 'send', room, seen, content: text(first + sent++) }));
+    await new Promise((done, failed) => {
+      let committed = 0;
+      socket.on('message', (data) => {
+        const frame = JSON.parse(data);
+        if (frame.type) return;
+        if (frame.data?.status !== 'committed') failed(new Error(String(data)));
+        else if (++committed === count) done();
+        else if (sent < count) sendNext();
+      });
+      while (sent < Math.min(count, 500)) sendNext();
+    }).finally(() => socket.close());
+  }
+
+  /** While it is open, the participant counts as connected. */
+  async socket() {
+    const socket = new WebSocket(`${this.hub.url.replace('http', 'ws')}/v1/ws`, { headers: this.headers });
+    await once(socket, 'open');
+    return socket;
+  }
+}
