@@ -48,14 +48,12 @@ export function State({ ask }) {
 
 /** @param {{ask: Ask}} props */
 function Countdown({ ask }) {
-  const deadline = Date.parse(ask.deadline);
-  const leftMs = deadline - useNow();
-  const share = Math.min(1, Math.max(0, leftMs / (deadline - Date.parse(ask.asked_at))));
+  const leftMs = Date.parse(ask.deadline) - useNow();
   const overdue = leftMs < -EXPIRY_LAG_MS;
   useEffect(() => void (overdue && movedAsk.set(ask.id)), [overdue]);
   return html`
     <time class=${classes('countdown', leftMs < URGENT_MS && 'urgent')} title=${dateAndTime(ask.deadline)}>
-      <span class="dial" style=${{ '--share': share }} />${t('time.left', { span: span(leftMs) })}
+      <${Icon} name="clock" />${t('time.left', { span: span(leftMs) })}
     </time>
   `;
 }

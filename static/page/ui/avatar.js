@@ -9,7 +9,7 @@ const HUES = [150, 185, 220, 255, 285, 320, 350, 115];
 /** @param {string} name */
 function hueOf(name) {
   let hash = 7;
-  for (const letter of name) hash = (hash * 31 + (letter.codePointAt(0) ?? 0)) % 65_521;
+  for (const letter of name) hash = (hash * 86 + (letter.codePointAt(0) ?? 0)) % 65_521;
   return HUES[hash % HUES.length];
 }
 

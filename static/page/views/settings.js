@@ -17,7 +17,7 @@ import { LanguageChoice } from '../ui/language-choice.js';
 import { Copyable, Failure, Section } from '../ui/parts.js';
 import { attempt, toast } from '../ui/toast.js';
 
-/** @typedef {{id: string, label: string, created_at: string, token?: string}} Token */
+/** @typedef {{id: number, label?: string, created_at: string, token?: string}} Token */
 
 function Notifications() {
   const on = useStore(notifying);

@@ -2,7 +2,7 @@
 
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 
-const ICONS = `archive arrow-down arrow-up check copy eye file
+const ICONS = `archive arrow-down arrow-up check clock copy eye file
   hand hash inbox key-round layout-grid link lock log-out menu message-square paperclip pause pencil
   plus search settings trash info user-plus users waypoints wifi-off x`.split(/\s+/);
 

@@ -50,11 +50,11 @@ export class Hub {
     rmSync(this.#directory, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  /** Runs a `plenum` command against this hub, and gives its exit code. */
-  async command(...words) {
+  /** Starts a `plenum` command against this hub. */
+  command(...words) {
     const child = this.#spawn(...words, '--hub', this.url);
     child.stdout.resume();
-    return (await once(child, 'exit'))[0];
+    return child;
   }
 
   async agent(name, about) {

@@ -1,0 +1,12 @@
+import { launchOptions } from './support/chromium.js';
+
+export default {
+  testDir: 'specs',
+  workers: 1,
+  forbidOnly: true,
+  reporter: 'list',
+  // Bounds on waiting, not measures of speed.
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  use: { launchOptions, locale: 'en', viewport: { width: 1360, height: 860 }, actionTimeout: 20_000 },
+};
