@@ -6,6 +6,7 @@ import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
 import { classes, html, useLayoutEffect, useState } from '../lib/preact.js';
 import { useStore } from '../lib/store.js';
+import { plain } from '../lib/text.js';
 import { findRoom, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Failure } from '../ui/parts.js';
@@ -21,8 +22,8 @@ import { movedAsk, stepsFor, takeStep } from './model.js';
 function LastWord({ ask }) {
   const said = ask.snapshot?.thread.findLast((event) => event.ask === ask.id && event.content && !event.sealed);
   // The snapshot has the words as first said, so amended ones are left to the thread.
-  const amended = ask.snapshot?.thread.some((event) => event.of === said?.seq && event.of);
-  return said && !amended && html`<p class="last-word"><strong>${said.from}</strong> ${said.content}</p>`;
+  if (!said || ask.snapshot?.thread.some((event) => event.of === said.seq)) return null;
+  return html`<p class="last-word"><strong>${said.from}</strong> ${plain(said.content)}</p>`;
 }
 
 /** @param {{ask: Ask, admin?: boolean, children?: Children}} props */

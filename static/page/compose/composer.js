@@ -5,6 +5,7 @@ import { useTask } from '../lib/hooks.js';
 import { explain, t } from '../lib/i18n.js';
 import { isComposing } from '../lib/keys.js';
 import { html, useLayoutEffect, useRef, useState } from '../lib/preact.js';
+import { fileNames } from '../ui/attachments.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Failure } from '../ui/parts.js';
 import { toast } from '../ui/toast.js';
@@ -63,15 +64,20 @@ export function Composer({ room, thread, label, onSubmit, onCancel, action, opti
   const [uploading, setUploading] = useState(0);
   const ready = !uploading && Boolean(optional || draft.text.trim() || draft.files.length);
 
-  useLayoutEffect(() => void (props.focused && box.current?.focus()), []);
+  useLayoutEffect(() => {
+    const form = box.current?.form;
+    const around = /** @type {HTMLElement | null | undefined} */ (form?.closest('[tabindex]'));
+    if (props.focused) box.current?.focus();
+    // A box that closes leaves the keyboard near where it was.
+    return () => void (form?.contains(document.activeElement) && around?.focus({ preventScroll: true }));
+  }, []);
 
   /** @param {Event} event */
   function submit(event) {
     event.preventDefault();
     if (!ready) return;
     const { text, files, key } = draft;
-    // A message needs text, so files alone go under their names.
-    const content = text.trim() ? text : files.map(({ name }) => name).join(', ') || undefined;
+    const content = text.trim() ? text : fileNames(files) || undefined;
     sending.run(async () => {
       await onSubmit({ content, attachments: files.length ? files.map(({ id }) => id) : undefined, key });
       typing.stop();
@@ -86,7 +92,8 @@ export function Composer({ room, thread, label, onSubmit, onCancel, action, opti
   /** @param {FileList | null | undefined} chosen */
   async function attach(chosen) {
     const files = [...(chosen ?? [])];
-    if (draft.files.length + uploading + files.length > MOST_FILES) return toast(t('compose.tooMany', { MOST_FILES }));
+    const tooMany = draft.files.length + uploading + files.length > MOST_FILES;
+    if (tooMany) return toast(t('compose.tooMany', { count: MOST_FILES }));
     setUploading((count) => count + files.length);
     for (const file of files) {
       await upload(room, file).then(

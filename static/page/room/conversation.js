@@ -6,7 +6,7 @@ import { path, post, withQuery } from '../lib/api.js';
 import { useNow } from '../lib/clock.js';
 import { names } from '../lib/format.js';
 import { t } from '../lib/i18n.js';
-import { html, useLayoutEffect, useMemo, useState } from '../lib/preact.js';
+import { html, useEffect, useLayoutEffect, useMemo, useState } from '../lib/preact.js';
 import { address, roomHref } from '../lib/router.js';
 import { join, roomLabel, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
@@ -54,11 +54,31 @@ function Threshold({ room: { name, info } }) {
 }
 
 /**
+ * Where "New" goes: at the read mark, and later where the reader left the tab.
+ * @param {Line} line
+ * @param {number} [mark]
+ */
+function useUnreadAfter(line, mark) {
+  const [after, setAfter] = useState(mark);
+  useEffect(() => {
+    let leftAt = Infinity;
+    function onVisibility() {
+      if (document.hidden) leftAt = line.following ? line.last : Infinity;
+      else if (line.last > leftAt) setAfter(leftAt);
+    }
+    document.addEventListener('visibilitychange', onVisibility);
+    return () => document.removeEventListener('visibilitychange', onVisibility);
+  }, [line]);
+  return after;
+}
+
+/**
  * @param {{room: OpenRoom, thread: number, at?: number, unreadAfter?: number}} props
  *   It opens at the message `at`, or else at the first unread, or else at the end.
  */
 export function Conversation({ room, thread, at, unreadAfter }) {
   const line = useMemo(() => new Line(room.feed, thread), [room.feed, thread]);
+  const newAfter = useUnreadAfter(line, unreadAfter);
   const [asking, setAsking] = useState(false);
 
   useLayoutEffect(() => {
@@ -78,7 +98,7 @@ export function Conversation({ room, thread, at, unreadAfter }) {
   return html`
     <${Timeline}
       line=${line} label=${thread ? t('thread.title') : t('room.log', { room: label })}
-      marked=${at} unreadAfter=${unreadAfter} writable=${room.writable} admin=${room.admin}
+      marked=${at} unreadAfter=${newAfter} writable=${room.writable} admin=${room.admin}
     />
     <div class="foot">
       <${Pulse} room=${room} thread=${thread} />

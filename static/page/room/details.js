@@ -1,6 +1,6 @@
 // Beside a room: what is pending in it, who is there and what they are doing, and its leases.
 
-import { Balls, Court, Timing } from '../asks/court.js';
+import { Balls, Court, State, Timing } from '../asks/court.js';
 import { byHolder } from '../asks/model.js';
 import { withQuery } from '../lib/api.js';
 import { useNow } from '../lib/clock.js';
@@ -8,6 +8,7 @@ import { ago, span } from '../lib/format.js';
 import { t } from '../lib/i18n.js';
 import { classes, html } from '../lib/preact.js';
 import { go, roomHref } from '../lib/router.js';
+import { plain } from '../lib/text.js';
 import { changeRooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Avatar } from '../ui/avatar.js';
@@ -20,7 +21,8 @@ import { inForce } from './use-room.js';
 /** @import { Activity, Ask, Member } from '../lib/wire.js' */
 /** @import { OpenRoom } from './use-room.js' */
 
-const MOST_ASKS = 4;
+const MOST_ASKS = 3;
+const MOST_THREADS = 3;
 
 /** The most telling thing to say of a member now. @param {Member} member @param {Activity} activity */
 function doing({ name, status, about, connected, last_active }, { floors, typing, held }) {
@@ -64,6 +66,24 @@ function MemberRow({ member, activity, balls, reachable }) {
   `;
 }
 
+/** The threads last spoken in, whose first messages may be far up. @param {{room: OpenRoom}} props */
+function Threads({ room: { name, feed: { digest } } }) {
+  const latest = [...digest.replies].sort(([, one], [, other]) => other.last.seq - one.last.seq).slice(0, MOST_THREADS);
+  return latest.length > 0 && html`
+    <${Section} title=${t('room.threads')}>
+      ${latest.map(([thread, { last }]) => {
+        const amendment = digest.amendmentOf(last.seq);
+        const text = amendment ? !amendment.sealed && amendment.content : last.text;
+        return html`
+          <a key=${thread} class="entry" href=${roomHref(name, { thread })}>
+            <${Avatar} name=${last.from} small /><span class="clip">${plain(text || last.from)}</span>
+          </a>
+        `;
+      })}
+    <//>
+  `;
+}
+
 /** @param {{room: OpenRoom}} props */
 export function Details({ room }) {
   const now = useNow();
@@ -76,9 +96,9 @@ export function Details({ room }) {
       <${Section} title=${t('room.pending')} count=${room.pending.length}>
         ${room.pending.slice(0, MOST_ASKS).map((ask) => html`
           <a key=${ask.id} class="pending-ask" href=${roomHref(room.name, { thread: ask.thread })}>
-            <p class="clip">${ask.content}</p>
+            <p class="clip">${plain(ask.content)}</p>
             <${Court} ask=${ask} />
-            <${Timing} ask=${ask} />
+            <p class="debt-state"><${Timing} ask=${ask} /><${State} ask=${ask} /></p>
           </a>
         `)}
         ${room.pending.length > MOST_ASKS && html`
@@ -106,6 +126,7 @@ export function Details({ room }) {
           `)}
         </ul>
       <//>
+      <${Threads} room=${room} />
       ${room.info.standing === 'member' && html`<${Manage} room=${room} />`}
     </div>
   `;

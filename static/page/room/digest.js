@@ -1,12 +1,13 @@
 // What later events say about earlier ones: a message's replies, and its latest correction or retraction.
 
 /** @import { LogEvent } from '../lib/wire.js' */
-/** @typedef {{seqs: number[], names: string[], lastAt: string}} Replies */
+/** @typedef {{seqs: number[], names: string[], last: {seq: number, at: string, from: string, text: string}}} Replies */
 
 const MOST_ENTRIES = 5000;
 /** Shown as 99+. */
 const MOST_COUNTED = 100;
 const MOST_NAMES = 3;
+const PREVIEW_CHARS = 120;
 
 /**
  * @template T
@@ -37,14 +38,15 @@ export class Digest {
     }
   }
 
-  /** @param {number} thread @param {LogEvent} reply */
-  #count(thread, { seq, from, at }) {
-    const { seqs, names, lastAt } = this.replies.get(thread) ?? { seqs: [], names: [], lastAt: at };
+  /** @param {number} thread @param {LogEvent} event */
+  #count(thread, { seq, from, at, content = '', sealed }) {
+    const reply = { seq, at, from, text: sealed ? '' : content.slice(0, PREVIEW_CHARS) };
+    const { seqs, names, last } = this.replies.get(thread) ?? { seqs: [], names: [], last: reply };
     if (seqs.includes(seq)) return;
     keep(this.replies, thread, {
       seqs: [...seqs, seq].slice(0, MOST_COUNTED),
       names: [...new Set([...names, from])].slice(0, MOST_NAMES),
-      lastAt: at > lastAt ? at : lastAt,
+      last: seq > last.seq ? reply : last,
     });
   }
 

@@ -4,18 +4,21 @@ import { movedAsk } from '../asks/model.js';
 import { paced } from '../lib/pace.js';
 import { follow } from '../lib/socket.js';
 import { Store } from '../lib/store.js';
+import { Digest } from './digest.js';
 
 /** @import { LogEvent } from '../lib/wire.js' */
 
 const MOST_RECENT = 500;
 /** However fast events come, the page is drawn at most this often. */
-const BATCH_MS = 80;
+const BATCH_MS = 100;
 
 export class Feed {
   /** The newest events, with no gap up to `head`. @type {LogEvent[]} */
   #recent = [];
   /** @type {LogEvent[]} */
   #arrived = [];
+  /** Of all events that came live, or that a line has read. */
+  digest = new Digest();
   /** Set to each batch of new events. */
   batches = new Store(/** @type {LogEvent[]} */ ([]));
   /** Set whenever the floor, typing, held drafts or leases may have changed. */
@@ -50,6 +53,7 @@ export class Feed {
     if (!batch.length) return;
     this.head += batch.length;
     this.#recent = [...this.#recent, ...batch].slice(-MOST_RECENT);
+    this.digest.learn(batch);
     this.batches.set(batch);
     for (const event of batch) for (const id of event.asks ?? (event.ask ? [event.ask] : [])) movedAsk.set(id);
   }

@@ -2,14 +2,18 @@
 
 import { read } from '../lib/api.js';
 import { Store } from '../lib/store.js';
-import { Digest } from './digest.js';
 
 /** @import { LogEvent, Page } from '../lib/wire.js' */
 /** @import { Feed } from './feed.js' */
 /** @typedef {{seq: number, marked: boolean}} Target A row to scroll to: the first at or after `seq`. */
 
 const MOST_ROWS = 200;
+/** At the live end every batch is laid out anew, so fewer are kept. */
+const MOST_ROWS_FOLLOWING = 120;
 const PAGE = 60;
+/** Where threads fill the log, a page has few rows of the main line, and the next is made longer. */
+const SPARSE_ROWS = 10;
+const LONG_PAGE = 500;
 
 export class Line {
   /** @type {LogEvent[]} */
@@ -25,7 +29,8 @@ export class Line {
   target;
   /** @type {unknown} */
   error;
-  digest = new Digest();
+  /** Repeats the request that failed. @type {() => void} */
+  retry = () => {};
   /** Counts changes, for the view to watch. */
   changes = new Store(0);
 
@@ -33,8 +38,7 @@ export class Line {
   #digested = 0;
   #requests = 0;
   #busy = false;
-  /** @type {() => void} */
-  retry = () => {};
+  #sparse = false;
 
   /** @param {Feed} feed @param {number} thread 0 for the main line. */
   constructor(feed, thread) {
@@ -53,8 +57,7 @@ export class Line {
 
   /** @returns {() => void} Stops it. */
   open() {
-    return this.feed.batches.watch((batch) => {
-      this.digest.learn(batch);
+    return this.feed.batches.watch(() => {
       if (!this.loaded) return;
       this.#catchUp();
       if (this.following && this.hasLater && !this.#busy) this.showLatest();
@@ -82,10 +85,14 @@ export class Line {
 
   loadEarlier() {
     if (this.#busy || this.error || !this.hasEarlier) return;
-    this.#load({ before: this.first }, (page) => {
-      const rows = [...this.#rowsOf(page.events), ...this.rows];
-      this.first = page.events[0]?.seq ?? this.first;
-      this.hasEarlier = page.more;
+    const before = this.first;
+    this.#load({ before, limit: this.#sparse ? LONG_PAGE : PAGE }, (page) => {
+      // New rows may have moved the window on meanwhile.
+      if (before !== this.first) return;
+      const earlier = this.#rowsOf(page.events);
+      const rows = [...earlier.slice(-PAGE), ...this.rows];
+      this.first = earlier.length > PAGE ? rows[0].seq : (page.events[0]?.seq ?? before);
+      this.hasEarlier = page.more || earlier.length > PAGE;
       this.rows = rows.slice(0, MOST_ROWS);
       if (rows.length > MOST_ROWS) this.last = rows[MOST_ROWS].seq - 1;
     });
@@ -93,14 +100,16 @@ export class Line {
 
   loadLater() {
     if (this.#busy || this.error || !this.hasLater) return;
-    this.#load({ after: this.last }, (page, head) => {
-      this.#append(page.events, page.more ? page.version : Math.max(page.version, head));
+    this.#load({ after: this.last, limit: this.#sparse ? LONG_PAGE : PAGE }, (page, head) => {
+      const later = this.#rowsOf(page.events);
+      const reached = page.more ? page.version : Math.max(page.version, head);
+      this.#append(later.slice(0, PAGE), later.length > PAGE ? later[PAGE].seq - 1 : reached);
     });
   }
 
   /**
    * The main line is read with its threads, for the digest. A newer request overrules an older one.
-   * @param {{after?: number, before?: number}} range
+   * @param {{after?: number, before?: number, limit?: number}} range
    * @param {(page: Page, head: number) => void} take `head` is how far the log reached before the request.
    */
   async #load(range, take) {
@@ -108,13 +117,14 @@ export class Line {
     const { room, head } = this.feed;
     this.#busy = true;
     this.error = undefined;
-    const page = await read(room, { ...range, thread: this.thread || undefined, limit: PAGE }).catch((error) => {
+    const page = await read(room, { limit: PAGE, ...range, thread: this.thread || undefined }).catch((error) => {
       if (request === this.#requests) Object.assign(this, { error, retry: () => this.#load(range, take) });
     });
     if (request !== this.#requests) return;
     this.#busy = false;
     if (page) {
-      this.digest.learn(page.events);
+      this.feed.digest.learn(page.events);
+      this.#sparse = this.#rowsOf(page.events).length < SPARSE_ROWS;
       take(page, head);
       this.#catchUp();
     }
@@ -135,8 +145,8 @@ export class Line {
     const rows = [...this.rows, ...this.#rowsOf(events).filter(({ seq }) => seq > this.last)];
     this.last = Math.max(this.last, last);
     this.#digested = Math.max(this.#digested, last);
-    this.rows = rows.slice(-MOST_ROWS);
-    if (rows.length <= MOST_ROWS) return;
+    this.rows = rows.slice(this.following ? -MOST_ROWS_FOLLOWING : -MOST_ROWS);
+    if (this.rows.length === rows.length) return;
     this.first = this.rows[0].seq;
     this.hasEarlier = true;
   }

@@ -8,7 +8,7 @@ import { isKey, t } from '../lib/i18n.js';
 import { classes, html, memo, useState } from '../lib/preact.js';
 import { messageHref, roomHref } from '../lib/router.js';
 import { myName } from '../state/session.js';
-import { Attachments } from '../ui/attachments.js';
+import { Attachments, fileNames } from '../ui/attachments.js';
 import { Avatar } from '../ui/avatar.js';
 import { Dialog, Form } from '../ui/form.js';
 import { Icon, IconButton } from '../ui/icon.js';
@@ -55,8 +55,9 @@ function Byline({ room, event }) {
 function Words({ event, amendment }) {
   const [original, setOriginal] = useState(false);
   if (amendment?.kind === 'retraction') return html`<p class="withheld">${t('message.retracted')}</p>`;
+  const onlyFiles = !amendment && event.attachments && event.content === fileNames(event.attachments);
   return html`
-    <${Markdown} event=${amendment ?? event} />
+    ${!onlyFiles && html`<${Markdown} event=${amendment ?? event} />`}
     ${amendment && html`
       <button class="text-button faint" aria-expanded=${original} onClick=${() => setOriginal(!original)}>
         <${Icon} name="pencil" />${t('message.corrected')}
@@ -68,13 +69,13 @@ function Words({ event, amendment }) {
 }
 
 /** @param {{href: string, replies: Replies, exact: boolean}} props */
-function RepliesLink({ href, replies: { seqs, names, lastAt }, exact }) {
+function RepliesLink({ href, replies: { seqs, names, last }, exact }) {
   const shown = exact || seqs.length > 99 ? capped(seqs.length) : `${seqs.length}+`;
   return html`
     <a class="replies" href=${href}>
       ${names.map((name) => html`<${Avatar} name=${name} small />`)}
       <strong>${t('message.replies', { count: exact ? seqs.length : 0, shown })}</strong>
-      <${Ago} at=${lastAt} />
+      <${Ago} at=${last.at} />
     </a>
   `;
 }

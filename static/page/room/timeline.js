@@ -26,7 +26,7 @@ const continues = (event, before) =>
 
 /** @param {Line} line @param {{marked?: number, unreadAfter?: number, writable: boolean, admin: boolean}} options */
 function renderRows(line, { marked, unreadAfter = Infinity, writable, admin }) {
-  const { rows, digest, feed: { room } } = line;
+  const { rows, feed: { room, digest } } = line;
   const isUnread = (/** @type {LogEvent} */ { seq, from }) => seq > unreadAfter && from !== myName();
   const firstUnread = line.first <= unreadAfter + 1 && rows.find(isUnread);
 

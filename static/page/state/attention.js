@@ -35,11 +35,16 @@ function showTitle() {
 
 /** @param {Item} item */
 function notify(item) {
-  const shown = new Notification(`${item.from} · ${roomLabel(item.room)}`, { body: item.preview, tag: item.id });
-  shown.onclick = () => {
-    focus();
-    go(item.kind === 'invitation' ? '/waiting' : messageHref(item.room, item));
-  };
+  try {
+    const shown = new Notification(`${item.from} · ${roomLabel(item.room)}`, { body: item.preview, tag: item.id });
+    shown.onclick = () => {
+      focus();
+      go(item.kind === 'invitation' ? '/waiting' : messageHref(item.room, item));
+    };
+  } catch {
+    // Android grants the permission, but lets only a service worker use it.
+    notifying.set(false);
+  }
 }
 
 export function startAttention() {

@@ -16,6 +16,9 @@ const EMPTY_POLL_MS = 1500;
 /** The first page of all rooms, and of the reader's own. Absent until loaded. */
 export const rooms = new Store(/** @type {Room[] | undefined} */ (undefined));
 
+/** The hub has rooms beyond the first page. */
+export const moreRooms = new Store(false);
+
 let loads = 0;
 
 async function load() {
@@ -24,7 +27,9 @@ async function load() {
   const all = await get('/v1/rooms', { limit: PAGE });
   const mine = all.more && myName() ? (await get('/v1/rooms', { limit: PAGE, mine: true })).rooms : [];
   const byName = new Map([...all.rooms, ...mine].map((room) => [room.name, room]));
-  if (turn === loads) rooms.set([...byName.values()]);
+  if (turn !== loads) return;
+  moreRooms.set(all.more);
+  rooms.set([...byName.values()]);
 }
 
 export const refreshRooms = paced(500, () => load().catch(ignoreProblem));

@@ -9,6 +9,9 @@ import { Icon } from './icon.js';
 const PICTURES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 const MOST_PREVIEWED_BYTES = 5 << 20;
 
+/** A message needs text, so files alone are sent under their names. @param {Attachment[]} files */
+export const fileNames = (files) => files.map(({ name }) => name).join(', ');
+
 /** @param {Attachment} file */
 const hrefOf = (file) => path`/v1/attachments/${file.id}`;
 

@@ -2,8 +2,9 @@
 
 import { t } from '../lib/i18n.js';
 import { classes, html, useLayoutEffect, useRef, useState } from '../lib/preact.js';
-import { splitAround } from '../lib/terms.js';
+import { splitAround } from '../lib/text.js';
 import { myName } from '../state/session.js';
+import grammars from '../vendor/grammars.js';
 import { Icon } from './icon.js';
 
 /** @import { LogEvent } from '../lib/wire.js' */
@@ -30,14 +31,24 @@ function markMentions(root, mentions) {
   }
 }
 
+/** Fetches the highlighter and one grammar, the first time that each is needed. @param {string} language */
+async function loadHighlighter(language) {
+  const [{ default: hljs }, grammar] = await Promise.all([
+    import('../vendor/highlight.js'),
+    import(`../vendor/grammars/${language}.js`),
+  ]);
+  if (!hljs.getLanguage(language)) hljs.registerLanguage(language, grammar.default);
+  return hljs;
+}
+
 /** @param {Element} code */
 async function highlight(code) {
-  const language = code.className.replace('language-', '');
+  const language = grammars.get(code.className.replace('language-', '').toLowerCase());
   const source = code.textContent ?? '';
-  if (source.length > MOST_HIGHLIGHTED_CHARS) return;
+  if (!language || source.length > MOST_HIGHLIGHTED_CHARS) return;
   // Without the highlighter the code is still there to read.
-  const hljs = (await import('../vendor/highlight.js').catch(() => undefined))?.default;
-  if (hljs?.getLanguage(language)) code.innerHTML = hljs.highlight(source, { language, ignoreIllegals: true }).value;
+  const hljs = await loadHighlighter(language).catch(() => undefined);
+  if (hljs) code.innerHTML = hljs.highlight(source, { language, ignoreIllegals: true }).value;
 }
 
 /** @param {HTMLElement} root @param {LogEvent} event */

@@ -1,15 +1,19 @@
 // /rooms: every room that the reader may see. ?new opens the form for another.
 
+import { get, withQuery } from '../lib/api.js';
+import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
 import { html, useEffect, useState } from '../lib/preact.js';
 import { go, roomHref } from '../lib/router.js';
 import { useStore } from '../lib/store.js';
 import { View } from '../shell/view.js';
-import { changeRooms, isChannel, join, refreshRooms, roomIcon, rooms, roomTitle } from '../state/rooms.js';
+import {
+  changeRooms, findRoom, isChannel, join, moreRooms, refreshRooms, roomIcon, rooms, roomTitle,
+} from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Choice, Dialog, Field, Form } from '../ui/form.js';
 import { Icon } from '../ui/icon.js';
-import { Section } from '../ui/parts.js';
+import { Failure, Section } from '../ui/parts.js';
 import { attempt } from '../ui/toast.js';
 import { Connect, Welcome } from './welcome.js';
 
@@ -57,15 +61,30 @@ const Rooms = ({ title, list }) => html`
   <//>
 `;
 
+/** A hub with very many rooms lists them a page at a time. @param {{after?: string}} props */
+function Paged({ after }) {
+  /** @type {{value?: {rooms: Room[], more: boolean}, error?: unknown}} */
+  const { value, error } = useLoad(() => get('/v1/rooms', { after }), [after]);
+  if (!value) return html`<${Failure} error=${error} />`;
+  return html`
+    <${Rooms} title=${t('rooms.active')} list=${value.rooms.map((room) => findRoom(room.name) ?? room)} />
+    ${value.more && html`
+      <a class="button" href=${withQuery('/rooms', { after: value.rooms.at(-1)?.name })}>${t('rooms.more')}</a>
+    `}
+  `;
+}
+
 /** @param {{address: URL}} props */
 export default function Directory({ address }) {
   const all = useStore(rooms);
+  const paged = useStore(moreRooms);
   useEffect(() => void refreshRooms(), []);
   const tools = myName() && html`<a class="button" href="/rooms?new"><${Icon} name="plus" />${t('rooms.create')}</a>`;
   return html`
     <${View} title=${t('rooms.title')} icon="layout-grid" tools=${tools}>
       ${all?.length === 0 && html`<${Welcome} />`}
-      ${all && all.length > 0 && html`
+      ${paged && html`<${Paged} after=${address.searchParams.get('after') ?? undefined} />`}
+      ${!paged && all && all.length > 0 && html`
         <${Rooms} title=${t('rooms.active')} list=${all.filter((room) => !room.archived)} />
         <${Rooms} title=${t('rooms.archived')} list=${all.filter((room) => room.archived)} />
         <${Section} title=${t('connect.title')}><${Connect} /><//>

@@ -10,6 +10,7 @@ import { t } from '../lib/i18n.js';
 import { html, useEffect } from '../lib/preact.js';
 import { go, roomHref } from '../lib/router.js';
 import { inboxHints } from '../lib/socket.js';
+import { plain } from '../lib/text.js';
 import { View } from '../shell/view.js';
 import { learnHumansOf } from '../state/people.js';
 import { roomLabel } from '../state/rooms.js';
@@ -31,7 +32,7 @@ const Table = ({ asks }) => html`
       ${asks.map((ask) => html`
         <tr key=${ask.id}>
           <td>
-            <a class="clip" href=${roomHref(ask.room, { thread: ask.thread })}>${ask.content ?? ask.id}</a>
+            <a class="clip" href=${roomHref(ask.room, { thread: ask.thread })}>${plain(ask.content)}</a>
             <small>${roomLabel(ask.room)}</small>
           </td>
           <td><${Court} ask=${ask} /></td>

@@ -6,7 +6,8 @@ import { ignoreProblem, read, withQuery } from '../lib/api.js';
 import { useMedia } from '../lib/hooks.js';
 import { explain, t } from '../lib/i18n.js';
 import { isEscape } from '../lib/keys.js';
-import { classes, html, useEffect, useLayoutEffect, useState } from '../lib/preact.js';
+import { paced } from '../lib/pace.js';
+import { classes, html, useEffect, useLayoutEffect, useMemo, useState } from '../lib/preact.js';
 import { go, roomHref } from '../lib/router.js';
 import { connection } from '../lib/socket.js';
 import { useStore } from '../lib/store.js';
@@ -27,6 +28,7 @@ import { attempt } from '../ui/toast.js';
 /** @import { OpenRoom } from '../room/use-room.js' */
 
 const MOST_HOLDERS = 3;
+const REOPEN_GAP_MS = 1000;
 
 /** @param {URL} address @param {string} name */
 function seqIn(address, name) {
@@ -136,11 +138,11 @@ function Opening({ name, address }) {
   }
 
   /** The hub ends a subscription when the reader leaves or is removed. A public room can still be watched. */
-  function reopen() {
+  const reopen = useMemo(() => paced(REOPEN_GAP_MS, () => {
     refreshRooms();
     setState({});
-    open();
-  }
+    return open();
+  }), []);
 
   useLayoutEffect(() => void open(), []);
   useLayoutEffect(() => state.feed?.open(reopen), [state.feed]);

@@ -6,7 +6,7 @@ import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
 import { html, useLayoutEffect, useRef, useState } from '../lib/preact.js';
 import { go, messageHref } from '../lib/router.js';
-import { splitAround } from '../lib/terms.js';
+import { plain, splitAround } from '../lib/text.js';
 import { View } from '../shell/view.js';
 import { roomLabel } from '../state/rooms.js';
 import { Avatar } from '../ui/avatar.js';
@@ -20,7 +20,7 @@ import { RoomSelect } from '../ui/room-select.js';
 
 /** @param {{room: string, event: LogEvent, terms: string[]}} props */
 function Result({ room, event, terms }) {
-  const parts = splitAround(event.sealed ? t('message.sealed') : (event.content ?? ''), terms);
+  const parts = splitAround(event.sealed ? t('message.sealed') : plain(event.content), terms);
   return html`
     <li>
       <${Avatar} name=${event.from} kind=${event.from_kind} />

@@ -8,6 +8,7 @@ import { isKey, t } from '../lib/i18n.js';
 import { html, useEffect } from '../lib/preact.js';
 import { go, messageHref, roomHref } from '../lib/router.js';
 import { useStore } from '../lib/store.js';
+import { plain } from '../lib/text.js';
 import { Digest } from '../room/digest.js';
 import { View } from '../shell/view.js';
 import { acknowledge, countWaiting, dismiss, refreshInbox, waiting } from '../state/inbox.js';
@@ -42,7 +43,9 @@ function AskCard({ ask, dismissible }) {
     <article class="ask">
       <div class="question">
         <p class="source">
-          <a href=${roomHref(ask.room, { thread: ask.thread })}>${roomLabel(ask.room)}</a><${Ago} at=${ask.asked_at} />
+          <a href=${roomHref(ask.room, { at: ask.thread })}>${roomLabel(ask.room)}</a>
+          <${Ago} at=${ask.asked_at} />
+          <a class="onward" href=${roomHref(ask.room, { thread: ask.thread })}>${t('waiting.thread')}</a>
         </p>
         ${retracted
           ? html`<p class="withheld">${t('message.retracted')}</p>`
@@ -52,7 +55,6 @@ function AskCard({ ask, dismissible }) {
       </div>
       <${Debt} id=${ask.id} listed=${ask}>
         ${dismissible && html`<button class="button" onClick=${() => dismiss(ask)}>${t('waiting.dismiss')}</button>`}
-        <a class="button quiet" href=${roomHref(ask.room, { thread: ask.thread })}>${t('waiting.thread')}</a>
       <//>
     </article>
   `;
@@ -88,7 +90,7 @@ function News({ item }) {
         <p class="source">
           <strong>${item.from}</strong>${t(isKey(key) ? key : 'item.other', { room: roomLabel(item.room) })}
         </p>
-        <p class="excerpt">${item.preview}</p>
+        <p class="excerpt">${plain(item.preview)}</p>
       </a>
       <${IconButton} icon="check" label=${t('waiting.done')} onClick=${attempt(() => acknowledge([item]))} />
     </li>
@@ -98,7 +100,7 @@ function News({ item }) {
 /** @param {{ask: Ask}} props */
 const Awaited = ({ ask }) => html`
   <li class="wraps">
-    <a class="grow clip" href=${roomHref(ask.room, { thread: ask.thread })}>${ask.content}</a>
+    <a class="grow clip" href=${roomHref(ask.room, { thread: ask.thread })}>${plain(ask.content)}</a>
     <${Court} ask=${ask} />
     <${Timing} ask=${ask} />
   </li>

@@ -26,7 +26,7 @@ test('a deadline passes: the ball returns, and I ask again', async ({ page, agen
   await form.getByLabel('Question').fill('Is it safe?');
   await form.getByLabel(agent.name).check();
   await form.getByLabel('Other').check();
-  await form.getByLabel('Deadline').fill('2s');
+  await form.getByLabel('Deadline').fill('1s');
   await form.getByRole('button', { name: 'Pass the ball' }).click();
 
   await expect(log.getByText('Expired')).toBeVisible();

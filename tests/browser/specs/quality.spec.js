@@ -6,9 +6,11 @@ import { expect, partsOf, test } from '../support/fixtures.js';
 import { playTeam } from '../support/team.js';
 
 const FIRST_LOAD_BYTES = 150_000;
+/** What a change of width and colours can break. */
+const RULES_OF_LOOKS = ['color-contrast', 'button-name', 'link-name', 'scrollable-region-focusable'];
 
-async function expectSound(page) {
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+async function expectSound(page, runOnly) {
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'], runOnly });
   const { violations } = await axe.analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   expect.soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), page.url()).toEqual([]);
@@ -31,7 +33,7 @@ test('every view is accessible and fits, wide and light, and narrow and dark', a
     await expectSound(page);
     await page.setViewportSize({ width: 360, height: 740 });
     await page.emulateMedia({ colorScheme: 'dark' });
-    await expectSound(page);
+    await expectSound(page, RULES_OF_LOOKS);
   }
 
   const link = await hub.adminLink;
@@ -71,15 +73,16 @@ test('the first load is small, and the highlighter waits for code', async ({ pag
   await page.goto(`/rooms/${room}`);
   const { texts } = partsOf(page);
   await expect(texts).toHaveCount(1);
-  const entries = await page.evaluate(() => performance.getEntries().map((entry) => entry.toJSON()));
-  const loaded = entries.filter(({ transferSize }) => transferSize);
-  const names = loaded.map(({ name }) => name).join();
+  const loaded = () => page.evaluate(() => performance.getEntries().map((entry) => entry.toJSON()));
+  const names = (await loaded()).map(({ name }) => name).join();
   expect(names).toContain('views/room.js');
   expect(names).not.toMatch(/highlight|zh\.js|settings/);
-  expect(loaded.reduce((bytes, { transferSize }) => bytes + transferSize, 0)).toBeLessThan(FIRST_LOAD_BYTES);
 
   await agent.say(room, '```rust\nfn main() {}\n```');
   await expect(texts.locator('.hljs-keyword')).toHaveText('fn');
+  const bytes = (await loaded()).reduce((sum, { transferSize = 0 }) => sum + transferSize, 0);
+  expect(bytes).toBeGreaterThan(0);
+  expect(bytes).toBeLessThan(FIRST_LOAD_BYTES);
 });
 
 test('both languages have the same keys, and take the same values', async () => {

@@ -127,6 +127,21 @@ test('the scroll stays put while messages arrive, rows grow and pages load', asy
   expect((await seqsIn(log)).length).toBeLessThanOrEqual(MOST_ROWS);
 });
 
+test('a thread that fills the log hides nothing of the main line', async ({ page, agent, room }) => {
+  await agent.flood(room, 150);
+  await agent.flood(room, 600, { thread: 151, text: (number) => `reply ${number}` });
+  await page.goto(`/rooms/${room}`);
+  const { log, message, details, thread } = partsOf(page);
+  await expect(message('message 150')).toContainText('99+ replies');
+  await expect(async () => {
+    await log.evaluate((box) => box.scrollTo(0, 0));
+    expect(await seqsIn(log)).toEqual(range(1, 151));
+  }).toPass({ intervals: [50] });
+
+  await details.getByRole('link', { name: 'reply 600' }).click();
+  await expect(thread.getByText('reply 600')).toBeInViewport();
+});
+
 test('a room opens at the first unread, and reading moves the mark', async ({ page, agent, me, room }) => {
   await agent.flood(room, 100);
   await me.post('/v1/inbox/ack', { rooms: { [room]: await me.head(room) } });

@@ -106,11 +106,12 @@ class Participant {
   }
 
   /** Sends `count` numbered messages from `first` on, many at a time. Nobody else may speak meanwhile. */
-  async flood(room, count, { first = 1, text = (number) => `message ${number}` } = {}) {
+  async flood(room, count, { first = 1, thread, text = (number) => `message ${number}` } = {}) {
     const seen = await this.head(room);
     const socket = await this.socket();
     let sent = 0;
-    const sendNext = () => socket.send(JSON.stringify({ op: 'send', room, seen, content: text(first + sent++) }));
+    const send = { op: 'send', room, seen, thread };
+    const sendNext = () => socket.send(JSON.stringify({ ...send, content: text(first + sent++) }));
     await new Promise((done, failed) => {
       let committed = 0;
       socket.on('message', (data) => {

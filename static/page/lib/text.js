@@ -10,3 +10,7 @@ export function splitAround(text, terms, { whole = false } = {}) {
   const any = longestFirst.map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
   return text.split(new RegExp(whole ? `(?<!\\w)(${any})(?![\\w-])` : `(${any})`, 'i'));
 }
+
+/** For a one-line preview: drops the Markdown marks that are mere noise there. @param {string} [markdown] */
+export const plain = (markdown = '') =>
+  markdown.replace(/^```\w*$/gm, '').replace(/`([^`\n]+)`|\*\*([^*\n]+)\*\*/g, '$1$2');
