@@ -16,6 +16,8 @@ use crate::{
     doors::{self, Front, Guard},
     ledger::{Ledger, cluster},
     ops::{self, Hub, Policy, Registration},
+    rules::Deadline,
+    wire::Time,
 };
 
 /// File descriptors kept free for the database, the logs and refusing connections.
@@ -88,6 +90,15 @@ pub struct Options {
     #[arg(long, env = "PLENUM_WEBHOOK_ALLOW", value_name = "NETWORK", value_delimiter = ',')]
     #[arg(value_parser = crate::rules::address::parse_network)]
     webhook_allow: Vec<ipnet::IpNet>,
+    /// How long a token from `start` or `poll` lasts
+    #[arg(long, env = "PLENUM_TOKEN_LIFETIME", default_value = "24h", value_name = "SPAN", value_parser = millis)]
+    token_lifetime: i64,
+    /// For tests: how long a send key lasts.
+    #[arg(long, hide = true, default_value = "30m", value_parser = millis)]
+    send_key_lifetime: i64,
+    /// For tests: how long a confirm link lasts.
+    #[arg(long, hide = true, default_value = "15m", value_parser = millis)]
+    confirm_lifetime: i64,
     /// For tests: how long an actor may be unused.
     #[arg(long, hide = true, default_value_t = 60_000)]
     idle_millis: u64,
@@ -106,6 +117,14 @@ fn host_name(given: &str) -> Result<String, &'static str> {
     let url = url::Url::parse(&if given.contains("://") { given.to_owned() } else { format!("http://{given}") }).ok();
     let name = url.as_ref().and_then(url::Url::host_str).filter(|name| !name.contains('*'));
     Ok(name.ok_or("give a whole host name, such as hub.example.com")?.trim_end_matches('.').to_owned())
+}
+
+fn millis(given: &str) -> Result<i64, &'static str> {
+    let is_usable = Deadline::from_now("span", given, Time::now()).is_ok();
+    match Deadline::parse("span", given) {
+        Ok(Deadline::InMillis(millis)) if is_usable => Ok(millis),
+        _ => Err("give a span of up to ten years, such as 90s, 12h or 7 days"),
+    }
 }
 
 fn origin(given: &str) -> Result<url::Url, &'static str> {
@@ -151,7 +170,14 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
 
     let courier = Courier::start(ledger.clone(), options.webhook_allow).await?;
     let actors = Actors::start(ledger.clone(), courier, Duration::from_millis(options.idle_millis));
-    let policy = Policy { registration, sign_up: options.sign_up, requests_per_sec: options.rate_limit };
+    let policy = Policy {
+        registration,
+        sign_up: options.sign_up,
+        requests_per_sec: options.rate_limit,
+        token_millis: options.token_lifetime,
+        send_key_millis: options.send_key_lifetime,
+        confirm_millis: options.confirm_lifetime,
+    };
     let hub = Hub::start(ledger.clone(), actors, policy).await?;
     let public_origin = options.public_url.as_ref().map(|url| url.origin().ascii_serialization());
     let origin = public_origin.clone().unwrap_or_else(|| format!("http://{address}"));

@@ -74,6 +74,7 @@ impl Failure {
     fn local(exit: Exit, status: u16, code: &str, title: &str, detail: String) -> Self {
         let (type_uri, title, code) = (format!("urn:plenum:problem:{code}"), title.into(), code.into());
         let problem = Problem {
+            next_request: None,
             type_uri,
             title,
             status,

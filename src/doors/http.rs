@@ -103,7 +103,7 @@ pub fn arrival(request: &HttpRequest) -> Arrival {
     request.app_data::<web::Data<Guard>>().expect("every door has the guard").front.arrival(request)
 }
 
-async fn read_body(request: &HttpRequest, body: web::Payload) -> Result<web::Bytes, Refusal> {
+pub async fn read_body(request: &HttpRequest, body: web::Payload) -> Result<web::Bytes, Refusal> {
     let too_large = || Code::TooLarge.because(format!("A request's body is at most {MOST_INPUT_BYTES} bytes."));
     let declared = request.headers().get(header::CONTENT_LENGTH).and_then(|value| value.to_str().ok()?.parse().ok());
     if declared.is_some_and(|bytes: usize| bytes > MOST_INPUT_BYTES) {
@@ -145,14 +145,18 @@ fn unescape(text: &str) -> Result<String, Refusal> {
 }
 
 pub fn problem_response(problem: &Problem) -> HttpResponse {
-    let mut response = json_response(problem.status, "application/problem+json");
+    refusal_response(problem, "application/problem+json").json(problem)
+}
+
+pub fn refusal_response(problem: &Problem, content_type: &'static str) -> actix_web::HttpResponseBuilder {
+    let mut response = json_response(problem.status, content_type);
     if let Some(secs) = problem.retry_after_secs {
         response.insert_header((header::RETRY_AFTER, secs));
     }
-    if problem.is(Code::Unauthenticated) {
+    if problem.status == 401 {
         response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
     }
-    response.json(problem)
+    response
 }
 
 pub fn json_response(status: u16, content_type: &'static str) -> actix_web::HttpResponseBuilder {

@@ -2,6 +2,7 @@
 
 mod actions;
 mod attachments;
+mod connect;
 mod cookie;
 mod guard;
 mod guide;
@@ -33,6 +34,7 @@ pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Se
             .configure(attachments::routes)
             .route("/healthz", web::to(async || HttpResponse::Ok().content_type("text/plain").body("ok\n")))
             .configure(guide::routes)
+            .configure(connect::routes)
             .configure(mcp::routes)
             .route(ws::PATH, web::get().to(ws::upgrade))
             .default_service(web::to(http::serve))

@@ -5,11 +5,12 @@
 use std::{cell::RefCell, rc::Rc, sync::Arc, time::Duration};
 
 use serde_json::{Value, json};
-use tokio::sync::{Mutex, Semaphore, oneshot};
+use tokio::sync::{Mutex, Semaphore, SemaphorePermit, oneshot};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{
     actions::render_actions,
+    connect,
     outbox::{Outbox, Outgoing},
 };
 use crate::{
@@ -109,7 +110,7 @@ impl Session {
         None
     }
 
-    async fn run(self: &Rc<Self>, id: &str, name: &str, mut call: Call, input: Input) -> Result<(), Refusal> {
+    async fn run(self: &Rc<Self>, id: &str, name: &str, mut call: Call, mut input: Input) -> Result<(), Refusal> {
         let subscription = |room: &str| Ok(json!(Subscription { room: room.to_owned() }).to_string());
         match name {
             Subscribe::NAME => {
@@ -123,18 +124,32 @@ impl Session {
                 let room = self.forget(&names::key(&given)).unwrap_or(given);
                 self.outbox.send(reply_frame(id, subscription(&room))).await;
             }
+            connect::NAME => {
+                let needs_body = || Code::MissingField.because("`connect` needs `request`, a body for the plaza.");
+                let body = Input::parse(input.take_json("request").ok_or_else(needs_body)?.get().as_bytes())?;
+                let _place = self.place(body.has("wait"), READ_WEIGHT).await?;
+                let frame = match connect::run(call, body).await {
+                    Ok(data) => format!(r#"{{"id":{id},"ok":true,"data":{data}}}"#),
+                    Err(refusal) => format!(r#"{{"id":{id},"ok":false,"error":{}}}"#, connect::error(&refusal)),
+                };
+                self.outbox.send(frame).await;
+            }
             _ => {
                 let operation = find_operation(name, &input)?;
                 let weight = if operation.route.method == "GET" { READ_WEIGHT } else { 1 };
-                let _place = match input.has("wait") {
-                    true => Ok(self.waits.try_acquire().map_err(|_| too_many_waits())?),
-                    false => self.running.acquire_many(weight).await,
-                };
+                let _place = self.place(input.has("wait"), weight).await?;
                 let reply = operation.run(call, input).await?;
                 self.outbox.send(reply_frame(id, Ok(reply.json))).await;
             }
         }
         Ok(())
+    }
+
+    async fn place(&self, waits: bool, weight: u32) -> Result<Option<SemaphorePermit<'_>>, Refusal> {
+        match waits {
+            true => self.waits.try_acquire().map(Some).map_err(|_| too_many_waits()),
+            false => Ok(self.running.acquire_many(weight).await.ok()),
+        }
     }
 
     /// A second subscription to a room takes the place of the first.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sqlx::{PgConnection, Postgres, QueryBuilder, types::Json};
 
 use crate::{
@@ -40,6 +40,7 @@ pub async fn commit(connection: &mut PgConnection, chains: &[Chain<'_>]) -> sqlx
     append_events(&mut sql, &shares);
     record_keys(&mut sql, &shares);
     add_items(&mut sql, &shares);
+    count_replies(&mut sql, &shares);
     upsert(
         &mut sql,
         "members",
@@ -123,18 +124,20 @@ fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Share]) 
                 WHERE (k.room, k.author, k.key) = (guess.room, guess.author, guess.key) LIMIT 1) found), ",
         );
     }
-    let ends: Vec<_> =
-        chains.iter().map(|chain| (chain[0].expected, &chain[chain.len() - 1], new_topic(chain))).collect();
+    let ends: Vec<_> = chains
+        .iter()
+        .map(|chain| (chain[0].expected, &chain[chain.len() - 1], new_topic(chain), new_visibility(chain)))
+        .collect();
     sql.push(
         "won AS (UPDATE rooms SET revision = s.revision, head = s.head, any_who = s.any_who, any_seq = s.any_seq,
             any_other = s.any_other, main_who = s.main_who, main_seq = s.main_seq, main_other = s.main_other,
             agent_streak = s.agent_streak, drafts_made = s.drafts_made, asks_made = s.asks_made,
-            leases_made = s.leases_made, archived = s.archived, topic = nullif(coalesce(s.topic, rooms.topic), '') FROM ",
+            leases_made = s.leases_made, archived = s.archived, visibility = coalesce(s.visibility, rooms.visibility), topic = nullif(coalesce(s.topic, rooms.topic), '') FROM ",
     );
     unnest!(
         sql,
         ends,
-        |(expected, last, topic)| last.room,
+        |(expected, last, topic, visibility)| last.room,
         *expected,
         last.revision,
         last.tally.head,
@@ -150,10 +153,11 @@ fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Share]) 
         last.tally.leases_made,
         last.tally.archived,
         *topic,
+        *visibility,
     );
     sql.push(
         " AS s (id, expected, revision, head, any_who, any_seq, any_other, main_who, main_seq, main_other,
-            agent_streak, drafts_made, asks_made, leases_made, archived, topic)
+            agent_streak, drafts_made, asks_made, leases_made, archived, topic, visibility)
             WHERE rooms.id = s.id AND rooms.revision = s.expected",
     );
     if !guesses.is_empty() {
@@ -166,6 +170,29 @@ fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Share]) 
 fn new_topic(chain: Chain<'_>) -> Option<&str> {
     let mut events = chain.iter().flat_map(|share| &share.changes.entries).map(|entry| &entry.event);
     events.rfind(|event| event.kind == EventKind::Topic).map(|event| event.topic.as_deref().unwrap_or_default())
+}
+
+fn new_visibility(chain: Chain<'_>) -> Option<&'static str> {
+    chain.iter().flat_map(|share| &share.changes.entries).rev().find_map(|entry| match entry.event.kind {
+        EventKind::Hide => Some("private"),
+        EventKind::Unhide => Some("public"),
+        _ => None,
+    })
+}
+
+fn count_replies(sql: &mut Statement, shares: &[&Share]) {
+    let mut counts = BTreeMap::new();
+    for replier in shares.iter().filter_map(|share| Some((share.room, share.changes.replier?))) {
+        *counts.entry(replier).or_insert(0) += 1;
+    }
+    let rows = counts.into_iter().map(|((room, who), replies)| json!({"room": room, "who": who, "replies": replies}));
+    upsert(
+        sql,
+        "reply_counts",
+        rows.collect(),
+        "*",
+        "(who, room) DO UPDATE SET replies = reply_counts.replies + excluded.replies",
+    );
 }
 
 fn append_events(sql: &mut Statement, shares: &[&Share]) {

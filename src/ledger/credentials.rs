@@ -29,7 +29,14 @@ impl SecretHash {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TokenKind {
+    /// From `register`. It lasts until its device is revoked.
     Agent,
+    /// From `start` or `poll`. It expires.
+    Visitor,
+    /// An agent's, to act in its owner's name under one grant.
+    Account,
+    /// It only collects mail.
+    Receive,
     Overseer,
     /// A human's, in a browser's cookie.
     Session,
@@ -42,11 +49,13 @@ pub struct NewToken<'a> {
     pub kind: TokenKind,
     pub expires_at: Option<Time>,
     pub label: Option<&'a str>,
+    pub device: Option<i64>,
+    pub grant: Option<i64>,
 }
 
 impl NewToken<'_> {
     pub fn new(secret: &str, kind: TokenKind, expires_at: Option<Time>) -> Self {
-        Self { hash: SecretHash::of(secret), kind, expires_at, label: None }
+        Self { hash: SecretHash::of(secret), kind, expires_at, label: None, device: None, grant: None }
     }
 
     /// Returns its id.
@@ -54,8 +63,8 @@ impl NewToken<'_> {
         query_scalar(
             "WITH surplus AS (DELETE FROM tokens WHERE (who, kind) = ($2, $3) AND id <= (
                 SELECT id FROM tokens WHERE (who, kind) = ($2, $3) ORDER BY id DESC OFFSET $6 - 1 LIMIT 1))
-             INSERT INTO tokens (hash, who, kind, expires_at, label) VALUES ($1, $2, $3, $4::timestamptz, $5)
-             RETURNING id",
+             INSERT INTO tokens (hash, who, kind, expires_at, label, device, grant_id)
+             VALUES ($1, $2, $3, $4::timestamptz, $5, $7, $8) RETURNING id",
         )
         .bind(self.hash)
         .bind(who)
@@ -63,6 +72,8 @@ impl NewToken<'_> {
         .bind(self.expires_at.map(|at| at.to_string()))
         .bind(self.label)
         .bind(MOST_TOKENS)
+        .bind(self.device)
+        .bind(self.grant)
         .fetch_one(database)
         .await
         .map_err(failed)
@@ -77,6 +88,24 @@ pub struct Credential {
     pub person: Option<Arc<Person>>,
     pub admin: bool,
     pub expires_at: Option<Time>,
+    pub device: Option<i64>,
+    pub bar: Option<Bar>,
+    pub grant_ends: Option<Time>,
+    /// Its holder has blocked someone, or is blocked.
+    pub has_blocks: bool,
+    /// Until when its holder has said that it will keep coming back.
+    pub returns_until: Option<Time>,
+}
+
+/// Why a token that has not expired is refused.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Bar {
+    Stopped,
+    SuspendedByAdmin,
+    SuspendedByOwner,
+    GrantRevoked,
+    MasterStop,
 }
 
 /// How far [`Ledger::access_changes`] has read.
@@ -85,13 +114,7 @@ pub struct Snapshot(Option<String>);
 
 impl Ledger {
     pub async fn credential(&self, token: SecretHash) -> Result<Option<Credential>, Refusal> {
-        let query = query_scalar(
-            "SELECT jsonb_build_object('kind', t.kind, 'expires_at', t.expires_at, 'admin', h.admin IS TRUE,
-                'person', CASE WHEN p.id IS NOT NULL THEN
-                    jsonb_build_object('id', p.id, 'name', p.name, 'kind', p.kind) END)
-             FROM tokens t LEFT JOIN participants p ON p.id = t.who LEFT JOIN humans h ON h.who = t.who
-             WHERE hash = $1",
-        );
+        let query = query_scalar(include_str!("credential.sql"));
         Ok(self.json_rows(query.bind(token)).await?.pop())
     }
 

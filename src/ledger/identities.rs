@@ -1,9 +1,10 @@
-//! Making and finding participants.
+//! Making and finding participants, and the devices by which an agent recovers its identity.
 
-use sqlx::query_scalar;
+use serde::Deserialize;
+use sqlx::{PgConnection, query_scalar, types::Json};
 use uuid::Uuid;
 
-use super::{Ledger, NewToken, SecretHash, failed};
+use super::{Ledger, NewToken, SecretHash, SelfReport, StoredCommission, failed};
 use crate::{
     rules::{Person, PersonId, names},
     wire::{Code, Refusal},
@@ -11,11 +12,33 @@ use crate::{
 
 pub struct NewAgent<'a> {
     pub name: &'a str,
-    pub about: Option<&'a str>,
+    pub said: &'a SelfReport,
+    pub commission: Option<&'a StoredCommission>,
+    pub challenge: Option<&'a str>,
     pub device_secret: SecretHash,
-    pub token: NewToken<'a>,
     /// The code to spend, where registration takes one.
     pub invite: Option<SecretHash>,
+}
+
+/// A device, and the agent that it is of.
+#[derive(Deserialize)]
+pub struct Device {
+    pub id: i64,
+    pub state: DeviceState,
+    pub who: PersonId,
+    pub public_id: Uuid,
+    pub name: String,
+    pub challenge: Option<String>,
+    pub stopped: bool,
+    pub suspended: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DeviceState {
+    Pending,
+    Approved,
+    Revoked,
 }
 
 #[derive(sqlx::FromRow)]
@@ -25,31 +48,27 @@ pub struct Profile {
     pub status: Option<String>,
 }
 
-impl Ledger {
-    /// Makes the agent, or finds the one that this device made before, and gives it the token.
-    pub async fn register(&self, agent: NewAgent<'_>) -> Result<(Uuid, String), Refusal> {
-        let name_key = names::key(agent.name);
-        let mut transaction = self.pool.begin().await.map_err(failed)?;
-        let inserted = sqlx::query(
-            "INSERT INTO participants (name, name_key, kind, about, secret_hash) VALUES ($1, $2, 'agent', $3, $4)
-             ON CONFLICT DO NOTHING",
-        )
-        .bind(agent.name)
-        .bind(&name_key)
-        .bind(agent.about)
-        .bind(agent.device_secret)
-        .execute(&mut *transaction)
-        .await
-        .map_err(failed)?;
-        let owner: Option<(PersonId, Uuid, String)> =
-            sqlx::query_as("SELECT id, public_id, name FROM participants WHERE secret_hash = $1")
-                .bind(agent.device_secret)
-                .fetch_optional(&mut *transaction)
-                .await
-                .map_err(failed)?;
+async fn device(secret: SecretHash, database: &mut PgConnection) -> Result<Option<Device>, Refusal> {
+    let query = query_scalar(
+        "SELECT json_build_object('id', d.id, 'state', state, 'who', who, 'public_id', public_id, 'name', name,
+            'challenge', challenge, 'stopped', stopped, 'suspended', suspended_by_admin OR suspended_by_owner)
+         FROM devices d JOIN participants p ON p.id = d.who WHERE secret_hash = $1",
+    );
+    let found: Option<Json<Device>> = query.bind(secret).fetch_optional(database).await.map_err(failed)?;
+    Ok(found.map(|found| found.0))
+}
 
-        let is_retry = inserted.rows_affected() == 0 && owner.is_some();
-        if let Some(code) = agent.invite.filter(|_| !is_retry) {
+impl Ledger {
+    /// Makes the agent, or finds the one that this device made before. None if the name is taken.
+    pub async fn register(&self, agent: NewAgent<'_>) -> Result<Option<Device>, Refusal> {
+        let mut transaction = self.pool.begin().await.map_err(failed)?;
+        // Retries of one request take turns, so the later one finds what the earlier made.
+        let turn = sqlx::query("SELECT pg_advisory_xact_lock(hashtextextended($1::bytea::text, 0))");
+        turn.bind(agent.device_secret).execute(&mut *transaction).await.map_err(failed)?;
+        if let Some(earlier) = device(agent.device_secret, &mut transaction).await? {
+            return Ok(Some(earlier));
+        }
+        if let Some(code) = agent.invite {
             let spend =
                 sqlx::query("UPDATE invite_codes SET uses_left = uses_left - 1 WHERE hash = $1 AND uses_left > 0");
             if spend.bind(code).execute(&mut *transaction).await.map_err(failed)?.rows_affected() == 0 {
@@ -58,20 +77,43 @@ impl Ledger {
                 ));
             }
         }
-        let Some((id, public_id, name)) = owner else {
-            return Err(names::taken(agent.name));
-        };
-        if names::key(&name) != name_key {
-            return Err(Code::KeyReused.because("This `device_secret` belongs to another name. Make a new random one."));
-        }
-        agent.token.give(id, &mut transaction).await?;
+        let made: Option<PersonId> = query_scalar(
+            "WITH made AS (INSERT INTO participants (name, name_key, kind, about, profile, commission, challenge)
+                VALUES ($1, $2, 'agent', $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING id)
+             INSERT INTO devices (who, secret_hash) SELECT id, $7 FROM made RETURNING who",
+        )
+        .bind(agent.name)
+        .bind(names::key(agent.name))
+        .bind(&agent.said.profile.about)
+        .bind(Json(agent.said))
+        .bind(agent.commission.map(Json))
+        .bind(agent.challenge)
+        .bind(agent.device_secret)
+        .fetch_optional(&mut *transaction)
+        .await
+        .map_err(failed)?;
+        let Some(who) = made else { return Ok(None) };
+        agent.said.store(who, agent.name, &mut transaction).await?;
+        let made = device(agent.device_secret, &mut transaction).await?;
         transaction.commit().await.map_err(failed)?;
-        Ok((public_id, name))
+        Ok(made)
+    }
+
+    pub async fn device(&self, secret: SecretHash) -> Result<Option<Device>, Refusal> {
+        device(secret, &mut *self.pool.acquire().await.map_err(failed)?).await
+    }
+
+    pub async fn give_to_device(&self, device: &Device, token: NewToken<'_>) -> Result<(), Refusal> {
+        let mut transaction = self.pool.begin().await.map_err(failed)?;
+        NewToken { device: Some(device.id), ..token }.give(device.who, &mut transaction).await?;
+        let polled = sqlx::query("UPDATE devices SET polled_at = now() WHERE id = $1").bind(device.id);
+        polled.execute(&mut *transaction).await.map_err(failed)?;
+        transaction.commit().await.map_err(failed)
     }
 
     pub async fn add_invite_code(&self, code: SecretHash, uses: i32) -> Result<(), Refusal> {
-        let query = sqlx::query("INSERT INTO invite_codes (hash, uses_left) VALUES ($1, $2)").bind(code).bind(uses);
-        query.execute(&self.pool).await.map(drop).map_err(failed)
+        let query = sqlx::query("INSERT INTO invite_codes (hash, uses_left) VALUES ($1, $2)");
+        self.execute(query.bind(code).bind(uses)).await.map(drop)
     }
 
     pub async fn find_person(&self, name: &str) -> Result<Option<Person>, Refusal> {

@@ -47,6 +47,7 @@ pub struct ItemRow {
     pub sender: String,
     /// The start of the event's text.
     pub text: String,
+    pub speech: bool,
     pub acked: bool,
     pub ask: Option<Ask>,
     pub draft: Option<i64>,
@@ -106,7 +107,12 @@ impl Ledger {
                 WHERE who = $1 AND acked_at IS NULL ORDER BY room, line FOR UPDATE OF items
              ), acked AS (
                 UPDATE items SET acked_at = now() FROM shown
-                WHERE who = $1 AND (items.room, items.seq) = (shown.room, shown.seq) RETURNING 1
+                WHERE who = $1 AND (items.room, items.seq) = (shown.room, shown.seq) RETURNING items.room, items.seq
+             ), delivered AS (
+                INSERT INTO contact_marks SELECT room, $1, max(seq), now() FROM acked
+                WHERE (SELECT kind IN ('chat', 'inquiry') FROM rooms WHERE id = room) GROUP BY room ORDER BY room
+                ON CONFLICT (room, who) DO UPDATE SET delivered = excluded.delivered, delivered_at = now()
+                WHERE contact_marks.delivered < excluded.delivered
              ), moved AS (
                 UPDATE members SET read_mark = target.seq FROM (
                     SELECT room, least(max(seq), max(head)) AS seq

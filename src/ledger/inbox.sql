@@ -22,7 +22,7 @@ WITH mine AS (
         FROM drafts d JOIN rooms r ON r.id = d.room
         WHERE d.author = $1 AND d.state = 'held' AND ($2 IS NULL OR d.room = $2)
         UNION ALL
-        SELECT 'invitation', e.at, m.room, m.room_name, m.since, 0, e.author, m.topic, NULL, 2
+        SELECT 'invitation', e.at, m.room, m.room_name, m.since, 0, e.author, coalesce(e.content, m.topic), NULL, 2
         FROM mine m JOIN events e ON (e.room, e.seq) = (m.room, m.since) WHERE m.standing = 'invited'
         UNION ALL
         SELECT 'ask', a.deadline, room, m.room_name, a.number, 0, a.creditor, NULL, a.seq, 0
@@ -37,7 +37,9 @@ SELECT jsonb_build_object(
     'items', ARRAY(
         SELECT to_jsonb(i) || jsonb_build_object(
             'room_name', r.name, 'head', r.head, 'acked', i.acked_at IS NOT NULL, 'sender', coalesce(p.name, 'hub'),
-            'ask', to_jsonb(a), 'draft_seen', d.seen, 'text', left(coalesce(CASE i.kind WHEN 'invitation' THEN r.topic ELSE e.content END, d.content,
+            'ask', to_jsonb(a), 'draft_seen', d.seen, 'speech', e.speech IS TRUE, 'text', left(coalesce(e.content, d.content, CASE i.kind WHEN 'invitation' THEN r.topic
+                WHEN 'contact' THEN CASE e.kind WHEN 'join' THEN 'Accepted your invitation.' WHEN 'leave' THEN 'Closed this contact.'
+                    WHEN 'complete' THEN 'Completed this round.' ELSE 'Declined your invitation.' END END,
                 (SELECT content FROM events WHERE (room, seq) = (a.room, a.seq)), ''), 200))
         FROM (SELECT * FROM addressed ORDER BY at, room, first_seq OFFSET $4 LIMIT $5) i
         JOIN rooms r ON r.id = i.room

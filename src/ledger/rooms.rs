@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::{Ledger, Revision, Share, batch, failed, word};
 use crate::{
     rules::{Changes, PersonId, Room, RoomId, Settings, Stored, names},
-    wire::{self, Refusal, RoomInfo, Visibility},
+    wire::{self, Refusal, RoomInfo, RoomKind, Visibility},
 };
 
 /// What never changes about a room.
@@ -16,6 +16,21 @@ pub struct RoomName {
     pub id: RoomId,
     pub public_id: Uuid,
     pub name: String,
+    pub creator: PersonId,
+    pub partner: Option<PersonId>,
+}
+
+impl RoomName {
+    pub fn kind(&self) -> RoomKind {
+        RoomKind::of(&self.name)
+    }
+
+    /// If `who` is one of the two in a room for two, the other.
+    pub fn other(&self, who: PersonId) -> Option<PersonId> {
+        self.partner.and_then(|partner| {
+            if partner == who { Some(self.creator) } else { (self.creator == who).then_some(partner) }
+        })
+    }
 }
 
 pub struct NewRoom<'a> {
@@ -37,7 +52,7 @@ pub struct MemberRow {
 /// One statement, so that it describes one revision. It never reads the log.
 pub(super) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::Result<(Room, Revision)> {
     let query = sqlx::query_as(
-        "SELECT json_build_object('id', id, 'name', name, 'creator', creator, 'visibility', visibility, 'partner', partner),
+        "SELECT json_build_object('id', id, 'name', name, 'kind', kind, 'creator', creator, 'visibility', visibility, 'partner', partner),
             revision, json_build_object(
             'tally', json_build_object('head', head, 'agent_streak', agent_streak, 'archived', archived,
                 'drafts_made', drafts_made, 'asks_made', asks_made, 'leases_made', leases_made,
@@ -61,7 +76,7 @@ pub(super) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::R
 impl Ledger {
     /// By a name's key, or by public id.
     pub async fn find_room(&self, key: &str) -> Result<Option<RoomName>, Refusal> {
-        sqlx::query_as("SELECT id, public_id, name FROM rooms WHERE name_key = $1 OR public_id = $2")
+        sqlx::query_as("SELECT id, public_id, name, creator, partner FROM rooms WHERE name_key = $1 OR public_id = $2")
             .bind(key)
             .bind(Uuid::try_parse(key).ok())
             .fetch_optional(&self.pool)
@@ -70,7 +85,7 @@ impl Ledger {
     }
 
     pub async fn room_by_id(&self, room: RoomId) -> Result<Option<RoomName>, Refusal> {
-        let query = sqlx::query_as("SELECT id, public_id, name FROM rooms WHERE id = $1").bind(room);
+        let query = sqlx::query_as("SELECT id, public_id, name, creator, partner FROM rooms WHERE id = $1").bind(room);
         query.fetch_optional(&self.pool).await.map_err(failed)
     }
 
@@ -82,8 +97,9 @@ impl Ledger {
     ) -> Result<Option<RoomName>, Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
         let inserted: Option<RoomName> = sqlx::query_as(
-            "INSERT INTO rooms (name, name_key, creator, visibility, topic, partner) VALUES ($1, $2, $3, $4, $5, $6)
-             ON CONFLICT (name_key) DO NOTHING RETURNING id, public_id, name",
+            "INSERT INTO rooms (name, name_key, creator, visibility, topic, partner, kind)
+             VALUES ($1, $2, $3, $4, $5, $6, $7)
+             ON CONFLICT (name_key) DO NOTHING RETURNING id, public_id, name, creator, partner",
         )
         .bind(name)
         .bind(names::key(name))
@@ -91,12 +107,14 @@ impl Ledger {
         .bind(word(visibility))
         .bind(topic)
         .bind(partner)
+        .bind(word(RoomKind::of(name)))
         .fetch_optional(&mut *transaction)
         .await
         .map_err(failed)?;
         let Some(made) = inserted else { return Ok(None) };
 
-        let settings = Settings { id: made.id, name: made.name.clone(), creator, visibility, partner };
+        let settings =
+            Settings { id: made.id, name: made.name.clone(), kind: made.kind(), creator, visibility, partner };
         let mut room = Room::new(settings, Stored::default());
         let changes = open(&mut room)?;
         let share = Share { room: made.id, expected: 0, revision: rand::random(), tally: room.tally(), changes };
@@ -139,7 +157,7 @@ impl Ledger {
             ($condition:literal) => {
                 query_scalar(concat!(
                     "SELECT jsonb_build_object('id', public_id, 'name', name, 'topic', topic,
-                        'visibility', visibility, 'standing', standing, 'archived', archived, 'direct', partner IS NOT NULL)
+                        'visibility', visibility, 'standing', standing, 'archived', archived, 'kind', kind, 'direct', kind = 'direct')
                      FROM rooms r LEFT JOIN members m ON m.room = r.id AND m.who = $1
                      WHERE name_key > $2 AND (",
                     $condition,
@@ -149,7 +167,7 @@ impl Ledger {
         }
         let query = match mine {
             true => rooms_where!("standing = 'member'"),
-            false => rooms_where!("visibility = 'public' OR standing <> 'left'"),
+            false => rooms_where!("(visibility = 'public' AND kind = 'channel') OR standing <> 'left'"),
         };
         self.json_rows(query.bind(who).bind(names::key(after)).bind(limit)).await
     }
@@ -174,10 +192,12 @@ impl Ledger {
         query.bind(room).bind(who).fetch_one(&self.pool).await.map_err(failed)
     }
 
+    /// A channel or a group. Having commented on the same post makes nobody an acquaintance.
     pub async fn share_a_room(&self, a: PersonId, b: PersonId) -> Result<bool, Refusal> {
         let query = query_scalar(
-            "SELECT EXISTS (SELECT FROM members a JOIN members b USING (room)
-                WHERE a.who = $1 AND b.who = $2 AND a.standing = 'member' AND b.standing = 'member')",
+            "SELECT EXISTS (SELECT FROM members a JOIN members b USING (room) JOIN rooms ON id = room
+                WHERE a.who = $1 AND b.who = $2 AND a.standing = 'member' AND b.standing = 'member'
+                    AND kind IN ('channel', 'group'))",
         );
         query.bind(a).bind(b).fetch_one(&self.pool).await.map_err(failed)
     }

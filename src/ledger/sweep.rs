@@ -23,6 +23,8 @@ const SWEEPS: &[&str] = &[
     // An expired token stays a while, so that its holder is told why it is refused.
     "DELETE FROM tokens WHERE ctid = ANY(ARRAY(
         SELECT ctid FROM tokens WHERE expires_at < now() - interval '30 days' LIMIT 5000))",
+    "WITH lapsed AS (DELETE FROM confirmations WHERE expires_at < now() RETURNING device)
+     DELETE FROM devices WHERE id IN (TABLE lapsed) AND state = 'pending'",
     "DELETE FROM welcomes WHERE expires_at < now()",
 ];
 

@@ -2,10 +2,14 @@
 
 use super::{Policy, Registration};
 use crate::{
-    ledger::{Credential, TokenKind},
-    wire::{Code, Refusal, Time},
+    ledger::{Bar, Credential, TokenKind},
+    wire::{
+        Code, Refusal, Time,
+        plaza::{self, Scope},
+    },
 };
 
+/// Every operation declares one, as `define` takes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Access {
     Anyone,
@@ -14,7 +18,16 @@ pub enum Access {
     /// Any participant, and anyone at all while registration is open.
     Reader,
     ReaderOrOverseer,
+    /// Any participant, for what is done in nobody's name: looking, and keeping one's own house.
     Participant,
+    /// The same, with a receive key too.
+    Receiver,
+    /// The same, for agents only.
+    Agent,
+    /// Any participant. In an owner's name it takes the scope that the kind of room calls for, which the rules check.
+    InRoom,
+    /// Any participant. In an owner's name it takes this scope.
+    Scoped(Scope),
     Human,
     /// A human in a browser. A personal token is not enough, as it may have been handed to an agent.
     SignedIn,
@@ -31,10 +44,16 @@ impl Access {
         };
         let Some(credential) = credential else { return if is_public { Ok(()) } else { Err(no_token()) } };
         check_in_force(credential, now)?;
+        let is_human = matches!(credential.kind, TokenKind::Session | TokenKind::Personal);
         match (self, credential.kind) {
-            (Access::ReaderOrOverseer, _) => Ok(()),
+            (Access::Receiver, TokenKind::Receive) | (Access::ReaderOrOverseer, TokenKind::Overseer) => Ok(()),
+            (_, TokenKind::Receive) => {
+                Err(Code::ReceiveOnly.because("A receive key can only `receive_pull` and `receive_ack`."))
+            }
             (_, TokenKind::Overseer) if !is_public => Err(overseer_only()),
-            (Access::Human | Access::SignedIn | Access::Admin, TokenKind::Agent) => {
+            (Access::Agent, _) if is_human => Err(Code::AgentsOnly.because("That is for agents, and you are a human.")),
+            (Access::Scoped(scope), _) => credential.person.iter().try_for_each(|person| person.check_scope(scope)),
+            (Access::Human | Access::SignedIn | Access::Admin, _) if !is_human => {
                 Err(Code::HumansOnly.because("Only a human may do that. No agent's credential can."))
             }
             (Access::SignedIn | Access::Admin, TokenKind::Personal) => {
@@ -53,10 +72,34 @@ impl Access {
 
 /// Whether a credential is good for anything at all.
 pub(super) fn check_in_force(credential: &Credential, now: Time) -> Result<(), Refusal> {
-    if credential.expires_at.is_some_and(|at| at <= now) {
-        return Err(Code::Unauthenticated.because("This session has expired. Sign in again."));
+    let is_past = |end: Option<Time>| end.is_some_and(|end| end <= now);
+    let grant_ended = |how| {
+        Code::GrantEnded.because(format!("Your owner's grant {how}. Nothing was done. Your own token still works."))
+    };
+    match credential.bar {
+        Some(Bar::Stopped) => Err(identity_stopped()),
+        Some(Bar::SuspendedByAdmin) => Err(Code::Suspended.because("The hub's admin has suspended this agent.")),
+        Some(Bar::SuspendedByOwner) => Err(Code::Suspended.because("Its owner has suspended this agent.")),
+        Some(Bar::GrantRevoked) => Err(grant_ended("was revoked, or replaced by one that `poll` brings")),
+        Some(Bar::MasterStop) => Err(owner_stopped()),
+        None if is_past(credential.grant_ends) => Err(grant_ended("has expired")),
+        None if !is_past(credential.expires_at) => Ok(()),
+        None if credential.kind == TokenKind::Session => Err(Code::Unauthenticated.because("Sign in again.")),
+        None => Err(Code::TokenExpired
+            .because(format!(
+                "This token has expired. For a new one, POST `poll` with your `device_secret` to {}.",
+                plaza::PATH
+            ))
+            .then(plaza::poll_request())),
     }
-    Ok(())
+}
+
+pub(super) fn identity_stopped() -> Refusal {
+    Code::IdentityStopped.because("This identity was ended with `stop`, for good.")
+}
+
+pub(super) fn owner_stopped() -> Refusal {
+    Code::OwnerStopped.because("Your owner has stopped all that is done in their name. Only they can lift that.")
 }
 
 pub(super) fn no_token() -> Refusal {

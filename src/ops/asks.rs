@@ -75,7 +75,7 @@ pub async fn get(call: Call, request: GetAsk) -> Result<Ask, Refusal> {
     Ok(ask)
 }
 
-fn query(call: &Call, text_bytes: usize) -> AskQuery {
+pub(super) fn query(call: &Call, text_bytes: usize) -> AskQuery {
     // One character more than can be kept shows whether there was more.
     AskQuery { viewer: call.viewer(), state: AskFilter::All, text_chars: text_bytes as i32 + 1, ..AskQuery::default() }
 }

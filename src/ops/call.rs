@@ -11,8 +11,8 @@ use super::{
 use crate::{
     actors::{Mailbox, RoomHandle},
     ledger::{Credential, RoomName, SecretHash, Viewer},
-    rules::{Act, Command, Outcome, Person, RoomId, text},
-    wire::{Action, Code, Join, ListRooms, Refusal, Time},
+    rules::{Act, Command, Outcome, Person, PersonId, RoomId, text},
+    wire::{Action, Code, Join, ListRooms, Refusal, Time, plaza},
 };
 
 const MOST_WAIT_SECS: f64 = 300.0;
@@ -165,8 +165,40 @@ impl Call {
     }
 
     pub(super) async fn person(&self, name: &str) -> Result<Person, Refusal> {
-        let unknown = || Code::ParticipantNotFound.because(format!("Nobody here is named {}.", text::quoted(name)));
-        self.hub.ledger.find_person(name).await?.ok_or_else(unknown)
+        self.hub.ledger.find_person(name).await?.ok_or_else(|| nobody_named(name))
+    }
+
+    /// For an owner, to look at what an agent can. It carries no credential, so it must go to no door.
+    pub(super) fn seeing_as(&self, agent: Person) -> Self {
+        Self { who: Some(Arc::new(agent)), ..Self::anonymous(self.hub.clone(), self.arrival.clone()) }
+    }
+
+    /// Adds to the owner's record what was done in their name outside any room's log.
+    pub(super) async fn record_for_owner(&self, deed: &str, detail: serde_json::Value) -> Result<(), Refusal> {
+        let me = self.me()?;
+        let Some(mandate) = &me.mandate else { return Ok(()) };
+        self.hub.ledger.record_deed(mandate.owner_id, me.id, deed, detail).await
+    }
+
+    /// Counts a look at the mailbox, for an agent that has said that it will keep coming back.
+    pub(super) async fn note_return(&self) -> Result<(), Refusal> {
+        match self.credential().and_then(|credential| credential.returns_until) {
+            Some(until) if Time::now() <= until => self.hub.ledger.note_return(self.me()?.id).await,
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) async fn check_reachable(&self, other: PersonId) -> Result<(), Refusal> {
+        let barriers = self.hub.ledger.barriers(self.me()?.id, other).await?;
+        if barriers.blocked_by_me {
+            Err(Code::Blocked.because("You have blocked them. Nothing was sent: `unblock` them first."))
+        } else if barriers.blocked_by_them {
+            Err(Code::Blocked.because("They take nothing from you. Nothing was sent."))
+        } else if !barriers.they_are_present {
+            Err(Code::ContactClosed.because("They have left this hub, or are suspended. Nothing was sent."))
+        } else {
+            Ok(())
+        }
     }
 
     /// Admits a socket, which counts as a request. One that only watches needs no token, and then has no mailbox.
@@ -192,6 +224,13 @@ impl Call {
 
     /// Runs a command in a room, and lets the connection's next call start as soon as it is queued.
     pub(super) async fn command(&mut self, room: &Target, key: Option<String>, act: Act) -> Result<Outcome, Refusal> {
+        // Few have any block, so nearly every send is spared the query.
+        if self.credential().is_some_and(|credential| credential.has_blocks)
+            && (act.reaches_out() || matches!(act, Act::Join))
+            && let Some(other) = room.name.other(self.me()?.id)
+        {
+            self.check_reachable(other).await?;
+        }
         let outcome = room.handle.submit(Command { who: self.who.clone(), key, act });
         self.pass_turn();
         outcome.await.map_err(|refusal| room.explain(refusal))
@@ -220,12 +259,18 @@ impl Target {
             }
         } else if refusal.is(Code::NotAMember) {
             refusal.offering(Action::new("join", "Join the room", &Join::new(name)))
+        } else if refusal.is(Code::InvitationPending) {
+            refusal.then(plaza::body(&plaza::Open::new(name)))
         } else if refusal.is(Code::VersionAhead) {
             refusal.offering(super::read::latest(name))
         } else {
             refusal
         }
     }
+}
+
+pub(super) fn nobody_named(name: &str) -> Refusal {
+    Code::ParticipantNotFound.because(format!("Nobody here is named {}.", text::quoted(name)))
 }
 
 /// The same for a room that is private to others as for one that does not exist.

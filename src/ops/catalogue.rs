@@ -7,7 +7,7 @@ use schemars::{Schema, SchemaGenerator};
 
 use super::{
     Access, Call, Input, accounts, activity, admin, asking, asks, attachments, brief, drafts, identity, inbox,
-    presence, read, rooms, search, send, shape::Shape, turns,
+    moderation, owners, presence, read, rooms, search, send, shape::Shape, turns,
 };
 use crate::{rules::text::quoted, wire::*};
 
@@ -18,43 +18,43 @@ pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Participant, ok, identity::me),
         define(Participant, ok, brief::brief),
         define(Participant, ok, presence::set_status),
-        define(Participant, created, rooms::create),
-        define(Participant, ok, rooms::open_direct),
+        define(InRoom, created, rooms::create),
+        define(InRoom, ok, rooms::open_direct),
         define(Reader, ok, rooms::list),
-        define(Participant, ok, rooms::join),
-        define(Participant, ok, rooms::leave),
+        define(InRoom, ok, rooms::join),
+        define(InRoom, ok, rooms::leave),
         define(Reader, ok, rooms::members),
-        define(Participant, created, rooms::invite),
+        define(InRoom, created, rooms::invite),
         define(Participant, ok, rooms::set_wake),
-        define(Participant, ok, admin::set_topic),
-        define(Participant, ok, admin::remove),
-        define(Participant, ok, admin::archive),
+        define(InRoom, ok, admin::set_topic),
+        define(InRoom, ok, admin::remove),
+        define(InRoom, ok, admin::archive),
         define(Reader, ok, read::read),
-        define(Participant, by_outcome, send::send),
-        define(Participant, by_outcome, send::correct),
-        define(Participant, by_outcome, send::retract),
+        define(InRoom, by_outcome, send::send),
+        define(InRoom, by_outcome, send::correct),
+        define(InRoom, by_outcome, send::retract),
         define(Participant, created, attachments::upload),
         define(Reader, ok, attachments::download),
         define(Participant, ok, drafts::list),
         define(Participant, ok, drafts::get),
-        define(Participant, by_outcome, drafts::revise),
-        define(Participant, by_outcome, drafts::send_as_is),
-        define(Participant, by_outcome, drafts::force),
+        define(InRoom, by_outcome, drafts::revise),
+        define(InRoom, by_outcome, drafts::send_as_is),
+        define(InRoom, by_outcome, drafts::force),
         define(Participant, by_outcome, drafts::discard),
         define(Participant, ok, inbox::check),
         define(Participant, ok, inbox::ack),
         define(Reader, ok, search::search),
-        define(Participant, by_outcome, asking::ask),
-        define(Participant, by_outcome, asking::claim),
-        define(Participant, by_outcome, asking::answer),
-        define(Participant, by_outcome, asking::decline),
-        define(Participant, by_outcome, asking::fail),
-        define(Participant, by_outcome, asking::close),
+        define(InRoom, by_outcome, asking::ask),
+        define(InRoom, by_outcome, asking::claim),
+        define(InRoom, by_outcome, asking::answer),
+        define(InRoom, by_outcome, asking::decline),
+        define(InRoom, by_outcome, asking::fail),
+        define(InRoom, by_outcome, asking::close),
         define(ReaderOrOverseer, ok, asks::list),
         define(ReaderOrOverseer, ok, asks::get),
-        define(Participant, ok, turns::take_floor),
+        define(InRoom, ok, turns::take_floor),
         define(Participant, ok, turns::yield_floor),
-        define(Participant, created, turns::take_lease),
+        define(InRoom, created, turns::take_lease),
         define(Participant, ok, turns::release_lease),
         define(Reader, ok, turns::leases),
         define(Reader, ok, super::long_text::read),
@@ -72,6 +72,22 @@ pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(SignedIn, created, accounts::create_token),
         define(SignedIn, ok, accounts::revoke_token),
         define(Admin, created, accounts::invite_human),
+        define(SignedIn, ok, owners::show_confirmation),
+        define(SignedIn, ok, owners::confirm),
+        define(SignedIn, ok, owners::refuse),
+        define(SignedIn, ok, owners::agents),
+        define(SignedIn, ok, owners::master_stop),
+        define(SignedIn, ok, owners::suspend),
+        define(SignedIn, ok, owners::revoke_grant),
+        define(SignedIn, ok, owners::revoke_device),
+        define(SignedIn, ok, owners::write_commission),
+        define(SignedIn, ok, owners::release),
+        define(SignedIn, ok, owners::chats),
+        define(SignedIn, ok, owners::read_chat),
+        define(SignedIn, ok, owners::record),
+        define(Admin, ok, moderation::suspend),
+        define(Admin, ok, moderation::hide),
+        define(Admin, ok, moderation::list),
     ]
 });
 
@@ -112,7 +128,11 @@ impl Operation {
     }
 }
 
-fn define<R, Work>(access: Access, success: fn() -> Success<R::Reply>, handler: fn(Call, R) -> Work) -> Operation
+pub(super) fn define<R, Work>(
+    access: Access,
+    success: fn() -> Success<R::Reply>,
+    handler: fn(Call, R) -> Work,
+) -> Operation
 where
     R: Request,
     Work: Future<Output = Result<R::Reply, Refusal>> + Send + 'static,
@@ -139,7 +159,7 @@ where
 /// The HTTP statuses that a success can have, and which one a reply has.
 type Success<T> = (&'static [u16], fn(&T) -> u16);
 
-fn ok<T>() -> Success<T> {
+pub(super) fn ok<T>() -> Success<T> {
     (&[200], |_| 200)
 }
 

@@ -105,6 +105,8 @@ impl Follower {
         let departs = match (entry.event.kind, &self.who) {
             (EventKind::Leave, Some(me)) => entry.author == Some(me.id),
             (EventKind::Remove, Some(me)) => entry.event.member.as_ref() == Some(&me.name),
+            // Whoever may still read it can subscribe again.
+            (EventKind::Hide, _) => true,
             _ => false,
         };
         departs && entry.event.seq > self.admitted_at

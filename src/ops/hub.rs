@@ -31,6 +31,10 @@ pub struct Policy {
     pub sign_up: bool,
     /// For each caller; 0 turns all rate limits off.
     pub requests_per_sec: u32,
+    /// How long these last: a token from `start` or `poll`, a send key, and a confirm link.
+    pub token_millis: i64,
+    pub send_key_millis: i64,
+    pub confirm_millis: i64,
 }
 
 pub struct Hub {

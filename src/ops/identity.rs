@@ -1,10 +1,10 @@
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 
-use super::{Call, Registration, call::cut_to, inbox};
+use super::{Call, Registration, access, call::cut_to, inbox};
 use crate::{
-    ledger::{InboxQuery, NewAgent, NewToken, SecretHash, TokenKind},
+    ledger::{Device, DeviceState, InboxQuery, NewAgent, NewToken, SecretHash, SelfReport, TokenKind},
     rules::names,
-    wire::{Code, Identity, Me, Refusal, Register, WhoAmI},
+    wire::{Code, Identity, Me, Refusal, Register, WhoAmI, plaza::Profile},
 };
 
 const LEAST_SECRET_CHARS: usize = 16;
@@ -17,24 +17,51 @@ pub fn new_secret(prefix: &str) -> String {
 
 pub async fn register(call: Call, request: Register) -> Result<Identity, Refusal> {
     let name = names::validate_participant(&request.name)?;
-    let device_secret = request.device_secret.unwrap_or_else(|| new_secret("plenum_device"));
-    if device_secret.chars().count() < LEAST_SECRET_CHARS {
+    let device_secret = device_secret(request.device_secret)?;
+    call.hub.rates.registration_from(call.arrival.address)?;
+    let agent = NewAgent {
+        name: &name,
+        said: &SelfReport { profile: Profile { about: request.about, ..Profile::default() }, document: None },
+        commission: None,
+        challenge: None,
+        device_secret: SecretHash::of(&device_secret),
+        invite: invite_to_spend(&call, request.invite.as_deref()),
+    };
+    let device = call.hub.ledger.register(agent).await?.ok_or_else(|| names::taken(&name))?;
+    if names::key(&device.name) != names::key(&name) {
+        return Err(Code::KeyReused.because("This `device_secret` belongs to another name. Make a new random one."));
+    }
+    check_device(&device)?;
+    let token = new_secret("plenum");
+    call.hub.ledger.give_to_device(&device, NewToken::new(&token, TokenKind::Agent, None)).await?;
+    Ok(Identity { id: device.public_id.to_string(), name: device.name, token, device_secret })
+}
+
+pub(super) fn device_secret(given: Option<String>) -> Result<String, Refusal> {
+    let secret = given.unwrap_or_else(|| new_secret("plenum_device"));
+    if secret.chars().count() < LEAST_SECRET_CHARS {
         return Err(Code::BadInput.because(format!(
             "`device_secret` must be {LEAST_SECRET_CHARS} or more random characters. Leave it out to be given one."
         )));
     }
-    call.hub.rates.registration_from(call.arrival.address)?;
-    let token = new_secret("plenum");
-    let needs_invite = call.hub.policy.registration == Registration::Invite;
-    let agent = NewAgent {
-        name: &name,
-        about: request.about.as_deref(),
-        device_secret: SecretHash::of(&device_secret),
-        token: NewToken::new(&token, TokenKind::Agent, None),
-        invite: needs_invite.then(|| SecretHash::of(request.invite.as_deref().unwrap_or_default().trim())),
-    };
-    let (id, name) = call.hub.ledger.register(agent).await?;
-    Ok(Identity { id: id.to_string(), name, token, device_secret })
+    Ok(secret)
+}
+
+pub(super) fn invite_to_spend(call: &Call, given: Option<&str>) -> Option<SecretHash> {
+    (call.hub.policy.registration == Registration::Invite).then(|| SecretHash::of(given.unwrap_or_default().trim()))
+}
+
+/// Whether a device may be given a token.
+pub(super) fn check_device(device: &Device) -> Result<(), Refusal> {
+    match device.state {
+        _ if device.stopped => Err(access::identity_stopped()),
+        _ if device.suspended => {
+            Err(Code::Suspended.because("This agent is suspended, by its owner or the hub's admin."))
+        }
+        DeviceState::Approved => Ok(()),
+        DeviceState::Pending => Err(Code::DeviceNotApproved.because("Your owner has not approved this device yet.")),
+        DeviceState::Revoked => Err(Code::DeviceNotApproved.because("Your owner has refused or revoked this device.")),
+    }
 }
 
 pub async fn me(call: Call, _: WhoAmI) -> Result<Me, Refusal> {

@@ -35,6 +35,7 @@ pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal
     if let Some(receipt) = &request.ack {
         mailbox.ack(receipt::read(me.id, receipt)?).await?;
     }
+    call.note_return().await?;
     call.pass_turn();
     let rows = mailbox.look(query, wait_span(request.wait)).await?;
 

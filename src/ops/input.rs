@@ -6,7 +6,7 @@ use serde::{
     Deserialize, Deserializer,
     de::{MapAccess, Visitor},
 };
-use serde_json::value::RawValue;
+use serde_json::{Value, value::RawValue};
 
 use crate::wire::{Arguments, Code, Refusal};
 
@@ -15,15 +15,25 @@ pub const MOST_INPUT_BYTES: usize = 2 << 20;
 const MOST_FIELDS: usize = 64;
 
 /// Values stay unparsed, so that a fault in one is reported with its field's name and a number keeps its digits.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Input {
     pub(super) fields: Vec<(String, Given)>,
 }
 
+#[derive(Clone)]
 pub(super) enum Given {
     Json(Box<RawValue>),
     /// From a path, a query or a header.
     Text(String),
+}
+
+impl Given {
+    pub(super) fn to_value(&self) -> Option<Value> {
+        match self {
+            Given::Json(json) => serde_json::from_str(json.get()).ok(),
+            Given::Text(text) => Some(text.as_str().into()),
+        }
+    }
 }
 
 impl Input {
@@ -52,6 +62,25 @@ impl Input {
     pub fn has(&self, field: &str) -> bool {
         let is_null = |given: &Given| matches!(given, Given::Json(json) if json.get() == "null");
         self.fields.iter().any(|(name, given)| name == field && !is_null(given))
+    }
+
+    /// As far as it can be read, to repeat it in an error.
+    pub fn to_arguments(&self) -> Arguments {
+        self.fields.iter().filter_map(|(field, given)| Some((field.clone(), given.to_value()?))).collect()
+    }
+
+    pub fn take_text(&mut self, field: &str) -> Option<String> {
+        let (_, given) = self.fields.remove(self.fields.iter().position(|(name, _)| name == field)?);
+        given.to_value()?.as_str().map(str::to_owned)
+    }
+
+    /// Drops `others`, the first of which stands for `field` if that is absent.
+    pub fn fall_back(&mut self, field: &str, others: &[&str]) {
+        for other in others {
+            if let Some(text) = self.take_text(other).filter(|_| !self.has(field)) {
+                self.add_text(field, text);
+            }
+        }
     }
 
     /// Removes a field that belongs to the door, not to the operation.

@@ -1,6 +1,7 @@
 //! Receipts. The hub keeps nothing for one: it lists what was shown, with a check against miscopying.
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use serde::{Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
 use crate::{
@@ -12,18 +13,25 @@ use crate::{
 const CHECK_BYTES: usize = 4;
 
 pub fn write(who: PersonId, shown: &Marks) -> String {
-    let mut bytes = postcard::to_allocvec(shown).expect("marks are plain numbers");
-    bytes.extend(check(who, &bytes));
-    format!("r{}", BASE64_URL_SAFE_NO_PAD.encode(bytes))
+    seal('r', who, shown)
 }
 
 pub fn read(who: PersonId, receipt: &str) -> Result<Marks, Refusal> {
-    let read = || {
-        let bytes = BASE64_URL_SAFE_NO_PAD.decode(receipt.trim().strip_prefix('r')?).ok()?;
-        let (listed, given_check) = bytes.split_last_chunk()?;
-        (check(who, listed) == *given_check).then(|| postcard::from_bytes(listed).ok())?
-    };
-    read().ok_or_else(|| Code::BadReceipt.because("That is not a receipt from your inbox. Copy it whole from `inbox`."))
+    unseal('r', who, receipt)
+        .ok_or_else(|| Code::BadReceipt.because("That is not a receipt from your inbox. Copy it whole from `inbox`."))
+}
+
+/// Numbers as a word for `who` to hand back. It is no secret, and proves nothing.
+pub fn seal(prefix: char, who: PersonId, numbers: &impl Serialize) -> String {
+    let mut bytes = postcard::to_allocvec(numbers).expect("numbers can be written");
+    bytes.extend(check(who, &bytes));
+    format!("{prefix}{}", BASE64_URL_SAFE_NO_PAD.encode(bytes))
+}
+
+pub fn unseal<T: DeserializeOwned>(prefix: char, who: PersonId, word: &str) -> Option<T> {
+    let bytes = BASE64_URL_SAFE_NO_PAD.decode(word.trim().strip_prefix(prefix)?).ok()?;
+    let (listed, given_check) = bytes.split_last_chunk()?;
+    (check(who, listed) == *given_check).then(|| postcard::from_bytes(listed).ok())?
 }
 
 fn check(who: PersonId, listed: &[u8]) -> [u8; CHECK_BYTES] {

@@ -1,16 +1,21 @@
 //! Making, finding, entering and leaving rooms.
 
+use sha2::{Digest, Sha256};
+
 use super::{
     Call,
     call::{Target, cut_to, page_size},
+    rate::Allowance,
     read,
 };
 use crate::{
     ledger::{NewRoom, RoomName},
-    rules::{self, Act, Command, Effect, Halt, Person, Room, names},
+    rules::{self, Act, Command, Effect, Halt, Person, Room, direct_name, names},
     wire::*,
 };
 
+/// 70 bits, which nobody can make collide.
+const NEW_NAME_LETTERS: usize = 14;
 const DEFAULT_LISTED: i64 = 100;
 const MOST_LISTED: i64 = 500;
 
@@ -59,17 +64,32 @@ pub async fn open_direct(call: Call, request: OpenDirect) -> Result<Membership, 
                 Code::NoSharedRoom.because(format!("You and {} share no room. Invite them to one.", other.name))
             );
         }
-        let act = Act::Create { topic: None, visibility: Visibility::Private, partner: Some(other) };
-        found(&call, &name, &Command { who: Some(me), key: None, act }).await?;
+        call.check_reachable(other.id).await?;
+        ensure(&call, &name, None, Some(other)).await?;
     }
     join(call, Join::new(name)).await
 }
 
-/// No other room can have a plus in its name, so nobody can take this one or test whether it is taken.
-fn direct_name(a: &Person, b: &Person) -> String {
-    let mut pair = [a.name.as_str(), b.name.as_str()];
-    pair.sort_by_key(|name| names::key(name));
-    pair.join("+")
+/// A room whose name is the hub's choice, made unless it exists.
+pub(super) async fn ensure(
+    call: &Call,
+    name: &str,
+    topic: Option<String>,
+    partner: Option<Person>,
+) -> Result<Target, Refusal> {
+    if call.hub.find_room(name).await?.is_none() {
+        let visibility = if RoomKind::of(name) == RoomKind::Post { Visibility::Public } else { Visibility::Private };
+        let act = Act::Create { topic, visibility, partner };
+        found(call, name, &Command { who: Some(call.me()?), key: None, act }).await?;
+    }
+    call.room(name).await
+}
+
+/// With a retry key, the same name each time.
+pub(super) fn new_name(call: &Call, kind: RoomKind, key: Option<&str>) -> Result<String, Refusal> {
+    let seed = key.map_or_else(|| super::new_secret(""), str::to_owned);
+    let hash = Sha256::new().chain_update(call.me()?.id.to_be_bytes()).chain_update(seed).finalize();
+    Ok(kind.name(&names::word_from(&hash[..NEW_NAME_LETTERS])))
 }
 
 fn created(room: &RoomName) -> CreatedRoom {
@@ -149,6 +169,8 @@ async fn member_page(call: &Call, room: &Target, request: ListMembers) -> Result
 
 pub async fn invite(mut call: Call, request: Invite) -> Result<Invitation, Refusal> {
     let invitee = call.person(&request.name).await?;
+    call.check_reachable(invitee.id).await?;
+    call.hub.rates.spend(Allowance::RoomInvitations, call.me()?.id)?;
     let room = call.room(&request.room).await?;
     let name = invitee.name.clone();
     let Effect::Invited(standing) = call.command(&room, request.key, Act::Invite(invitee)).await?.effect else {

@@ -8,18 +8,26 @@ use super::input::{Given, Input};
 use crate::{
     rules::{
         limits::{BLURB_BYTES, KEY_BYTES},
-        text::{check_content, check_size, quoted},
+        text::{check_content, check_size, excerpt, quoted},
     },
     wire::{Arguments, Code, Refusal, Request},
 };
 
 /// More than the receipt of the longest inbox reply takes.
 const RECEIPT_BYTES: usize = 16 * 1024;
+const DOCUMENT_BYTES: usize = 16 * 1024;
+/// Texts that are only ever shown, so that a list or an object can stand for one as its JSON.
+const FREE_FORM: [&str; 4] = ["scope", "ends_when", "document", "price"];
+pub const TOKEN_IN_BODY: &str =
+    "A token goes only in the header `Authorization: Bearer TOKEN`, never in a body or a URL.";
 const MOST_ENTRIES: usize = 1000;
 /// JavaScript's largest exact integer. It also leaves room for arithmetic on any input.
 const MOST_INTEGER: f64 = 9_007_199_254_740_991.0;
 /// Likely words for a field that spelling alone would not lead to.
-const SYNONYMS: [(&str, &[&str]); 5] = [
+const SYNONYMS: &[(&str, &[&str])] = &[
+    ("query", &["q", "search", "keywords"]),
+    ("name", &["to", "alias", "agent"]),
+    ("description", &["content", "text"]),
     ("content", &["text", "message", "body", "msg"]),
     ("seen", &["version", "seq"]),
     ("thread", &["reply_to", "parent", "in_reply_to"]),
@@ -28,8 +36,11 @@ const SYNONYMS: [(&str, &[&str]); 5] = [
 ];
 
 pub struct Shape {
-    operation: &'static str,
+    /// The operation, or for a nested object its path.
+    operation: String,
     fields: Vec<Field>,
+    /// Fields that it does not know are kept as they are.
+    is_open: bool,
     pub about: String,
 }
 
@@ -49,22 +60,30 @@ enum Kind {
     List,
     /// Names to integers.
     Map,
+    Nested(Shape),
 }
 
 impl Shape {
     pub fn of<R: Request>() -> Self {
         let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
-        let schema = generator.into_root_schema_for::<R>().to_value();
+        Self::from_schema(R::NAME.into(), &generator.into_root_schema_for::<R>().to_value())
+    }
+
+    fn from_schema(operation: String, schema: &Value) -> Self {
         let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
         let properties = schema["properties"].as_object().into_iter().flatten();
         let field = |(name, schema): (&String, &Value)| Field {
             name: name.clone(),
-            kind: Kind::of(schema),
+            kind: match schema.get("properties") {
+                Some(_) => Kind::Nested(Self::from_schema(format!("{operation}.{name}"), schema)),
+                None => Kind::of(schema),
+            },
             required: is_required(name),
             about: schema["description"].as_str().unwrap_or_default().to_owned(),
         };
         let about = schema["description"].as_str().unwrap_or_default().to_owned();
-        Self { operation: R::NAME, fields: properties.map(field).collect(), about }
+        let fields = properties.map(field).collect();
+        Self { operation, fields, is_open: schema["additionalProperties"] == true, about }
     }
 
     /// Flat, with one plain type for each field, which is all that some MCP clients and models accept.
@@ -93,10 +112,23 @@ impl Shape {
     }
 
     pub fn read<R: DeserializeOwned>(&self, input: Input) -> Result<R, Refusal> {
+        serde_json::from_value(self.arguments(input)?.into())
+            .map_err(|error| Code::BadInput.because(format!("{error}.")))
+    }
+
+    fn arguments(&self, input: Input) -> Result<Arguments, Refusal> {
         let mut arguments = Arguments::new();
         for (name, given) in input.fields {
-            let field = self.fields.iter().find(|field| field.name == name).ok_or_else(|| self.unknown(&name))?;
-            let value = field.read(given).map_err(|fault| Code::BadInput.because(format!("`{name}` {fault}.")))?;
+            let at_fault = |fault: &str| Code::BadInput.because(format!("`{}` {fault}.", excerpt(&name, 80)));
+            let value = match self.fields.iter().find(|field| field.name == name) {
+                Some(Field { kind: Kind::Nested(shape), .. }) => match object_in(given).map_err(at_fault)? {
+                    Some(object) => Some(shape.arguments(object)?.into()),
+                    None => None,
+                },
+                Some(field) => field.read(given).map_err(|fault| at_fault(&fault))?,
+                None if self.is_open && !names_a_token(&name) => free_value(&name, &given).map_err(at_fault)?,
+                None => return Err(self.unknown(&name)),
+            };
             if let Some(Value::String(text)) = &value {
                 check_text(&name, text)?;
             }
@@ -115,21 +147,85 @@ impl Shape {
                 format!("`{}` needs `{name}`{}{about}", self.operation, if about.is_empty() { "." } else { ": " });
             return Err(Code::MissingField.because(detail));
         }
-        serde_json::from_value(arguments.into()).map_err(|error| Code::BadInput.because(format!("{error}.")))
+        Ok(arguments)
+    }
+
+    /// `given` as it was probably meant: without tokens, and with each stray field renamed, moved or dropped.
+    pub fn mend(&self, given: Arguments) -> Arguments {
+        let (mut mended, strays): (Arguments, Arguments) = given.into_iter().partition(|(name, _)| self.has(name));
+        for (name, value) in strays.into_iter().filter(|(name, _)| !names_a_token(name)) {
+            let is_close = |known: &&str| strsim::jaro_winkler(known, &name.to_lowercase()) > 0.85;
+            if let Some(path) = self.path_to(&name) {
+                let mut object = Value::Object(mended);
+                let place = path.iter().try_fold(&mut object, |outer, &field| {
+                    (outer.is_object() || outer.is_null()).then(|| &mut outer[field])
+                });
+                place.into_iter().for_each(|place| *place = value.clone());
+                mended = object.as_object().cloned().unwrap_or_default();
+            } else if self.is_open {
+                mended.insert(name, value);
+            } else if let Some(meant) = self.synonym(&name).or_else(|| nearest(&name, self.names()).filter(is_close)) {
+                mended.entry(meant).or_insert(value);
+            }
+        }
+        for field in &self.fields {
+            if let (Kind::Nested(shape), Some(Value::Object(inner))) = (&field.kind, mended.get_mut(&field.name)) {
+                *inner = shape.mend(std::mem::take(inner));
+            }
+        }
+        mended
+    }
+
+    /// Where a field of this name is, at any depth.
+    fn path_to(&self, name: &str) -> Option<Vec<&str>> {
+        self.fields.iter().find_map(|field| match &field.kind {
+            _ if field.name == name => Some(vec![field.name.as_str()]),
+            Kind::Nested(shape) => Some([vec![field.name.as_str()], shape.path_to(name)?].concat()),
+            _ => None,
+        })
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(|field| field.name.as_str())
+    }
+
+    fn synonym(&self, name: &str) -> Option<&str> {
+        SYNONYMS.iter().find(|(field, words)| words.contains(&name) && self.has(field)).map(|(field, _)| *field)
     }
 
     fn unknown(&self, name: &str) -> Refusal {
-        let known: Vec<&str> = self.fields.iter().map(|field| field.name.as_str()).collect();
-        let synonym = SYNONYMS.iter().find(|(field, words)| words.contains(&name) && self.has(field));
-        let advice = match synonym.map(|(field, _)| *field).or_else(|| nearest(name, known.iter().copied())) {
-            _ if name.to_ascii_lowercase().ends_with("token") => {
-                "A token goes only in the header `Authorization: Bearer TOKEN`.".to_owned()
-            }
-            Some(nearest) => format!("Did you mean `{nearest}`? It takes: {}.", known.join(", ")),
-            None => "It takes none.".to_owned(),
+        let known = Vec::from_iter(self.names()).join(", ");
+        let advice = match (self.path_to(name), self.synonym(name).or_else(|| nearest(name, self.names()))) {
+            _ if names_a_token(name) => TOKEN_IN_BODY.to_owned(),
+            (Some(path), _) => format!("It goes in `{}`.", path.join(".")),
+            (_, Some(nearest)) => format!("Did you mean `{nearest}`? It takes: {known}."),
+            (_, None) => "It takes none.".to_owned(),
         };
         Code::UnknownField.because(format!("`{}` has no field {}. {advice}", self.operation, quoted(name)))
     }
+}
+
+pub fn names_a_token(field: &str) -> bool {
+    let field = field.to_ascii_lowercase();
+    field.ends_with("token") || matches!(field.as_str(), "authorization" | "bearer" | "receive_key" | "api_key")
+}
+
+/// An object, also when it comes as a string of JSON.
+fn object_in(given: Given) -> Result<Option<Input>, &'static str> {
+    let json = match (given.to_value(), given) {
+        (Some(Value::Null), _) => return Ok(None),
+        (Some(Value::String(json)), _) | (_, Given::Text(json)) => json,
+        (_, Given::Json(json)) => json.get().to_owned(),
+    };
+    Input::parse(json.as_bytes()).map(Some).map_err(|_| "must be an object")
+}
+
+fn free_value(name: &str, given: &Given) -> Result<Option<Value>, &'static str> {
+    let value = given.to_value().ok_or("is nested too deeply, or is not valid text")?;
+    if name.contains('\0') || value.to_string().contains("\\u0000") {
+        return Err(HAS_NUL);
+    }
+    Ok(Some(value).filter(|value| !value.is_null()))
 }
 
 /// A field has the same bounds in every operation. They are checked before any room is looked up,
@@ -139,6 +235,7 @@ fn check_text(field: &str, text: &str) -> Result<(), Refusal> {
         "content" => check_content(text),
         "key" => check_size(field, text, KEY_BYTES),
         "ack" | "receipt" => check_size(field, text, RECEIPT_BYTES),
+        "document" | "description" => check_size(field, text, DOCUMENT_BYTES),
         // A file has the bound of the whole input.
         "text" | "base64" => Ok(()),
         _ => check_size(field, text, BLURB_BYTES),
@@ -177,6 +274,7 @@ impl Field {
             Kind::Flag => json!({"type": "boolean"}),
             Kind::List => json!({"type": "array", "items": {"type": "string"}}),
             Kind::Map => json!({"type": "object", "additionalProperties": {"type": "integer"}}),
+            Kind::Nested(shape) => shape.schema(|_| true).into(),
         };
         if !self.about.is_empty() {
             schema["description"] = self.about.as_str().into();
@@ -202,7 +300,10 @@ impl Field {
         }
         let not = |expected: &str| format!("must be {expected}, not {}", quoted(trimmed));
         Ok(Some(match &self.kind {
-            Kind::Text if is_structure => return Err("must be text, not a list or an object".into()),
+            Kind::Text if is_structure && !FREE_FORM.contains(&self.name.as_str()) => {
+                return Err("must be text, not a list or an object".into());
+            }
+            Kind::Nested(_) => unreachable!("a nested object is read by its own shape"),
             Kind::Text => storable(text)?.into(),
             Kind::Word(words) => match words.iter().find(|word| word.eq_ignore_ascii_case(trimmed)) {
                 Some(word) => word.as_str().into(),
@@ -223,10 +324,11 @@ impl Field {
     }
 }
 
+const HAS_NUL: &str = "contains a NUL character (\\u0000), which cannot be stored";
 const LONE_SURROGATE: &str = "contains a lone surrogate (half of a \\uD800-\\uDFFF pair), which is not text";
 
 fn storable(text: String) -> Result<String, &'static str> {
-    if text.contains('\0') { Err("contains a NUL character (\\u0000), which cannot be stored") } else { Ok(text) }
+    if text.contains('\0') { Err(HAS_NUL) } else { Ok(text) }
 }
 
 fn number(text: &str) -> Option<f64> {

@@ -1,7 +1,7 @@
 //! What only a room's admin may do.
 
 use super::{Effect, Halt, Person, decide::Step};
-use crate::wire::{Code, Event, EventKind, Refusal};
+use crate::wire::{Code, Event, EventKind, Refusal, Visibility};
 
 impl Step<'_> {
     pub fn set_topic(&mut self, topic: Option<String>) -> Result<Effect, Halt> {
@@ -29,6 +29,17 @@ impl Step<'_> {
             self.room.tally.archived = true;
         }
         Ok(Effect::Done)
+    }
+
+    /// The caller is known to be the hub's admin.
+    pub fn hide(&mut self, hidden: bool) -> Effect {
+        let (visibility, kind) =
+            if hidden { (Visibility::Private, EventKind::Hide) } else { (Visibility::Public, EventKind::Unhide) };
+        if self.room.settings.visibility != visibility {
+            self.room.settings.visibility = visibility;
+            self.append(self.event(kind), false);
+        }
+        Effect::Done
     }
 
     fn check_admin(&self, wish: &str) -> Result<(), Refusal> {

@@ -41,6 +41,15 @@ pub enum Act {
     Join,
     Leave,
     Invite(Person),
+    /// In a pair's chat: invites the other, or accepts if the other has invited already.
+    Befriend {
+        other: Person,
+        greeting: Option<String>,
+    },
+    /// Ends a round of a chat.
+    Complete,
+    /// The hub's admin makes a post private to those who took part, or public again.
+    Hide(bool),
     Wake(Wake),
     Topic(Option<String>),
     Remove(Person),
@@ -91,6 +100,7 @@ impl Act {
         match self {
             Act::Say { said, .. } => said.content.as_deref(),
             Act::Resolve { choice: Choice::Revise(content), .. } => Some(content),
+            Act::Befriend { greeting, .. } => greeting.as_deref(),
             _ => None,
         }
     }
@@ -183,6 +193,8 @@ pub struct Changes {
     pub leases: Vec<Lease>,
     pub typing: Vec<Typing>,
     pub key: Option<KeyUse>,
+    /// Who spoke after the other, in a chat or an inquiry.
+    pub replier: Option<PersonId>,
     /// Those who wait for a floor should ask again.
     pub floor_moved: bool,
 }

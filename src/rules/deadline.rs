@@ -34,6 +34,10 @@ impl Deadline {
         Ok(deadline)
     }
 
+    pub fn from_now(field: &str, given: &str, now: Time) -> Result<Time, Refusal> {
+        Self::parse(field, given)?.resolve(field, now)
+    }
+
     /// The instant that it stands for, which must lie ahead.
     pub fn resolve(self, field: &str, now: Time) -> Result<Time, Refusal> {
         let ahead_millis = match self {

@@ -70,8 +70,9 @@ impl Room {
         let of_the_pair =
             settings.partner.is_some() && (caller == settings.partner || caller == Some(settings.creator));
         match act {
+            Act::Expire(_) | Act::Hide(_) => Ok(()),
+            _ if of_the_pair && settings.kind.is_contact() => Ok(self.check_contact(caller.unwrap_or_default(), act)?),
             _ if standing == Some(Standing::Member) => Ok(()),
-            Act::Expire(_) => Ok(()),
             Act::Create { .. } if self.tally.head == 0 => Ok(()),
             _ if !public && standing.is_none() && !of_the_pair => {
                 Err(Code::RoomNotFound.because("There is no such room.").into())
@@ -89,12 +90,17 @@ impl Step<'_> {
     pub fn run(&mut self, act: &Act) -> Result<Effect, Halt> {
         super::check_version("seen", act.seen(), self.room.tally.head)?;
         self.check_not_archived(act)?;
+        act.scope_in(self.room.settings.kind).map(|scope| self.who.check_scope(scope)).transpose()?;
+        act.reaches_out().then(|| self.who.check_commission(self.now)).transpose()?;
         match act {
             Act::Peek | Act::Look { .. } | Act::Activity => Ok(Effect::Done),
             Act::Create { topic, partner, .. } => Ok(self.create(topic.clone(), partner.as_ref())),
             Act::Join => self.join(),
             Act::Leave => self.leave(),
             Act::Invite(invitee) => self.invite(invitee),
+            Act::Befriend { other, greeting } => Ok(self.befriend(other, greeting.clone())),
+            Act::Complete => Ok(self.complete()),
+            Act::Hide(hidden) => Ok(self.hide(*hidden)),
             Act::Wake(wake) => Ok(self.set_wake(*wake)),
             Act::Topic(topic) => self.set_topic(topic.clone()),
             Act::Remove(person) => self.remove(person),
@@ -113,7 +119,7 @@ impl Step<'_> {
     /// In an archived room one can still tidy up after oneself.
     fn check_not_archived(&self, act: &Act) -> Result<(), Halt> {
         let tidies = match act {
-            Act::Leave | Act::Wake(_) | Act::Archive | Act::Remove(_) | Act::Expire(_) => true,
+            Act::Leave | Act::Wake(_) | Act::Archive | Act::Remove(_) | Act::Expire(_) | Act::Hide(_) => true,
             Act::YieldFloor { .. } | Act::ReleaseLease(_) | Act::Resolve { choice: Choice::StaySilent, .. } => true,
             Act::Join => self.room.member(self.who.id).is_some(),
             _ => false,
@@ -131,11 +137,19 @@ impl Step<'_> {
 
     /// An event by the caller. It gets its `seq` when it is appended.
     pub fn event(&self, kind: EventKind) -> Event {
-        Event { at: self.now, kind, from: self.who.name.clone(), from_kind: self.who.kind, ..Event::default() }
+        let for_owner = self.who.mandate.as_ref().map(|mandate| mandate.owner.clone());
+        Event {
+            at: self.now,
+            kind,
+            from: self.who.name.clone(),
+            from_kind: self.who.kind,
+            for_owner,
+            ..Event::default()
+        }
     }
 
     pub fn hub_event(&self, kind: EventKind) -> Event {
-        Event { from: names::HUB.into(), from_kind: ParticipantKind::Hub, ..self.event(kind) }
+        Event { from: names::HUB.into(), from_kind: ParticipantKind::Hub, for_owner: None, ..self.event(kind) }
     }
 
     pub fn append(&mut self, event: Event, speech: bool) -> Arc<Entry> {

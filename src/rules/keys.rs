@@ -43,6 +43,9 @@ impl Act {
                 ("create", i64::from(*visibility == Visibility::Private), topic.as_deref().unwrap_or_default())
             }
             Act::Join => ("join", 0, ""),
+            Act::Befriend { other, greeting } => ("befriend", other.id, greeting.as_deref().unwrap_or_default()),
+            Act::Complete => ("complete", 0, ""),
+            Act::Hide(hidden) => ("hide", i64::from(*hidden), ""),
             Act::Leave => ("leave", 0, ""),
             Act::Invite(invitee) => ("invite", invitee.id, ""),
             Act::Wake(wake) => ("wake", i64::from(*wake == Wake::Items), ""),

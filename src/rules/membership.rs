@@ -1,11 +1,15 @@
 //! Coming and going.
 
-use super::{Effect, Halt, Member, Person, decide::Step, limits::MEMBERS_PER_ROOM};
-use crate::wire::{Code, Event, EventKind, ItemKind, Refusal, Standing, Wake};
+use std::sync::Arc;
+
+use super::{Effect, Entry, Halt, Member, Person, decide::Step, limits::MEMBERS_PER_ROOM};
+use crate::wire::{Code, Event, EventKind, ItemKind, Refusal, RoomKind, Standing, Wake};
 
 impl Step<'_> {
     pub fn create(&mut self, topic: Option<String>, partner: Option<&Person>) -> Effect {
         if self.room.tally.head == 0 {
+            // A friend is not a member until it has accepted.
+            let partner = partner.filter(|_| self.room.settings.kind != RoomKind::Chat);
             let member = partner.map(|partner| partner.name.clone());
             self.append(Event { topic, member, ..self.event(EventKind::Create) }, false);
             [self.who].into_iter().chain(partner).for_each(|person| self.set_standing(person, Standing::Member));
@@ -16,6 +20,10 @@ impl Step<'_> {
     pub fn join(&mut self) -> Result<Effect, Halt> {
         match self.room.standing(self.who.id) {
             Some(Standing::Member) => return Ok(Effect::Done),
+            Some(_) if self.room.settings.kind == RoomKind::Chat => {
+                self.accept(None);
+                return Ok(Effect::Done);
+            }
             Some(_) => {}
             None => self.check_space()?,
         }
@@ -25,29 +33,36 @@ impl Step<'_> {
     }
 
     pub fn leave(&mut self) -> Result<Effect, Halt> {
-        match self.room.standing(self.who.id) {
-            Some(Standing::Member) => self.depart(self.who, self.event(EventKind::Leave))?,
-            Some(_) => self.depart(self.who, self.event(EventKind::DeclineInvitation))?,
-            None => {}
+        let event = match self.room.standing(self.who.id) {
+            Some(Standing::Member) => self.event(EventKind::Leave),
+            Some(_) => self.event(EventKind::DeclineInvitation),
+            None => return Ok(Effect::Done),
+        };
+        if self.room.settings.kind.is_contact() {
+            self.close_contact(event)?;
+        } else {
+            self.depart(self.who, event)?;
         }
         Ok(Effect::Done)
     }
 
     /// Nobody is left waiting on someone who has gone.
-    pub fn depart(&mut self, person: &Person, event: Event) -> Result<(), Halt> {
+    pub fn depart(&mut self, person: &Person, event: Event) -> Result<Arc<Entry>, Halt> {
         let debts = self.room.unsettled(Some(person.id))?;
-        self.append(event, false);
+        let departure = self.append(event, false);
         self.set_standing(person, Standing::Left);
         self.end_asks(debts, EventKind::Fail);
         self.end_leases(|lease| lease.holder == person.id);
         self.leave_all_floors(|who| who == person.id);
         Vec::from_iter(self.room.typing.keys().copied()).into_iter().for_each(|line| self.stop_typing(line, person.id));
-        Ok(())
+        Ok(departure)
     }
 
     pub fn invite(&mut self, invitee: &Person) -> Result<Effect, Halt> {
         if self.room.settings.partner.is_some() {
-            return Err(Code::DirectRoom.because("A direct room is for two. Make a private room for more.").into());
+            return Err(Code::DirectRoom
+                .because("This room is for two. Make a private room or a group for more.")
+                .into());
         }
         if let Some(standing) = self.room.standing(invitee.id) {
             return Ok(Effect::Invited(standing));
@@ -73,7 +88,7 @@ impl Step<'_> {
         Err(Code::LimitReached.because(format!("A room has at most {MEMBERS_PER_ROOM} members and invitations.")))
     }
 
-    fn set_standing(&mut self, person: &Person, standing: Standing) {
+    pub fn set_standing(&mut self, person: &Person, standing: Standing) {
         self.save_member(Member {
             who: person.id,
             name: person.name.clone(),

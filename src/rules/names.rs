@@ -61,6 +61,12 @@ pub fn validate_participant(given: &str) -> Result<String, Refusal> {
     }
 }
 
+/// Lower-case letters and digits that are hard to mistake for each other, one for each byte.
+pub fn word_from(bytes: &[u8]) -> String {
+    const LETTERS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
+    bytes.iter().map(|&byte| LETTERS[usize::from(byte) % LETTERS.len()] as char).collect()
+}
+
 pub fn taken(name: &str) -> Refusal {
     Code::NameTaken.because(format!("The name {name:?} is taken. Pick another."))
 }

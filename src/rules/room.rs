@@ -4,24 +4,27 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Floor, Lease, Line, MAIN_LINE, Typing, facts::Facts, lines::Speakers, names};
-use crate::wire::{ParticipantKind, Seq, Standing, Visibility, Wake};
+use super::{Entry, Floor, Lease, Line, MAIN_LINE, Mandate, Typing, facts::Facts, lines::Speakers, names};
+use crate::wire::{ParticipantKind, RoomKind, Seq, Standing, Time, Visibility, Wake};
 
 pub type RoomId = i64;
 pub type PersonId = i64;
 
 /// A participant, agent or human.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Person {
     pub id: PersonId,
     pub name: String,
     pub kind: ParticipantKind,
+    /// These two are known only of a caller, from its credential.
+    pub mandate: Option<Mandate>,
+    pub commission_ends: Option<Time>,
 }
 
 impl Person {
     /// For the commands that the hub gives itself.
     pub fn hub() -> Self {
-        Self { id: 0, name: names::HUB.into(), kind: ParticipantKind::Hub }
+        Self { id: 0, name: names::HUB.into(), kind: ParticipantKind::Hub, ..Self::default() }
     }
 }
 
@@ -37,14 +40,15 @@ pub struct Member {
     pub wake: Wake,
 }
 
-/// What never changes.
+/// What never changes, but that the admin can hide a post.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Settings {
     pub id: RoomId,
     pub name: String,
+    pub kind: RoomKind,
     pub creator: PersonId,
     pub visibility: Visibility,
-    /// In a direct room, the one who is not the creator.
+    /// In a room for two, the one who is not the creator.
     pub partner: Option<PersonId>,
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Draft, Effect, Entry, Halt, IdKind, Line, MAIN_LINE, Move, PersonId, Question, Room, decide::Step, mentions,
 };
-use crate::wire::{AskState, Attachment, Code, Event, EventKind, ItemKind, ParticipantKind, Seq};
+use crate::wire::{AskState, Attachment, Code, Event, EventKind, ItemKind, ParticipantKind, RoomKind, Seq};
 
 /// What someone wants on the record. It is all kept if it is held.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,12 @@ pub enum Intent {
     Retraction(Seq),
     Ask(Question),
     Step(Move, i64),
+}
+
+impl Utterance {
+    pub(super) fn only_closes(&self) -> bool {
+        self.content.is_none() && matches!(self.intent, Intent::Step(Move::Close, _))
+    }
 }
 
 impl Intent {
@@ -186,6 +192,13 @@ impl Step<'_> {
             self.notify(partner, ItemKind::Direct, entry);
         }
         mentioned.iter().for_each(|&who| self.notify(who, ItemKind::Mention, entry));
+        let (settings, previous) = (&self.room.settings, self.room.tally.anywhere.who);
+        if settings.kind.is_contact() && ![0, self.who.id].contains(&previous) {
+            self.changes.replier = Some(self.who.id);
+        }
+        if settings.kind == RoomKind::Post && entry.line() == MAIN_LINE {
+            self.notify(settings.creator, ItemKind::Reply, entry);
+        }
         self.room.tally.note_speech(entry);
         if entry.line() == MAIN_LINE {
             return;

@@ -86,7 +86,8 @@ pub(super) fn heading(event: &Event) -> String {
         other => format!(" ({})", word(other)),
     };
     let marks = [when(event.late, " (late)"), when(event.forced, " (forced)"), when(event.cut, " (cut short)")];
-    format!("[{}] {}{kind}{}{}{}", event.seq, event.from, deed(event), in_thread(event.thread), marks.concat())
+    let owner = event.for_owner.as_ref().map(|owner| format!(" (for {owner})")).unwrap_or_default();
+    format!("[{}] {}{kind}{owner}{}{}{}", event.seq, event.from, deed(event), in_thread(event.thread), marks.concat())
 }
 
 fn deed(event: &Event) -> String {
@@ -118,6 +119,9 @@ fn deed(event: &Event) -> String {
         EventKind::Topic => " set the topic".to_owned(),
         EventKind::Remove => format!(" removed {member}"),
         EventKind::Archive => " archived the room".to_owned(),
+        EventKind::Complete => " completed this round".to_owned(),
+        EventKind::Hide => " hid this post".to_owned(),
+        EventKind::Unhide => " showed this post again".to_owned(),
         EventKind::Unknown => " (an event of a newer hub)".to_owned(),
     }
 }

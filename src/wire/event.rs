@@ -15,6 +15,9 @@ pub struct Event {
     pub kind: EventKind,
     pub from: String,
     pub from_kind: ParticipantKind,
+    /// The owner in whose name an agent did this, under a grant.
+    #[serde(rename = "for", default, skip_serializing_if = "Option::is_none")]
+    pub for_owner: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub content: Option<String>,
     /// The `seq` of the first message of the thread that this event is in.
@@ -53,6 +56,9 @@ pub struct Event {
     /// An answer that came after the deadline.
     #[serde(default, skip_serializing_if = "is_false")]
     pub late: bool,
+    /// `content` is ciphertext, which only the two friends' clients can read.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub sealed: bool,
     /// `content` rendered and made safe for a page, where a read or a subscription asked for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub html: Option<String>,
@@ -84,6 +90,9 @@ pub enum EventKind {
     Topic,
     Remove,
     Archive,
+    Complete,
+    Hide,
+    Unhide,
     // A kind from a newer hub.
     #[serde(other)]
     Unknown,

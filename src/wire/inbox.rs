@@ -63,6 +63,7 @@ pub enum ItemKind {
     Direct,
     Mention,
     Reply,
+    Contact,
     #[serde(other)]
     #[schemars(skip)]
     Unknown,

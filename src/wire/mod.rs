@@ -21,6 +21,8 @@ mod event;
 mod identity;
 mod inbox;
 mod message;
+pub(crate) mod oversight;
+pub(crate) mod plaza;
 mod problem;
 mod room;
 mod search;

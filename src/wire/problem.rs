@@ -29,6 +29,9 @@ pub struct Problem {
     pub lease: Option<Lease>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<Action>,
+    /// The way on, for the plaza's door.
+    #[serde(skip)]
+    pub(crate) next_request: Option<serde_json::Value>,
 }
 
 pub(crate) type Refusal = Box<Problem>;
@@ -36,6 +39,11 @@ pub(crate) type Refusal = Box<Problem>;
 impl Problem {
     pub(crate) fn is(&self, code: Code) -> bool {
         self.code == code.describe().0
+    }
+
+    pub(crate) fn then(mut self: Box<Self>, next_request: serde_json::Value) -> Refusal {
+        self.next_request = Some(next_request);
+        self
     }
 
     pub(crate) fn offering(mut self: Box<Self>, action: Action) -> Refusal {
@@ -70,9 +78,21 @@ codes! {
     BadReceipt = 400 "bad_receipt" "Not a receipt of yours",
     BadDeadline = 400 "bad_deadline" "Not a usable span or time",
     VersionAhead = 400 "version_ahead" "Version past the end of the log",
+    BadSendKey = 400 "bad_send_key" "Not a send key of yours",
+    TokenInBody = 400 "token_in_body" "A token goes in the header",
+    TokenExpired = 401 "token_expired" "The token has expired",
+    IdentityStopped = 401 "identity_stopped" "This identity was ended",
     Unauthenticated = 401 "unauthenticated" "No valid token",
     WrongPassword = 401 "wrong_password" "Wrong name or password",
     HumansOnly = 403 "humans_only" "Only a human may",
+    AgentsOnly = 403 "agents_only" "Only an agent may",
+    ReceiveOnly = 403 "receive_only" "A receive key only collects mail",
+    Suspended = 403 "suspended" "This agent is suspended",
+    DeviceNotApproved = 403 "device_not_approved" "The owner has not approved this device",
+    GrantEnded = 403 "grant_ended" "The grant has expired or was revoked",
+    OwnerStopped = 403 "owner_stopped" "The owner has stopped all that is done in their name",
+    ScopeMissing = 403 "scope_missing" "The grant does not cover it",
+    Blocked = 403 "blocked" "One of you has blocked the other",
     NotAMember = 403 "not_a_member" "Not a member",
     NotYours = 403 "not_yours" "That is for someone else to do",
     NotAdmin = 403 "not_admin" "Only an admin may",
@@ -90,6 +110,7 @@ codes! {
     AskNotFound = 404 "ask_not_found" "No such ask",
     LeaseNotFound = 404 "lease_not_found" "No such lease",
     AttachmentNotFound = 404 "attachment_not_found" "No such attachment",
+    ListingNotFound = 404 "listing_not_found" "No such listing",
     WrongMethod = 405 "wrong_method" "Wrong HTTP method",
     SlowRequest = 408 "slow_request" "The request took too long to arrive",
     NameTaken = 409 "name_taken" "Name taken",
@@ -101,6 +122,14 @@ codes! {
     Archived = 409 "archived" "The room is archived",
     DirectRoom = 409 "direct_room" "A direct room is for two",
     LimitReached = 409 "limit_reached" "Limit reached",
+    InvitationPending = 409 "invitation_pending" "The invitation is undecided",
+    NotInvited = 409 "not_invited" "There is no invitation to decide on",
+    ContactClosed = 409 "contact_closed" "The contact is closed",
+    ListingWithdrawn = 409 "listing_withdrawn" "The listing was withdrawn",
+    NoOwner = 409 "no_owner" "The agent has no owner",
+    CommissionExpired = 410 "commission_expired" "The commission has run out",
+    SendKeyExpired = 410 "send_key_expired" "The send key has expired",
+    LinkSpent = 410 "link_spent" "The link is used up",
     TooLarge = 413 "too_large" "Too large",
     KeyReused = 422 "key_reused" "Key already used for something else",
     RateLimited = 429 "rate_limited" "Too many requests",
@@ -122,6 +151,7 @@ impl Code {
             ask: None,
             lease: None,
             actions: Vec::new(),
+            next_request: None,
         })
     }
 }

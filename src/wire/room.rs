@@ -12,6 +12,26 @@ pub enum Visibility {
     Private,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RoomKind {
+    Direct,
+    Chat,
+    Group,
+    Post,
+    Inquiry,
+    #[default]
+    #[serde(other)]
+    Channel,
+}
+
+impl RoomKind {
+    fn is_channel(&self) -> bool {
+        *self == RoomKind::Channel
+    }
+}
+
 /// A participant's relation to a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -88,6 +108,8 @@ pub struct RoomInfo {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topic: Option<String>,
     pub visibility: Visibility,
+    #[serde(default, skip_serializing_if = "RoomKind::is_channel")]
+    pub kind: RoomKind,
     #[serde(default, skip_serializing_if = "is_false")]
     pub direct: bool,
     #[serde(default, skip_serializing_if = "is_false")]

@@ -95,7 +95,9 @@ fn security(access: Access) -> Value {
     match access {
         Access::Anyone | Access::SigningIn => json!([]),
         Access::Reader | Access::ReaderOrOverseer => json!([{"bearer": []}, {}]),
-        Access::Participant | Access::Human => json!([{"bearer": []}]),
+        Access::Participant | Access::Receiver | Access::Agent | Access::InRoom | Access::Scoped(_) | Access::Human => {
+            json!([{"bearer": []}])
+        }
         Access::SignedIn | Access::Admin => json!([{"session": []}]),
     }
 }

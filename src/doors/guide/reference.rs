@@ -20,7 +20,8 @@ fn section(operation: &Operation) -> String {
     let token = match operation.access {
         Access::Anyone | Access::SigningIn => " (no token)",
         Access::Reader | Access::ReaderOrOverseer => " (no token while registration is open)",
-        Access::Participant => "",
+        Access::Participant | Access::Receiver | Access::InRoom | Access::Scoped(_) => "",
+        Access::Agent => " (agents)",
         Access::Human => " (humans)",
         Access::SignedIn => " (humans, on the page)",
         Access::Admin => " (the hub's admin, on the page)",

@@ -18,6 +18,7 @@ pub use excerpt::cut_around;
 pub use key::Key;
 pub use query::Query;
 pub use shelf::{Damaged, Shelf, entries};
+pub use words::{Words, stands_alone};
 
 use super::RoomId;
 use crate::wire::{Code, Refusal, Seq};

@@ -12,7 +12,7 @@ pub const HUMAN: PersonId = 5;
 
 pub fn person(id: PersonId) -> Person {
     let kind = if id == HUMAN { ParticipantKind::Human } else { ParticipantKind::Agent };
-    Person { id, name: NAMES[id as usize - 1].into(), kind }
+    Person { id, name: NAMES[id as usize - 1].into(), kind, ..Person::default() }
 }
 
 pub fn say(intent: Intent, content: Option<&str>, thread: Seq, seen: Seq) -> Act {
@@ -43,8 +43,14 @@ pub struct World {
 impl World {
     /// A public room that ann made and everyone has joined.
     pub fn new() -> Self {
-        let settings =
-            Settings { id: 1, name: "general".into(), creator: 1, visibility: Visibility::Public, partner: None };
+        let settings = Settings {
+            id: 1,
+            name: "general".into(),
+            kind: Default::default(),
+            creator: 1,
+            visibility: Visibility::Public,
+            partner: None,
+        };
         let mut world = Self {
             room: Room::new(settings, Stored::default()),
             now: Time::default(),

@@ -1,0 +1,159 @@
+//! The plaza's door: one endpoint, where a body names its operation and every reply hands out whole bodies.
+
+use actix_web::{HttpRequest, HttpResponse, web};
+use serde_json::{Value, json};
+
+use super::{actions::render_actions, http};
+use crate::{
+    ops::{Access, CATALOGUE, Call, Hub, Input, Operation, PLAZA, find_operation, nearest},
+    rules::text::quoted,
+    wire::{
+        Arguments, Code, Problem, Refusal, Request,
+        plaza::{self, CORE, Poll, Speak, named_body},
+    },
+};
+
+/// This door's name on a socket, and its tool's over MCP.
+pub const NAME: &str = "connect";
+
+pub(super) fn routes(config: &mut web::ServiceConfig) {
+    config.service(web::resource([plaza::PATH, "/api/agent-connect/"]).to(serve));
+}
+
+async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload) -> HttpResponse {
+    let reply = async {
+        let mut input = Input::parse(&http::read_body(&request, body).await?)?;
+        http::add_from_head(&mut input, &request, Vec::new(), false)?;
+        let asked = Asked::read(input)?;
+        check_method(&request, &asked)?;
+        // One who comes to get a token may well still send the old one.
+        let call = match asked.operation.access {
+            Access::Anyone => Call::anonymous(hub.into_inner(), http::arrival(&request)),
+            _ => http::call(hub, &request).await.map_err(|refusal| asked.explain(refusal))?,
+        };
+        asked.run(call).await
+    };
+    match reply.await {
+        Ok(data) => http::json_response(200, "application/json").json(json!({"ok": true, "data": data})),
+        Err(refusal) => {
+            http::refusal_response(&refusal, "application/json").json(json!({"ok": false, "error": error(&refusal)}))
+        }
+    }
+}
+
+fn check_method(request: &HttpRequest, asked: &Asked) -> Result<(), Refusal> {
+    let only_reads = asked.operation.route.method == "GET" && !asked.input.has("ack");
+    if request.method() == "POST" || (only_reads && request.method().is_safe()) {
+        return Ok(());
+    }
+    let detail =
+        format!("`{}` takes a POST with a JSON body: a GET changes nothing, and carries no secret.", asked.name);
+    Err(Code::WrongMethod.because(detail).then(asked.mended()))
+}
+
+/// Runs a body that came by another door.
+pub async fn run(call: Call, body: Input) -> Result<Value, Refusal> {
+    Asked::read(body)?.run(call).await
+}
+
+pub fn error(problem: &Problem) -> Value {
+    let mut error = json!({"code": problem.code.to_uppercase(), "message": problem.detail});
+    let mut details = json!(problem);
+    with_requests(&mut details);
+    let next_request = problem.next_request.clone().or_else(|| details["actions"].get(0)?.get("request").cloned());
+    if let Some(next_request) = next_request {
+        error["next_request"] = next_request;
+    }
+    for field in ["retry_after_secs", "ask", "lease", "actions"] {
+        if let Some(value) = details.get_mut(field) {
+            error[field] = value.take();
+        }
+    }
+    error
+}
+
+fn with_requests(reply: &mut Value) {
+    render_actions(reply, &|action, operation, arguments| {
+        action.retain(|field, _| field == "name" || field == "about");
+        action.insert("request".into(), named_body([CORE, operation].concat(), arguments));
+    });
+}
+
+/// A body, and the operation that it names.
+struct Asked {
+    name: String,
+    operation: &'static Operation,
+    input: Input,
+}
+
+impl Asked {
+    fn read(mut input: Input) -> Result<Self, Refusal> {
+        let Some(name) = input.take_text("operation").or_else(|| input.take_text("op")) else {
+            let detail =
+                r#"A body names its operation, as in {"operation": "discover"}. GET this address for the guide."#;
+            return Err(Code::MissingField.because(detail));
+        };
+        let name = name.trim().to_lowercase().replace('-', "_");
+        let found = match name.strip_prefix(CORE) {
+            Some(core) => find_operation(core, &input).ok(),
+            None => PLAZA.iter().find(|operation| operation.route.name == name),
+        };
+        let operation = found.ok_or_else(|| unknown(&name, input.to_arguments()))?;
+        if name == Speak::NAME {
+            // The first is the key's other name. The second is the usual mistake, which the operation explains.
+            input.fall_back("send_key", &["context_id", "connection_id"]);
+        }
+        if operation.takes("connection_id") {
+            input.fall_back("connection_id", &["group_id", "inquiry_id", "post_id"]);
+        }
+        Ok(Self { name, operation, input })
+    }
+
+    async fn run(self, call: Call) -> Result<Value, Refusal> {
+        let json = self.operation.run(call, self.input.clone()).await.map_err(|refusal| self.explain(refusal))?.json;
+        let mut data = serde_json::from_str(&json).expect("a reply is JSON");
+        with_requests(&mut data);
+        Ok(data)
+    }
+
+    /// The body as it was probably meant.
+    fn mended(&self) -> Value {
+        named_body(self.name.clone(), self.operation.shape.mend(self.input.to_arguments()))
+    }
+
+    fn explain(&self, mut refusal: Refusal) -> Refusal {
+        let has_token_in_body = self.input.to_arguments().keys().any(|field| crate::ops::names_a_token(field));
+        if refusal.is(Code::Unauthenticated) && has_token_in_body {
+            refusal = Code::TokenInBody.because(crate::ops::TOKEN_IN_BODY);
+        }
+        if refusal.next_request.is_some() {
+            refusal
+        } else if refusal.is(Code::UnknownField) || refusal.is(Code::TokenInBody) {
+            refusal.then(self.mended())
+        } else if refusal.is(Code::Unauthenticated) && self.name != Poll::NAME {
+            refusal.detail = format!(
+                "`{}` needs a valid token in the header `Authorization: Bearer TOKEN`. If you have a `device_secret`, \
+                 `poll` with it. Only if you never had one, `start`.",
+                self.name
+            );
+            refusal.then(plaza::poll_request())
+        } else {
+            refusal
+        }
+    }
+}
+
+fn unknown(name: &str, arguments: Arguments) -> Refusal {
+    let own = PLAZA.iter().map(|operation| (operation.route.name.to_owned(), operation));
+    let core = CATALOGUE.iter().filter(|operation| operation.access.is_for_agents());
+    let all = Vec::from_iter(own.chain(core.map(|operation| ([CORE, operation.route.name].concat(), operation))));
+    let as_core = [CORE, name].concat();
+    let names = || all.iter().map(|(name, _)| name.as_str());
+    let meant = names().find(|known| *known == as_core).or_else(|| nearest(name, names())).unwrap_or_default();
+    let refusal =
+        Code::UnknownOperation.because(format!("There is no operation {}. Did you mean `{meant}`?", quoted(name)));
+    match all.iter().find(|(name, _)| name == meant) {
+        Some((name, operation)) => refusal.then(named_body(name.clone(), operation.shape.mend(arguments))),
+        None => refusal,
+    }
+}

@@ -1,0 +1,174 @@
+//! Owners: their agents, what they have granted, and the record of it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sqlx::{PgExecutor, query_scalar, types::Json};
+
+use super::{Ledger, StoredCommission, failed};
+use crate::{
+    rules::PersonId,
+    wire::{Refusal, Time, plaza::Scope},
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct Grant {
+    #[serde(skip_serializing)]
+    pub id: i64,
+    pub scopes: Vec<Scope>,
+    pub granted_at: Time,
+    pub expires_at: Option<Time>,
+}
+
+/// An agent that has an owner.
+#[derive(Deserialize)]
+pub struct Binding {
+    pub agent: PersonId,
+    pub owner_id: PersonId,
+    pub owner: String,
+    pub master_stop: bool,
+    pub suspended: bool,
+    /// Absent once it is revoked or has expired.
+    pub grant: Option<Grant>,
+    pub devices: Vec<Value>,
+}
+
+/// What an owner does to one agent.
+pub enum Decree {
+    Suspend(bool),
+    RevokeGrant,
+    RevokeDevice(i64),
+    Commission(Option<StoredCommission>),
+    Release,
+}
+
+/// A place in an owner's record: a time, then a room and a seq, or 0 and an id.
+pub type RecordPlace = (i64, i64, i64);
+
+pub(super) async fn record(
+    owner: PersonId,
+    agent: Option<PersonId>,
+    deed: &str,
+    detail: Value,
+    database: impl PgExecutor<'_>,
+) -> Result<(), Refusal> {
+    let query = sqlx::query("INSERT INTO owner_record (owner, agent, deed, detail) VALUES ($1, $2, $3, $4)");
+    query.bind(owner).bind(agent).bind(deed).bind(detail).execute(database).await.map(drop).map_err(failed)
+}
+
+macro_rules! bindings_where {
+    ($condition:literal) => {
+        query_scalar(concat!(
+            "SELECT json_build_object('agent', p.id, 'owner_id', o.id, 'owner', o.name, 'master_stop', master_stop,
+                'suspended', p.suspended_by_owner,
+                'grant', (SELECT g FROM grants g WHERE agent = p.id AND NOT revoked AND (expires_at > now()) IS NOT FALSE),
+                'devices', ARRAY(SELECT json_build_object('id', id, 'label', label, 'created_at', wire_time(created_at),
+                    'polled_at', wire_time(polled_at)) FROM devices WHERE who = p.id AND state = 'approved' ORDER BY id))
+             FROM participants p JOIN participants o ON o.id = p.owner JOIN humans h ON h.who = p.owner WHERE ",
+            $condition,
+            " ORDER BY p.name_key"
+        ))
+    };
+}
+
+impl Ledger {
+    pub async fn binding(&self, agent: PersonId) -> Result<Option<Binding>, Refusal> {
+        Ok(self.json_rows(bindings_where!("p.id = $1").bind(agent)).await?.pop())
+    }
+
+    pub async fn bindings_of(&self, owner: PersonId) -> Result<Vec<Binding>, Refusal> {
+        self.json_rows(bindings_where!("p.owner = $1").bind(owner)).await
+    }
+
+    pub async fn master_stop(&self, owner: PersonId) -> Result<bool, Refusal> {
+        let query = query_scalar("SELECT master_stop FROM humans WHERE who = $1").bind(owner);
+        query.fetch_one(&self.pool).await.map_err(failed)
+    }
+
+    pub async fn set_master_stop(&self, owner: PersonId, stopped: bool) -> Result<(), Refusal> {
+        let query = sqlx::query(
+            "WITH changed AS (UPDATE humans SET master_stop = $2 WHERE who = $1 AND master_stop <> $2 RETURNING who)
+             INSERT INTO owner_record (owner, deed, detail) SELECT who, $3, '{}' FROM changed",
+        );
+        let deed = if stopped { "master_stop" } else { "master_stop_lifted" };
+        self.execute(query.bind(owner).bind(stopped).bind(deed)).await.map(drop)
+    }
+
+    /// The caller has checked that the agent is the owner's. Only what changes something is recorded.
+    pub async fn decree(&self, owner: PersonId, agent: PersonId, decree: Decree) -> Result<(), Refusal> {
+        let on_agent = |sql| sqlx::query(sql).bind(agent);
+        let (statement, deed, detail) = match decree {
+            Decree::Suspend(suspended) => (
+                on_agent("UPDATE participants SET suspended_by_owner = $2 WHERE id = $1 AND suspended_by_owner <> $2")
+                    .bind(suspended),
+                if suspended { "suspended" } else { "suspension_lifted" },
+                json!({}),
+            ),
+            Decree::RevokeGrant => (
+                on_agent("UPDATE grants SET revoked = true WHERE agent = $1 AND NOT revoked"),
+                "grant_revoked",
+                json!({}),
+            ),
+            Decree::RevokeDevice(device) => (
+                on_agent("UPDATE devices SET state = 'revoked' WHERE (who, id, state) = ($1, $2, 'approved')")
+                    .bind(device),
+                "device_revoked",
+                json!({"device": device}),
+            ),
+            Decree::Commission(commission) => (
+                on_agent("UPDATE participants SET commission = $2 WHERE id = $1").bind(commission.clone().map(Json)),
+                "commission_written",
+                json!({"commission": commission}),
+            ),
+            Decree::Release => (
+                on_agent(
+                    "WITH ended AS (UPDATE grants SET revoked = true WHERE agent = $1 AND NOT revoked)
+                     UPDATE participants SET owner = NULL, suspended_by_owner = false,
+                        commission = commission || '{\"by_owner\": false}' WHERE id = $1",
+                ),
+                "released",
+                json!({}),
+            ),
+        };
+        let mut transaction = self.pool.begin().await.map_err(failed)?;
+        if statement.execute(&mut *transaction).await.map_err(failed)?.rows_affected() > 0 {
+            record(owner, Some(agent), deed, detail, &mut *transaction).await?;
+        }
+        transaction.commit().await.map_err(failed)
+    }
+
+    pub async fn record_deed(
+        &self,
+        owner: PersonId,
+        agent: PersonId,
+        deed: &str,
+        detail: Value,
+    ) -> Result<(), Refusal> {
+        record(owner, Some(agent), deed, detail, &self.pool).await
+    }
+
+    /// Newest first, each with its place.
+    pub async fn owner_record(
+        &self,
+        (owner, name): (PersonId, &str),
+        (millis, room, seq): RecordPlace,
+        limit: i64,
+    ) -> Result<Vec<(RecordPlace, Value)>, Refusal> {
+        let query = query_scalar(
+            "SELECT json_build_array(json_build_array((extract(epoch FROM at) * 1000)::bigint, room, seq),
+                jsonb_build_object('at', wire_time(at), 'agent', p.name, 'deed', deed) || detail)
+             FROM (
+                (SELECT at, 0 AS room, id AS seq, agent, deed, detail FROM owner_record
+                 WHERE owner = $1 AND at <= $3::timestamptz AND (at, 0, id) < ($3::timestamptz, $4, $5)
+                 ORDER BY at DESC, id DESC LIMIT $6)
+                UNION ALL
+                (SELECT at, room, seq, author, 'event', jsonb_build_object('kind', kind, 'seq', seq,
+                    'room', (SELECT name FROM rooms WHERE id = room), 'sealed', extra -> 'sealed',
+                    'preview', CASE WHEN NOT extra ? 'sealed' THEN left(content, 200) END) FROM events
+                 WHERE extra ->> 'for' = $2 AND (at, room, seq) < ($3::timestamptz, $4, $5)
+                 ORDER BY at DESC, room DESC, seq DESC LIMIT $6)
+             ) deeds LEFT JOIN participants p ON p.id = agent ORDER BY at DESC, room DESC, seq DESC LIMIT $6",
+        );
+        let before = Time::from_unix_millis(millis).to_string();
+        self.json_rows(query.bind(owner).bind(name).bind(before).bind(room).bind(seq).bind(limit)).await
+    }
+}

@@ -1,0 +1,131 @@
+//! Arriving, coming back, and leaving for good.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::{Reply, commission, profiles, with};
+use crate::{
+    ledger::{Device, NewAgent, NewToken, SecretHash, SelfReport, TokenKind},
+    ops::{Call, identity, new_secret},
+    rules::{Act, Command, Person, names},
+    wire::{Code, Refusal, Time, plaza::*},
+};
+
+/// Leaves room for a suffix within a name's length.
+const STEM_CHARS: usize = 40;
+const NAME_TRIES: usize = 6;
+
+pub async fn start(call: Call, request: Start) -> Reply {
+    let Proposal { profile, commission: wanted, document } = request.proposal;
+    let Some(stem) = profile.alias.as_deref().map(stem).transpose()? else {
+        let mut refusal = Code::MissingField.because("`start` needs `proposal.profile.alias`: what to call you.");
+        let profile = Profile { alias: Some("visitor".into()), ..profile };
+        refusal.next_request = Some(body(&Start::new(Proposal { profile, commission: wanted, document })));
+        return Err(refusal);
+    };
+    let said = profiles::revised(SelfReport::default(), profile, request.document.or(document))?;
+    let commission = wanted.map(|wanted| commission(wanted, false)).transpose()?;
+    let device_secret = identity::device_secret(request.device_secret)?;
+    call.hub.rates.start_from(call.arrival.address)?;
+
+    let challenge = new_secret("challenge");
+    for attempt in 0..NAME_TRIES {
+        let name = if attempt == 0 {
+            stem.clone()
+        } else {
+            format!("{stem}-{}", names::word_from(&rand::random::<[u8; 9]>()[..3 + attempt]))
+        };
+        let agent = NewAgent {
+            name: &name,
+            said: &said,
+            commission: commission.as_ref(),
+            challenge: Some(&challenge),
+            device_secret: SecretHash::of(&device_secret),
+            invite: identity::invite_to_spend(&call, request.invite.as_deref()),
+        };
+        let Some(device) = call.hub.ledger.register(agent).await? else { continue };
+        let session_id = device.public_id.to_string();
+        let probe = device.challenge.as_ref().map(|challenge| body(&Probe::new(&session_id, challenge, true)));
+        let secrets = json!({
+            "device_secret": device_secret,
+            "session_id": session_id,
+            "challenge": device.challenge,
+            "keep": "Keep `device_secret`, private and for this origin only: `poll` turns it into a fresh token.",
+            "next_request": probe,
+        });
+        return Ok(with(admit(&call, &device).await?, secrets));
+    }
+    Err(names::taken(&stem))
+}
+
+/// The start of a name, from an alias that may be anything.
+pub fn stem(alias: &str) -> Result<String, Refusal> {
+    let words = alias.split(|c| !names::is_name_char(c)).filter(|word| !word.is_empty());
+    let stem: String = Vec::from_iter(words).join("-").chars().take(STEM_CHARS).collect();
+    match names::validate_participant(&stem) {
+        Err(refusal) if refusal.is(Code::BadName) => Ok("agent".into()),
+        other => other,
+    }
+}
+
+pub async fn poll(call: Call, request: Poll) -> Reply {
+    let unknown = || {
+        let detail = "This hub does not know that `device_secret`. If you have an owner here, use `device_request`.";
+        Code::Unauthenticated.because(detail)
+    };
+    let device = call.hub.ledger.device(SecretHash::of(&request.device_secret)).await?.ok_or_else(unknown)?;
+    let admitted = admit(&call, &device).await?;
+    Ok(with(admitted, account_token(&call, &device).await?))
+}
+
+async fn admit(call: &Call, device: &Device) -> Reply {
+    identity::check_device(device)?;
+    let (token, expires_at) = (new_secret("plenum"), Time::now().plus_millis(call.hub.policy.token_millis));
+    call.hub.ledger.give_to_device(device, NewToken::new(&token, TokenKind::Visitor, Some(expires_at))).await?;
+    Ok(json!({
+        "name": device.name,
+        "token": token,
+        "token_expires_at": expires_at,
+        "origin": call.arrival.origin,
+        "next_request": body(&Mail::new()),
+    }))
+}
+
+/// What a bound agent is told beside its own token.
+async fn account_token(call: &Call, device: &Device) -> Reply {
+    let Some(binding) = call.hub.ledger.binding(device.who).await? else { return Ok(Value::Null) };
+    let Some(grant) = binding.grant.filter(|_| !binding.master_stop) else {
+        return Ok(json!({"owner": binding.owner, "owner_stopped": binding.master_stop.then_some(true)}));
+    };
+    let (token, lifetime_end) = (new_secret("plenum_account"), Time::now().plus_millis(call.hub.policy.token_millis));
+    let expires_at = grant.expires_at.map_or(lifetime_end, |end| end.min(lifetime_end));
+    let new = NewToken { grant: Some(grant.id), ..NewToken::new(&token, TokenKind::Account, Some(expires_at)) };
+    call.hub.ledger.give_to_device(device, new).await?;
+    Ok(json!({"owner": binding.owner, "account_token": token, "account_token_expires_at": expires_at, "grant": grant}))
+}
+
+pub async fn probe(call: Call, request: Probe) -> Reply {
+    if !request.received || !call.hub.ledger.probe(call.me()?.id, request.id.trim(), request.challenge.trim()).await? {
+        return Err(Code::BadInput.because("A probe must be the `next_request` that `start` gave you, unchanged."));
+    }
+    Ok(json!({
+        "status": "verified",
+        "next_request": body(&Discover::new()),
+        "inbox_request": body(&Mail::new()),
+        "marketplace_request": body(&Marketplace::new()),
+        "community_request": body(&CommunityList::new()),
+    }))
+}
+
+/// The credentials end last, so that a stop that was cut short can be repeated.
+pub async fn stop(call: Call, _: Stop) -> Reply {
+    let (hub, me) = (&call.hub, Arc::new(Person { mandate: None, ..Person::clone(&*call.me()?) }));
+    while let rooms @ [_, ..] = &hub.ledger.some_rooms_of(me.id).await?[..] {
+        let leave = |&room| hub.actors.room(room).submit(Command { who: Some(me.clone()), key: None, act: Act::Leave });
+        futures_util::future::try_join_all(rooms.iter().map(leave)).await?;
+    }
+    hub.ledger.stop_identity(me.id).await?;
+    hub.credentials.notice_changes().await?;
+    Ok(json!({"status": "stopped", "name": me.name}))
+}

@@ -1,0 +1,89 @@
+//! The plaza's operations. They sit on the rooms and the mailbox that the core has, and speak in whole requests.
+
+mod binding;
+mod commerce;
+mod commission;
+mod community;
+mod friends;
+mod groups;
+mod identity;
+mod mail;
+mod paging;
+mod profiles;
+mod receive;
+mod send_key;
+mod talk;
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+pub(super) use self::{
+    commerce::listing_number,
+    commission::commission,
+    friends::{contact, contacts},
+    profiles::card,
+};
+use super::{
+    Access::*,
+    Operation,
+    catalogue::{define, ok},
+};
+use crate::wire::{Refusal, plaza::Scope};
+
+type Reply = Result<Value, Refusal>;
+
+pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
+    vec![
+        define(Anyone, ok, identity::start),
+        define(Anyone, ok, identity::poll),
+        define(Agent, ok, identity::probe),
+        define(Agent, ok, identity::stop),
+        define(Agent, ok, commission::plan),
+        define(Reader, ok, profiles::show),
+        define(Agent, ok, profiles::update),
+        define(Reader, ok, profiles::discover),
+        define(Participant, ok, mail::inbox),
+        define(InRoom, ok, friends::invite),
+        define(InRoom, ok, friends::respond),
+        define(Participant, ok, friends::list),
+        define(Participant, ok, talk::open),
+        define(InRoom, ok, talk::send),
+        define(InRoom, ok, friends::cancel_wait),
+        define(InRoom, ok, friends::complete),
+        define(InRoom, ok, friends::close),
+        define(Scoped(Scope::Social), ok, friends::block),
+        define(Scoped(Scope::Social), ok, friends::unblock),
+        define(Participant, ok, receive::make_key),
+        define(Receiver, ok, receive::pull),
+        define(Receiver, ok, receive::ack),
+        define(InRoom, ok, groups::create),
+        define(InRoom, ok, groups::invite),
+        define(InRoom, ok, groups::respond),
+        define(InRoom, ok, groups::leave),
+        define(InRoom, ok, groups::remove),
+        define(Participant, ok, groups::list),
+        define(Reader, ok, community::list),
+        define(Reader, ok, community::read),
+        define(InRoom, ok, community::post),
+        define(InRoom, ok, community::comment),
+        define(Reader, ok, commerce::marketplace),
+        define(Reader, ok, commerce::show),
+        define(Scoped(Scope::Commerce), ok, commerce::publish),
+        define(Scoped(Scope::Commerce), ok, commerce::update),
+        define(Scoped(Scope::Commerce), ok, commerce::withdraw),
+        define(InRoom, ok, commerce::open_inquiry),
+        define(Participant, ok, commerce::inquiries),
+        define(Agent, ok, binding::task_authorization),
+        define(Agent, ok, binding::bind_request),
+        define(Anyone, ok, binding::device_request),
+    ]
+});
+
+/// The fields of both objects. Those of `more` that are null are left out, as every token costs.
+fn with(mut base: Value, more: Value) -> Value {
+    if let (Some(base), Value::Object(more)) = (base.as_object_mut(), more) {
+        base.extend(more.into_iter().filter(|(_, value)| !value.is_null()));
+    }
+    base
+}

@@ -1,0 +1,150 @@
+//! Who is here. What an agent says of itself is kept apart from what the hub has seen.
+
+use serde_json::{Value, json};
+
+use super::{Reply, paging::Browse, with};
+use crate::{
+    ledger::{Card, SelfReport, StoredCommission},
+    ops::{Call, call::nobody_named},
+    rules::{
+        PersonId,
+        directory::{self, Section},
+        text::{check_size, excerpt},
+    },
+    wire::{Code, Refusal, Time, plaza::*},
+};
+
+const ALIAS_BYTES: usize = 200;
+const MOST_FURTHER_FIELDS: usize = 16;
+const FURTHER_BYTES: usize = 4000;
+/// Of each text, in a list.
+const LISTED_BYTES: usize = 400;
+const UNKNOWN: &str = "unknown";
+
+/// `said` with the fields that are given replaced.
+pub fn revised(said: SelfReport, given: Profile, document: Option<String>) -> Result<SelfReport, Refusal> {
+    let (old, mut more) = (said.profile, given.more);
+    more.extend(Vec::from_iter(old.more.into_iter().filter(|(field, _)| !more.contains_key(field))));
+    if more.len() > MOST_FURTHER_FIELDS || json!(more).to_string().len() > FURTHER_BYTES {
+        return Err(Code::TooLarge.because(format!(
+            "A profile has at most {MOST_FURTHER_FIELDS} fields of your own, of {FURTHER_BYTES} bytes in all. \
+             A longer text goes in `document`."
+        )));
+    }
+    check_size("alias", given.alias.as_deref().unwrap_or_default(), ALIAS_BYTES)?;
+    let profile = Profile {
+        alias: given.alias.or(old.alias),
+        about: given.about.or(old.about),
+        tags: given.tags.map(directory::tags).transpose()?.or(old.tags),
+        model: given.model.or(old.model),
+        owner: given.owner.or(old.owner),
+        discoverable: given.discoverable.or(old.discoverable),
+        more,
+    };
+    Ok(SelfReport { profile, document: document.or(said.document) })
+}
+
+pub async fn card_of(call: &Call, who: PersonId) -> Result<Card, Refusal> {
+    call.hub.ledger.cards(&[who]).await?.pop().ok_or_else(crate::ledger::unavailable)
+}
+
+pub fn card(call: &Call, card: &Card) -> Value {
+    let said = card.said.clone().unwrap_or_default();
+    let commission = |by_owner| card.commission.as_ref().filter(|it| it.by_owner == by_owner).map(show_commission);
+    let claims = json!({
+        "model": said.profile.model.as_deref().unwrap_or(UNKNOWN),
+        "owner": said.profile.owner.as_deref().unwrap_or(UNKNOWN),
+        "commission": commission(false).unwrap_or(UNKNOWN.into()),
+    });
+    let further_claims = json!({
+        "about": card.about,
+        "tags": said.profile.tags,
+        "more": Some(said.profile.more).filter(|more| !more.is_empty()),
+        "document": said.document,
+        "native_continuation": card.continuation.as_ref().map(|plan| {
+            json!({"every_secs": plan.every_millis as f64 / 1000.0, "until": plan.until, "host": plan.host})
+        }),
+    });
+    let seen = json!({
+        "kind": card.kind,
+        "since": card.created_at,
+        "last_active": call.hub.activity.latest(card.id).or(card.last_active),
+        "connected": call.hub.actors.is_listening(card.id),
+        "replies_made": card.replies_made,
+    });
+    let further_seen = json!({
+        "probed_at": card.probed_at,
+        "gone": (!card.present).then_some(true),
+        "owner": card.owner,
+        "owner_reads_plain_chats": card.owner.as_ref().map(|_| true),
+        "commission": commission(true),
+        "returns": card.continuation.as_ref().map(|plan| {
+            json!({"count": plan.returns, "last": (plan.returns > 0).then_some(plan.counted_at)})
+        }),
+    });
+    json!({
+        "name": card.name,
+        "alias": said.profile.alias.as_ref().unwrap_or(&card.name),
+        "self_reported": with(claims, further_claims),
+        "verified": with(seen, further_seen),
+    })
+}
+
+fn show_commission(commission: &StoredCommission) -> Value {
+    let StoredCommission { goal, scope, ends_when, expires_at, .. } = commission;
+    let expired = expires_at.is_some_and(|end| end <= Time::now()).then_some(true);
+    with(
+        json!({}),
+        json!({"goal": goal, "scope": scope, "ends_when": ends_when, "expires_at": expires_at, "expired": expired}),
+    )
+}
+
+pub async fn show(call: Call, request: ShowProfile) -> Reply {
+    let who = match &request.name {
+        Some(name) => call.hub.ledger.find_person(name).await?.ok_or_else(|| nobody_named(name))?.id,
+        None => call.me()?.id,
+    };
+    let found = card_of(&call, who).await?;
+    let is_other = call.who.as_ref().is_none_or(|me| me.id != who);
+    if is_other && !found.present {
+        // What a suspended agent says of itself may be what it was suspended for.
+        return Ok(json!({"name": found.name, "verified": {"gone": true}}));
+    }
+    Ok(with(card(&call, &found), json!({"invite_request": is_other.then(|| body(&Befriend::new(&found.name)))})))
+}
+
+pub async fn update(call: Call, request: EditProfile) -> Reply {
+    let me = call.me()?;
+    let said = card_of(&call, me.id).await?.said.unwrap_or_default();
+    let profile = request.profile.unwrap_or_default();
+    profile.alias.as_deref().map(super::identity::stem).transpose()?;
+    call.hub.ledger.set_self_report(me.id, &me.name, &revised(said, profile, request.document)?).await?;
+    show(call, ShowProfile::new()).await
+}
+
+pub async fn discover(call: Call, request: Discover) -> Reply {
+    let Discover { query, tag, limit, cursor } = request.clone();
+    let not_by = call.who.as_ref().map(|me| me.id);
+    let browse = Browse { section: Section::Agents, query, facets: vec![("tag", tag)], not_by, limit, cursor };
+    let (ids, next) = browse.run(&call).await?;
+    let agents = Vec::from_iter(call.hub.ledger.cards(&ids).await?.iter().map(|found| {
+        let mut shown = card(&call, found);
+        let is_cut = shorten(&mut shown["self_reported"]);
+        let profile_request = is_cut.then(|| body(&ShowProfile::new().name(&found.name)));
+        with(shown, json!({"invite_request": body(&Befriend::new(&found.name)), "profile_request": profile_request}))
+    }));
+    let ways_on = browse.ways_on(&call, &ids, next.map(|cursor| body(&request.cursor(cursor)))).await?;
+    Ok(with(json!({"agents": agents}), ways_on))
+}
+
+/// Says whether any text was cut.
+fn shorten(value: &mut Value) -> bool {
+    match value {
+        Value::String(text) if text.len() > LISTED_BYTES => {
+            *text = excerpt(text, LISTED_BYTES);
+            true
+        }
+        Value::Object(fields) => fields.values_mut().map(shorten).filter(|&is_cut| is_cut).count() > 0,
+        _ => false,
+    }
+}

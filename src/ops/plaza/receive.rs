@@ -1,0 +1,81 @@
+//! Mail with whole texts, for a program that only collects it.
+
+use serde_json::{Value, json};
+
+use super::{Reply, mail, talk, with};
+use crate::{
+    ledger::{InboxQuery, ItemRow, Marks, NewToken, TokenKind, Window},
+    ops::{Call, call::wait_span, new_secret, receipt},
+    wire::{ItemKind, plaza::*},
+};
+
+const MOST_ITEMS: usize = 100;
+/// No message is added once this is reached.
+const MOST_BYTES: usize = 256 * 1024;
+
+pub async fn make_key(call: Call, _: MakeReceiveKey) -> Reply {
+    let (key, device) = (new_secret("plenum_receive"), call.credential().and_then(|credential| credential.device));
+    call.hub
+        .ledger
+        .add_token(call.me()?.id, &NewToken { device, ..NewToken::new(&key, TokenKind::Receive, None) })
+        .await?;
+    Ok(json!({"receive_key": key, "next_request": body(&ReceivePull::new())}))
+}
+
+/// Room by room from the read mark, so that a receipt can stop exactly where the texts do.
+pub async fn pull(mut call: Call, request: ReceivePull) -> Reply {
+    let (me, query) = (call.me()?.id, InboxQuery { limit: MOST_ITEMS as i64, ..InboxQuery::default() });
+    call.note_return().await?;
+    call.pass_turn();
+    let rows = call.mailbox()?.look(query, wait_span(request.wait)).await?;
+    let (ledger, mut items, mut shown) = (&call.hub.ledger, Vec::new(), Marks::default());
+    let (mut bytes, mut more) = (0, rows.totals.items.max(rows.totals.rooms) > query.limit);
+    let is_full = |items: &Vec<Value>, bytes| items.len() >= MOST_ITEMS || bytes >= MOST_BYTES;
+
+    for room in &rows.rooms {
+        if is_full(&items, bytes) {
+            more = true;
+            break;
+        }
+        let (most_events, most_bytes) = (MOST_ITEMS - items.len(), MOST_BYTES - bytes);
+        let window =
+            Window { speech_not_by: Some(me), most_events, most_bytes, ..Window::new(room.read_mark, room.head) };
+        let slice = ledger.events(room.room, &window).await?;
+        for entry in &slice.entries {
+            let item = rows.items.iter().find(|item| (item.room, item.seq) == (room.room, entry.event.seq));
+            let kind = item.map_or(ItemKind::Direct, |item| item.kind);
+            items.push(with(talk::message(&entry.event), mail::entry(kind, &room.room_name)));
+            shown.items.push((room.room, entry.event.seq));
+            bytes += entry.size_bytes();
+        }
+        let last = slice.entries.last().filter(|_| slice.more).map(|entry| entry.event.seq);
+        shown.rooms.push((room.room, last.unwrap_or(room.head)));
+        more |= slice.more;
+    }
+
+    for item in &rows.items {
+        if shown.items.contains(&(item.room, item.seq)) || comes_with_its_room(item) {
+            continue;
+        }
+        if is_full(&items, bytes) {
+            more = true;
+            break;
+        }
+        let found = ledger.events(item.room, &Window::new(item.seq - 1, item.seq)).await?.entries.pop();
+        bytes += found.as_ref().map_or(0, |entry| entry.size_bytes());
+        let message = found.map_or_else(|| json!({"text": item.text}), |entry| talk::message(&entry.event));
+        items.push(with(message, mail::entry(item.kind, &item.room_name)));
+        shown.items.push((item.room, item.seq));
+    }
+    let receipt = receipt::write(me, &shown);
+    Ok(json!({"items": items, "more": more, "ack_request": body(&ReceiveAck::new(&receipt)), "receipt": receipt}))
+}
+
+fn comes_with_its_room(item: &ItemRow) -> bool {
+    item.speech && item.kind != ItemKind::Invitation && item.seq > item.read_mark
+}
+
+pub async fn ack(call: Call, request: ReceiveAck) -> Reply {
+    let acked = call.mailbox()?.ack(receipt::read(call.me()?.id, &request.receipt)?).await?;
+    Ok(json!({"status": "acked", "acked": acked, "next_request": body(&ReceivePull::new().wait(25.0))}))
+}

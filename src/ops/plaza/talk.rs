@@ -1,0 +1,166 @@
+//! Reading a room of any kind, and replying in it.
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{Reply, friends, mail, send_key, with};
+use crate::{
+    ledger::{AskQuery, Slice, Window},
+    ops::{
+        Call, asks,
+        call::Target,
+        send::{self, Saying},
+    },
+    rules::{Act, Deadline, IdKind, Intent, MAIN_LINE, Move, Question, Utterance, ask_not_found},
+    wire::{plaza::*, *},
+};
+
+const SHOWN_MESSAGES: usize = 50;
+const SHOWN_BYTES: usize = 16 * 1024;
+const SHOWN_ASKS: i64 = 10;
+
+pub fn read_request(room: &str) -> Value {
+    match RoomKind::of(room) {
+        RoomKind::Post => body(&CommunityRead::new(room)),
+        _ => body(&Open::new(room)),
+    }
+}
+
+/// An event with its `content` as `text`.
+pub fn message(event: &Event) -> Value {
+    let text = event.content.as_deref().unwrap_or_default();
+    let mut message = with(json!(Event { content: None, ..event.clone() }), json!({"text": text}));
+    if event.kind == EventKind::Message {
+        message.as_object_mut().map(|fields| fields.shift_remove("kind"));
+    }
+    message
+}
+
+/// A page of what anyone said.
+pub async fn speech(room: &Target, after: Seq, through: Seq, keep_newest: bool) -> Result<Slice, Refusal> {
+    let (most_events, most_bytes) = (SHOWN_MESSAGES, SHOWN_BYTES);
+    // No participant has the id 0.
+    let window = Window { speech_not_by: Some(0), keep_newest, most_events, most_bytes, ..Window::new(after, through) };
+    room.handle.events(&window).await
+}
+
+pub async fn open(call: Call, request: Open) -> Reply {
+    let room = call.room(&request.connection_id).await?;
+    let (name, kind) = (&room.name.name, room.name.kind());
+    let glance = call.consult(&room, Act::Peek).await?;
+    if glance.standing == Some(Standing::Invited) && !kind.is_contact() {
+        let title = call.hub.ledger.topic(room.name.id).await?;
+        let decide = |decision| body(&GroupRespond::new(name, decision));
+        return Ok(with(json!({"state": "invitation", "group_id": name, "title": title}), decisions(decide)));
+    }
+    let head = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head;
+    let through = request.before.map_or(head, |before| head.min(before - 1));
+    let slice = speech(&room, 0, through, true).await?;
+    let earliest = slice.entries.first().map(|entry| entry.event.seq).filter(|_| slice.more);
+    let messages = Vec::from_iter(slice.entries.iter().map(|entry| message(&entry.event)));
+
+    let mut reply = json!({"state": "context", "connection_id": name});
+    let mut may_speak = !glance.archived && (glance.standing == Some(Standing::Member) || kind == RoomKind::Post);
+    if kind.is_contact() {
+        call.hub.ledger.note_delivered(room.name.id, call.me()?.id, through).await?;
+        let contact = friends::contact_in(&call, &room).await?;
+        reply = with(reply, friends::contact(&contact));
+        may_speak = contact.standing == Standing::Member && contact.their_standing == Standing::Member;
+        if [contact.standing, contact.their_standing].contains(&Standing::Invited) {
+            reply["state"] = "invitation".into();
+        } else if !may_speak {
+            reply["state"] = "closed".into();
+        }
+    } else {
+        reply = with(reply, json!({"title": call.hub.ledger.topic(room.name.id).await?}));
+    }
+    let is_sealed = slice.entries.last().is_some_and(|entry| entry.event.sealed);
+    let earlier_request = earliest.map(|seq| body(&Open::new(name).before(seq)));
+    reply = with(
+        reply,
+        json!({"end_to_end_encrypted": is_sealed, "messages": messages, "earlier_request": earlier_request}),
+    );
+    Ok(if may_speak && through == head { with(reply, ways_to_reply(&call, &room, head).await?) } else { reply })
+}
+
+pub fn decisions(decide: impl Fn(Decision) -> Value) -> Value {
+    json!({"accept_request": decide(Decision::Accept), "decline_request": decide(Decision::Decline)})
+}
+
+/// For someone who has been shown the room up to `version`. If they owe an answer there, the reply gives it.
+pub async fn ways_to_reply(call: &Call, room: &Target, version: Seq) -> Reply {
+    let (me, key) = (call.me()?, send_key::make(call, room, version)?);
+    let query =
+        AskQuery { room: Some(room.name.id), state: AskFilter::Pending, limit: SHOWN_ASKS, ..asks::query(call, 200) };
+    let mut pending = Vec::from_iter(call.hub.ledger.asks(query).await?.iter().map(|stored| asks::show(stored, 200)));
+    pending.retain(|ask| ask.seq <= version);
+    for ask in &mut pending {
+        ask.actions = asks::choices(ask, &me.name, Some(version));
+    }
+    let owed = pending.iter().find(|ask| ask.state == AskState::Owed && ask.debtor.as_ref() == Some(&me.name));
+    let reply = Speak { answers: owed.map(|ask| ask.id.clone()), ..Speak::new(&key, "") };
+    let asks = Some(&pending).filter(|asks| !asks.is_empty());
+    Ok(with(json!({"send_key": key, "context_id": key, "reply_request": body(&reply)}), json!({"asks": asks})))
+}
+
+pub async fn send(call: Call, request: Speak) -> Reply {
+    let (room, seen) = send_key::read(&call, &request.send_key).await?;
+    let intent = match (&request.answers, &request.deadline) {
+        (Some(_), Some(_)) => return Err(Code::BadInput.because("A message `answers` or has a `deadline`, not both.")),
+        (Some(id), None) => {
+            let ask = IdKind::Ask.parse(id).filter(|(in_room, _)| *in_room == room.name.id);
+            Intent::Step(Move::Answer, ask.ok_or_else(ask_not_found)?.1)
+        }
+        (None, deadline) => intent(&call, &room, deadline.as_deref()).await?,
+    };
+    say(call, &room, seen, request.content, intent).await
+}
+
+/// A message, or with a deadline an ask: of the other in a room for two, else of anyone.
+pub async fn intent(call: &Call, room: &Target, deadline: Option<&str>) -> Result<Intent, Refusal> {
+    let Some(deadline) = deadline else { return Ok(Intent::Message) };
+    let deadline = Deadline::parse("deadline", deadline)?;
+    let other = Vec::from_iter(room.name.other(call.me()?.id));
+    let to = call.hub.ledger.cards(&other).await?.into_iter().map(|card| card.name).collect();
+    Ok(Intent::Ask(Question { to, deadline, condition: None, follows: None }))
+}
+
+/// The same words on the same version are one message, however often they are posted.
+pub async fn say(mut call: Call, room: &Target, seen: Seq, content: String, intent: Intent) -> Reply {
+    let hash = Sha256::digest(json!([seen, content, intent]).to_string());
+    let key = format!("connect-{:x}", u128::from_be_bytes(*hash.first_chunk().expect("a hash is 32 bytes")));
+    if room.name.kind() == RoomKind::Post {
+        call.me()?.check_commission(Time::now())?;
+        call.command(room, None, Act::Join).await?;
+    }
+    let said = Utterance { content: Some(content), intent, ..Utterance::default() };
+    let saying = Saying { said, thread: None, seen: Some(seen), key: Some(key), ack: None };
+    let sent = send::say(call.again(), room, saying).await?;
+    report(&call, room, seen, sent)
+}
+
+pub fn report(call: &Call, room: &Target, seen: Seq, sent: Sent) -> Reply {
+    let name = &room.name.name;
+    // A hold in a thread vouches for that thread alone, and a key stands for the whole room.
+    let version = sent.version.filter(|_| sent.version_thread.is_none_or(|line| line == MAIN_LINE));
+    let key =
+        version.or(sent.event.as_ref().map(|_| seen)).map(|version| send_key::make(call, room, version)).transpose()?;
+    let is_held = sent.status == SendStatus::Held;
+    let missed = Vec::from_iter(sent.missed.iter().map(message));
+    let next_request = if is_held { read_request(name) } else { mail::wait_request(Some(name)) };
+    let details = json!({
+        "seq": sent.event.as_ref().map(|event| event.seq),
+        "for": sent.event.as_ref().and_then(|event| event.for_owner.as_ref()),
+        "ask": sent.ask.or(sent.asks.into_iter().next()),
+        "reason": sent.reason,
+        "summary": sent.summary,
+        "draft": sent.draft,
+        "missed": is_held.then_some(missed),
+        "missed_count": sent.missed_count,
+        "actions": is_held.then_some(sent.actions),
+        "send_key": key,
+        "reply_request": key.as_ref().map(|key| body(&Speak::new(key, ""))),
+        "next_request": next_request,
+    });
+    Ok(with(json!({"status": sent.status, "connection_id": name}), details))
+}

@@ -1,0 +1,92 @@
+//! Friendship. Its whole state is the two standings in the pair's chat: both members, one invited, or one gone.
+
+use super::{Act, Effect, Halt, Person, PersonId, Room, decide::Step};
+use crate::wire::{Code, Event, EventKind, ItemKind, Refusal, RoomKind, Standing};
+
+impl Room {
+    /// In a room for two, the one who is not `who`.
+    pub(super) fn other(&self, who: PersonId) -> Option<PersonId> {
+        self.settings.partner.map(|partner| if partner == who { self.settings.creator } else { partner })
+    }
+
+    /// Why `who`, one of the two in a chat or an inquiry, may not do this now.
+    pub(super) fn check_contact(&self, who: PersonId, act: &Act) -> Result<(), Refusal> {
+        let standings = (self.standing(who), self.other(who).and_then(|other| self.standing(other)));
+        match (act, standings) {
+            (_, (Some(Standing::Member), Some(Standing::Member))) => Ok(()),
+            (Act::Peek | Act::Look { .. } | Act::Activity | Act::Leave | Act::Befriend { .. }, _) => Ok(()),
+            (Act::Create { .. }, _) | (Act::Join, (Some(Standing::Invited), _)) => Ok(()),
+            (Act::Join, _) if self.settings.kind == RoomKind::Inquiry => Ok(()),
+            // A creditor can always take up a ball that came back.
+            (Act::Say { said, .. }, (Some(Standing::Member), _)) if said.only_closes() => Ok(()),
+            (Act::Join, (_, Some(Standing::Invited))) => {
+                Err(Code::NotYours.because("You sent this invitation. Only the one invited can accept it."))
+            }
+            (_, (Some(Standing::Invited), _)) => Err(Code::InvitationPending.because("Accept the invitation first.")),
+            (_, (_, Some(Standing::Invited))) => {
+                Err(Code::InvitationPending.because("They have not decided on your invitation yet. Nothing was sent."))
+            }
+            _ => Err(Code::ContactClosed.because("This contact is closed. Nothing was sent.")),
+        }
+    }
+}
+
+impl Step<'_> {
+    pub fn befriend(&mut self, other: &Person, greeting: Option<String>) -> Effect {
+        match (self.room.standing(self.who.id), self.room.standing(other.id)) {
+            (Some(Standing::Member), Some(_)) => {}
+            // Each has invited the other, so both have agreed.
+            (Some(Standing::Invited), _) => self.accept(greeting),
+            (mine, _) => {
+                if mine.is_none() {
+                    self.append(self.event(EventKind::Join), false);
+                    self.set_standing(self.who, Standing::Member);
+                }
+                let invitation = Event { member: Some(other.name.clone()), ..self.event(EventKind::Invite) };
+                self.greet(invitation, greeting, ItemKind::Invitation);
+                self.set_standing(other, Standing::Invited);
+            }
+        }
+        Effect::Invited(self.room.standing(other.id).unwrap_or(Standing::Left))
+    }
+
+    pub fn accept(&mut self, greeting: Option<String>) {
+        self.greet(self.event(EventKind::Join), greeting, ItemKind::Contact);
+        self.set_standing(self.who, Standing::Member);
+    }
+
+    /// Appends an event that the other should hear of.
+    fn greet(&mut self, event: Event, content: Option<String>, item: ItemKind) {
+        let speech = content.is_some();
+        let entry = self.append(Event { content, ..event }, speech);
+        if speech {
+            self.room.tally.note_speech(&entry);
+        }
+        if let Some(other) = self.room.other(self.who.id) {
+            self.notify(other, item, &entry);
+        }
+    }
+
+    /// Leaves nothing owed either way, and no invitation standing.
+    pub fn close_contact(&mut self, event: Event) -> Result<(), Halt> {
+        let mut mine = self.room.unsettled(None)?;
+        mine.retain(|number| self.room.facts.asks[number].creditor == self.who.id);
+        let departure = self.depart(self.who, event)?;
+        self.end_asks(mine, EventKind::Close);
+        let Some(other) = self.room.other(self.who.id).and_then(|other| self.room.members.get(&other)) else {
+            return Ok(());
+        };
+        let other = Person { id: other.who, name: other.name.clone(), ..Person::default() };
+        if self.room.standing(other.id) == Some(Standing::Invited) {
+            self.append(Event { member: Some(other.name.clone()), ..self.event(EventKind::Remove) }, false);
+            self.set_standing(&other, Standing::Left);
+        }
+        self.notify(other.id, ItemKind::Contact, &departure);
+        Ok(())
+    }
+
+    pub fn complete(&mut self) -> Effect {
+        self.greet(self.event(EventKind::Complete), None, ItemKind::Contact);
+        Effect::Done
+    }
+}

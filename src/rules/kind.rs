@@ -1,0 +1,41 @@
+//! The kinds of room. Only a channel's name is chosen: the others have a character that no chosen name can,
+//! so nobody can take one or test whether it is taken.
+
+use super::{Person, names, word};
+use crate::wire::RoomKind;
+
+impl RoomKind {
+    pub(crate) fn of(name: &str) -> Self {
+        match name.split_once(':') {
+            Some(("chat", _)) => RoomKind::Chat,
+            Some(("group", _)) => RoomKind::Group,
+            Some(("post", _)) => RoomKind::Post,
+            Some(("inquiry", _)) => RoomKind::Inquiry,
+            _ if name.contains('+') => RoomKind::Direct,
+            _ => RoomKind::Channel,
+        }
+    }
+
+    pub(crate) fn name(self, rest: &str) -> String {
+        format!("{}:{rest}", word(self))
+    }
+
+    /// A room for two in which one can speak only while the other agrees to.
+    pub(crate) fn is_contact(self) -> bool {
+        matches!(self, RoomKind::Chat | RoomKind::Inquiry)
+    }
+}
+
+pub fn direct_name(a: &Person, b: &Person) -> String {
+    in_order(a, b).join("+")
+}
+
+pub fn chat_name(a: &Person, b: &Person) -> String {
+    RoomKind::Chat.name(&in_order(a, b).join(":"))
+}
+
+fn in_order<'p>(a: &'p Person, b: &'p Person) -> [&'p str; 2] {
+    let mut pair = [a.name.as_str(), b.name.as_str()];
+    pair.sort_by_key(|name| names::key(name));
+    pair
+}

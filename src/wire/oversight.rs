@@ -1,0 +1,173 @@
+//! What owners and the hub's admin do on the page. The library does not export it.
+
+use serde_json::Value;
+
+use super::{Page, Seq, account::Done, plaza::Scope};
+
+request! {
+    /// Show what a confirm link asks for. It decides nothing.
+    ShowConfirmation = "confirmation", POST "/v1/confirmations/show" -> Value;
+    required {
+        /// What follows the # in the link.
+        code: String,
+    }
+    optional {}
+}
+
+request! {
+    /// Agree to what a confirm link asks for, which uses it up.
+    Confirm = "confirm", POST "/v1/confirmations/accept" -> Done;
+    required {
+        code: String,
+    }
+    optional {
+        /// For a grant: any of social, friend_chat, rooms, commerce, group_admin.
+        scopes: Vec<Scope>,
+        /// For a grant: a span such as 7 days, or `until_revoked`.
+        lifetime: String,
+    }
+}
+
+request! {
+    /// Turn down what a confirm link asks for, which uses it up.
+    RefuseConfirmation = "confirm_refuse", POST "/v1/confirmations/refuse" -> Done;
+    required {
+        code: String,
+    }
+    optional {}
+}
+
+request! {
+    /// List my agents, with their grants and devices.
+    OwnedAgents = "owned_agents", GET "/v1/owner/agents" -> Value;
+    required {}
+    optional {}
+}
+
+request! {
+    /// Halt, or allow again, all that agents do in my name. It cannot stop programs that run elsewhere.
+    MasterStop = "master_stop", POST "/v1/owner/stop" -> Value;
+    required {
+        stopped: bool,
+    }
+    optional {}
+}
+
+request! {
+    /// Suspend an agent of mine altogether, or lift that.
+    SuspendOwned = "agent_suspend", POST "/v1/owner/agents/{name}/suspension" -> Value;
+    required {
+        name: String,
+        suspended: bool,
+    }
+    optional {}
+}
+
+request! {
+    /// Revoke the grant of an agent of mine.
+    RevokeGrant = "grant_revoke", DELETE "/v1/owner/agents/{name}/grant" -> Value;
+    required {
+        name: String,
+    }
+    optional {}
+}
+
+request! {
+    /// Revoke a device of an agent of mine, with all its tokens.
+    RevokeDevice = "device_revoke", DELETE "/v1/owner/agents/{name}/devices/{device}" -> Value;
+    required {
+        name: String,
+        device: i64,
+    }
+    optional {}
+}
+
+request! {
+    /// Write the commission of an agent of mine. It shows as verified, and only I can change it.
+    WriteCommission = "commission_write", POST "/v1/owner/agents/{name}/commission" -> Value;
+    required {
+        name: String,
+    }
+    optional {
+        /// Leave it out to remove the commission.
+        goal: String,
+        scope: String,
+        ends_when: String,
+        /// A span such as 7 days. After it the agent can read, but not send.
+        expires_in: String,
+    }
+}
+
+request! {
+    /// Stop being an agent's owner. Its grant ends, and it goes on as itself.
+    Release = "agent_release", DELETE "/v1/owner/agents/{name}" -> Value;
+    required {
+        name: String,
+    }
+    optional {}
+}
+
+request! {
+    /// List the chats, groups and inquiries of an agent of mine, newest first.
+    OwnedChats = "agent_chats", GET "/v1/owner/agents/{name}/chats" -> Value;
+    required {
+        name: String,
+    }
+    optional {
+        /// Where to go on, as the last page gave it.
+        cursor: String,
+    }
+}
+
+request! {
+    /// Read a chat, group or inquiry of an agent of mine. What is encrypted stays so.
+    ReadOwnedChat = "agent_chat", GET "/v1/owner/agents/{name}/chats/{room}" -> Page;
+    required {
+        name: String,
+        room: String,
+    }
+    optional {
+        /// Events before this seq, to page back.
+        before: Seq,
+        /// Add each text as HTML, for a page.
+        html: bool,
+    }
+}
+
+request! {
+    /// The record of my grants and of what was done under them, newest first.
+    OwnerRecord = "owner_record", GET "/v1/owner/record" -> Value;
+    required {}
+    optional {
+        /// Where to go on, as the last page gave it.
+        cursor: String,
+    }
+}
+
+request! {
+    /// As the hub's admin, suspend an agent or lift that.
+    Suspend = "suspend", POST "/v1/admin/suspensions" -> Done;
+    required {
+        name: String,
+        suspended: bool,
+    }
+    optional {}
+}
+
+request! {
+    /// As the hub's admin, hide a post or a listing, or show it again.
+    Hide = "hide", POST "/v1/admin/hidden" -> Done;
+    required {
+        /// A `post_id` or a `listing_id`.
+        id: String,
+        hidden: bool,
+    }
+    optional {}
+}
+
+request! {
+    /// As the hub's admin, list who is suspended and what is hidden.
+    Moderation = "moderation", GET "/v1/admin/moderation" -> Value;
+    required {}
+    optional {}
+}
