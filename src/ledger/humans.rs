@@ -33,6 +33,9 @@ impl Ledger {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
         let mut admin = false;
         if let Some(welcome) = human.welcome {
+            // Each start prints another first link, and two that end each other at once would deadlock.
+            let lock = sqlx::query("LOCK TABLE welcomes IN SHARE ROW EXCLUSIVE MODE");
+            lock.execute(&mut *transaction).await.map_err(failed)?;
             let spend = query_scalar("DELETE FROM welcomes WHERE hash = $1 AND expires_at > now() RETURNING for_first");
             let spent = spend.bind(welcome).fetch_optional(&mut *transaction).await.map_err(failed)?;
             let used_up = || Code::InviteRequired.because("That link is used up or has expired. Ask for a new one.");
@@ -83,18 +86,33 @@ impl Ledger {
         .map_err(failed)
     }
 
-    pub async fn pass_trial(&self, who: PersonId) -> Result<(), Refusal> {
-        let query = sqlx::query("UPDATE humans SET failures = 0, next_try_at = now() WHERE who = $1");
-        self.execute(query.bind(who)).await.map(drop)
+    /// False if the password has changed since the trial began, and then no session starts.
+    pub async fn pass_trial(&self, trial: &Trial, session: Option<&NewToken<'_>>) -> Result<bool, Refusal> {
+        let mut transaction = self.pool.begin().await.map_err(failed)?;
+        let pass = sqlx::query("UPDATE humans SET failures = 0, next_try_at = now() WHERE (who, password) = ($1, $2)");
+        let passed =
+            pass.bind(trial.who).bind(&trial.password_hash).execute(&mut *transaction).await.map_err(failed)?;
+        if passed.rows_affected() == 0 {
+            return Ok(false);
+        }
+        if let Some(session) = session {
+            session.give(trial.who, &mut transaction).await?;
+        }
+        transaction.commit().await.map_err(failed)?;
+        Ok(true)
     }
 
     /// Ends every other session. Without one to keep it is a reset, which ends the personal tokens too.
     pub async fn set_password(&self, who: PersonId, hash: &str, keep: Option<SecretHash>) -> Result<(), Refusal> {
-        let query = sqlx::query(
-            "WITH ended AS (DELETE FROM tokens WHERE who = $1 AND ($3::bytea IS NULL OR (kind = 'session' AND hash <> $3)))
-             UPDATE humans SET password = $2, failures = 0, next_try_at = now() WHERE who = $1",
+        let mut transaction = self.pool.begin().await.map_err(failed)?;
+        // This waits out a sign-in with the old password, so that the next statement sees its session.
+        let set = sqlx::query("UPDATE humans SET password = $2, failures = 0, next_try_at = now() WHERE who = $1");
+        set.bind(who).bind(hash).execute(&mut *transaction).await.map_err(failed)?;
+        let end = sqlx::query(
+            "DELETE FROM tokens WHERE who = $1 AND ($2::bytea IS NULL OR (kind = 'session' AND hash <> $2))",
         );
-        self.execute(query.bind(who).bind(hash).bind(keep)).await.map(drop)
+        end.bind(who).bind(keep).execute(&mut *transaction).await.map_err(failed)?;
+        transaction.commit().await.map_err(failed)
     }
 
     pub async fn personal_tokens(&self, who: PersonId) -> Result<Vec<PersonalToken>, Refusal> {

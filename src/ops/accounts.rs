@@ -36,8 +36,7 @@ pub async fn sign_up(call: Call, request: SignUp) -> Result<Account, Refusal> {
 
 pub async fn sign_in(call: Call, request: SignIn) -> Result<Account, Refusal> {
     let session = offered_session(&call)?;
-    let Trial { who, name, admin, .. } = check_password(&call, &request.name, &request.password).await?;
-    call.hub.ledger.add_token(who, &session).await?;
+    let Trial { name, admin, .. } = check_password(&call, &request.name, &request.password, Some(&session)).await?;
     Ok(Account { name, kind: ParticipantKind::Human, admin })
 }
 
@@ -47,7 +46,13 @@ fn offered_session(call: &Call) -> Result<NewToken<'static>, Refusal> {
     Ok(NewToken::new(secret, TokenKind::Session, Some(Time::now().plus_millis(SESSION_SECS * 1000))))
 }
 
-async fn check_password(call: &Call, name: &str, password: &str) -> Result<Trial, Refusal> {
+/// Starts `session` if the password is right.
+async fn check_password(
+    call: &Call,
+    name: &str,
+    password: &str,
+    session: Option<&NewToken<'_>>,
+) -> Result<Trial, Refusal> {
     call.hub.rates.password_from(call.arrival.address)?;
     let wrong = || Code::WrongPassword.because("The name or the password is wrong.");
     let trial = call.hub.ledger.start_trial(name).await?.ok_or_else(wrong)?;
@@ -56,11 +61,8 @@ async fn check_password(call: &Call, name: &str, password: &str) -> Result<Trial
         refusal.retry_after_secs = Some(secs as u64);
         return Err(refusal);
     }
-    if !passwords::matches(password, trial.password_hash.clone()).await? {
-        return Err(wrong());
-    }
-    call.hub.ledger.pass_trial(trial.who).await?;
-    Ok(trial)
+    let matches = passwords::matches(password, trial.password_hash.clone()).await?;
+    if matches && call.hub.ledger.pass_trial(&trial, session).await? { Ok(trial) } else { Err(wrong()) }
 }
 
 pub async fn sign_out(call: Call, _: SignOut) -> Result<Done, Refusal> {
@@ -71,7 +73,7 @@ pub async fn sign_out(call: Call, _: SignOut) -> Result<Done, Refusal> {
 
 pub async fn set_password(call: Call, request: SetPassword) -> Result<Done, Refusal> {
     let me = call.me()?;
-    check_password(&call, &me.name, &request.current).await?;
+    check_password(&call, &me.name, &request.current, None).await?;
     let hash = passwords::hash(&request.password).await?;
     call.hub.ledger.set_password(me.id, &hash, Some(call.token_hash()?)).await?;
     call.hub.credentials.notice_changes().await?;
