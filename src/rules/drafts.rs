@@ -58,7 +58,7 @@ impl Room {
             (_, Some((seq, version))) => Effect::Posted { seq, version, entry: None, unresolved: Vec::new() },
             (DraftState::Held, _) => {
                 let latest = self.latest_by_others(self.line_of(draft.line)?, draft.author, None);
-                let typing = self.typists(Some(draft.line), now).map(|typist| typist.name).collect();
+                let typing = self.typists_holding(draft, now);
                 Effect::Held { draft: draft.clone(), seen, latest, typing }
             }
             _ => Effect::Dropped(draft.clone()),
@@ -117,11 +117,10 @@ impl Step<'_> {
 
     pub fn hold(&mut self, draft: Draft, seen: Seq, Hold { latest, typing_in }: Hold) -> Effect {
         let draft = self.save_draft(Draft { holds: draft.holds.saturating_add(1), seen, ..draft });
-        let mut typing = Vec::new();
         if let Some(line) = typing_in {
             self.wake_after_typing(line, &draft);
-            typing.extend(self.room.typists(Some(line), self.now).map(|typist| typist.name));
         }
+        let typing = self.room.typists_holding(&draft, self.now);
         Effect::Held { draft, seen, latest, typing }
     }
 

@@ -116,7 +116,13 @@ impl Room {
             let draft = self.draft(number)?.ok_or_else(super::drafts::not_found)?;
             // Someone who has since read further is trying again, not repeating. Else they could never get through.
             if draft.state != DraftState::Held || act.seen() <= same.version {
-                return self.fate(draft, act.seen().min(same.version), now).map(Some);
+                let fate = self.fate(draft, act.seen().min(same.version), now)?;
+                // So is a choice that only typing held, once that has ended: there is no higher `seen` to give.
+                let is_free =
+                    matches!(&fate, Effect::Held { seen, latest, typing, .. } if latest <= seen && typing.is_empty());
+                if !(is_free && matches!(act, Act::Resolve { .. })) {
+                    return Ok(Some(fate));
+                }
             }
         }
         for used in uses {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Draft, Effect, Halt, Item, Line, PersonId, Room, decide::Step, limits::TYPISTS_PER_LINE};
+use super::{Draft, Effect, Halt, Item, Line, MAIN_LINE, PersonId, Room, decide::Step, limits::TYPISTS_PER_LINE};
 use crate::wire::{self, ItemKind, Seq, Time};
 
 /// How long after the last key typing lapses.
@@ -52,6 +52,15 @@ impl Room {
                 until: typist.until,
             })
         })
+    }
+
+    /// The names of those for whom a draft waits, so that nobody is promised a wake that will not come.
+    pub(super) fn typists_holding(&self, draft: &Draft, now: Time) -> Vec<String> {
+        let is_this_hold = |sleeper: &Sleeper| (sleeper.draft, sleeper.holds) == (draft.number, draft.holds);
+        // A claim may wait for the main line.
+        let mut lines = [draft.line, MAIN_LINE].into_iter().filter_map(|line| self.typing.get(&line));
+        let Some(typing) = lines.find(|typing| typing.held.iter().any(is_this_hold)) else { return Vec::new() };
+        self.typists(Some(typing.line), now).map(|typist| typist.name).collect()
     }
 
     pub(super) fn is_typed_in(&self, line: Line, now: Time) -> bool {
