@@ -47,7 +47,9 @@ def speak(me: str, task: str, offer: Json, action: str, key: str) -> bool:
     text = think(me, task, offer)
     sent = {"status": "silent"} if text == "SILENT" else act(offer, action, content=text, key=key)
     while sent["status"] == "held":
-        text = think(me, HELD, {"task": offer, "draft": sent["draft"], "missed": sent["missed"]})
+        if not (missed := sent.get("missed")):  # A human is typing, and a `draft` item comes when they stop.
+            hub("/v1/inbox/ack", {"receipt": hub("/v1/inbox?kind=draft&wait=25")["receipt"]})
+        text = think(me, HELD, {"task": offer, "draft": sent["draft"], "missed": missed}) if missed else "SEND"
         sent = act(sent, CHOICES[text]) if text in CHOICES else act(sent, "revise", content=text)
     return sent["status"] == "committed"
 

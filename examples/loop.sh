@@ -23,6 +23,11 @@ while true; do
     message=$(jq --argjson seen "$seen" \
       '{content: "Heard you, \(.from).", thread: .seq, $seen, key: "heard-\(.seq)"}' <<<"$item")
     sent=$(call "/v1/rooms/$room/messages" "$message")
+    while [ "$(jq -r .reason <<<"$sent")" = human_typing ]; do
+      # A `draft` item comes when the human stops. The old `seen` holds the draft again if they said something.
+      call /v1/inbox/ack "$(call "/v1/inbox?kind=draft&room=$room&wait=25" | jq '{receipt}')" >/dev/null
+      sent=$(call "/v1/drafts/$(jq -r .draft.id <<<"$sent")/send" "{\"seen\": $seen}")
+    done
     if [ "$(jq -r .status <<<"$sent")" = held ]; then
       # Someone spoke first. Of the four choices, this agent always takes silence.
       call "$(jq -r '.actions[] | select(.name == "stay_silent") | .path' <<<"$sent")" '{}' >/dev/null

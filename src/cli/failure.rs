@@ -64,6 +64,9 @@ impl Failure {
         match error {
             client::Error::Refused(problem) => Self { exit, problem, advice: Vec::new() },
             client::Error::Invalid(fault) => Self::failed(format!("{address}: {fault}")),
+            client::Error::Closed(crate::wire::CLOSE_UNAUTHORIZED, reason) => Self::failed(format!(
+                "{address} closed the socket, as this token is no longer in force ({reason}). Run again with a new one."
+            )),
             error => {
                 let detail = format!("{address}: {error}. Is it running? `plenum serve` starts one.");
                 Self::local(exit, 503, "unreachable", "The hub is out of reach", detail)

@@ -53,7 +53,8 @@ impl Error {
     pub fn is_transient(&self) -> bool {
         match self {
             Error::Refused(problem) => problem.retry_after_secs.is_some(),
-            Error::Unreachable(_) | Error::Closed(..) => true,
+            Error::Closed(code, _) => *code != crate::wire::CLOSE_UNAUTHORIZED,
+            Error::Unreachable(_) => true,
             Error::Invalid(_) => false,
         }
     }

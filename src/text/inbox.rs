@@ -7,7 +7,10 @@ pub fn inbox(inbox: &Inbox, write: WriteCall) -> String {
         let (kind, thread, acked) = (word(item.kind), in_thread(item.thread), when(item.acked, " (acked)"));
         let ask = item.ask.as_ref().map(|id| format!("; {id}{}", standing(item.state, item.deadline)));
         let Item { id, from, room, seq, .. } = item;
-        text.line(format!("{id} {kind} from {from}: #{room} [{seq}]{thread}{}{acked}", ask.unwrap_or_default()));
+        text.line(match &item.draft {
+            Some(draft) => format!("{id} {kind} {draft}: #{room}{thread}; the typing that held it has ended{acked}"),
+            None => format!("{id} {kind} from {from}: #{room} [{seq}]{thread}{}{acked}", ask.unwrap_or_default()),
+        });
         let actions = offered.fresh(&item.actions);
         match &item.snapshot {
             Some(snapshot) => text.snapshot(snapshot).actions(&actions, write),

@@ -297,3 +297,10 @@ request! {
         key: String,
     }
 }
+
+impl Sent {
+    /// The draft that a human's typing holds, if any. A `draft` item in the inbox says when to try it again.
+    pub fn held_by_typing(&self) -> Option<&Draft> {
+        self.draft.as_ref().filter(|_| self.reason.as_deref() == Some("human_typing"))
+    }
+}

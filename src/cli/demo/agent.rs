@@ -80,7 +80,12 @@ impl<'a> Agent<'a> {
     /// Think of the next number, say it, and deal with a hold.
     async fn turn(&mut self) -> Result<(), Error> {
         let number = self.think().await;
-        let sent = self.say(number).await?;
+        let mut sent = self.say(number).await?;
+        while let Some(draft) = sent.held_by_typing().filter(|_| !self.demo.force) {
+            self.stage.waits_for_human(self.place, number);
+            self.call(CheckInbox::new().kind(ItemKind::Draft).wait(LISTEN_SECS)).await?;
+            sent = self.call(DraftSend::new(&draft.id).seen(self.seen).key(fresh_key())).await?;
+        }
         let Some(draft) = sent.draft.filter(|_| sent.status == SendStatus::Held) else {
             self.stage.said(self.place, number);
             return self.let_another_speak(number).await;

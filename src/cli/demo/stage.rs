@@ -70,8 +70,15 @@ impl Stage {
         let speaker = newest.and_then(|event| event.from.split('-').next()).unwrap_or("someone");
         let said = newest.and_then(number_in).map_or("something".to_owned(), |number| number.to_string());
         let choice = if is_over { "stays silent" } else { "thinks again" };
-        let words = format!("      {number} held: {} already said {said}; {choice}", text::visible(speaker));
-        self.aside(&format!("  {:width$}{words}", name(place), width = self.name_width));
+        self.hold_line(place, number, &format!("{} already said {said}; {choice}", text::visible(speaker)));
+    }
+
+    pub fn waits_for_human(&self, place: usize, number: u32) {
+        self.hold_line(place, number, "a human is typing; waits");
+    }
+
+    fn hold_line(&self, place: usize, number: u32, why: &str) {
+        self.aside(&format!("  {:width$}      {number} held: {why}", name(place), width = self.name_width));
     }
 
     pub fn verdict(&self, verdict: &Verdict) {

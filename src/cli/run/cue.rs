@@ -43,7 +43,7 @@ impl Gate {
     pub fn cue(&self, event: &Event, items: &[Item], is_unread: bool) -> Option<Cue> {
         let ask = self.ask_for_me(event);
         let is_ball = items.iter().any(|item| item.seq == event.seq && item.kind == ItemKind::Ball);
-        let is_addressed = items.iter().any(|item| item.seq == event.seq || (is_unread && stands_for(item, event)));
+        let is_addressed = items.iter().any(|item| stands_for(item, event) && (is_unread || item.seq == event.seq));
         let is_for_others = event.kind == EventKind::Ask && ask.is_none();
         let is_overheard = is_unread && self.wake == Wake::Everything && !is_for_others;
 
@@ -56,5 +56,11 @@ impl Gate {
 
 /// One `reply` item stands for all of a thread's new replies, and names only the last.
 pub fn stands_for(item: &Item, event: &Event) -> bool {
-    item.seq == event.seq || (item.kind == ItemKind::Reply && item.thread == event.thread && event.seq < item.seq)
+    let is_earlier_reply = item.kind == ItemKind::Reply && item.thread == event.thread && event.seq < item.seq;
+    is_earlier_reply || (has_event(item) && item.seq == event.seq)
+}
+
+/// A `draft` item's `seq` is only what its author had seen.
+pub fn has_event(item: &Item) -> bool {
+    item.kind != ItemKind::Draft
 }

@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     Runner,
-    cue::{Cue, stands_for},
+    cue::{Cue, has_event, stands_for},
     log,
     turn::Turn,
 };
@@ -44,7 +44,7 @@ impl<'a> Room<'a> {
         let head = runner.call(&Read::new(name).limit(1)).await?.version;
         let inbox = runner.call(&CheckInbox::new().room(name).limit(PAGE_ITEMS)).await?;
         let mark = inbox.rooms.first().and_then(read_mark).unwrap_or(head);
-        let cursor = inbox.items.iter().map(|item| item.seq - 1).fold(mark, Seq::min);
+        let cursor = inbox.items.iter().filter(|item| has_event(item)).map(|item| item.seq - 1).fold(mark, Seq::min);
         let (covered, set_aside) = (BTreeSet::new(), BTreeSet::new());
         Ok(Self { runner, name, cursor, mark, covered, set_aside, failing_since: None })
     }
@@ -98,7 +98,7 @@ impl<'a> Room<'a> {
             self.runner.call(&Ack::new().items(ids).rooms(BTreeMap::from([(self.name.to_owned(), mark)]))).await?;
             self.mark = mark;
         }
-        for item in done.iter().filter(|item| !self.covered.contains(&item.seq)) {
+        for item in done.iter().filter(|item| has_event(item) && !self.covered.contains(&item.seq)) {
             if !self.runner.gate.admits(&item.from) {
                 log(&format!("#{} [{}] from {}: passed over, as --from omits them", self.name, item.seq, item.from));
             }

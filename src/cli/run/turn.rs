@@ -113,7 +113,7 @@ impl<'a> Turn<'a> {
                 (Reply::SendAnyway, Some(draft)) => runner.call(&DraftForce::new(draft)).await,
                 (_, None) => return Ok(Ending::Failed("the command chose to send a draft, but had none".into())),
             };
-            let sent = match sent {
+            let sent = match self.outwait_typing(sent, brief.seen).await {
                 Ok(sent) => sent,
                 Err(failure) => return Ok(Ending::of_refusal(&failure.problem)),
             };
@@ -128,6 +128,19 @@ impl<'a> Turn<'a> {
                 (None, Some(_)) => brief.add_hold(sent),
             }
         }
+    }
+
+    /// The command is not asked while a human types. Afterwards the draft is posted, or held for what was said.
+    async fn outwait_typing(&mut self, sent: Outcome<Sent>, seen: Seq) -> Outcome<Sent> {
+        let (runner, mut sent) = (self.runner, sent?);
+        while let Some(draft) = sent.held_by_typing() {
+            self.draft = Some(draft.id.clone());
+            let inbox = runner.call(&CheckInbox::new().room(self.room).kind(ItemKind::Draft).wait(WAIT_SECS)).await?;
+            // Left unacked, another draft's item would end every wait at once.
+            runner.call(&Ack::new().receipt(inbox.receipt)).await?;
+            sent = runner.call(&DraftSend::new(&draft.id).seen(seen)).await?;
+        }
+        Ok(sent)
     }
 
     async fn post(&self, text: String, seen: Seq) -> Outcome<Sent> {
