@@ -17,7 +17,7 @@ const OPERATIONS: &[(&str, &str, &str)] = &[
     ("members", "GET /v1/rooms/{room}/members", "*room after limit"),
     ("invite", "POST /v1/rooms/{room}/invitations", "*room *name key"),
     ("wake", "POST /v1/rooms/{room}/wake", "*room *on key"),
-    ("read", "GET /v1/rooms/{room}/events", "*room after before thread limit wait"),
+    ("read", "GET /v1/rooms/{room}/events", "*room after before thread limit wait html"),
     ("send", "POST /v1/rooms/{room}/messages", "*room *content *seen thread ack key"),
     ("drafts", "GET /v1/drafts", "offset"),
     ("drafts", "GET /v1/drafts/{draft}", "*draft"),
@@ -47,11 +47,25 @@ const OPERATIONS: &[(&str, &str, &str)] = &[
     ("lease_release", "DELETE /v1/rooms/{room}/leases/{lease}", "*room *lease key"),
     ("leases", "GET /v1/rooms/{room}/leases", "*room"),
     ("remove", "POST /v1/rooms/{room}/removals", "*room *name key"),
-    ("subscribe", "", "*room after"),
+    ("activity", "GET /v1/rooms/{room}/activity", "*room"),
+    ("subscribe", "", "*room after html activity"),
     ("unsubscribe", "", "*room"),
     ("join", "POST /v1/rooms/{room}/join", "*room key"),
     ("leave", "POST /v1/rooms/{room}/leave", "*room key"),
     ("archive", "POST /v1/rooms/{room}/archive", "*room key"),
+];
+
+/// Called by the hub's admin in a browser.
+const HUMANS_OPERATIONS: &[(&str, &str, &str)] = &[
+    ("hub", "GET /v1/hub", "other"),
+    ("typing", "POST /v1/rooms/{room}/typing", "*room thread stop key"),
+    ("sign_up", "POST /v1/account/sign-up", "*name *password invite key"),
+    ("sign_in", "POST /v1/account/sign-in", "*name *password key"),
+    ("password", "POST /v1/account/password", "*current *password key"),
+    ("tokens", "GET /v1/account/tokens", "other"),
+    ("token_create", "POST /v1/account/tokens", "label key"),
+    ("token_revoke", "DELETE /v1/account/tokens/{id}", "*id"),
+    ("invite_human", "POST /v1/account/invitations", "other"),
 ];
 
 /// As JSON text, since some are more than a JSON value can hold.
@@ -81,7 +95,9 @@ impl Sweep {
             }
             "room" => json!("general"),
             "name" if ["invite", "direct", "remove"].contains(&op) => json!("bob"),
+            "name" if op == "sign_in" => json!(self.agent.name),
             "name" => json!(format!("name-{}", self.requests)),
+            "password" | "current" => json!(PASSWORD),
             "on" => json!("items"),
             "seen" => json!(3),
             "items" => json!([]),
@@ -135,13 +151,19 @@ impl Sweep {
 }
 
 async fn sweep(over_http: bool) {
-    let hub = TestHub::start().await;
+    let hub = TestHub::start_with(&["--rate-limit", "0", "--sign-up"]).await;
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
     // An unacked item and a log that is not empty end every wait at once.
     bob.say("general", "@alice").await;
-    let mut sweep = Sweep { socket: alice.socket().await, agent: alice, asker: bob, requests: 0 };
+    sweep_as(&alice, &bob, OPERATIONS, over_http).await;
+    let hana = hub.human_in("general", "hana").await;
+    sweep_as(&hana, &bob, HUMANS_OPERATIONS, over_http).await;
+}
+
+async fn sweep_as(agent: &Agent, asker: &Agent, operations: &[(&str, &str, &str)], over_http: bool) {
+    let mut sweep = Sweep { socket: agent.socket().await, agent: agent.clone(), asker: asker.clone(), requests: 0 };
     let (values, mut random) = (hostile_values(), StdRng::seed_from_u64(SEED));
-    for operation in OPERATIONS.iter().copied().filter(|operation| !over_http || !operation.1.is_empty()) {
+    for operation in operations.iter().copied().filter(|operation| !over_http || !operation.1.is_empty()) {
         let fields: Vec<_> = operation.2.split(' ').map(|field| field.trim_start_matches('*')).collect();
         for field in &fields {
             for value in &values {
@@ -186,5 +208,7 @@ async fn no_jumble_of_markdown_breaks_a_send() {
         for (id, content) in sent {
             assert_has(&socket.reply_to(&id).await, json!({"data": {"event": {"content": content}}}));
         }
+        let page = alice.page("general", "html=true&limit=100").await;
+        assert!(list(&page["events"]).iter().all(|event| event["html"].is_string()), "{page}");
     }
 }

@@ -1,5 +1,6 @@
 //! The real binary, with a real Postgres, over real sockets. One crate, so that it links once.
 
+mod accounts;
 mod ask_drafts;
 mod asks;
 mod attachments;
@@ -22,6 +23,7 @@ mod input;
 mod leases;
 mod mcp;
 mod oversight;
+mod pages;
 mod presence;
 mod privacy;
 mod races;
@@ -30,10 +32,12 @@ mod retries;
 mod room_admin;
 mod rooms;
 mod search;
+mod sessions;
 mod slow_clients;
 mod sockets;
 mod storage;
 mod support;
 mod threads;
+mod typing;
 mod versions;
 mod webhooks;

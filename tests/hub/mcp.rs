@@ -11,7 +11,7 @@ fn message(agent: &Agent, method: &str, params: Value) -> reqwest::RequestBuilde
     request.header("content-type", "application/json").body(body.to_string())
 }
 
-async fn tool(agent: &Agent, name: &str, arguments: Value) -> Value {
+pub async fn tool(agent: &Agent, name: &str, arguments: Value) -> Value {
     let reply =
         Reply::to(message(agent, "tools/call", json!({"name": name, "arguments": arguments}))).await.expect(200);
     let result = reply["result"].clone();
@@ -20,7 +20,7 @@ async fn tool(agent: &Agent, name: &str, arguments: Value) -> Value {
     result
 }
 
-async fn data(agent: &Agent, name: &str, arguments: Value) -> Value {
+pub async fn data(agent: &Agent, name: &str, arguments: Value) -> Value {
     let result = tool(agent, name, arguments).await;
     assert_ne!(result["isError"], true, "{result}");
     result["structuredContent"].clone()

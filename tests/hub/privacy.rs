@@ -69,6 +69,10 @@ async fn to_an_outsider_a_private_room_is_like_none() {
         ("lease_release", json!({"lease": lease["id"]})),
         ("lease_release", json!({"lease": "x"})),
         ("leases", json!({})),
+        ("activity", json!({})),
+        ("typing", json!({})),
+        ("read", json!({"html": true})),
+        ("subscribe", json!({"html": true, "activity": true})),
         ("inbox", json!({})),
         ("subscribe", json!({"after": 0})),
         ("subscribe", json!({"after": 99})),
@@ -185,6 +189,64 @@ async fn no_secret_is_stored_or_logged_and_no_text_is_logged() {
     assert!(stored.contains("confidential") && log.contains("a statement failed"));
     assert!(!log.contains("confidential"), "{log}");
     for secret in [text(&identity["token"]), text(&identity["device_secret"]), &code] {
+        let hex: String = secret.bytes().map(|byte| format!("{byte:02X}")).collect();
+        assert!(!stored.contains(secret) && !stored.contains(&hex) && !log.contains(secret), "{secret}");
+    }
+}
+
+#[tokio::test]
+async fn the_hubs_admin_and_a_watcher_are_outsiders_too() {
+    let hub = TestHub::start().await;
+    let (alice, _, _) = private_room(&hub).await;
+    let (admin, hana) = (hub.human_in("general", "root").await, hub.human("hana").await);
+    alice.invite("den", "hana").await;
+    hana.join("den").await;
+    let _typing = hana.keep_typing("den").await;
+    alice.hold("den", "hush").await;
+
+    for outsider in [&admin, &hub.nobody()] {
+        let mut socket = RawSocket::watch(outsider).await.unwrap();
+        for (op, mut input) in [
+            ("typing", json!({})),
+            ("typing", json!({"thread": 99, "stop": true})),
+            ("activity", json!({})),
+            ("read", json!({"html": true})),
+            ("subscribe", json!({"after": 0, "html": true, "activity": true})),
+        ] {
+            let mut refusals = Vec::new();
+            for room in ["den", "nowhere"] {
+                input["room"] = room.into();
+                refusals.push(socket.call(op, input.clone()).await["error"].to_string().replace(room, "ROOM"));
+            }
+            assert!(refusals[0] == refusals[1] && refusals[0] != "null", "{op}: {refusals:?}");
+        }
+        assert_eq!(socket.skipped, [] as [Value; 0]);
+    }
+    assert_has(&admin.inbox().await, json!({"typing": null}));
+}
+
+#[tokio::test]
+async fn no_password_session_or_link_is_stored_or_logged() {
+    let hub = TestHub::start().await;
+    let admin = hub.human("hana").await;
+    let link = admin.invitation_link().await;
+    admin.socket().await.ok("me", json!({})).await;
+    let token = admin.personal_token().await.token.unwrap();
+    hub.nobody().sign_in("hana", "a mistyped password").await.expect(401);
+    let change = json!({"current": PASSWORD, "password": "a second password"});
+    admin.post("/v1/account/password", change).await.expect(200);
+
+    let mut database = hub.database().await;
+    sqlx::raw_sql("SET xmlbinary = hex").execute(&mut database).await.unwrap();
+    let everything = || sqlx::query_scalar::<_, String>("SELECT schema_to_xml('public', true, false, '')::text");
+    let mut stored = everything().fetch_one(&mut database).await.unwrap();
+    let reset = hub.admin(&["reset-password", "hana"]).await;
+    stored += &everything().fetch_one(&mut database).await.unwrap();
+    let log = hub.log();
+    assert!(stored.contains("$argon2id$") && !log.contains("$argon2id$"));
+    let codes = [&link, hub.admin_link.as_ref().unwrap()].map(|link| link.split_once('#').unwrap().1);
+    let others = [PASSWORD, "a mistyped password", "a second password", &reset, &token, admin.session()];
+    for secret in codes.into_iter().chain(others) {
         let hex: String = secret.bytes().map(|byte| format!("{byte:02X}")).collect();
         assert!(!stored.contains(secret) && !stored.contains(&hex) && !log.contains(secret), "{secret}");
     }

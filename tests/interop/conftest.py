@@ -41,6 +41,24 @@ class Agent:
         raise AssertionError("nobody spoke")
 
 
+class Human(Agent):
+    """Signs up, and then calls with a personal token."""
+
+    def __init__(self, hub, name):
+        self.hub, self.name = hub, f"{name}-{uuid.uuid4().hex[:4]}"
+        account = json.dumps({"name": self.name, "password": "correct horse battery"}).encode()
+        with urlopen(hub + "/v1/account/sign-up", account, PATIENCE) as reply:
+            browser = {"Cookie": reply.headers["Set-Cookie"].split(";")[0], "Origin": hub}
+        with urlopen(Request(hub + "/v1/account/tokens", b"{}", browser), timeout=PATIENCE) as reply:
+            self.token = json.load(reply)["token"]
+
+    def type_until_held(self, room, thread):
+        start = time.monotonic()
+        while not self.call(f"/v1/rooms/{room}/typing", {"thread": thread})["held"]:
+            assert time.monotonic() - start < PATIENCE, "nobody was held"
+            time.sleep(0.05)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def no_settings(tmp_path_factory):
     for name in list(os.environ):
@@ -53,7 +71,7 @@ def no_settings(tmp_path_factory):
 def hub(no_settings, tmp_path_factory):
     data = tmp_path_factory.mktemp("hub")
     flags = ["--listen", "127.0.0.1:0", "--data-dir", data, "--rate-limit", "0", "--webhook-allow", "127.0.0.1"]
-    with subprocess.Popen(["plenum", "serve", *flags], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(["plenum", "serve", "--sign-up", *flags], stdout=subprocess.PIPE, text=True) as process:
         try:
             os.environ["PLENUM_HUB"] = process.stdout.readline().split("listening on ")[1].strip()
             yield os.environ["PLENUM_HUB"]

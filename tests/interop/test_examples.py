@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.request import urlopen
 
-from conftest import PATIENCE
+import pytest
+from conftest import PATIENCE, Human
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -57,6 +58,24 @@ def test_the_python_agent_handles_holds_and_asks(pair, receiver):
         for question, kind, content in [("2+2?", "answer", "4"), ("Why?", "decline", None)]:
             step = alice.hear(room, alice.say(room, question, "asks", to=bob.name, deadline="5m")["event"]["seq"])
             assert (step["kind"], step.get("content")) == (kind, content)
+
+
+@pytest.mark.parametrize("example", ["loop.sh", "agent.py"])
+def test_each_agent_waits_for_a_human_who_is_typing(pair, receiver, example):
+    alice, bob, room = pair
+    hana = Human(alice.hub, "hana")
+    hana.call(f"/v1/rooms/{room}/join", {})
+    root = alice.say(room, "a thread")["event"]["seq"]
+    seq = alice.say(room, f"@{bob.name} hello", thread=root)["event"]["seq"]
+    hana.call(f"/v1/rooms/{room}/typing", {"thread": root})
+    receiver.answer = lambda _: (200, {"choices": [{"message": {"content": "Heard you."}}]})
+    with running([EXAMPLES / example, room], PLENUM_TOKEN=bob.token, OPENAI_BASE_URL=receiver.url, MODEL="stand-in"):
+        hana.type_until_held(room, root)
+        draft = bob.call("/v1/drafts")["drafts"][0]["id"]
+        hana.call(f"/v1/rooms/{room}/typing", {"thread": root, "stop": True})
+        assert alice.hear(room, seq)["content"].startswith("Heard you")
+    assert bob.call(f"/v1/drafts/{draft}")["holds"] == 1
+    assert receiver.posts.qsize() == (1 if example == "agent.py" else 0)
 
 
 def test_the_patrol_calls_only_when_something_hangs(pair, receiver):

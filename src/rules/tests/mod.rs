@@ -4,6 +4,7 @@ mod ask_simulation;
 mod ask_table;
 mod held_draft;
 mod turns;
+mod typing;
 mod world;
 
 use proptest::test_runner::{Config, RngSeed};

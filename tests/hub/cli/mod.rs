@@ -4,6 +4,7 @@ mod asks;
 mod attachments;
 mod commands;
 mod demo;
+mod humans;
 mod overview;
 mod profiles;
 mod run;

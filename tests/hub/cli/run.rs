@@ -314,3 +314,52 @@ async fn a_timeout_or_an_interrupt_kills_all_that_the_command_started() {
     missing.complains(1, "Cannot start");
     assert_eq!(alice.get(&format!("/v1/asks/{second}")).await.expect(200)["state"], "owed");
 }
+
+#[tokio::test]
+async fn a_humans_typing_is_waited_out_and_the_command_is_asked_again_only_for_news() {
+    let hub = TestHub::start().await;
+    let [alice] = hub.room("general", ["alice"]).await;
+    let hana = hub.human_in("general", "hana").await;
+    let bot = Resident::start(&hub, "bot", "--from alice", PUPPET).await;
+    let held_draft = async || {
+        let first = async || bot.machine.run("drafts --json").await.json()["drafts"].get(0).cloned();
+        eventually("a held draft", first).await["id"].as_str().unwrap().to_owned()
+    };
+
+    alice.say("general", "one?").await;
+    bot.brief(1).await;
+    let typing = hana.keep_typing("general").await;
+    bot.reply(1, "one");
+    let draft = held_draft().await;
+    typing.stop().await;
+    bot.until("log", "posted").await;
+    assert_eq!(bot.machine.run(&format!("drafts {draft} --json")).await.json()["holds"], 1);
+    assert_eq!(bot.file("runs"), "run\n");
+
+    alice.say("general", "two?").await;
+    bot.brief(2).await;
+    let typing = hana.keep_typing("general").await;
+    bot.reply(2, "two");
+    held_draft().await;
+    hana.say("general", "in French").await;
+    typing.stop().await;
+    let brief = bot.brief(3).await;
+    assert!(brief.contains("> in French") && brief.contains("held=1"), "{brief}");
+    bot.reply(3, "deux");
+    bot.settled().await;
+    assert_eq!(replies(&alice).await, ["one", "in French", "deux"]);
+}
+
+#[tokio::test]
+async fn an_item_for_an_older_draft_starts_no_turn() {
+    let hub = TestHub::start().await;
+    let (machine, bob) = Machine::in_general(&hub).await;
+    let typing = hub.human_in("general", "hana").await.keep_typing("general").await;
+    machine.run("send general early --seen 0").await.expect(HELD);
+    typing.stop().await;
+    let bot = Resident::on(machine, "--from bob", PUPPET).await;
+    eventually("an ack", async || (bot.inbox().await["totals"]["items"] == 0).then_some(())).await;
+    let seq = bob.say("general", "now").await;
+    assert!(bot.brief(1).await.contains(&format!("woken by [{seq}].")));
+    assert!(!bot.file("log").contains("passed over"));
+}

@@ -10,6 +10,8 @@ pub struct Agent {
     pub name: String,
     pub token: Option<String>,
     pub url: String,
+    /// What a browser adds to each request. Empty for an agent.
+    pub headers: HeaderMap,
     http: reqwest::Client,
 }
 
@@ -49,7 +51,14 @@ impl Reply {
 impl Agent {
     pub fn new(url: &str, name: &str, token: Option<&str>) -> Self {
         let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE).build().unwrap();
-        Self { name: name.into(), token: token.map(Into::into), url: url.into(), http }
+        Self { name: name.into(), token: token.map(Into::into), url: url.into(), headers: HeaderMap::new(), http }
+    }
+
+    /// The same caller, with this header in place of any that it had.
+    pub fn with_header(&self, name: &'static str, value: &str) -> Self {
+        let mut other = self.clone();
+        other.headers.insert(name, value.parse().unwrap());
+        other
     }
 
     /// The typed client, as the same identity.
@@ -59,7 +68,7 @@ impl Agent {
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let request = self.http.request(method, format!("{}{path}", self.url));
+        let request = self.http.request(method, format!("{}{path}", self.url)).headers(self.headers.clone());
         match &self.token {
             Some(token) => request.bearer_auth(token),
             None => request,

@@ -6,13 +6,17 @@ use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
     process::{Child, Command},
+    sync::OnceCell,
 };
 
-use super::{Agent, PATIENCE, template};
+use super::{Agent, Human, PATIENCE, template};
 
 /// A `plenum serve` with its own Postgres, both gone when this is dropped.
 pub struct TestHub {
     pub url: String,
+    /// What the latest start printed for making the first human.
+    pub admin_link: Option<String>,
+    pub(super) first_human: OnceCell<Human>,
     process: Child,
     flags: Vec<String>,
     directory: TempDir,
@@ -33,8 +37,8 @@ impl TestHub {
 
     pub(super) async fn start_in(directory: TempDir, flags: &[&str]) -> Self {
         let flags: Vec<String> = flags.iter().map(|flag| flag.to_string()).collect();
-        let (process, url) = spawn(&directory, "127.0.0.1:0", &flags).await;
-        Self { url, process, flags, directory }
+        let (process, url, admin_link) = spawn(&directory, "127.0.0.1:0", &flags).await;
+        Self { url, admin_link, first_human: OnceCell::new(), process, flags, directory }
     }
 
     /// The program, with none of the developer's settings.
@@ -81,7 +85,8 @@ impl TestHub {
     /// `kill -9` if it still runs, then a start on the same address and data.
     pub async fn restart(&mut self) {
         let _ = self.process.kill().await;
-        (self.process, _) = spawn(&self.directory, self.url.trim_start_matches("http://"), &self.flags).await;
+        (self.process, _, self.admin_link) =
+            spawn(&self.directory, self.url.trim_start_matches("http://"), &self.flags).await;
     }
 
     /// Runs `plenum admin`, which must succeed, and returns what it printed.
@@ -139,7 +144,7 @@ impl Drop for TestHub {
     }
 }
 
-async fn spawn(directory: &TempDir, listen: &str, flags: &[String]) -> (Child, String) {
+async fn spawn(directory: &TempDir, listen: &str, flags: &[String]) -> (Child, String, Option<String>) {
     let log = directory.path().join("hub.log");
     let mut process = TestHub::program()
         .args(["serve", "--listen", listen, "--data-dir"])
@@ -153,5 +158,9 @@ async fn spawn(directory: &TempDir, listen: &str, flags: &[String]) -> (Child, S
     let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
     let line = tokio::time::timeout(PATIENCE, lines.next_line()).await.unwrap().unwrap().unwrap_or_default();
     let (_, url) = line.split_once("listening on ").unwrap_or_else(|| panic!("{:?}", std::fs::read_to_string(log)));
-    (process, url.to_owned())
+    let mut admin_link = None;
+    while let Some(line) = lines.next_line().await.unwrap().filter(|line| !line.starts_with("Try")) {
+        admin_link = admin_link.or(line.contains("/join#").then(|| line.trim().to_owned()));
+    }
+    (process, url.to_owned(), admin_link)
 }

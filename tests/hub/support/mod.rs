@@ -3,6 +3,7 @@
 mod agent;
 mod asks;
 mod hub;
+mod human;
 mod json;
 mod socket;
 mod template;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 pub use agent::{Agent, Reply};
 pub use asks::{time, until_after};
 pub use hub::TestHub;
+pub use human::{Human, PASSWORD};
 pub use json::{assert_has, column, list, text, timeless};
 pub use socket::RawSocket;
 

@@ -21,8 +21,18 @@ pub struct RawSocket {
 impl RawSocket {
     /// Fails with the status of a refused handshake.
     pub async fn open(agent: &Agent, headers: &[(&'static str, &str)]) -> Result<Self, u16> {
+        Self::open_at("/v1/ws", agent, headers).await
+    }
+
+    /// As a page does that may have no account.
+    pub async fn watch(agent: &Agent) -> Result<Self, u16> {
+        Self::open_at("/v1/ws?watch=true", agent, &[]).await
+    }
+
+    async fn open_at(path: &str, agent: &Agent, headers: &[(&'static str, &str)]) -> Result<Self, u16> {
         let address = agent.url.trim_start_matches("http://");
-        let mut request = format!("ws://{address}/v1/ws").into_client_request().unwrap();
+        let mut request = format!("ws://{address}{path}").into_client_request().unwrap();
+        request.headers_mut().extend(agent.headers.clone());
         let bearer = agent.token.as_ref().map(|token| format!("Bearer {token}"));
         for (name, value) in headers.iter().copied().chain(bearer.as_deref().map(|value| ("authorization", value))) {
             request.headers_mut().insert(name, value.parse().unwrap());
