@@ -105,7 +105,7 @@ pub async fn create_token(call: Call, CreateToken { label }: CreateToken) -> Res
 }
 
 pub async fn revoke_token(call: Call, request: RevokeToken) -> Result<PersonalTokens, Refusal> {
-    call.hub.ledger.revoke_personal_token(call.me()?.id, request.id).await?;
+    call.hub.ledger.revoke_personal_token(call.me()?.id, request.token_id).await?;
     call.hub.credentials.notice_changes().await?;
     tokens(call, ListTokens::new()).await
 }

@@ -95,9 +95,9 @@ request! {
 
 request! {
     /// Revoke a token of mine.
-    RevokeToken = "token_revoke", DELETE "/v1/account/tokens/{id}" -> PersonalTokens;
+    RevokeToken = "token_revoke", DELETE "/v1/account/tokens/{token_id}" -> PersonalTokens;
     required {
-        id: i64,
+        token_id: i64,
     }
     optional {}
 }

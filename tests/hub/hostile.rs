@@ -64,7 +64,7 @@ const HUMANS_OPERATIONS: &[(&str, &str, &str)] = &[
     ("password", "POST /v1/account/password", "*current *password key"),
     ("tokens", "GET /v1/account/tokens", "other"),
     ("token_create", "POST /v1/account/tokens", "label key"),
-    ("token_revoke", "DELETE /v1/account/tokens/{id}", "*id"),
+    ("token_revoke", "DELETE /v1/account/tokens/{token_id}", "*token_id"),
     ("invite_human", "POST /v1/account/invitations", "other"),
 ];
 
