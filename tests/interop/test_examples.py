@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
+
 from conftest import PATIENCE, Human
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
