@@ -70,7 +70,7 @@ export function useMentions(box, members, onText) {
         ${offered.map((member, index) => html`
           <li id="${id}-${index}" role="option" aria-selected=${index === chosen} onClick=${() => complete(member)}>
             <${Avatar} name=${member.name} kind=${member.kind} small />
-            <strong>${member.name}</strong><span class="clip">${member.about}</span>
+            <strong class="clip">${member.name}</strong><small class="clip grow">${member.about}</small>
           </li>
         `)}
       </ul>

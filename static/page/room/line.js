@@ -31,6 +31,8 @@ export class Line {
   error;
   /** Repeats the request that failed. @type {() => void} */
   retry = () => {};
+  /** Lets the view bring `following` up to date, as a scroll is only reported with the next frame. */
+  beforeChange = () => {};
   /** Counts changes, for the view to watch. */
   changes = new Store(0);
 
@@ -59,10 +61,16 @@ export class Line {
   open() {
     return this.feed.batches.watch(() => {
       if (!this.loaded) return;
+      this.beforeChange();
       this.#catchUp();
-      if (this.following && this.hasLater && !this.#busy) this.showLatest();
+      if (this.following && this.hasLater && !this.#busy) this.#keepUp();
       this.#changed();
     });
+  }
+
+  /** More came at once than the feed keeps. The reader may yet scroll away before the page comes. */
+  #keepUp() {
+    this.#load({}, (page, head) => this.following && this.#replace(page, Math.max(page.version, head)));
   }
 
   showLatest() {
@@ -125,6 +133,7 @@ export class Line {
     if (page) {
       this.feed.digest.learn(page.events);
       this.#sparse = this.#rowsOf(page.events).length < SPARSE_ROWS;
+      this.beforeChange();
       take(page, head);
       this.#catchUp();
     }

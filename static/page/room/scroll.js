@@ -26,6 +26,7 @@ export class Scroll {
       this.notice();
       this.settle();
     };
+    this.line.beforeChange = () => this.notice();
     const resizes = new ResizeObserver(update);
     for (const element of [this.box, ...this.box.children]) resizes.observe(element);
     this.box.addEventListener('scroll', update, { passive: true });
@@ -50,7 +51,7 @@ export class Scroll {
     this.#scrollTop = box.scrollTop;
     if (this.#toEnd() <= AT_END_PX && !line.hasLater) line.following = true;
 
-    const [row] = this.visibleRows();
+    const row = this.#rowBeingRead();
     this.#anchor = row && { row, offsetTop: row.offsetTop };
     if (this.#toEnd() < NEAR_EDGE_PX) line.loadLater();
     if (box.scrollTop < NEAR_EDGE_PX) line.loadEarlier();
@@ -69,6 +70,13 @@ export class Scroll {
     if (target || line.following) return box.scrollHeight - box.clientHeight;
     const anchor = this.#anchor;
     return this.#scrollTop + (anchor?.row.isConnected ? anchor.row.offsetTop - anchor.offsetTop : 0);
+  }
+
+  /** The row in use, or else the first that starts in view: one that is partly above may grow unnoticed. */
+  #rowBeingRead() {
+    const visible = this.visibleRows();
+    const inUse = visible.find((row) => row.contains(document.activeElement));
+    return inUse ?? visible.find((row) => row.offsetTop >= this.#scrollTop) ?? visible.at(0);
   }
 
   #toEnd() {

@@ -96,14 +96,16 @@ export function Timeline({ line, label, ...options }) {
 
   /** Whoever unfolds something means to read it. @param {{target: Element}} event */
   function onClick({ target }) {
-    if (target.closest('[aria-expanded]')) line.following = false;
+    if (!target.closest('[aria-expanded]')) return;
+    scroll.current?.settle();
+    line.following = false;
   }
 
   return html`
     <div class="timeline">
       <div
         ref=${box} class="log" role="log" tabindex="0" aria-label=${label} aria-live=${following ? 'polite' : 'off'}
-        aria-busy=${!line.loaded} onKeyDown=${onKeyDown} onClick=${onClick}
+        aria-busy=${!line.loaded} onKeyDown=${onKeyDown} onClickCapture=${onClick}
       >
         <div class="rows">${renderRows(line, options)}</div>
       </div>

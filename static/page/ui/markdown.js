@@ -58,7 +58,6 @@ function fill(root, event) {
 
   if (event.mentions) markMentions(root, event.mentions);
   for (const link of root.querySelectorAll('a')) Object.assign(link, { target: '_blank', rel: 'noopener noreferrer' });
-  for (const box of root.querySelectorAll('input')) box.ariaLabel = box.parentElement?.textContent ?? '';
   // What scrolls sideways must be within the keyboard's reach.
   for (const wide of root.querySelectorAll('pre, table')) wide.setAttribute('tabindex', '0');
   root.querySelectorAll('pre > code[class^="language-"]').forEach(highlight);

@@ -127,6 +127,25 @@ test('the scroll stays put while messages arrive, rows grow and pages load', asy
   expect((await seqsIn(log)).length).toBeLessThanOrEqual(MOST_ROWS);
 });
 
+test('scrolling up leaves the live end while messages pour in', async ({ page, agent, room }) => {
+  await agent.flood(room, 100);
+  await page.goto(`/rooms/${room}`);
+  const { log, message } = partsOf(page);
+  await expect(message('message 100')).toBeInViewport();
+
+  const pouring = agent.flood(room, 1500, { first: 101 });
+  await expect(message('message 100')).not.toBeInViewport();
+  const seq = await log.evaluate((box) => {
+    box.scrollBy(0, -300);
+    const { x, y, width, height } = box.getBoundingClientRect();
+    return document.elementFromPoint(x + width / 2, y + height / 2).closest('[data-seq]').dataset.seq;
+  });
+  await pouring;
+  await agent.post(`/v1/rooms/${room}/topic`, { topic: 'All sent' });
+  await expect(page.getByText('All sent', { exact: true })).toBeVisible();
+  await expect(log.locator(`[data-seq="${seq}"]`)).toBeInViewport();
+});
+
 test('a thread that fills the log hides nothing of the main line', async ({ page, agent, room }) => {
   await agent.flood(room, 150);
   await agent.flood(room, 600, { thread: 151, text: (number) => `reply ${number}` });
