@@ -10,15 +10,8 @@ CREATE TABLE search_backlog (
 -- A commit must neither spend time compressing nor wait for the lock that truncation takes.
 ) WITH (toast_tuple_target = 8160, vacuum_truncate = false);
 
-CREATE FUNCTION note_for_search() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    INSERT INTO search_backlog (text_bytes, times, rooms, seqs, authors)
-    SELECT sum(octet_length(content)), array_agg(at), array_agg(room), array_agg(seq), array_agg(author)
-    FROM appended WHERE content IS NOT NULL HAVING count(*) > 0;
-    RETURN NULL;
-END $$;
-CREATE TRIGGER note_for_search AFTER INSERT ON events REFERENCING NEW TABLE AS appended
-    FOR EACH STATEMENT EXECUTE FUNCTION note_for_search();
+ALTER TABLE search_backlog ALTER times SET STORAGE EXTERNAL, ALTER rooms SET STORAGE EXTERNAL,
+    ALTER seqs SET STORAGE EXTERNAL, ALTER authors SET STORAGE EXTERNAL;
 
 -- An inverted index of some messages. It never changes, until it is merged into a larger one.
 CREATE TABLE search_segments (

@@ -86,6 +86,9 @@ pub struct Options {
     #[arg(long, env = "PLENUM_MAX_CONNECTIONS", default_value_t = 50_000, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     max_connections: u32,
+    /// Threads that serve requests [default: one for each core, or half as many beside a private Postgres]
+    #[arg(long, env = "PLENUM_THREADS", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
+    threads: Option<u16>,
     /// Private addresses that webhooks may be sent to, such as 127.0.0.1 or 10.0.0.0/8
     #[arg(long, env = "PLENUM_WEBHOOK_ALLOW", value_name = "NETWORK", value_delimiter = ',')]
     #[arg(value_parser = crate::rules::address::parse_network)]
@@ -187,7 +190,10 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
     let front = Front { public_origin, trusted_proxies: options.trusted_proxy };
     let most_connections = connections_within_file_limit(options.max_connections.into());
     let guard = Guard::new(hosts, front, most_connections, Duration::from_millis(options.stall_millis));
-    let mut server = doors::open(listener, hub.clone(), guard)?;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    // A private Postgres needs its share of the cores, and threads that take turns on one only get in each other's way.
+    let threads = options.threads.map_or(if cluster.is_some() { cores.div_ceil(2) } else { cores }, usize::from);
+    let mut server = doors::open(listener, hub.clone(), guard, threads)?;
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     // The first poll starts the workers.
     if let std::task::Poll::Ready(ended) = futures_util::poll!(&mut server) {

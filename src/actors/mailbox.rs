@@ -1,6 +1,9 @@
 //! A participant's mailbox: acks and looks take turns, and waits end when a room says that there is news.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use actix::prelude::*;
 use tokio::{
@@ -19,20 +22,31 @@ use crate::{
 const MOST_CALLS: usize = 256;
 
 pub struct Mailbox {
-    actor: Addr<MailboxActor>,
+    who: PersonId,
+    actors: Arc<Actors>,
+    /// Started by the first look or ack, so that a socket that only listens costs none.
+    actor: OnceLock<Addr<MailboxActor>>,
     /// Beside the actor's queue, so that wakes merge and are never refused.
     news: watch::Sender<()>,
     places: Arc<Semaphore>,
 }
 
 impl Mailbox {
-    pub(super) fn start(who: PersonId, actors: &Actors) -> Self {
-        let ledger = actors.ledger.clone();
+    pub(super) fn new(who: PersonId, actors: &Arc<Actors>) -> Self {
         Self {
-            actor: MailboxActor::start_in_arbiter(actors.next_thread(), move |_| MailboxActor { who, ledger }),
+            who,
+            actors: actors.clone(),
+            actor: OnceLock::new(),
             news: watch::Sender::new(()),
             places: Arc::new(Semaphore::new(MOST_CALLS)),
         }
+    }
+
+    fn actor(&self) -> &Addr<MailboxActor> {
+        self.actor.get_or_init(|| {
+            let actor = MailboxActor { who: self.who, ledger: self.actors.ledger.clone() };
+            MailboxActor::start_in_arbiter(&self.actors.threads.next(), |_| actor)
+        })
     }
 
     pub(super) fn wake(&self) {
@@ -55,7 +69,7 @@ impl Mailbox {
         // Listening starts before looking, so that nothing can arrive in between.
         let mut news = self.news();
         loop {
-            let rows = self.actor.send(Look(query, place.clone())).await.map_err(|_| ledger::unavailable())??;
+            let rows = self.actor().send(Look(query, place.clone())).await.map_err(|_| ledger::unavailable())??;
             if rows.wakes() || Instant::now() >= deadline {
                 return Ok(rows);
             }
@@ -69,7 +83,7 @@ impl Mailbox {
         if marks == Marks::default() {
             return Ok(Acked::default());
         }
-        self.actor.send(Acknowledge(marks, self.take_place()?)).await.map_err(|_| ledger::unavailable())?
+        self.actor().send(Acknowledge(marks, self.take_place()?)).await.map_err(|_| ledger::unavailable())?
     }
 
     fn take_place(&self) -> Result<Place, Refusal> {

@@ -7,20 +7,17 @@ mod mailbox;
 mod registry;
 mod room;
 mod room_handle;
+mod threads;
 
-use std::{
-    sync::{Arc, atomic::AtomicUsize, atomic::Ordering},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
-use actix::{Arbiter, ArbiterHandle};
 use tokio::sync::Semaphore;
 
 pub use courier::Courier;
 pub use mailbox::Mailbox;
 pub use room_handle::RoomHandle;
 
-use self::registry::Registry;
+use self::{registry::Registry, threads::Threads};
 use crate::{
     ledger::{Ledger, Writer},
     rules::{PersonId, RoomId},
@@ -36,27 +33,31 @@ pub struct Actors {
     rooms: Registry<RoomHandle>,
     mailboxes: Registry<Mailbox>,
     budget_kib: Arc<Semaphore>,
-    threads: Vec<ArbiterHandle>,
-    started: AtomicUsize,
+    threads: Threads,
 }
 
 impl Actors {
     /// An actor that nobody has used for `idle`, or at most twice that, is dropped.
     pub fn start(ledger: Ledger, courier: Arc<Courier>, idle: Duration) -> Arc<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let actors = Arc::new(Self {
-            writer: Writer::start(ledger.clone()),
+            writer: Writer::new(),
             ledger,
             courier,
             rooms: Registry::default(),
             mailboxes: Registry::default(),
             budget_kib: Arc::new(Semaphore::new(BUDGET_KIB)),
-            threads: (0..cores).map(|_| Arbiter::new().handle()).collect(),
-            started: AtomicUsize::new(0),
+            threads: Threads::default(),
         });
         tokio::spawn(actors.clone().drop_idle_forever(idle));
-        tokio::spawn(clock::expire_forever(actors.clone()));
         actors
+    }
+
+    /// Each thread that serves requests calls this before it does. The first also commits and keeps the deadlines.
+    pub fn run_on_this_thread(self: &Arc<Self>) {
+        if self.threads.add_current() {
+            self.writer.start(self.ledger.clone());
+            tokio::spawn(clock::expire_forever(self.clone()));
+        }
     }
 
     /// The room must exist.
@@ -64,8 +65,8 @@ impl Actors {
         self.rooms.get_or_start(id, || RoomHandle::start(id, self))
     }
 
-    pub fn mailbox(&self, who: PersonId) -> Arc<Mailbox> {
-        self.mailboxes.get_or_start(who, || Mailbox::start(who, self))
+    pub fn mailbox(self: &Arc<Self>, who: PersonId) -> Arc<Mailbox> {
+        self.mailboxes.get_or_start(who, || Mailbox::new(who, self))
     }
 
     /// Whether `who` has a socket open or is waiting on its inbox.
@@ -79,10 +80,6 @@ impl Actors {
     fn wake(&self, who: PersonId) {
         self.mailboxes.if_running(who, Mailbox::wake);
         self.courier.stir(who);
-    }
-
-    fn next_thread(&self) -> &ArbiterHandle {
-        &self.threads[self.started.fetch_add(1, Ordering::Relaxed) % self.threads.len()]
     }
 
     async fn drop_idle_forever(self: Arc<Self>, idle: Duration) {

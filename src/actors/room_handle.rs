@@ -58,7 +58,7 @@ impl RoomHandle {
         Self {
             id,
             feed,
-            actor: RoomActor::start_in_arbiter(actors.next_thread(), move |context| {
+            actor: RoomActor::start_in_arbiter(&actors.threads.next(), move |context| {
                 RoomActor::new(id, shared, for_actor, context)
             }),
             ledger: actors.ledger.clone(),

@@ -23,10 +23,11 @@ pub use proxy::Front;
 
 use crate::ops::Hub;
 
-pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Server> {
+pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard, threads: usize) -> io::Result<Server> {
     let (hub, guard) = (web::Data::from(hub), web::Data::new(guard));
     let (doorman, most_connections) = (guard.clone(), guard.most_connections);
     let app = move || {
+        hub.run_on_this_thread();
         App::new()
             .app_data(hub.clone())
             .app_data(guard.clone())
@@ -40,6 +41,7 @@ pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Se
             .default_service(web::to(http::serve))
     };
     Ok(HttpServer::new(app)
+        .workers(threads)
         .on_connect(move |connection, data| doorman.admit(connection, data))
         // The guard refuses with a reason; actix's own limit would leave clients hanging, so it stays out of the way.
         .max_connections(most_connections + guard::SPARE_CONNECTIONS)

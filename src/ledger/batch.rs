@@ -8,7 +8,7 @@ use sqlx::{PgConnection, Postgres, QueryBuilder, types::Json};
 
 use crate::{
     rules::{Changes, Entry, Item, RoomId, Tally},
-    wire::{Event, EventKind, ItemKind, Seq},
+    wire::{EventKind, ItemKind, Seq},
 };
 
 /// Names one state of a room. Every change swaps it for a new random one.
@@ -98,16 +98,16 @@ pub async fn commit(connection: &mut PgConnection, chains: &[Chain<'_>]) -> sqlx
     Ok(sql.build_query_scalar::<RoomId>().fetch_all(connection).await?.into_iter().collect())
 }
 
-/// Pushes `unnest($1, $2, …)` with one array for each column.
+/// Pushes a subquery that has one array for each column. In a `FROM`, `unnest` would store each array's rows first.
 macro_rules! unnest {
     ($sql:ident, $rows:expr, |$row:pat_param| $($column:expr),+ $(,)?) => {{
-        $sql.push("unnest(");
-        let mut arrays = $sql.separated(", ");
+        $sql.push("(SELECT unnest(");
+        let mut arrays = $sql.separated("), unnest(");
         $(
             #[allow(unused_variables)]
             arrays.push_bind($rows.iter().map(|$row| $column).collect::<Vec<_>>());
         )+
-        $sql.push(")");
+        $sql.push("))");
     }};
 }
 
@@ -205,8 +205,8 @@ fn append_events(sql: &mut Statement, shares: &[&Share]) {
     }
     sql.push(
         ", new_events AS (INSERT INTO events (room, seq, at, line, author, speech, kind, content, extra)
-            SELECT room, seq, timestamptz 'epoch' + millis * interval '1 millisecond', line, author, speech, kind,
-                content, extra::jsonb FROM ",
+            SELECT room, seq, timestamptz 'epoch' + millis * interval '1 millisecond', line, author, speech,
+                coalesce(kind, 'message'), content, extra::jsonb FROM ",
     );
     unnest!(
         sql,
@@ -217,27 +217,29 @@ fn append_events(sql: &mut Statement, shares: &[&Share]) {
         entry.line(),
         entry.author,
         entry.speech,
-        kind.as_str(),
+        kind.as_deref(),
         entry.event.content.as_deref(),
         extra.as_deref(),
     );
-    sql.push(" AS e (room, seq, millis, line, author, speech, kind, content, extra)").push(IF_WON).push(")");
+    sql.push(" AS e (room, seq, millis, line, author, speech, kind, content, extra)").push(IF_WON).push(
+        " RETURNING at, room, seq, author, CASE WHEN extra -> 'sealed' IS NULL THEN octet_length(content) END AS bytes),
+        unindexed AS (INSERT INTO search_backlog (text_bytes, times, rooms, seqs, authors)
+            SELECT sum(bytes), array_agg(at), array_agg(room), array_agg(seq), array_agg(author)
+            FROM new_events WHERE bytes IS NOT NULL HAVING count(*) > 0)",
+    );
 }
 
-/// An event's kind, and as JSON those of its fields that have no column.
-fn kind_and_extra(entry: &Entry) -> (String, Option<String>) {
+/// An event's kind unless it is a message, and as JSON those of its fields that have no column, if it has any.
+fn kind_and_extra(entry: &Entry) -> (Option<String>, Option<String>) {
     const COLUMNS: [&str; 7] = ["seq", "at", "kind", "from", "from_kind", "content", "thread"];
-    let Event { seq, at, kind, from_kind, thread, .. } = entry.event;
-    let (from, content) = (entry.event.from.clone(), entry.event.content.clone());
-    // Most have none, and encoding them only to find that out would slow every commit.
-    if entry.event == (Event { seq, at, kind, from, from_kind, content, thread, ..Event::default() }) {
-        return (super::word(kind), None);
+    let event = &entry.event;
+    let kind = (event.kind != EventKind::Message).then(|| super::word(event.kind));
+    if event.is_plain() {
+        return (kind, None);
     }
-    let Ok(Value::Object(mut fields)) = serde_json::to_value(&entry.event) else {
-        unreachable!("an event is a struct")
-    };
+    let Ok(Value::Object(mut fields)) = serde_json::to_value(event) else { unreachable!("an event is a struct") };
     fields.retain(|field, _| !COLUMNS.contains(&field.as_str()));
-    (super::word(kind), Some(Value::Object(fields).to_string()))
+    (kind, Some(Value::Object(fields).to_string()))
 }
 
 fn record_keys(sql: &mut Statement, shares: &[&Share]) {

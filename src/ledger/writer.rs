@@ -1,6 +1,10 @@
 //! The group commit. A batch is whatever arrived during the last one; there is no timer.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use sqlx::{ConnectOptions, PgConnection};
 use tokio::sync::mpsc;
@@ -41,17 +45,25 @@ pub enum Fate {
 
 pub type Report = Arc<dyn Fn(Verdict) + Send + Sync>;
 
-#[derive(Clone)]
+type Arrivals = mpsc::UnboundedReceiver<(Share, Report)>;
+
 pub struct Writer {
     /// Bounded by its callers: every share belongs to a command that holds part of the hub's budget.
     queue: mpsc::UnboundedSender<(Share, Report)>,
+    unstarted: Mutex<Option<Arrivals>>,
 }
 
 impl Writer {
-    pub fn start(ledger: Ledger) -> Self {
+    pub fn new() -> Self {
         let (queue, arrivals) = mpsc::unbounded_channel();
-        tokio::spawn(Link { ledger, connection: None }.run(arrivals));
-        Self { queue }
+        Self { queue, unstarted: Mutex::new(Some(arrivals)) }
+    }
+
+    /// On the calling thread. What was submitted before has waited.
+    pub fn start(&self, ledger: Ledger) {
+        if let Some(arrivals) = self.unstarted.lock().ok().and_then(|mut unstarted| unstarted.take()) {
+            tokio::spawn(Link { ledger, connection: None }.run(arrivals));
+        }
     }
 
     pub fn submit(&self, share: Share, report: Report) {
@@ -67,7 +79,7 @@ struct Link {
 }
 
 impl Link {
-    async fn run(mut self, mut arrivals: mpsc::UnboundedReceiver<(Share, Report)>) {
+    async fn run(mut self, mut arrivals: Arrivals) {
         while let Some(first) = arrivals.recv().await {
             let mut rooms: BTreeMap<RoomId, (Vec<Share>, Report)> = BTreeMap::new();
             let (mut count, mut bytes, mut next) = (0, 0, Some(first));

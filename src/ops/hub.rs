@@ -67,6 +67,10 @@ impl Hub {
         Ok(hub)
     }
 
+    pub fn run_on_this_thread(&self) {
+        self.actors.run_on_this_thread();
+    }
+
     pub(super) async fn find_room(&self, name_or_id: &str) -> Result<Option<Arc<RoomName>>, Refusal> {
         let key = names::key(name_or_id);
         if let Some(room) = self.rooms_by_key.get(&key) {

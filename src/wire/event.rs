@@ -67,6 +67,45 @@ pub struct Event {
     pub cut: bool,
 }
 
+impl Event {
+    /// It has no field beyond those that every event has, its text and its thread. Every field is named here,
+    /// so that a new one cannot be forgotten.
+    pub(crate) fn is_plain(&self) -> bool {
+        let Event {
+            seq: _,
+            at: _,
+            kind: _,
+            from: _,
+            from_kind: _,
+            content: _,
+            thread: _,
+            for_owner,
+            mentions,
+            forced,
+            member,
+            topic,
+            attachments,
+            of,
+            asks,
+            to,
+            deadline,
+            condition,
+            follows,
+            ask,
+            late,
+            sealed,
+            html,
+            cut,
+        } = self;
+        [for_owner, member, topic, condition, follows, ask, html].iter().all(|text| text.is_none())
+            && [mentions, asks, to].iter().all(|list| list.is_empty())
+            && !(*forced || *late || *sealed || *cut)
+            && attachments.is_empty()
+            && of.is_none()
+            && deadline.is_none()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

@@ -8,15 +8,19 @@ use std::time::Duration;
 use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
 
 use super::{
-    FIXED_PLANS, SEARCHED_TEXT, WANTED_EVENT, compute, damaged,
+    FIXED_PLANS, SEARCHED_TEXT, compute, damaged,
     segments::{self, SegmentId},
 };
 use crate::{
     ledger::{Ledger, log_failure},
-    rules::search::{
-        Place,
-        segment::{Listing, Message, Segment},
+    rules::{
+        RoomId,
+        search::{
+            Place,
+            segment::{Listing, Message, Segment},
+        },
     },
+    wire::Seq,
 };
 
 const TICK: Duration = Duration::from_millis(200);
@@ -114,13 +118,16 @@ async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
             bytes += size;
         }
     }
+    let taken = sqlx::query_as("SELECT rooms, seqs FROM search_backlog WHERE id = ANY($1)").bind(&commits);
+    let (rooms, firsts, lasts) = runs(taken.fetch_all(&mut *database).await?);
     let sql = format!(
-        "WITH taken AS (SELECT rooms, seqs FROM search_backlog WHERE id = ANY($1))
-         SELECT round(date_part('epoch', at) * 1000)::bigint, e.room, e.seq,
-            (SELECT visibility = 'public' FROM rooms WHERE id = e.room), author, {SEARCHED_TEXT}
-         FROM taken, unnest(rooms, seqs) wanted (room, seq), {WANTED_EVENT}"
+        "SELECT (date_part('epoch', at) * 1000)::bigint, e.room, e.seq, public, author, {SEARCHED_TEXT}
+         FROM (SELECT *, (SELECT visibility = 'public' FROM rooms WHERE id = room) AS public
+                FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) run (room, first, last) OFFSET 0) run,
+            LATERAL (SELECT * FROM events WHERE room = run.room AND seq BETWEEN first AND last OFFSET 0) e"
     );
-    let rows = sqlx::query_as(AssertSqlSafe(sql)).bind(&commits).fetch_all(&mut *database).await?;
+    let rows =
+        sqlx::query_as(AssertSqlSafe(sql)).bind(rooms).bind(firsts).bind(lasts).fetch_all(&mut *database).await?;
     let message = |(at_millis, room, seq, public, author, text)| Message {
         listing: Listing { place: Place { at_millis, room, seq }, public },
         author,
@@ -132,6 +139,14 @@ async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
     }
     sqlx::query("DELETE FROM search_backlog WHERE id = ANY($1)").bind(&commits).execute(database).await?;
     Ok(bytes >= STEP_BYTES || sizes.len() as i64 == COMMITS_PER_STEP)
+}
+
+/// The commits' events as runs of neighbours in a room, as Postgres reads a run far faster than it looks each one up.
+/// Returns each run's room, first seq and last seq.
+fn runs(commits: Vec<(Vec<RoomId>, Vec<Seq>)>) -> (Vec<RoomId>, Vec<Seq>, Vec<Seq>) {
+    let mut events = Vec::from_iter(commits.into_iter().flat_map(|(rooms, seqs)| rooms.into_iter().zip(seqs)));
+    events.sort_unstable();
+    events.chunk_by(|a, b| (a.0, a.1 + 1) == *b).map(|run| (run[0].0, run[0].1, run[run.len() - 1].1)).collect()
 }
 
 /// False if there was nothing to merge.

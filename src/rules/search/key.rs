@@ -4,7 +4,7 @@ use super::words::Words;
 use crate::rules::{PersonId, RoomId};
 
 /// A kind in the top byte, and a number below it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(pub i64);
 
 impl Key {
@@ -31,35 +31,56 @@ impl Key {
 
     /// Hashed, so that no word is too long.
     pub(super) fn word(word: &str) -> Self {
-        Self::new(5, hash(&[word]).into())
+        Self::of_word(Fnv::START.add(word))
     }
 
     /// Nearly every pair is unique, so pairs share few keys. They only have to thin out what has both words.
     pub(super) fn pair(first: &str, second: &str) -> Self {
-        Self::new(6, (hash(&[first, " ", second]) >> 18).into())
+        Self::of_pair(Fnv::START.add(first), second)
     }
 
-    /// One for each form of each word, and for each two neighbours. In Chinese the latter are bigrams.
-    pub(super) fn all_in(text: &str) -> Vec<Key> {
-        let (words, mut keys) = (Words::of(text), Vec::new());
+    /// One for each form of each word, and for each two neighbours, with repeats. In Chinese the latter are bigrams.
+    pub(super) fn each_in(text: &str, mut visit: impl FnMut(Key)) {
+        let words = Words::of(text);
+        let (mut endings, mut own_endings) = (Vec::new(), Vec::new());
         for word in 0..words.count() {
             for form in words.forms(word) {
-                keys.push(Key::word(form.text));
-                if form.starts_word && word > 0 {
-                    let endings = words.forms(word - 1).filter(|earlier| earlier.ends_word);
-                    keys.extend(endings.map(|earlier| Key::pair(earlier.text, form.text)));
+                let hash = Fnv::START.add(form.text);
+                visit(Self::of_word(hash));
+                if form.starts_word {
+                    endings.iter().for_each(|&earlier| visit(Self::of_pair(earlier, form.text)));
+                }
+                if form.ends_word {
+                    own_endings.push(hash);
                 }
             }
+            std::mem::swap(&mut endings, &mut own_endings);
+            own_endings.clear();
         }
-        keys.sort_unstable();
-        keys.dedup();
-        keys
+    }
+
+    fn of_word(word: Fnv) -> Self {
+        Self::new(5, word.finish().into())
+    }
+
+    fn of_pair(first: Fnv, second: &str) -> Self {
+        Self::new(6, (first.add(" ").add(second).finish() >> 18).into())
     }
 }
 
-/// FNV-1a, as it must never change. The last multiplication carries the last byte into the top bits.
-fn hash(texts: &[&str]) -> u32 {
-    let bytes = texts.iter().flat_map(|text| text.bytes());
-    let hash = bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3));
-    (hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+/// FNV-1a, as it must never change.
+#[derive(Clone, Copy)]
+struct Fnv(u64);
+
+impl Fnv {
+    const START: Fnv = Fnv(0xCBF2_9CE4_8422_2325);
+
+    fn add(self, text: &str) -> Self {
+        Self(text.bytes().fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)))
+    }
+
+    /// The multiplication carries the last byte into the top bits.
+    fn finish(self) -> u32 {
+        (self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+    }
 }

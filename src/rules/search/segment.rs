@@ -1,6 +1,8 @@
 //! A segment: an inverted index of some messages, which it numbers from oldest to newest. For each key it has the
 //! numbers of the messages with that key, and its pages say which message each number is.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -37,17 +39,17 @@ pub struct Segment {
 impl Segment {
     pub fn build(mut messages: Vec<Message>) -> Self {
         messages.sort_unstable_by_key(|message| message.listing);
-        let mut postings = Vec::new();
+        let mut lists: HashMap<Key, Steps, foldhash::fast::RandomState> = HashMap::default();
         for (number, Message { listing, author, text }) in (0..).zip(&messages) {
+            let mut note = |key| lists.entry(key).or_default().push(number);
+            Key::each_in(text, &mut note);
             let origin = [Key::room(listing.place.room), Key::author(*author)];
-            let keys = Key::all_in(text).into_iter().chain(origin).chain(listing.public.then_some(Key::PUBLIC));
-            postings.extend(keys.map(|key| (key, number)));
+            origin.into_iter().chain(listing.public.then_some(Key::PUBLIC)).for_each(note);
         }
-        postings.sort_unstable();
+        let mut lists = Vec::from_iter(lists);
+        lists.sort_unstable_by_key(|&(key, _)| key);
         let mut segment = Self::listing(&messages.iter().map(|message| message.listing).collect::<Vec<_>>());
-        for same_key in postings.chunk_by(|a, b| a.0 == b.0) {
-            segment.add(same_key[0].0, same_key.iter().map(|&(_, number)| number));
-        }
+        lists.iter().for_each(|(key, steps)| shelve(&mut segment.shelves, *key, &steps.bytes));
         segment
     }
 
@@ -80,7 +82,9 @@ impl Segment {
                 }
             }
             merged.sort();
-            segment.add(same_key[0].0, merged.into_iter());
+            let mut steps = Steps::default();
+            merged.into_iter().for_each(|number| steps.push(number));
+            shelve(&mut segment.shelves, same_key[0].0, &steps.bytes);
         }
         Ok(segment)
     }
@@ -94,15 +98,23 @@ impl Segment {
         let (oldest_millis, newest_millis) = (time(listings.first()), time(listings.last()));
         Self { messages: listings.len(), oldest_millis, newest_millis, shelves }
     }
+}
 
-    /// Stores the steps between ascending numbers, which mostly take a byte.
-    fn add(&mut self, key: Key, numbers: impl Iterator<Item = Number>) {
-        let (mut value, mut previous) = (Vec::new(), 0);
-        for number in numbers {
-            append(&mut value, &(number - previous));
-            previous = number;
+/// Ascending numbers as the steps between them, which mostly take a byte.
+#[derive(Default)]
+struct Steps {
+    last: Number,
+    bytes: Vec<u8>,
+}
+
+impl Steps {
+    /// A repeat is passed over.
+    fn push(&mut self, number: Number) {
+        match number - std::mem::replace(&mut self.last, number) {
+            0 if !self.bytes.is_empty() => {}
+            step @ ..0x80 => self.bytes.push(step as u8),
+            step => append(&mut self.bytes, &step),
         }
-        shelve(&mut self.shelves, key, &value);
     }
 }
 

@@ -11,7 +11,8 @@ use crate::wire::Event;
 fn finds(q: &str, text: &str) -> bool {
     let query = Query::parse(q).unwrap();
     let found = query.find(text).is_some();
-    let keys = Key::all_in(text);
+    let mut keys = Vec::new();
+    Key::each_in(text, |key| keys.push(key));
     assert!(!found || query.keys().iter().all(|key| keys.contains(key)), "the index misses {q:?} in {text:?}");
     found
 }
