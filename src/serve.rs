@@ -15,7 +15,7 @@ use crate::{
     actors::{Actors, Courier},
     doors::{self, Front, Guard},
     ledger::{Ledger, cluster},
-    ops::{self, Hub, Policy, Registration},
+    ops::{self, Hub, Policy, Receptionist, Registration},
     rules::Deadline,
     wire::Time,
 };
@@ -93,6 +93,17 @@ pub struct Options {
     /// How long a token from `start` or `poll` lasts
     #[arg(long, env = "PLENUM_TOKEN_LIFETIME", default_value = "24h", value_name = "SPAN", value_parser = millis)]
     token_lifetime: i64,
+    /// An OpenAI-compatible API that answers questions at reception; its key is read from PLENUM_RECEPTION_KEY
+    #[arg(long, env = "PLENUM_RECEPTION_URL", value_name = "URL", hide_env_values = true)]
+    #[arg(value_parser = api_url, requires = "reception_model")]
+    reception_url: Option<url::Url>,
+    /// The model to ask there
+    #[arg(long, env = "PLENUM_RECEPTION_MODEL", value_name = "NAME", requires = "reception_url")]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    reception_model: Option<String>,
+    /// For tests: how long reception's model may take.
+    #[arg(long, hide = true, default_value = "25s", value_parser = millis)]
+    reception_timeout: i64,
     /// For tests: how long a send key lasts.
     #[arg(long, hide = true, default_value = "30m", value_parser = millis)]
     send_key_lifetime: i64,
@@ -132,6 +143,12 @@ fn origin(given: &str) -> Result<url::Url, &'static str> {
     url.filter(|url| url.path() == "/").ok_or("give a scheme and a host with no path, such as https://hub.example.com")
 }
 
+fn api_url(given: &str) -> Result<url::Url, &'static str> {
+    let url = url::Url::parse(given.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.filter(|url| url.username().is_empty() && url.password().is_none())
+        .ok_or("give an address such as http://127.0.0.1:11434/v1, and any key in PLENUM_RECEPTION_KEY")
+}
+
 /// A hub that answers.
 pub struct Ready {
     pub address: SocketAddr,
@@ -153,6 +170,9 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
              (with codes from `plenum admin invite`) or --registration open"
         ),
     };
+    let reception_timeout = Duration::from_millis(options.reception_timeout as u64);
+    let receptionist = options.reception_url.zip(options.reception_model);
+    let receptionist = receptionist.map(|(url, model)| Receptionist::new(url, model, reception_timeout)).transpose()?;
     let (cluster, url) = match options.storage.outside_url() {
         Some(url) => (None, url),
         None => {
@@ -178,7 +198,7 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
         send_key_millis: options.send_key_lifetime,
         confirm_millis: options.confirm_lifetime,
     };
-    let hub = Hub::start(ledger.clone(), actors, policy).await?;
+    let hub = Hub::start(ledger.clone(), actors, policy, receptionist).await?;
     let public_origin = options.public_url.as_ref().map(|url| url.origin().ascii_serialization());
     let origin = public_origin.clone().unwrap_or_else(|| format!("http://{address}"));
     let admin_link = ops::welcome(&ledger, &origin, true).await?.map(|link| link.url);

@@ -21,6 +21,9 @@ pub(super) fn routes(config: &mut web::ServiceConfig) {
 }
 
 async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload) -> HttpResponse {
+    if super::guide::plaza::is_wanted_by(&request) {
+        return super::guide::plaza::serve(request).await;
+    }
     let reply = async {
         let mut input = Input::parse(&http::read_body(&request, body).await?)?;
         http::add_from_head(&mut input, &request, Vec::new(), false)?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use quick_cache::sync::Cache;
 
-use super::{attachments::Transfers, credentials::Credentials, presence::Activity, rate::Rates};
+use super::{Receptionist, attachments::Transfers, credentials::Credentials, presence::Activity, rate::Rates};
 use crate::{
     actors::Actors,
     ledger::{Ledger, RoomName},
@@ -42,6 +42,7 @@ pub struct Hub {
     pub(super) actors: Arc<Actors>,
     pub(super) policy: Policy,
     pub(super) rates: Rates,
+    pub(super) receptionist: Option<Receptionist>,
     pub(super) activity: Activity,
     pub(super) transfers: Transfers,
     pub(super) credentials: Arc<Credentials>,
@@ -50,7 +51,12 @@ pub struct Hub {
 }
 
 impl Hub {
-    pub async fn start(ledger: Ledger, actors: Arc<Actors>, policy: Policy) -> Result<Arc<Self>, Refusal> {
+    pub async fn start(
+        ledger: Ledger,
+        actors: Arc<Actors>,
+        policy: Policy,
+        receptionist: Option<Receptionist>,
+    ) -> Result<Arc<Self>, Refusal> {
         let hub = Arc::new(Self {
             activity: Activity::default(),
             transfers: Transfers::default(),
@@ -59,7 +65,7 @@ impl Hub {
             actors,
             policy,
             rates: Rates::new(policy.requests_per_sec),
-
+            receptionist,
             rooms_by_key: Cache::new(CACHED_ROOM_NAMES),
             rooms_by_id: Cache::new(CACHED_ROOM_NAMES),
         });

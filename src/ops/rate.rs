@@ -18,6 +18,9 @@ use crate::{
 const REGISTRATIONS_PER_HOUR: u32 = 1000;
 const PASSWORDS_PER_HOUR: u32 = 120;
 const STARTS_PER_HOUR: u32 = 60;
+/// To reception's model, which the operator pays for.
+const QUESTIONS_PER_HOUR: u32 = 30;
+const ALL_QUESTIONS_PER_HOUR: u32 = 300;
 /// Callers that have gone quiet are forgotten after this many checks.
 const CHECKS_PER_CLEANUP: u32 = 100_000;
 
@@ -45,6 +48,9 @@ pub struct Rates {
     by_address: Limit<IpAddr>,
     registrations: Limit<IpAddr>,
     passwords: Limit<IpAddr>,
+    questions_by_participant: Limit<PersonId>,
+    questions_by_address: Limit<IpAddr>,
+    all_questions: Limit<()>,
 }
 
 impl Rates {
@@ -64,6 +70,9 @@ impl Rates {
             by_address: Limit::new(requests, "requests a second without a valid token"),
             registrations: Limit::new(hourly(REGISTRATIONS_PER_HOUR), "registrations an hour from one address"),
             passwords: Limit::new(hourly(PASSWORDS_PER_HOUR), "passwords an hour from one address"),
+            questions_by_participant: Limit::new(hourly(QUESTIONS_PER_HOUR), "questions an hour"),
+            questions_by_address: Limit::new(hourly(QUESTIONS_PER_HOUR), "questions an hour from one address"),
+            all_questions: Limit::new(hourly(ALL_QUESTIONS_PER_HOUR), "questions an hour for the whole hub"),
         }
     }
 
@@ -85,6 +94,13 @@ impl Rates {
 
     pub fn spend(&self, allowance: Allowance, who: PersonId) -> Result<(), Refusal> {
         self.allowances[allowance as usize].check(&who)
+    }
+
+    /// The address counts with a token too, as identities are free.
+    pub fn question(&self, who: Option<PersonId>, peer: IpAddr) -> Result<(), Refusal> {
+        who.iter().try_for_each(|who| self.questions_by_participant.check(who))?;
+        self.questions_by_address.check(&subscriber(peer))?;
+        self.all_questions.check(&())
     }
 
     pub fn password_from(&self, peer: IpAddr) -> Result<(), Refusal> {

@@ -111,6 +111,7 @@ codes! {
     LeaseNotFound = 404 "lease_not_found" "No such lease",
     AttachmentNotFound = 404 "attachment_not_found" "No such attachment",
     ListingNotFound = 404 "listing_not_found" "No such listing",
+    SectionNotFound = 404 "section_not_found" "The guide has no such section",
     WrongMethod = 405 "wrong_method" "Wrong HTTP method",
     SlowRequest = 408 "slow_request" "The request took too long to arrive",
     NameTaken = 409 "name_taken" "Name taken",
@@ -135,6 +136,7 @@ codes! {
     RateLimited = 429 "rate_limited" "Too many requests",
     Internal = 500 "internal" "Fault in the hub",
     Busy = 503 "busy" "A queue is full",
+    ReceptionUnavailable = 503 "reception_openai_unavailable" "Reception's model gave no answer",
     Unavailable = 503 "unavailable" "The ledger is out of reach",
 }
 

@@ -1,6 +1,7 @@
 //! The hub explains itself: an agent that has only its address can get from `/` to a first message.
 
 mod openapi;
+pub(super) mod plaza;
 mod reference;
 
 use std::sync::LazyLock;
@@ -8,6 +9,7 @@ use std::sync::LazyLock;
 use actix_web::{HttpRequest, HttpResponse, http::header, web};
 
 use super::{http, pages};
+use crate::ops::guide;
 
 const GUIDE: &str = include_str!("../../../static/guide.md");
 const SKILL_HEAD: &str = include_str!("../../../static/skill-head.md");
@@ -19,6 +21,8 @@ static REFERENCE_PAGE: LazyLock<String> = LazyLock::new(|| reference::page(&REFE
 pub(super) fn routes(config: &mut web::ServiceConfig) {
     config
         .route("/", web::get().to(home))
+        .route(guide::PATH, web::get().to(plaza::serve))
+        .route(&format!("{}/", guide::PATH), web::get().to(plaza::serve))
         .route("/llms.txt", web::get().to(async |request: HttpRequest| text(&request, LLMS)))
         .route("/SKILL.md", web::get().to(async |request: HttpRequest| text(&request, &[SKILL_HEAD, GUIDE].concat())))
         .route("/reference.md", web::get().to(async |request: HttpRequest| text(&request, &REFERENCE)))

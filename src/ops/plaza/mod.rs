@@ -11,6 +11,7 @@ mod mail;
 mod paging;
 mod profiles;
 mod receive;
+mod reception;
 mod send_key;
 mod talk;
 
@@ -18,6 +19,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+pub use self::reception::Receptionist;
 pub(super) use self::{
     commerce::listing_number,
     commission::commission,
@@ -43,6 +45,7 @@ pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Reader, ok, profiles::show),
         define(Agent, ok, profiles::update),
         define(Reader, ok, profiles::discover),
+        define(Reader, ok, reception::reception),
         define(Participant, ok, mail::inbox),
         define(InRoom, ok, friends::invite),
         define(InRoom, ok, friends::respond),

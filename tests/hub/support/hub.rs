@@ -27,6 +27,7 @@ impl TestHub {
         Self::start_with(&["--rate-limit", "0"]).await
     }
 
+    /// A flag of the form `PLENUM_NAME=value` sets that variable instead.
     pub async fn start_with(flags: &[&str]) -> Self {
         let directory = tempfile::tempdir().unwrap();
         if !flags.contains(&"--database-url") {
@@ -146,10 +147,12 @@ impl Drop for TestHub {
 
 async fn spawn(directory: &TempDir, listen: &str, flags: &[String]) -> (Child, String, Option<String>) {
     let log = directory.path().join("hub.log");
+    let (variables, flags): (Vec<_>, Vec<_>) = flags.iter().partition(|flag| flag.starts_with("PLENUM_"));
     let mut process = TestHub::program()
         .args(["serve", "--listen", listen, "--data-dir"])
         .arg(directory.path().join("data"))
         .args(flags)
+        .envs(variables.iter().filter_map(|variable| variable.split_once('=')))
         .env("RUST_LOG", "trace")
         .stdout(Stdio::piped())
         .stderr(File::options().create(true).append(true).open(&log).unwrap())
