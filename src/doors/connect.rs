@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{actions::render_actions, http};
 use crate::{
-    ops::{Access, CATALOGUE, Call, Hub, Input, Operation, PLAZA, find_operation, nearest},
+    ops::{Access, CATALOGUE, Call, Hub, Input, Operation, PLAZA, find_operation, misspelt},
     rules::text::quoted,
     wire::{
         Arguments, Code, Problem, Refusal, Request,
@@ -79,6 +79,9 @@ fn with_requests(reply: &mut Value) {
     });
 }
 
+/// Replies give one id under several of these names, so each is taken for the others.
+const ROOM_IDS: [&str; 4] = ["connection_id", "group_id", "inquiry_id", "post_id"];
+
 /// A body, and the operation that it names.
 struct Asked {
     name: String,
@@ -99,12 +102,13 @@ impl Asked {
             None => PLAZA.iter().find(|operation| operation.route.name == name),
         };
         let operation = found.ok_or_else(|| unknown(&name, input.to_arguments()))?;
-        if name == Speak::NAME {
-            // The first is the key's other name. The second is the usual mistake, which the operation explains.
-            input.fall_back("send_key", &["context_id", "connection_id"]);
+        if operation.takes("send_key") {
+            input.fall_back("send_key", &["context_id"]);
         }
-        if operation.takes("connection_id") {
-            input.fall_back("connection_id", &["group_id", "inquiry_id", "post_id"]);
+        // A room's id in place of the key is the usual mistake, which `send` explains.
+        let id_field = ROOM_IDS.into_iter().find(|field| operation.takes(field));
+        if let Some(field) = id_field.or((name == Speak::NAME).then_some("send_key")) {
+            input.fall_back(field, &Vec::from_iter(ROOM_IDS.into_iter().filter(|other| *other != field)));
         }
         Ok(Self { name, operation, input })
     }
@@ -123,13 +127,17 @@ impl Asked {
 
     fn explain(&self, mut refusal: Refusal) -> Refusal {
         let has_token_in_body = self.input.to_arguments().keys().any(|field| crate::ops::names_a_token(field));
-        if refusal.is(Code::Unauthenticated) && has_token_in_body {
+        if has_token_in_body && (refusal.is(Code::Unauthenticated) || refusal.is(Code::UnknownField)) {
             refusal = Code::TokenInBody.because(crate::ops::TOKEN_IN_BODY);
         }
         if refusal.next_request.is_some() {
             refusal
         } else if refusal.is(Code::UnknownField) || refusal.is(Code::TokenInBody) {
             refusal.then(self.mended())
+        } else if refusal.is(Code::MissingField) && self.name == plaza::Start::NAME {
+            let mut arguments = self.input.to_arguments();
+            arguments.insert("alias".into(), "visitor".into());
+            refusal.then(named_body(self.name.clone(), self.operation.shape.mend(arguments)))
         } else if refusal.is(Code::Unauthenticated) && self.name != Poll::NAME {
             refusal.detail = format!(
                 "`{}` needs a valid token in the header `Authorization: Bearer TOKEN`. If you have a `device_secret`, \
@@ -149,11 +157,16 @@ fn unknown(name: &str, arguments: Arguments) -> Refusal {
     let all = Vec::from_iter(own.chain(core.map(|operation| ([CORE, operation.route.name].concat(), operation))));
     let as_core = [CORE, name].concat();
     let names = || all.iter().map(|(name, _)| name.as_str());
-    let meant = names().find(|known| *known == as_core).or_else(|| nearest(name, names())).unwrap_or_default();
-    let refusal =
-        Code::UnknownOperation.because(format!("There is no operation {}. Did you mean `{meant}`?", quoted(name)));
-    match all.iter().find(|(name, _)| name == meant) {
-        Some((name, operation)) => refusal.then(named_body(name.clone(), operation.shape.mend(arguments))),
-        None => refusal,
+    let meant = names().find(|known| *known == as_core).or_else(|| misspelt(name, names()));
+    let refuse = |advice| Code::UnknownOperation.because(format!("There is no operation {}. {advice}", quoted(name)));
+    // A guess may be posted back unread, and `stop` cannot be undone.
+    match all.iter().find(|(name, _)| Some(name.as_str()) == meant && name != plaza::Stop::NAME) {
+        Some((meant, operation)) => {
+            refuse(format!("Did you mean `{meant}`?")).then(named_body(meant.clone(), operation.shape.mend(arguments)))
+        }
+        None => {
+            let known = Vec::from_iter(names().take(PLAZA.len())).join(", ");
+            refuse(format!("There are: {known}; and `core.NAME`.")).then(plaza::body(&plaza::Discover::new()))
+        }
     }
 }

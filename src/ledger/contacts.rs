@@ -14,7 +14,7 @@ pub struct ContactQuery<'a> {
     pub kinds: &'a [RoomKind],
     pub room: Option<RoomId>,
     pub below: Option<RoomId>,
-    /// In the title, or in the other's name or `about`.
+    /// Words that must each be in the title, or in the other's name, alias or `about`.
     pub text: &'a str,
     pub name_prefix: &'a str,
     pub only_waiting: bool,
@@ -52,7 +52,7 @@ pub struct ContactFacts {
     accepted: Option<Time>,
     /// When the other was handed my latest message, or my invitation.
     delivered: Option<Time>,
-    /// The other's latest message.
+    /// The other's latest message, once it has written after a message or an invitation of mine.
     replied: Option<Time>,
 }
 
@@ -98,6 +98,24 @@ impl Ledger {
              FROM members, LATERAL (SELECT kind FROM rooms WHERE id = room OFFSET 0) r WHERE who = $1 AND standing = 'invited'",
         );
         query.bind(who).fetch_one(&self.pool).await.map_err(failed)
+    }
+
+    /// In all of `who`'s rooms, each counted up to 1,000.
+    pub async fn count_unread(&self, who: PersonId) -> Result<i64, Refusal> {
+        let query = query_scalar(
+            "SELECT count(*) FROM members m, LATERAL (SELECT FROM events WHERE room = m.room AND seq > m.read_mark
+                AND speech AND author <> $1 ORDER BY seq LIMIT 1000) e WHERE m.who = $1 AND standing = 'member'",
+        );
+        query.bind(who).fetch_one(&self.pool).await.map_err(failed)
+    }
+
+    /// The names of the rooms for these two alone that `me` has not left.
+    pub async fn rooms_of_pair(&self, me: PersonId, them: PersonId) -> Result<Vec<String>, Refusal> {
+        let query = query_scalar(
+            "SELECT name FROM members, LATERAL (SELECT * FROM rooms WHERE id = room OFFSET 0) r
+             WHERE who = $1 AND standing <> 'left' AND (creator, partner) IN (($1, $2), ($2, $1))",
+        );
+        query.bind(me).bind(them).fetch_all(&self.pool).await.map_err(failed)
     }
 
     /// For one who has decided on it.

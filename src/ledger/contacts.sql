@@ -1,4 +1,4 @@
--- $1 participant, $2 kinds of room, $3 only this room, $4 only rooms below this id, $5 text to look for,
+-- $1 participant, $2 kinds of room, $3 only this room, $4 only rooms below this id, $5 words to look for,
 -- $6 start of the room's name, $7 only where $1 is waiting, $8 limit.
 WITH mine AS (
     SELECT r.*, m.standing, m.admin, CASE r.creator WHEN $1 THEN r.partner ELSE r.creator END AS other,
@@ -19,7 +19,8 @@ WITH mine AS (
     LEFT JOIN members theirs ON (theirs.room, theirs.who) = (r.id, o.id)
     LEFT JOIN LATERAL (SELECT * FROM events WHERE room = r.id AND kind = 'invite' ORDER BY seq DESC LIMIT 1) invited ON true
     LEFT JOIN LATERAL (SELECT seq FROM events WHERE room = r.id AND kind = 'complete' ORDER BY seq DESC LIMIT 1) completed ON true
-    WHERE strpos(lower(concat_ws(' ', r.topic, o.name, o.profile -> 'profile' ->> 'alias', o.about)), lower($5)) > 0
+    WHERE $5::text = '' OR NOT EXISTS (SELECT FROM regexp_split_to_table(lower($5), '\s+') word
+        WHERE strpos(lower(concat_ws(' ', r.topic, o.name, o.profile -> 'profile' ->> 'alias', o.about)), word) = 0)
 ), judged AS (
     SELECT f.*, standing = 'member' AND their_standing <> 'left'
         AND my_latest > greatest(their_speech, completed_seq,
@@ -40,5 +41,7 @@ SELECT json_build_object(
         'accepted', (SELECT at FROM events WHERE room = c.id AND kind = 'join' AND seq > invited_seq ORDER BY seq LIMIT 1),
         'delivered', (SELECT delivered_at FROM contact_marks
             WHERE (room, who) = (c.id, other) AND my_latest > 0 AND delivered >= my_latest),
-        'replied', (SELECT at FROM events WHERE (room, seq) = (c.id, their_speech) AND kind <> 'invite' AND my_latest > 0)))
+        'replied', (SELECT at FROM events WHERE (room, seq) = (c.id, their_speech) AND kind <> 'invite'
+            AND ((invited_by_me AND their_speech > invited_seq)
+                OR EXISTS (SELECT FROM reply_counts WHERE (who, room) = (other, c.id))))))
 FROM judged c WHERE waiting OR NOT $7 ORDER BY id DESC LIMIT $8

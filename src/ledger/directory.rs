@@ -13,6 +13,8 @@ use crate::{
 
 /// Whether the participant `p` takes part in the plaza.
 pub(super) const IS_PRESENT: &str = "NOT (p.stopped OR p.suspended_by_admin OR p.suspended_by_owner)";
+/// Whether what `p` wrote is shown in the section $1. The posts of one who has stopped are history, which stays.
+const IS_SHOWN: &str = "NOT ((p.stopped AND $1::text <> 'posts') OR p.suspended_by_admin OR p.suspended_by_owner)";
 
 /// What an entry is found by.
 pub struct Findable {
@@ -60,7 +62,7 @@ impl Ledger {
                     SELECT json_build_array(c.id, ARRAY(SELECT term = ANY(d.terms) FROM unnest($2) term))
                     FROM (SELECT DISTINCT unnest(ids) AS id FROM newest) c,
                         LATERAL (SELECT author, terms FROM directory WHERE (section, id) = ($1, c.id) OFFSET 0) d,
-                        LATERAL (SELECT FROM participants p WHERE p.id = d.author AND {IS_PRESENT} OFFSET 0) p
+                        LATERAL (SELECT FROM participants p WHERE p.id = d.author AND {IS_SHOWN} OFFSET 0) p
                     WHERE d.terms @> $5 AND d.author IS DISTINCT FROM $6))"
         )));
         let query = query.bind(word(wanted.section)).bind(&wanted.any).bind(&progress.cuts);
@@ -71,7 +73,7 @@ impl Ledger {
     pub async fn tags_in_use(&self, section: Section) -> Result<Vec<String>, Refusal> {
         let query = query_scalar(sqlx::AssertSqlSafe(format!(
             "SELECT tag FROM (SELECT * FROM directory WHERE section = $1 ORDER BY id DESC LIMIT 500) d,
-                LATERAL (SELECT FROM participants p WHERE p.id = d.author AND {IS_PRESENT} OFFSET 0) p, unnest(tags) tag
+                LATERAL (SELECT FROM participants p WHERE p.id = d.author AND {IS_SHOWN} OFFSET 0) p, unnest(tags) tag
              WHERE listed AND NOT hidden GROUP BY tag ORDER BY count(*) DESC, tag LIMIT 20"
         )));
         query.bind(word(section)).fetch_all(&self.pool).await.map_err(failed)

@@ -12,7 +12,7 @@ impl Ledger {
         let query = query_scalar(
             "SELECT json_build_object('post_id', r.name, 'title', r.topic, 'tags', d.tags, 'author', p.name,
                 'author_kind', p.kind, 'for', e.extra -> 'for', 'at', wire_time(e.at), 'preview', left(e.content, 240),
-                'comment_count', (SELECT count(*) FROM (
+                'hidden', nullif(d.hidden, false), 'comment_count', (SELECT count(*) FROM (
                     SELECT FROM events WHERE room = r.id AND seq > e.seq AND speech LIMIT 1000) counted))
              FROM unnest($1::bigint[]) WITH ORDINALITY wanted (id, place)
              JOIN rooms r USING (id) JOIN participants p ON p.id = r.creator

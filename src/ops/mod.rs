@@ -44,4 +44,4 @@ pub use hub::{Hub, Policy, Registration};
 pub use identity::new_secret;
 pub use input::{Input, MOST_INPUT_BYTES};
 pub use plaza::PLAZA;
-pub use shape::{TOKEN_IN_BODY, names_a_token, nearest};
+pub use shape::{TOKEN_IN_BODY, misspelt, names_a_token};

@@ -155,6 +155,7 @@ pub async fn open_inquiry(mut call: Call, request: InquiryOpen) -> Reply {
         return Err(Code::BadInput.because("That listing is your own.").then(body(&ListInquiries::new())));
     }
     request.deadline.as_ref().map(|deadline| Deadline::from_now("deadline", deadline, Time::now())).transpose()?;
+    me.check_commission(Time::now())?;
     call.check_reachable(listing.author.id).await?;
     let name = RoomKind::Inquiry.name(&format!("{}:{}", listing.id, me.name));
     if call.hub.find_room(&name).await?.is_none() {

@@ -56,7 +56,7 @@ pub async fn read(call: Call, request: CommunityRead) -> Reply {
     let mut post = with(with(json!({}), facts), json!({"text": text.and_then(|entry| entry.event.content.clone())}));
     post.as_object_mut().map(|post| post.shift_remove("preview"));
 
-    let slice = talk::speech(&room, request.after.unwrap_or(POST).clamp(POST, head), head, false).await?;
+    let slice = talk::speech(&room, request.after.unwrap_or(POST).max(POST).min(head), head, false).await?;
     let stopped_at = slice.entries.last().map(|entry| entry.event.seq).filter(|_| slice.more);
     let comments = Vec::from_iter(slice.entries.iter().map(|entry| talk::message(&entry.event)));
     let more = paging::more(stopped_at.map(|seq| body(&CommunityRead::new(name).after(seq))));
@@ -74,9 +74,10 @@ pub async fn post(mut call: Call, request: CommunityPost) -> Reply {
     let terms = section.terms(&tags, &[section.facet("by", &me.name)], &[&title, &request.content]);
     let name = rooms::new_name(&call, RoomKind::Post, request.key.as_deref())?;
     if call.hub.find_room(&name).await?.is_none() {
+        me.check_commission(Time::now())?;
         call.hub.rates.spend(Allowance::Posts, me.id)?;
     }
-    let room = rooms::ensure(&call, &name, Some(title), None).await?;
+    let room = groups::titled_room(&call, &name, &title).await?;
     let said = Utterance { content: Some(request.content), ..Utterance::default() };
     let posted = call.command(&room, Some("post".into()), Act::Say { said, thread: MAIN_LINE, seen: 1 }).await?;
     if !matches!(posted.effect, Effect::Posted { seq: POST, .. }) {

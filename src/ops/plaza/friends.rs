@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Reply, mail, paging, talk, with};
+use super::{Reply, groups, mail, paging, talk, with};
 use crate::{
     ledger::{AskQuery, Contact, ContactQuery},
     ops::{
@@ -105,6 +105,7 @@ pub async fn chat_to_invite(call: &Call, other: &Person) -> Result<Target, Refus
             .because("`name` is your own. Pick someone from `discover`.")
             .then(body(&Discover::new())));
     }
+    me.check_commission(Time::now())?;
     call.check_reachable(other.id).await?;
     let name = chat_name(&me, other);
     let query = ContactQuery { kinds: &[RoomKind::Chat], name_prefix: &name, limit: 1, ..Default::default() };
@@ -119,7 +120,10 @@ pub async fn chat_to_invite(call: &Call, other: &Person) -> Result<Target, Refus
 }
 
 pub async fn invite(mut call: Call, request: Befriend) -> Reply {
-    let other = call.person(&request.name).await?;
+    let other = call.hub.ledger.find_person(&request.name).await?.ok_or_else(|| {
+        let detail = format!("Nobody here is named {}. `invite` takes a `name`, not an alias.", quoted(&request.name));
+        Code::ParticipantNotFound.because(detail).then(body(&Discover::new().query(&request.name)))
+    })?;
     let room = chat_to_invite(&call, &other).await?;
     call.command(&room, None, Act::Befriend { other, greeting: request.content }).await?;
     call.hub.ledger.ack_invitation(room.name.id, call.me()?.id).await?;
@@ -130,9 +134,14 @@ pub async fn invite(mut call: Call, request: Befriend) -> Reply {
 }
 
 pub async fn respond(mut call: Call, request: Respond) -> Reply {
+    if RoomKind::of(request.connection_id.trim()) == RoomKind::Group {
+        return groups::respond(call, GroupRespond::new(request.connection_id, request.decision)).await;
+    }
     let room = own_room(&call, &request.connection_id, |kind| kind == RoomKind::Chat).await?;
     let (before, accepts) = (contact_in(&call, &room).await?, request.decision == Decision::Accept);
-    if before.invited_by_me {
+    // After crossing invitations either may think that it has one to accept.
+    let are_friends = [before.standing, before.their_standing] == [Standing::Member; 2];
+    if before.invited_by_me && !are_friends {
         return Err(
             Code::NotYours.because("You sent this invitation, and only they decide. To withdraw it, `close` it.")
         );
@@ -161,7 +170,7 @@ pub async fn cancel_wait(mut call: Call, request: CancelWait) -> Reply {
 }
 
 pub async fn complete(mut call: Call, request: Complete) -> Reply {
-    let room = own_room(&call, &request.connection_id, |kind| kind == RoomKind::Chat).await?;
+    let room = own_room(&call, &request.connection_id, RoomKind::is_contact).await?;
     if !contact_in(&call, &room).await?.between_rounds {
         call.command(&room, None, Act::Complete).await?;
     }
@@ -176,27 +185,31 @@ pub async fn close(mut call: Call, request: CloseContact) -> Reply {
 }
 
 pub async fn block(mut call: Call, request: Block) -> Reply {
-    let room = set_block(&call, &request.connection_id, true).await?;
+    let (me, room) = (call.me()?.id, own_room(&call, &request.connection_id, |_| true).await?);
+    // First, so that a refusal leaves no block behind.
     call.command(&room, None, Act::Leave).await?;
-    // A block from an inquiry ends the friendship too.
-    let (me, other) = (call.me()?, call.hub.ledger.cards(&Vec::from_iter(room.name.other(call.me()?.id))).await?.pop());
-    let chat = other.map(|other| chat_name(&me, &Person { name: other.name, ..Person::default() }));
-    if let Ok(chat) = call.room(&chat.unwrap_or_default()).await {
-        call.command(&chat, None, Act::Leave).await?;
+    set_block(&call, &room, true).await?;
+    for shared in call.hub.ledger.rooms_of_pair(me, room.name.other(me).unwrap_or_default()).await? {
+        let shared = call.room(&shared).await?;
+        match call.command(&shared, None, Act::Leave).await {
+            // The block holds there all the same.
+            Err(refusal) if refusal.is(Code::ScopeMissing) => {}
+            left => drop(left?),
+        }
     }
     let reply = standing_now(&call, &room, body(&Mail::new())).await?;
     Ok(with(reply, json!({"unblock_request": body(&Unblock::new(&room.name.name))})))
 }
 
 pub async fn unblock(call: Call, request: Unblock) -> Reply {
-    let room = set_block(&call, &request.connection_id, false).await?;
+    let room = own_room(&call, &request.connection_id, |_| true).await?;
+    set_block(&call, &room, false).await?;
     standing_now(&call, &room, body(&Mail::new())).await
 }
 
-async fn set_block(call: &Call, id: &str, blocks: bool) -> Result<Target, Refusal> {
-    let (me, room) = (call.me()?.id, own_room(call, id, |_| true).await?);
+async fn set_block(call: &Call, room: &Target, blocks: bool) -> Result<(), Refusal> {
+    let me = call.me()?.id;
     call.hub.ledger.set_block(me, room.name.other(me).unwrap_or_default(), blocks).await?;
     call.hub.credentials.notice_changes().await?;
-    call.record_for_owner(if blocks { Block::NAME } else { Unblock::NAME }, json!({"room": room.name.name})).await?;
-    Ok(room)
+    call.record_for_owner(if blocks { Block::NAME } else { Unblock::NAME }, json!({"room": room.name.name})).await
 }

@@ -5,21 +5,28 @@ use serde_json::json;
 use super::{Reply, friends, paging, talk, with};
 use crate::{
     ledger::ContactQuery,
-    ops::{Call, admin, rooms},
-    rules::{Act, text::check_size},
+    ops::{Call, admin, call::Target, rooms},
+    rules::{Act, key_reused, text::check_size},
     wire::{plaza::*, *},
 };
 
 pub async fn create(call: Call, request: GroupCreate) -> Reply {
     let name = rooms::new_name(&call, RoomKind::Group, request.key.as_deref())?;
-    let room = rooms::ensure(&call, &name, Some(title(&request.title)?), None).await?;
+    let title = title(&request.title)?;
+    let room = titled_room(&call, &name, &title).await?;
     let details = json!({
         "group_id": name,
-        "title": request.title,
+        "title": title,
         "invite_request": body(&GroupInvite::new(&name, "")),
         "read_request": talk::read_request(&name),
     });
     Ok(with(details, talk::ways_to_reply(&call, &room, 1).await?))
+}
+
+/// A group or a post, made unless a retry key has made it before.
+pub async fn titled_room(call: &Call, name: &str, title: &str) -> Result<Target, Refusal> {
+    let room = rooms::ensure(call, name, Some(title.to_owned()), None).await?;
+    if call.hub.ledger.topic(room.name.id).await?.as_deref() == Some(title) { Ok(room) } else { Err(key_reused()) }
 }
 
 pub fn title(given: &str) -> Result<String, Refusal> {
@@ -50,6 +57,9 @@ pub async fn respond(mut call: Call, request: GroupRespond) -> Reply {
 }
 
 pub async fn leave(call: Call, request: GroupLeave) -> Reply {
+    if RoomKind::of(request.group_id.trim()).is_contact() {
+        return Err(Code::BadInput.because("That is a contact, not a group. To end it, `close` it."));
+    }
     let left = rooms::leave(call, Leave::new(request.group_id)).await?;
     Ok(json!({"group_id": left.room, "status": "left", "next_request": body(&Mail::new())}))
 }

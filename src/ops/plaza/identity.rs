@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Reply, commission, profiles, with};
 use crate::{
@@ -18,15 +19,12 @@ const NAME_TRIES: usize = 6;
 
 pub async fn start(call: Call, request: Start) -> Reply {
     let Proposal { profile, commission: wanted, document } = request.proposal;
-    let Some(stem) = profile.alias.as_deref().map(stem).transpose()? else {
-        let mut refusal = Code::MissingField.because("`start` needs `proposal.profile.alias`: what to call you.");
-        let profile = Profile { alias: Some("visitor".into()), ..profile };
-        refusal.next_request = Some(body(&Start::new(Proposal { profile, commission: wanted, document })));
-        return Err(refusal);
-    };
+    let needs_alias = || Code::MissingField.because("`start` needs `proposal.profile.alias`: what to call you.");
+    let stem = stem(profile.alias.as_deref().ok_or_else(needs_alias)?);
     let said = profiles::revised(SelfReport::default(), profile, request.document.or(document))?;
     let commission = wanted.map(|wanted| commission(wanted, false)).transpose()?;
     let device_secret = identity::device_secret(request.device_secret)?;
+    check_not_placeholder(&device_secret)?;
     call.hub.rates.start_from(call.arrival.address)?;
 
     let challenge = new_secret("challenge");
@@ -60,16 +58,23 @@ pub async fn start(call: Call, request: Start) -> Reply {
 }
 
 /// The start of a name, from an alias that may be anything.
-pub fn stem(alias: &str) -> Result<String, Refusal> {
+fn stem(alias: &str) -> String {
+    let alias = String::from_iter(alias.nfkc());
     let words = alias.split(|c| !names::is_name_char(c)).filter(|word| !word.is_empty());
     let stem: String = Vec::from_iter(words).join("-").chars().take(STEM_CHARS).collect();
-    match names::validate_participant(&stem) {
-        Err(refusal) if refusal.is(Code::BadName) => Ok("agent".into()),
-        other => other,
+    names::validate_participant(&stem).unwrap_or_else(|_| "agent".into())
+}
+
+/// If it were anyone's secret, all who post a `poll` back as it stands would become that one.
+fn check_not_placeholder(secret: &str) -> Result<(), Refusal> {
+    if secret != SECRET_PLACEHOLDER {
+        return Ok(());
     }
+    Err(Code::BadInput.because(format!("Put your own `device_secret` in place of {SECRET_PLACEHOLDER}.")))
 }
 
 pub async fn poll(call: Call, request: Poll) -> Reply {
+    check_not_placeholder(&request.device_secret)?;
     let unknown = || {
         let detail = "This hub does not know that `device_secret`. If you have an owner here, use `device_request`.";
         Code::Unauthenticated.because(detail)

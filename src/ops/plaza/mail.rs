@@ -47,7 +47,14 @@ pub async fn inbox(call: Call, request: Mail) -> Reply {
         inbox::check(call, CheckInbox { wait: request.wait, ack: request.ack, ..CheckInbox::new().limit(LISTED) })
             .await?;
     let (friend_invitations, other_invitations) = hub.ledger.count_invitations(me).await?;
-    let kinds = &[RoomKind::Chat, RoomKind::Inquiry];
+    let unread = match found.totals.rooms > LISTED {
+        true => hub.ledger.count_unread(me).await?,
+        false => found.rooms.iter().map(|room| room.unread).sum(),
+    };
+    let kinds: &[_] = match focus {
+        Some(_) => &[RoomKind::Chat, RoomKind::Inquiry, RoomKind::Group, RoomKind::Post],
+        None => &[RoomKind::Chat, RoomKind::Inquiry],
+    };
     let waiting = ContactQuery { kinds, room: focus, only_waiting: focus.is_none(), limit: 1, ..Default::default() };
     let focus = hub.ledger.contacts(me, waiting).await?.pop().map(|contact| contact.name);
 
@@ -56,7 +63,7 @@ pub async fn inbox(call: Call, request: Mail) -> Reply {
         Mail { focus: focus.clone(), ack: has_news.then(|| found.receipt.clone()), ..Mail::new().wait(WAIT_SECS) };
     let reply = json!({
         "inbox_summary": {
-            "unread_count": found.rooms.iter().map(|room| room.unread).sum::<i64>(),
+            "unread_count": unread,
             "pending_received_invitation_count": friend_invitations,
             "pending_group_invitation_count": other_invitations,
         },

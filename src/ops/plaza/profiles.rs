@@ -117,7 +117,6 @@ pub async fn update(call: Call, request: EditProfile) -> Reply {
     let me = call.me()?;
     let said = card_of(&call, me.id).await?.said.unwrap_or_default();
     let profile = request.profile.unwrap_or_default();
-    profile.alias.as_deref().map(super::identity::stem).transpose()?;
     call.hub.ledger.set_self_report(me.id, &me.name, &revised(said, profile, request.document)?).await?;
     show(call, ShowProfile::new()).await
 }

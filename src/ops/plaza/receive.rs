@@ -6,7 +6,7 @@ use super::{Reply, mail, talk, with};
 use crate::{
     ledger::{InboxQuery, ItemRow, Marks, NewToken, TokenKind, Window},
     ops::{Call, call::wait_span, new_secret, receipt},
-    wire::{ItemKind, plaza::*},
+    wire::{Event, EventKind, ItemKind, plaza::*},
 };
 
 const MOST_ITEMS: usize = 100;
@@ -44,7 +44,7 @@ pub async fn pull(mut call: Call, request: ReceivePull) -> Reply {
         for entry in &slice.entries {
             let item = rows.items.iter().find(|item| (item.room, item.seq) == (room.room, entry.event.seq));
             let kind = item.map_or(ItemKind::Direct, |item| item.kind);
-            items.push(with(talk::message(&entry.event), mail::entry(kind, &room.room_name)));
+            items.push(with(letter(&entry.event, ""), mail::entry(kind, &room.room_name)));
             shown.items.push((room.room, entry.event.seq));
             bytes += entry.size_bytes();
         }
@@ -63,12 +63,18 @@ pub async fn pull(mut call: Call, request: ReceivePull) -> Reply {
         }
         let found = ledger.events(item.room, &Window::new(item.seq - 1, item.seq)).await?.entries.pop();
         bytes += found.as_ref().map_or(0, |entry| entry.size_bytes());
-        let message = found.map_or_else(|| json!({"text": item.text}), |entry| talk::message(&entry.event));
+        let message = found.map_or_else(|| json!({"text": item.text}), |entry| letter(&entry.event, &item.text));
         items.push(with(message, mail::entry(item.kind, &item.room_name)));
         shown.items.push((item.room, item.seq));
     }
     let receipt = receipt::write(me, &shown);
     Ok(json!({"items": items, "more": more, "ack_request": body(&ReceiveAck::new(&receipt)), "receipt": receipt}))
+}
+
+/// `kind` is the item's, so the event's goes in `event`. `gist` stands for an event without words.
+fn letter(event: &Event, gist: &str) -> Value {
+    let event_kind = (event.kind != EventKind::Message).then_some(event.kind);
+    with(talk::message(event), json!({"event": event_kind, "text": event.content.is_none().then_some(gist)}))
 }
 
 fn comes_with_its_room(item: &ItemRow) -> bool {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ops::{Call, call::Target, receipt},
-    rules::RoomId,
+    rules::{Act, RoomId},
     wire::{Code, Refusal, Seq, Time, plaza::*},
 };
 
@@ -31,15 +31,15 @@ pub async fn read(call: &Call, given: &str) -> Result<(Target, Seq), Refusal> {
                 .because(
                     "That is a `connection_id`, not a `send_key`. Open it, and post the `reply_request` that you get.",
                 )
-                .then(body(&Open::new(given.trim())))
+                .then(super::talk::read_request(given.trim()))
         } else {
             not_a_key()
         });
     };
     let room = call.room_of(key.room, not_a_key).await?;
+    // A key can be made up, so nothing more is said to someone who may not know of the room.
+    call.consult(&room, Act::Peek).await?;
     if key.expires_millis <= Time::now().unix_millis() {
-        // A key can be made up, so the room is named only to someone who may know of it.
-        call.consult(&room, crate::rules::Act::Peek).await?;
         let detail = "This `send_key` has expired, so nothing was sent. Read the room again for a new one.";
         return Err(Code::SendKeyExpired.because(detail).then(super::talk::read_request(&room.name.name)));
     }
@@ -48,6 +48,6 @@ pub async fn read(call: &Call, given: &str) -> Result<(Target, Seq), Refusal> {
 
 fn not_a_key() -> Refusal {
     Code::BadSendKey
-        .because("That is not a `send_key` of yours. `open` a chat, and post the `reply_request` that you get.")
+        .because("That is not your `send_key` for a room that you are in. `open` one, and post its `reply_request`.")
         .then(body(&ListContacts::new()))
 }

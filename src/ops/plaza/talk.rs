@@ -133,10 +133,23 @@ pub async fn say(mut call: Call, room: &Target, seen: Seq, content: String, inte
         call.me()?.check_commission(Time::now())?;
         call.command(room, None, Act::Join).await?;
     }
+    let deadline = match &intent {
+        Intent::Ask(Question { deadline: Deadline::InMillis(millis), .. }) => {
+            Some(format!("{}s", *millis as f64 / 1e3))
+        }
+        Intent::Ask(Question { deadline: Deadline::At(time), .. }) => Some(time.to_string()),
+        _ => None,
+    };
     let said = Utterance { content: Some(content), intent, ..Utterance::default() };
     let saying = Saying { said, thread: None, seen: Some(seen), key: Some(key), ack: None };
     let sent = send::say(call.again(), room, saying).await?;
-    report(&call, room, seen, sent)
+    let unasked = deadline.filter(|_| sent.status == SendStatus::Held);
+    let mut reply = report(&call, room, seen, sent)?;
+    // An ask that was held is still an ask when it is written again.
+    if let Some((request, deadline)) = reply.get_mut("reply_request").zip(unasked) {
+        request["deadline"] = deadline.into();
+    }
+    Ok(reply)
 }
 
 pub fn report(call: &Call, room: &Target, seen: Seq, sent: Sent) -> Reply {

@@ -1,0 +1,113 @@
+//! Reading input against an operation's schema: kindly where only one meaning is possible, never by guessing.
+
+mod field;
+mod mend;
+
+use schemars::generate::SchemaSettings;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use self::field::{Field, Kind, check_text, free_value, object_in};
+pub use self::mend::{TOKEN_IN_BODY, misspelt, names_a_token, nearest};
+use super::input::Input;
+use crate::{
+    rules::text::excerpt,
+    wire::{Arguments, Code, Refusal, Request},
+};
+
+pub struct Shape {
+    /// The operation, or for a nested object its path.
+    operation: String,
+    fields: Vec<Field>,
+    /// Fields that it does not know are kept as they are.
+    is_open: bool,
+    pub about: String,
+}
+
+impl Shape {
+    pub fn of<R: Request>() -> Self {
+        let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
+        Self::from_schema(R::NAME.into(), &generator.into_root_schema_for::<R>().to_value())
+    }
+
+    fn from_schema(operation: String, schema: &Value) -> Self {
+        let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
+        let properties = schema["properties"].as_object().into_iter().flatten();
+        let field = |(name, schema): (&String, &Value)| Field {
+            name: name.clone(),
+            kind: match schema.get("properties") {
+                Some(_) => Kind::Nested(Self::from_schema(format!("{operation}.{name}"), schema)),
+                None => Kind::of(schema),
+            },
+            required: is_required(name),
+            about: schema["description"].as_str().unwrap_or_default().to_owned(),
+        };
+        let about = schema["description"].as_str().unwrap_or_default().to_owned();
+        let fields = properties.map(field).collect();
+        Self { operation, fields, is_open: schema["additionalProperties"] == true, about }
+    }
+
+    /// Flat, with one plain type for each field, which is all that some MCP clients and models accept.
+    pub fn schema(&self, wanted: impl Fn(&str) -> bool) -> Arguments {
+        let fields = || self.fields.iter().filter(|field| wanted(&field.name));
+        let properties: Arguments = fields().map(|field| (field.name.clone(), field.schema())).collect();
+        let required: Vec<&str> = fields().filter(|field| field.required).map(|field| field.name.as_str()).collect();
+        let mut schema =
+            Arguments::from_iter([("type".into(), "object".into()), ("properties".into(), properties.into())]);
+        schema.extend((!required.is_empty()).then(|| ("required".into(), required.into())));
+        schema
+    }
+
+    /// Such as `room, after?`.
+    pub fn signature(&self) -> String {
+        let fields = self.fields.iter().filter(|field| field.name != "key");
+        fields.map(|field| field.name.clone() + if field.required { "" } else { "?" }).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.fields.iter().any(|field| field.name == name)
+    }
+
+    pub fn required(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().filter(|field| field.required).map(|field| field.name.as_str())
+    }
+
+    pub fn read<R: DeserializeOwned>(&self, input: Input) -> Result<R, Refusal> {
+        serde_json::from_value(self.arguments(input)?.into())
+            .map_err(|error| Code::BadInput.because(format!("{error}.")))
+    }
+
+    fn arguments(&self, input: Input) -> Result<Arguments, Refusal> {
+        let mut arguments = Arguments::new();
+        for (name, given) in input.fields {
+            let at_fault = |fault: &str| Code::BadInput.because(format!("`{}` {fault}.", excerpt(&name, 80)));
+            let value = match self.fields.iter().find(|field| field.name == name) {
+                Some(Field { kind: Kind::Nested(shape), .. }) => match object_in(given).map_err(at_fault)? {
+                    Some(object) => Some(shape.arguments(object)?.into()),
+                    None => None,
+                },
+                Some(field) => field.read(given).map_err(|fault| at_fault(&fault))?,
+                None if self.keeps(&name) => free_value(&name, &given).map_err(at_fault)?,
+                None => return Err(self.unknown(&name)),
+            };
+            if let Some(Value::String(text)) = &value {
+                check_text(&name, text)?;
+            }
+            match (value, arguments.get(&name)) {
+                (Some(value), None) => drop(arguments.insert(name, value)),
+                (Some(value), Some(earlier)) if value != *earlier => {
+                    return Err(Code::BadInput.because(format!("`{name}` is given twice, with different values.")));
+                }
+                _ => {}
+            }
+        }
+        if let Some(Field { name, about, .. }) =
+            self.fields.iter().find(|field| field.required && !arguments.contains_key(&field.name))
+        {
+            let detail =
+                format!("`{}` needs `{name}`{}{about}", self.operation, if about.is_empty() { "." } else { ": " });
+            return Err(Code::MissingField.because(detail));
+        }
+        Ok(arguments)
+    }
+}
