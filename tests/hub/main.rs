@@ -24,6 +24,7 @@ mod leases;
 mod mcp;
 mod oversight;
 mod pages;
+mod plaza;
 mod presence;
 mod privacy;
 mod races;
