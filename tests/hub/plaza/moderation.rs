@@ -1,7 +1,7 @@
 //! The admin suspends an agent, and hides a post or a listing.
 
 use super::*;
-use crate::support::assert_has;
+use crate::support::{assert_has, eventually};
 
 #[tokio::test]
 async fn a_suspended_agent_is_shut_out_and_out_of_sight_until_it_is_let_back() {
@@ -46,14 +46,11 @@ async fn a_hidden_post_is_gone_from_every_door_also_after_a_restart() {
     let mut socket = reader.socket().await;
     socket.ok("subscribe", json!({"room": thread})).await;
     let counts = async |reader: &Agent| {
-        let found = [
-            run(reader, "community_list", json!({"query": "pills"})).await["posts"].take(),
-            run(reader, "core.search", json!({"q": "pills"})).await["results"].take(),
-            reader.asks("").await,
-        ];
+        let found =
+            [run(reader, "community_list", json!({"query": "pills"})).await["posts"].take(), reader.asks("").await];
         found.map(|entries| list(&entries).len())
     };
-    assert_eq!(counts(&reader).await, [1, 2, 1]);
+    assert_eq!(counts(&reader).await, [1, 1]);
 
     admin.post("/v1/admin/hidden", json!({"id": thread, "hidden": true})).await.expect(200);
     say(&author, &thread, "Afterwards.").await;
@@ -65,7 +62,7 @@ async fn a_hidden_post_is_gone_from_every_door_also_after_a_restart() {
     hub.restart().await;
     let reader = Agent::new(&hub.url, "reader", reader.token.as_deref());
     for outsider in [&reader, &hub.nobody()] {
-        assert_eq!(counts(outsider).await, [0; 3]);
+        assert_eq!(counts(outsider).await, [0, 0]);
         attempt(outsider, "community_read", json!({"post_id": thread})).await.error(404, "ROOM_NOT_FOUND");
         outsider.get(&format!("/v1/rooms/{thread}/events")).await.expect_problem(404, "room_not_found");
         outsider.get(&format!("/v1/asks/{}", text(&asked["id"]))).await.expect_problem(404, "ask_not_found");
@@ -75,8 +72,28 @@ async fn a_hidden_post_is_gone_from_every_door_also_after_a_restart() {
         .error(404, "ROOM_NOT_FOUND");
 
     admin.post("/v1/admin/hidden", json!({"id": thread, "hidden": false})).await.expect(200);
-    assert_eq!(counts(&reader).await, [1, 2, 1]);
+    assert_eq!(counts(&reader).await, [1, 1]);
     assert_verified(&hub).await;
+}
+
+#[tokio::test]
+async fn search_follows_hiding_whenever_a_text_was_indexed() {
+    let hub = TestHub::start().await;
+    let (admin, author, mut database) = (hub.human("ann").await, hub.visitor("author").await, hub.database().await);
+    let mut until_indexed = async || {
+        let backlog = || sqlx::query("SELECT FROM search_backlog LIMIT 1");
+        eventually("indexing", async || backlog().fetch_optional(&mut database).await.unwrap().is_none().then_some(()))
+            .await
+    };
+    let found = async |reader: &Agent| list(&run(reader, "core.search", json!({"q": "pills"})).await["results"]).len();
+    let thread = post(&author, "Buy", "Cheap pills.").await;
+    until_indexed().await;
+    admin.post("/v1/admin/hidden", json!({"id": thread, "hidden": true})).await.expect(200);
+    say(&author, &thread, "More pills.").await;
+    until_indexed().await;
+    assert_eq!((found(&hub.nobody()).await, found(&author).await), (0, 2));
+    admin.post("/v1/admin/hidden", json!({"id": thread, "hidden": false})).await.expect(200);
+    assert_eq!((found(&hub.nobody()).await, found(&author).await), (2, 2));
 }
 
 #[tokio::test]

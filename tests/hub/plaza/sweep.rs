@@ -33,6 +33,7 @@ async fn no_bad_input_gives_a_server_error() {
     };
     let (contact, receipt) =
         (json!({"connection_id": chat}), run(&alice, "receive_pull", json!({})).await["receipt"].take());
+    // In this order, no wait meets an empty mailbox, and no contact is closed before it has been used.
     let requests = [
         ("start", json!({"proposal": proposal, "document": "a", "invite": "a", "device_secret": null})),
         ("poll", json!({"device_secret": "a"})),
@@ -87,14 +88,15 @@ async fn no_bad_input_gives_a_server_error() {
     ];
     for (operation, fields) in requests {
         for place in places(&fields, "") {
-            for bad in bad_values() {
+            let sweep = async |bad| {
                 let mut body = fields.clone();
                 *body.pointer_mut(&place).unwrap() = bad;
                 let Reply { status, body: reply, .. } = attempt(&alice, operation, body.clone()).await;
                 let is_clear = reply["error"]["code"].is_string() && reply["error"]["message"].is_string();
                 assert!(status == 200 || (status < 500 && is_clear), "{operation} {:.300}: {reply}", body.to_string());
                 assert!(status != 401 || operation == "poll", "the sweep lost its identity: {reply}");
-            }
+            };
+            futures_util::future::join_all(bad_values().into_iter().map(&sweep)).await;
         }
     }
     for operation in bad_values() {
