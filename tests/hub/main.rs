@@ -25,6 +25,7 @@ mod mcp;
 mod oversight;
 mod pages;
 mod plaza_guide;
+mod plaza;
 mod presence;
 mod privacy;
 mod races;
