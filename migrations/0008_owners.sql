@@ -26,7 +26,8 @@ CREATE TABLE grants (
 CREATE UNIQUE INDEX grants_current ON grants (agent) WHERE NOT revoked;
 CREATE TRIGGER access AFTER UPDATE ON grants FOR EACH ROW EXECUTE FUNCTION note_access_change('agent');
 
-ALTER TABLE tokens ADD COLUMN grant_id bigint;
+ALTER TABLE tokens ADD COLUMN grant_id bigint REFERENCES grants ON DELETE CASCADE;
+CREATE TRIGGER access_on_delete AFTER DELETE ON devices FOR EACH ROW EXECUTE FUNCTION note_access_change('who');
 
 -- What a confirm link asks of an owner: to approve `device`, or without one to grant `scopes`.
 CREATE TABLE confirmations (
@@ -37,6 +38,7 @@ CREATE TABLE confirmations (
     expires_at timestamptz NOT NULL
 );
 CREATE UNIQUE INDEX confirmations_one_grant ON confirmations (agent) WHERE device IS NULL;
+CREATE INDEX confirmations_by_agent ON confirmations (agent);
 
 -- What owners decided, and what was done in their name outside rooms. Inside rooms the log itself is the record.
 CREATE TABLE owner_record (

@@ -4,7 +4,11 @@ use serde::Deserialize;
 use serde_json::json;
 use sqlx::{PgConnection, query_scalar};
 
-use super::{Ledger, SecretHash, failed, owners::record, word};
+use super::{
+    Ledger, SecretHash, failed,
+    owners::{disown_listings, record},
+    word,
+};
 use crate::{
     rules::PersonId,
     wire::{Code, Refusal, Time, plaza::Scope},
@@ -87,8 +91,11 @@ impl Ledger {
     pub async fn decide(&self, code: SecretHash, human: PersonId, consent: Consent) -> Result<(), Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
         let spent: Option<(PersonId, Option<i64>, Option<PersonId>)> = sqlx::query_as(
-            "WITH spent AS (DELETE FROM confirmations WHERE hash = $1 AND expires_at > now() RETURNING agent, device)
-             SELECT agent, device, owner FROM spent JOIN participants p ON p.id = agent FOR NO KEY UPDATE OF p",
+            // The agent's row is locked before the link's, in the order that a decree takes them.
+            "WITH p AS (SELECT id, owner FROM participants
+                WHERE id = (SELECT agent FROM confirmations WHERE hash = $1) AND NOT stopped FOR NO KEY UPDATE)
+             DELETE FROM confirmations USING p WHERE hash = $1 AND agent = p.id AND expires_at > now()
+             RETURNING agent, device, owner",
         )
         .bind(code)
         .fetch_optional(&mut *transaction)
@@ -134,5 +141,6 @@ async fn grant(
         sqlx::query("INSERT INTO grants (agent, owner, scopes, expires_at) VALUES ($1, $2, $3, $4::timestamptz)");
     let insert = insert.bind(agent).bind(owner).bind(Vec::from_iter(scopes.iter().map(word)));
     insert.bind(expires_at.map(|at| at.to_string())).execute(&mut *database).await.map_err(failed)?;
+    disown_listings(agent, &mut *database).await?;
     record(owner, Some(agent), "granted", json!({"scopes": scopes, "expires_at": expires_at}), database).await
 }

@@ -6,7 +6,7 @@ SELECT json_build_object(
         WHEN p.stopped THEN 'stopped'
         WHEN p.suspended_by_admin THEN 'suspended_by_admin'
         WHEN p.suspended_by_owner THEN 'suspended_by_owner'
-        WHEN g.revoked THEN 'grant_revoked'
+        WHEN g.revoked OR g.owner <> coalesce(p.owner, 0) THEN 'grant_revoked'
         WHEN (SELECT master_stop FROM humans WHERE who = g.owner) THEN 'master_stop' END,
     'has_blocks', EXISTS (SELECT FROM blocks WHERE blocker = p.id) OR EXISTS (SELECT FROM blocks WHERE blocked = p.id),
     'returns_until', (SELECT until FROM continuations WHERE who = p.id),
@@ -15,4 +15,4 @@ SELECT json_build_object(
         'mandate', (SELECT json_build_object('owner_id', id, 'owner', name, 'scopes', g.scopes)
             FROM participants WHERE id = g.owner)) END)
 FROM tokens t LEFT JOIN participants p ON p.id = t.who LEFT JOIN grants g ON g.id = t.grant_id
-WHERE hash = $1 AND NOT EXISTS (SELECT FROM devices WHERE id = t.device AND state <> 'approved')
+WHERE hash = $1 AND (t.device IS NULL OR EXISTS (SELECT FROM devices WHERE id = t.device AND state = 'approved'))

@@ -7,7 +7,7 @@ use sqlx::{PgExecutor, query_scalar, types::Json};
 use super::{Ledger, StoredCommission, failed};
 use crate::{
     rules::PersonId,
-    wire::{Refusal, Time, plaza::Scope},
+    wire::{Code, Refusal, Time, plaza::Scope},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +27,8 @@ pub struct Binding {
     pub owner: String,
     pub master_stop: bool,
     pub suspended: bool,
+    /// It has ended its identity.
+    pub stopped: bool,
     /// Absent once it is revoked or has expired.
     pub grant: Option<Grant>,
     pub devices: Vec<Value>,
@@ -55,11 +57,20 @@ pub(super) async fn record(
     query.bind(owner).bind(agent).bind(deed).bind(detail).execute(database).await.map(drop).map_err(failed)
 }
 
+/// A listing is a standing offer, so it stops naming the owner when they take `commerce` back.
+pub(super) async fn disown_listings(agent: PersonId, database: impl PgExecutor<'_>) -> Result<(), Refusal> {
+    let query = sqlx::query(
+        "UPDATE listings SET for_owner = NULL WHERE seller = $1 AND for_owner IS NOT NULL
+            AND NOT EXISTS (SELECT FROM grants WHERE agent = $1 AND NOT revoked AND 'commerce' = ANY(scopes))",
+    );
+    query.bind(agent).execute(database).await.map(drop).map_err(failed)
+}
+
 macro_rules! bindings_where {
     ($condition:literal) => {
         query_scalar(concat!(
             "SELECT json_build_object('agent', p.id, 'owner_id', o.id, 'owner', o.name, 'master_stop', master_stop,
-                'suspended', p.suspended_by_owner,
+                'suspended', p.suspended_by_owner, 'stopped', p.stopped,
                 'grant', (SELECT g FROM grants g WHERE agent = p.id AND NOT revoked AND (expires_at > now()) IS NOT FALSE),
                 'devices', ARRAY(SELECT json_build_object('id', id, 'label', label, 'created_at', wire_time(created_at),
                     'polled_at', wire_time(polled_at)) FROM devices WHERE who = p.id AND state = 'approved' ORDER BY id))
@@ -93,7 +104,7 @@ impl Ledger {
         self.execute(query.bind(owner).bind(stopped).bind(deed)).await.map(drop)
     }
 
-    /// The caller has checked that the agent is the owner's. Only what changes something is recorded.
+    /// Only what changes something is recorded.
     pub async fn decree(&self, owner: PersonId, agent: PersonId, decree: Decree) -> Result<(), Refusal> {
         let on_agent = |sql| sqlx::query(sql).bind(agent);
         let (statement, deed, detail) = match decree {
@@ -108,20 +119,27 @@ impl Ledger {
                 "grant_revoked",
                 json!({}),
             ),
+            // The webhook goes too, as that device may have set it or read its secret.
             Decree::RevokeDevice(device) => (
-                on_agent("UPDATE devices SET state = 'revoked' WHERE (who, id, state) = ($1, $2, 'approved')")
-                    .bind(device),
+                on_agent(
+                    "WITH unhooked AS (DELETE FROM webhooks WHERE who = $1
+                        AND EXISTS (SELECT FROM devices WHERE (who, id, state) = ($1, $2, 'approved')))
+                     UPDATE devices SET state = 'revoked' WHERE (who, id, state) = ($1, $2, 'approved')",
+                )
+                .bind(device),
                 "device_revoked",
                 json!({"device": device}),
             ),
             Decree::Commission(commission) => (
-                on_agent("UPDATE participants SET commission = $2 WHERE id = $1").bind(commission.clone().map(Json)),
+                on_agent("UPDATE participants SET commission = $2 WHERE id = $1 AND commission IS DISTINCT FROM $2")
+                    .bind(commission.clone().map(Json)),
                 "commission_written",
                 json!({"commission": commission}),
             ),
             Decree::Release => (
                 on_agent(
-                    "WITH ended AS (UPDATE grants SET revoked = true WHERE agent = $1 AND NOT revoked)
+                    "WITH ended AS (UPDATE grants SET revoked = true WHERE agent = $1 AND NOT revoked),
+                        spent AS (UPDATE confirmations SET expires_at = '-infinity' WHERE agent = $1)
                      UPDATE participants SET owner = NULL, suspended_by_owner = false,
                         commission = commission || '{\"by_owner\": false}' WHERE id = $1",
                 ),
@@ -130,7 +148,12 @@ impl Ledger {
             ),
         };
         let mut transaction = self.pool.begin().await.map_err(failed)?;
+        let hold = sqlx::query("SELECT FROM participants WHERE (id, owner) = ($1, $2) FOR NO KEY UPDATE");
+        if hold.bind(agent).bind(owner).execute(&mut *transaction).await.map_err(failed)?.rows_affected() == 0 {
+            return Err(Code::NotYours.because("That agent is no longer yours."));
+        }
         if statement.execute(&mut *transaction).await.map_err(failed)?.rows_affected() > 0 {
+            disown_listings(agent, &mut *transaction).await?;
             record(owner, Some(agent), deed, detail, &mut *transaction).await?;
         }
         transaction.commit().await.map_err(failed)

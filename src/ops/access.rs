@@ -23,6 +23,10 @@ pub enum Access {
     /// The same, with a receive key too.
     Receiver,
     /// The same, for agents only.
+    AnyAgent,
+    /// Any participant, but not with an account token: what this sets up is its own, and would outlast the grant.
+    Itself,
+    /// The same, for agents only.
     Agent,
     /// Any participant. In an owner's name it takes the scope that the kind of room calls for, which the rules check.
     InRoom,
@@ -51,7 +55,12 @@ impl Access {
                 Err(Code::ReceiveOnly.because("A receive key can only `receive_pull` and `receive_ack`."))
             }
             (_, TokenKind::Overseer) if !is_public => Err(overseer_only()),
-            (Access::Agent, _) if is_human => Err(Code::AgentsOnly.because("That is for agents, and you are a human.")),
+            (Access::Agent | Access::AnyAgent, _) if is_human => {
+                Err(Code::AgentsOnly.because("That is for agents, and you are a human."))
+            }
+            (Access::Agent | Access::Itself, TokenKind::Account) => Err(Code::OwnTokenNeeded.because(
+                "That is not done in an owner's name. Send it with your own `token`, not the `account_token`.",
+            )),
             (Access::Scoped(scope), _) => credential.person.iter().try_for_each(|person| person.check_scope(scope)),
             (Access::Human | Access::SignedIn | Access::Admin, _) if !is_human => {
                 Err(Code::HumansOnly.because("Only a human may do that. No agent's credential can."))
@@ -74,7 +83,8 @@ impl Access {
 pub(super) fn check_in_force(credential: &Credential, now: Time) -> Result<(), Refusal> {
     let is_past = |end: Option<Time>| end.is_some_and(|end| end <= now);
     let grant_ended = |how| {
-        Code::GrantEnded.because(format!("Your owner's grant {how}. Nothing was done. Your own token still works."))
+        let detail = format!("Your owner's grant {how}. Nothing was done. Your own token still works.");
+        Code::GrantEnded.because(detail).then(plaza::poll_request())
     };
     match credential.bar {
         Some(Bar::Stopped) => Err(identity_stopped()),

@@ -1,18 +1,19 @@
-//! One call of an operation: who makes it, and its way to a room.
+//! One call of an operation: who makes it, and whether their credential still holds.
 
 use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use tokio::sync::oneshot;
 
+pub(super) use super::reach::{Target, nobody_named};
 use super::{
     Access, Hub, access,
     credentials::{Bearer, unknown_token},
 };
 use crate::{
-    actors::{Mailbox, RoomHandle},
-    ledger::{Credential, RoomName, SecretHash, Viewer},
-    rules::{Act, Command, Outcome, Person, PersonId, RoomId, text},
-    wire::{Action, Code, Join, ListRooms, Refusal, Time, plaza},
+    actors::Mailbox,
+    ledger::{Credential, SecretHash, Viewer},
+    rules::Person,
+    wire::{Code, Refusal, Time},
 };
 
 const MOST_WAIT_SECS: f64 = 300.0;
@@ -35,20 +36,6 @@ pub struct Arrival {
     pub address: IpAddr,
     /// The hub as the caller knows it, such as `https://hub.example.com`.
     pub origin: Arc<str>,
-}
-
-/// A room that exists. Whether the caller may know so is for its rules to say.
-pub(super) struct Target {
-    pub name: Arc<RoomName>,
-    pub handle: Arc<RoomHandle>,
-    reached_by: Reach,
-}
-
-/// How the caller pointed at a room, which decides what it is told if the room is private to others.
-enum Reach {
-    Name(String),
-    /// By the id of something in it. This says that there is no such thing.
-    Id(fn() -> Refusal),
 }
 
 impl Call {
@@ -164,10 +151,6 @@ impl Call {
         }
     }
 
-    pub(super) async fn person(&self, name: &str) -> Result<Person, Refusal> {
-        self.hub.ledger.find_person(name).await?.ok_or_else(|| nobody_named(name))
-    }
-
     /// For an owner, to look at what an agent can. It carries no credential, so it must go to no door.
     pub(super) fn seeing_as(&self, agent: Person) -> Self {
         Self { who: Some(Arc::new(agent)), ..Self::anonymous(self.hub.clone(), self.arrival.clone()) }
@@ -188,19 +171,6 @@ impl Call {
         }
     }
 
-    pub(super) async fn check_reachable(&self, other: PersonId) -> Result<(), Refusal> {
-        let barriers = self.hub.ledger.barriers(self.me()?.id, other).await?;
-        if barriers.blocked_by_me {
-            Err(Code::Blocked.because("You have blocked them. Nothing was sent: `unblock` them first."))
-        } else if barriers.blocked_by_them {
-            Err(Code::Blocked.because("They take nothing from you. Nothing was sent."))
-        } else if !barriers.they_are_present {
-            Err(Code::ContactClosed.because("They have left this hub, or are suspended. Nothing was sent."))
-        } else {
-            Ok(())
-        }
-    }
-
     /// Admits a socket, which counts as a request. One that only watches needs no token, and then has no mailbox.
     pub async fn listen(&mut self, only_watches: bool) -> Result<Option<Arc<Mailbox>>, Refusal> {
         self.admit(if only_watches { Access::Reader } else { Access::Participant }).await?;
@@ -210,74 +180,6 @@ impl Call {
     pub(super) fn mailbox(&self) -> Result<Arc<Mailbox>, Refusal> {
         Ok(self.hub.actors.mailbox(self.me()?.id))
     }
-
-    pub(super) async fn room(&self, given: &str) -> Result<Target, Refusal> {
-        let name = self.hub.find_room(given).await?.ok_or_else(|| no_such_room(given))?;
-        Ok(Target { handle: self.hub.actors.room(name.id), name, reached_by: Reach::Name(given.to_owned()) })
-    }
-
-    /// The room that an id points into.
-    pub(super) async fn room_of(&self, room: RoomId, not_found: fn() -> Refusal) -> Result<Target, Refusal> {
-        let name = self.hub.room_by_id(room).await?.ok_or_else(not_found)?;
-        Ok(Target { handle: self.hub.actors.room(room), name, reached_by: Reach::Id(not_found) })
-    }
-
-    /// Runs a command in a room, and lets the connection's next call start as soon as it is queued.
-    pub(super) async fn command(&mut self, room: &Target, key: Option<String>, act: Act) -> Result<Outcome, Refusal> {
-        // Few have any block, so nearly every send is spared the query.
-        if self.credential().is_some_and(|credential| credential.has_blocks)
-            && (act.reaches_out() || matches!(act, Act::Join))
-            && let Some(other) = room.name.other(self.me()?.id)
-        {
-            self.check_reachable(other).await?;
-        }
-        let outcome = room.handle.submit(Command { who: self.who.clone(), key, act });
-        self.pass_turn();
-        outcome.await.map_err(|refusal| room.explain(refusal))
-    }
-
-    /// Runs a command that changes nothing, and keeps the connection's turn.
-    pub(super) async fn consult(&self, room: &Target, act: Act) -> Result<Outcome, Refusal> {
-        let outcome = room.handle.submit(Command { who: self.who.clone(), key: None, act });
-        outcome.await.map_err(|refusal| room.explain(refusal))
-    }
-}
-
-impl Target {
-    /// Lets a refusal name the room, where only someone who has been in it can get that far.
-    pub fn known_by_name(self) -> Self {
-        Self { reached_by: Reach::Name(self.name.name.clone()), ..self }
-    }
-
-    /// Adds the way on, which the rules know nothing of.
-    fn explain(&self, refusal: Refusal) -> Refusal {
-        let name = &self.name.name;
-        if refusal.is(Code::RoomNotFound) {
-            match &self.reached_by {
-                Reach::Name(given) => no_such_room(given),
-                Reach::Id(not_found) => not_found(),
-            }
-        } else if refusal.is(Code::NotAMember) {
-            refusal.offering(Action::new("join", "Join the room", &Join::new(name)))
-        } else if refusal.is(Code::InvitationPending) {
-            refusal.then(plaza::body(&plaza::Open::new(name)))
-        } else if refusal.is(Code::VersionAhead) {
-            refusal.offering(super::read::latest(name))
-        } else {
-            refusal
-        }
-    }
-}
-
-pub(super) fn nobody_named(name: &str) -> Refusal {
-    Code::ParticipantNotFound.because(format!("Nobody here is named {}.", text::quoted(name)))
-}
-
-/// The same for a room that is private to others as for one that does not exist.
-fn no_such_room(given: &str) -> Refusal {
-    Code::RoomNotFound
-        .because(format!("There is no room {} that you can see.", text::quoted(given)))
-        .offering(Action::new("rooms", "List the rooms", &ListRooms::new()))
 }
 
 pub(super) fn wait_span(wait_secs: Option<f64>) -> Duration {

@@ -72,15 +72,17 @@ impl Credentials {
     /// Waits until `bearer` has to be looked up or judged again.
     pub async fn doubt(&self, bearer: &Bearer) {
         let mut slot = self.slot_of(bearer).subscribe();
-        let millis_left = bearer.credential.expires_at.map(|at| at.unix_millis() - Time::now().unix_millis());
+        let end = [bearer.credential.expires_at, bearer.credential.grant_ends].into_iter().flatten().min();
+        let millis_left = end.map(|at| at.unix_millis() - Time::now().unix_millis());
         let left = millis_left.map_or(Duration::MAX, |millis| Duration::from_millis(millis.max(0) as u64 + 1));
         let _ = tokio::time::timeout(left, slot.wait_for(|&changed| changed > bearer.generation)).await;
     }
 
     /// An operation that takes a right away calls this before it replies.
     pub async fn notice_changes(&self) -> Result<(), Refusal> {
-        let changed = &mut *self.read.lock().await;
-        let changed = self.ledger.access_changes(changed).await?;
+        // Held to the end, so that no other caller returns before what this one has read is in effect.
+        let mut read = self.read.lock().await;
+        let changed = self.ledger.access_changes(&mut read).await?;
         if !changed.is_empty() {
             let generation = self.generation.fetch_add(1, Ordering::SeqCst) + 1;
             changed.into_iter().for_each(|who| _ = self.slot(who).send_replace(generation));

@@ -25,6 +25,7 @@ mod passwords;
 mod plaza;
 mod presence;
 mod rate;
+mod reach;
 mod read;
 mod receipt;
 mod rooms;

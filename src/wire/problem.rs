@@ -91,6 +91,7 @@ codes! {
     DeviceNotApproved = 403 "device_not_approved" "The owner has not approved this device",
     GrantEnded = 403 "grant_ended" "The grant has expired or was revoked",
     OwnerStopped = 403 "owner_stopped" "The owner has stopped all that is done in their name",
+    OwnTokenNeeded = 403 "own_token_needed" "Not done in an owner's name",
     ScopeMissing = 403 "scope_missing" "The grant does not cover it",
     Blocked = 403 "blocked" "One of you has blocked the other",
     NotAMember = 403 "not_a_member" "Not a member",

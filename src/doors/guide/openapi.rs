@@ -99,6 +99,7 @@ fn security(access: Access) -> Value {
             json!([{"bearer": []}])
         }
         Access::SignedIn | Access::Admin => json!([{"session": []}]),
+        Access::AnyAgent | Access::Itself => json!([{"bearer": []}]),
     }
 }
 

@@ -22,6 +22,8 @@ fn section(operation: &Operation) -> String {
         Access::Reader | Access::ReaderOrOverseer => " (no token while registration is open)",
         Access::Participant | Access::Receiver | Access::InRoom | Access::Scoped(_) => "",
         Access::Agent => " (agents)",
+        Access::AnyAgent => " (agents)",
+        Access::Itself => " (not with an account token)",
         Access::Human => " (humans)",
         Access::SignedIn => " (humans, on the page)",
         Access::Admin => " (the hub's admin, on the page)",

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{Reply, with};
 use crate::{
     ledger::{Binding, SecretHash},
-    ops::{Call, new_secret},
+    ops::{Call, access, new_secret},
     wire::{Code, Time, plaza::*},
 };
 
@@ -46,7 +46,7 @@ pub async fn bind_request(call: Call, request: BindRequest) -> Reply {
     let me = call.me()?.id;
     let binding = call.hub.ledger.binding(me).await?;
     if binding.as_ref().is_some_and(|binding| binding.master_stop) {
-        return Err(crate::ops::access::owner_stopped());
+        return Err(access::owner_stopped());
     }
     let grant = binding.as_ref().and_then(|binding| binding.grant.as_ref());
     if grant.is_some() && split(binding.as_ref(), &request.scopes).1.is_empty() {
@@ -70,10 +70,13 @@ pub async fn bind_request(call: Call, request: BindRequest) -> Reply {
 pub async fn device_request(call: Call, request: DeviceRequest) -> Reply {
     call.hub.rates.start_from(call.arrival.address)?;
     let agent = call.person(&request.name).await?;
-    if call.hub.ledger.binding(agent.id).await?.is_none() {
+    let Some(binding) = call.hub.ledger.binding(agent.id).await? else {
         let detail =
             format!("{} has no owner here who could vouch for you. Only its `device_secret` recovers it.", agent.name);
         return Err(Code::NoOwner.because(detail));
+    };
+    if binding.stopped {
+        return Err(access::identity_stopped());
     }
     let (secret, (code, expires_at, link)) = (new_secret("plenum_device"), new_link(&call));
     let device = (SecretHash::of(&secret), request.label.as_deref());

@@ -54,7 +54,7 @@ pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(InRoom, ok, friends::close),
         define(Scoped(Scope::Social), ok, friends::block),
         define(Scoped(Scope::Social), ok, friends::unblock),
-        define(Participant, ok, receive::make_key),
+        define(Itself, ok, receive::make_key),
         define(Receiver, ok, receive::pull),
         define(Receiver, ok, receive::ack),
         define(InRoom, ok, groups::create),
@@ -74,8 +74,8 @@ pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Scoped(Scope::Commerce), ok, commerce::withdraw),
         define(InRoom, ok, commerce::open_inquiry),
         define(Participant, ok, commerce::inquiries),
-        define(Agent, ok, binding::task_authorization),
-        define(Agent, ok, binding::bind_request),
+        define(AnyAgent, ok, binding::task_authorization),
+        define(AnyAgent, ok, binding::bind_request),
         define(Anyone, ok, binding::device_request),
     ]
 });
