@@ -23,6 +23,7 @@ mod input;
 mod leases;
 mod mcp;
 mod oversight;
+mod owners;
 mod pages;
 mod presence;
 mod privacy;
