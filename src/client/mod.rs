@@ -14,6 +14,7 @@
 //! ```
 
 mod attachments;
+mod plaza;
 mod socket;
 
 use std::time::Duration;
@@ -146,9 +147,9 @@ impl Client {
             "WS" => return Err(Error::Invalid(format!("`{}` works only on a socket", route.name))),
             method => Method::from_bytes(method.as_bytes()).map_err(|error| Error::Invalid(error.to_string()))?,
         };
-        let wait_secs = arguments.get("wait").and_then(Value::as_f64).unwrap_or(0.0).clamp(0.0, 3600.0);
+        let timeout = time_allowed(arguments.get("wait"));
         let (path, body) = route.fill(arguments);
-        let mut request = self.request(method, &path).timeout(CALL_TIMEOUT + Duration::from_secs_f64(wait_secs));
+        let mut request = self.request(method, &path).timeout(timeout);
         if let Some(body) = body {
             request = request.header(header::CONTENT_TYPE, "application/json").body(Value::Object(body).to_string());
         }
@@ -165,6 +166,10 @@ impl Client {
     }
 }
 
+fn time_allowed(wait_secs: Option<&Value>) -> Duration {
+    CALL_TIMEOUT + Duration::from_secs_f64(wait_secs.and_then(Value::as_f64).unwrap_or(0.0).clamp(0.0, 3600.0))
+}
+
 async fn succeed(request: reqwest::RequestBuilder) -> Result<reqwest::Response, Error> {
     // The token is the only part of a request that is not escaped.
     let unsent =
@@ -178,7 +183,7 @@ async fn succeed(request: reqwest::RequestBuilder) -> Result<reqwest::Response, 
 }
 
 fn refusal(status: reqwest::StatusCode, body: &[u8]) -> Error {
-    match serde_json::from_slice(body) {
+    match serde_json::from_slice(body).or_else(|_| plaza::problem(status, body)) {
         Ok(problem) => Error::Refused(problem),
         // A proxy in front of a hub that is restarting.
         Err(_) if status.is_server_error() => Error::Unreachable(status.to_string()),
