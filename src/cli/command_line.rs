@@ -6,7 +6,14 @@ use clap::CommandFactory;
 use serde_json::Value;
 
 use super::{Cli, Globals};
-use crate::wire::Arguments;
+use crate::{
+    doors::connect::operation_of,
+    text,
+    wire::{
+        Arguments, Request,
+        plaza::{self, Poll},
+    },
+};
 
 /// Commands and their arguments are named as operations and their fields, so the parser says where each goes.
 static PROGRAM: LazyLock<clap::Command> = LazyLock::new(Cli::command);
@@ -39,6 +46,7 @@ pub fn write(globals: &Globals, operation: &str, mut arguments: Arguments) -> St
     });
 
     let mut words = vec!["plenum".to_owned(), operation.to_owned()];
+    words.extend(globals.for_owner.then(|| "--for-owner".to_owned()));
     let quoted = positionals.iter().map(|value| quote(value));
     if positionals.iter().any(|value| value.starts_with('-')) {
         words.extend(flags.chain(["--".to_owned()]).chain(quoted));
@@ -46,6 +54,38 @@ pub fn write(globals: &Globals, operation: &str, mut arguments: Arguments) -> St
         words.extend(quoted.chain(flags));
     }
     words.extend(placeholder);
+    words.join(" ")
+}
+
+/// A body for the plaza. One that `field=value` cannot carry exactly is written as JSON.
+pub fn write_body(globals: &Globals, body: &Value) -> String {
+    let mut body = body.as_object().cloned().unwrap_or_default();
+    let operation = operation_of(&body).ok();
+    let mut missing = Vec::from_iter(operation.iter().flat_map(|operation| operation.shape.required()));
+    missing.retain(|field| !body.contains_key(*field));
+    if operation.is_some_and(|operation| operation.route.name == Poll::NAME) && plaza::given_secret(&body).is_none() {
+        // The profile has it.
+        body.shift_remove("device_secret");
+        missing.clear();
+    }
+    let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase() || "_.".contains(c));
+    let is_plain = |(field, value): (&String, &Value)| match value {
+        Value::String(name) if field == "operation" => is_word(name),
+        Value::String(text) => is_word(field) && text != "-" && text::visible(text) == *text,
+        other => is_word(field) && (other.is_number() || other.is_boolean()),
+    };
+    let mut words = vec!["plenum".to_owned(), "connect".to_owned()];
+    if body.iter().all(is_plain) {
+        words.extend(body.shift_remove("operation").as_ref().map(plain));
+        words.extend(body.iter().map(|(field, value)| format!("{field}={}", quote(&plain(value)))));
+    } else {
+        words.push(quote(text::json(&body.into()).trim_end()));
+    }
+    let given = [("profile", &globals.profile), ("hub", &globals.hub)];
+    words.extend(given.into_iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", quote(value.as_ref()?)))));
+    words.extend(globals.for_owner.then(|| "--for-owner".to_owned()));
+    // Unquoted, so that a shell refuses the command until they are filled in.
+    words.extend(missing.iter().map(|field| format!("{field}=<{field}>")));
     words.join(" ")
 }
 

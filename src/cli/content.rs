@@ -26,7 +26,7 @@ const FLAGS_BESIDE_CONTENT: &[&str] = &[
     "attachments",
 ];
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Content {
     /// Markdown; @name mentions a member. Read from stdin if it is `-`, or absent and stdin is no terminal
     #[arg(allow_hyphen_values = true)]
@@ -34,6 +34,10 @@ pub struct Content {
 }
 
 impl Content {
+    pub fn on_stdin() -> Self {
+        Self { content: Some("-".into()) }
+    }
+
     /// Hands the text to `deliver`. If that fails, text from stdin is kept, as it may exist nowhere else.
     pub async fn deliver<T>(self, deliver: impl AsyncFnOnce(String) -> Outcome<T>) -> Outcome<T> {
         match self.content {

@@ -99,6 +99,9 @@ impl Failure {
     pub fn report(self, globals: &Globals) -> ExitCode {
         if globals.json {
             let mut document = json!(self.problem);
+            if let Some(request) = &self.problem.next_request {
+                document["next_request"] = request.clone();
+            }
             for advice in &self.advice {
                 document[advice.field] = advice.value.as_str().into();
             }
@@ -108,7 +111,9 @@ impl Failure {
         }
         let problem = text::problem(&self.problem, &|name, arguments| command_line::write(globals, name, arguments));
         let advice: String = self.advice.iter().map(|advice| text::visible(&advice.sentence) + "\n").collect();
-        output::note(&format!("plenum: {problem}{advice}"));
+        let next = self.problem.next_request.iter().map(|request| command_line::write_body(globals, request));
+        let next: String = next.map(|line| format!("next_request: {}\n", text::visible(&line))).collect();
+        output::note(&format!("plenum: {problem}{next}{advice}"));
         self.exit.into()
     }
 }

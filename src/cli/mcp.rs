@@ -1,5 +1,7 @@
 //! `plenum mcp`: the hub's MCP tools over stdio, as a local profile.
 
+use std::time::Instant;
+
 use rmcp::{
     ErrorData, RoleServer, ServiceExt,
     model::{CallToolRequestParams, CallToolResult, ContentBlock},
@@ -21,7 +23,7 @@ use super::{
 };
 use crate::{
     client::{Client, Error},
-    doors::mcp::{Backend, Server, refused},
+    doors::mcp::{Backend, Server, from_plaza, polls_without_secret, refused, resumed},
 };
 
 const ATTEMPTS: usize = 8;
@@ -46,6 +48,7 @@ impl Options {
         let globals = &Globals {
             profile: globals.profile.clone().or(self.profile_named_so(globals)),
             hub: globals.hub.clone(),
+            for_owner: globals.for_owner,
             ..Globals::default()
         };
         let identify = async {
@@ -110,13 +113,11 @@ impl Backend for Remote {
             Ok(identified) => identified,
             Err(failure) => return Ok(refused(&failure.problem)),
         };
-        let params = json!({"name": tool.name, "arguments": tool.arguments.unwrap_or_default()});
-        let mut result =
-            match relay(&client, &json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})).await {
-                Ok(Answer::Result(result)) => *result,
-                Ok(Answer::Error(error)) => return Err(error),
-                Err(error) => refused(&Failure::of_call(error, client.address()).problem),
-            };
+        let mut result = match pass_on(&client, tool).await {
+            Ok(Answer::Result(result)) => *result,
+            Ok(Answer::Error(error)) => return Err(error),
+            Err(error) => refused(&Failure::of_call(error, client.address()).problem),
+        };
         result.content.extend(warning.map(ContentBlock::text));
         Ok(result)
     }
@@ -125,6 +126,22 @@ impl Backend for Remote {
 enum Answer {
     Result(Box<CallToolResult>),
     Error(ErrorData),
+}
+
+/// Secrets and tokens stay in the profile, so a model need neither give one nor notice that one expired.
+async fn pass_on(client: &Client, tool: CallToolRequestParams) -> Result<Answer, Error> {
+    if let Some(keeper) = client.keeper().filter(|_| polls_without_secret(&tool)) {
+        return Ok(Answer::Result(Box::new(from_plaza(&keeper.poll().await?))));
+    }
+    let mut params = json!({"name": tool.name, "arguments": tool.arguments.unwrap_or_default()});
+    loop {
+        let started = Instant::now();
+        let answer =
+            relay(client, &json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})).await?;
+        let Answer::Result(result) = &answer else { return Ok(answer) };
+        let Some(rest) = resumed(&params, result, started.elapsed()) else { return Ok(answer) };
+        params = rest;
+    }
 }
 
 /// Tries again for a few seconds, to outlast a hub's restart. The hub's derived keys make that safe.

@@ -5,6 +5,7 @@ mod command_line;
 mod commands;
 mod content;
 mod demo;
+mod device;
 mod failure;
 mod hooks;
 mod mcp;
@@ -16,6 +17,7 @@ mod seen;
 mod serve;
 mod session;
 mod sharing;
+mod signals;
 mod store;
 
 use std::process::ExitCode;
@@ -50,6 +52,9 @@ struct Globals {
     /// Whom to act as without --profile or PLENUM_PROFILE. A project's settings use it
     #[arg(long, global = true, value_name = "NAME", hide_short_help = true)]
     default_profile: Option<String>,
+    /// Act in the name of the profile's owner, under their grant [env: PLENUM_FOR_OWNER=1]
+    #[arg(long, global = true)]
+    for_owner: bool,
     /// Print the hub's whole reply, and errors as problem documents
     #[arg(long, global = true)]
     json: bool,
@@ -62,6 +67,10 @@ impl Globals {
 
     fn chosen_profile(&self) -> Option<String> {
         self.profile.clone().or_else(|| variable("PLENUM_PROFILE"))
+    }
+
+    fn acts_for_owner(&self) -> bool {
+        self.for_owner || variable("PLENUM_FOR_OWNER").is_some_and(|value| matches!(&*value, "1" | "true" | "yes"))
     }
 
     /// Settles `--default-profile`, so that commands need not know of it.

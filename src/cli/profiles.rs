@@ -8,9 +8,10 @@ use serde_json::{Map, Value};
 use super::{
     command_line::quote,
     failure::{Failure, Outcome},
+    session::client_for,
     store,
 };
-use crate::rules::names;
+use crate::{client::Client, rules::names};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Profiles {
@@ -30,6 +31,12 @@ pub struct Profile {
     /// With `token`, absent until the hub has answered `register`.
     pub id: Option<String>,
     pub token: Option<String>,
+    /// True of a token from `start` or `poll`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub token_expires: bool,
+    /// For `--for-owner`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub account_token: Option<String>,
     #[serde(flatten)]
     pub unknown: Map<String, Value>,
 }
@@ -37,6 +44,33 @@ pub struct Profile {
 impl Profile {
     pub fn is_called(&self, label: &str) -> bool {
         names::key(&self.profile) == names::key(label)
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        names::key(&self.name) == names::key(name)
+    }
+
+    pub fn is_device(&self, other: &Profile) -> bool {
+        self.hub == other.hub && self.device_secret == other.device_secret
+    }
+
+    pub fn take_tokens(&mut self, fresh: &Profile) {
+        let Profile { name, id, token, token_expires, account_token, .. } = fresh.clone();
+        *self = Profile { name, id, token, token_expires, account_token, ..self.clone() };
+    }
+
+    /// Its hub, with no identity yet. `chosen` must be that hub.
+    pub fn client(&self, chosen: Option<&str>) -> Outcome<Client> {
+        let client = client_for(chosen.or(Some(&self.hub)))?;
+        if client.address() != self.hub {
+            return Err(Failure::usage(format!(
+                "Profile {:?} belongs to {}, and its token goes nowhere else. For {}, register another profile.",
+                self.profile,
+                self.hub,
+                client.address()
+            )));
+        }
+        Ok(client)
     }
 
     /// The command that gets this identity a token.

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::{
     DEFAULT_HUB, Globals,
     command_line::{self, quote},
+    device::Device,
     failure::{Exit, Failure, Outcome},
     output,
     profiles::{Profile, Profiles},
@@ -39,6 +40,16 @@ pub fn client_for(address: Option<&str>) -> Outcome<Client> {
 
 impl<'a> Session<'a> {
     pub fn open(globals: &'a Globals) -> Outcome<Self> {
+        let session = Self::as_chosen(globals)?;
+        if globals.acts_for_owner() && session.profile.is_none() {
+            return Err(Failure::usage(
+                "--for-owner takes a profile, whose secret gets the token. Give --profile NAME.",
+            ));
+        }
+        Ok(session)
+    }
+
+    fn as_chosen(globals: &'a Globals) -> Outcome<Self> {
         let (hub, chosen) = (globals.chosen_hub(), globals.chosen_profile());
         if let Some(token) = variable("PLENUM_TOKEN").filter(|_| globals.profile.is_none()) {
             if chosen.is_some() {
@@ -54,17 +65,12 @@ impl<'a> Session<'a> {
         let Some(profile) = profiles.choose(chosen.as_deref())? else {
             return Ok(Self::anonymous(globals, client_for(hub.as_deref())?));
         };
-        let client = client_for(hub.as_deref().or(Some(&profile.hub)))?;
-        if client.address() != profile.hub {
-            return Err(Failure::usage(format!(
-                "Profile {:?} belongs to {}, and its token goes nowhere else. For {}, register another profile.",
-                profile.profile,
-                profile.hub,
-                client.address()
-            )));
+        let client = profile.client(hub.as_deref())?;
+        // A device that came by the plaza polls for its first token as for any other.
+        if profile.token.is_none() && !profile.token_expires {
+            return Err(Failure::usage(format!("Registration never finished. Run: {}", profile.register_command())));
         }
-        let unfinished = || Failure::usage(format!("Registration never finished. Run: {}", profile.register_command()));
-        let client = client.with_token(profile.token.as_ref().ok_or_else(unfinished)?);
+        let client = client.with_keeper(Device::new(&client, profile, globals.acts_for_owner()));
         Ok(Self { globals, client, profile: Some(profile.clone()), anonymous: false })
     }
 
@@ -131,6 +137,7 @@ impl<'a> Session<'a> {
         let mut failure = Failure::of_call(error, self.client.address());
         // The hub's own advice is about HTTP headers.
         if failure.problem.is(Code::Unauthenticated) {
+            failure.problem.next_request = None;
             failure.problem.detail = match &self.profile {
                 Some(profile) => {
                     format!("The hub does not know this token. Get another: {}", profile.register_command())

@@ -61,11 +61,15 @@ pub fn remove(path: &Path) -> Result<()> {
 }
 
 fn lock(path: &Path) -> Result<File> {
-    DirBuilder::new().recursive(true).mode(0o700).create(directory(path))?;
-    let file =
-        File::options().write(true).create(true).truncate(false).mode(0o600).open(path.with_extension("lock"))?;
+    let file = lock_file(path)?;
     file.lock()?;
     Ok(file)
+}
+
+/// The file whose lock guards `path`, not yet locked.
+pub fn lock_file(path: &Path) -> Result<File> {
+    DirBuilder::new().recursive(true).mode(0o700).create(directory(path))?;
+    Ok(File::options().write(true).create(true).truncate(false).mode(0o600).open(path.with_extension("lock"))?)
 }
 
 fn replace(path: &Path, data: &impl Serialize) -> Result<()> {

@@ -46,7 +46,7 @@ impl Client {
     /// Starts a download. Without a `limit` it runs to the end of the file.
     pub async fn download(&self, request: &Download) -> Result<IncomingFile, Error> {
         let (path, _) = Download::RAW.fill(Route::arguments(request));
-        let head = tokio::time::timeout(CALL_TIMEOUT, succeed(self.request(Method::GET, &path)));
+        let head = tokio::time::timeout(CALL_TIMEOUT, self.renewing(|| succeed(self.request(Method::GET, &path))));
         let response = head.await.map_err(Error::unreachable)??;
         let disposition = response.headers().get(header::CONTENT_DISPOSITION).and_then(|value| value.to_str().ok());
         let name = disposition.and_then(|value| value.rsplit_once("filename*=UTF-8''"));

@@ -15,6 +15,7 @@
 
 mod attachments;
 mod plaza;
+mod renewal;
 mod socket;
 
 use std::time::Duration;
@@ -25,8 +26,10 @@ use serde_json::Value;
 use url::{Host, Url};
 
 pub use attachments::IncomingFile;
+pub(crate) use renewal::Keeper;
 pub use socket::{Pushes, Socket};
 
+use self::renewal::Credential;
 use crate::wire::{Arguments, Problem, Request, Route};
 
 /// What a call may take beside the `wait` that it asks for.
@@ -83,7 +86,7 @@ pub struct Client {
     http: reqwest::Client,
     /// Without a trailing slash.
     base: String,
-    token: Option<String>,
+    credential: Credential,
 }
 
 impl Client {
@@ -105,12 +108,12 @@ impl Client {
             builder = builder.no_proxy();
         }
         let http = builder.build().map_err(|error| Error::Invalid(error.to_string()))?;
-        Ok(Self { http, base: url.as_str().trim_end_matches('/').to_owned(), token: None })
+        Ok(Self { http, base: url.as_str().trim_end_matches('/').to_owned(), credential: Credential::None })
     }
 
     #[must_use]
     pub fn with_token(&self, token: impl Into<String>) -> Self {
-        Self { token: Some(token.into()), ..self.clone() }
+        Self { credential: Credential::Fixed(token.into()), ..self.clone() }
     }
 
     pub fn address(&self) -> &str {
@@ -123,19 +126,23 @@ impl Client {
 
     /// Reads the reply as any type, such as a JSON value that keeps fields unknown to this client.
     pub async fn call_as<T: DeserializeOwned, R: Request>(&self, request: &R) -> Result<T, Error> {
-        self.exchange(Route::of::<R>(), Route::arguments(request)).await
+        self.renewing_with(Route::arguments(request), |arguments| self.exchange(Route::of::<R>(), arguments)).await
     }
 
     /// Opens a WebSocket. Read the pushes or drop them: while they pile up, replies wait behind them.
     pub async fn socket(&self) -> Result<(Socket, Pushes), Error> {
-        socket::connect(&format!("ws{}/v1/ws", &self.base["http".len()..]), self.token.as_deref()).await
+        let url = &format!("ws{}/v1/ws", &self.base["http".len()..]);
+        self.renewing(|| async move { socket::connect(url, self.token().as_deref()).await }).await
     }
 
     /// Posts one JSON-RPC message to the hub's MCP door.
     pub(crate) async fn mcp<T: DeserializeOwned>(&self, message: &Value) -> Result<T, Error> {
-        let request = self.request(Method::POST, "/mcp").timeout(CALL_TIMEOUT).body(message.to_string());
-        let request = request.header(header::CONTENT_TYPE, "application/json");
-        let response = succeed(request.header(header::ACCEPT, "application/json, text/event-stream")).await?;
+        let post = || {
+            let request = self.request(Method::POST, "/mcp").timeout(CALL_TIMEOUT).body(message.to_string());
+            let request = request.header(header::CONTENT_TYPE, "application/json");
+            succeed(request.header(header::ACCEPT, "application/json, text/event-stream"))
+        };
+        let response = self.renewing(post).await?;
         serde_json::from_slice(&response.bytes().await.map_err(Error::unreachable)?).map_err(Error::unreadable)
     }
 
@@ -159,15 +166,21 @@ impl Client {
 
     fn request(&self, method: Method, path: &str) -> reqwest::RequestBuilder {
         let request = self.http.request(method, format!("{}{path}", self.base));
-        match &self.token {
+        match self.token() {
             Some(token) => request.bearer_auth(token),
             None => request,
         }
     }
 }
 
-fn time_allowed(wait_secs: Option<&Value>) -> Duration {
-    CALL_TIMEOUT + Duration::from_secs_f64(wait_secs.and_then(Value::as_f64).unwrap_or(0.0).clamp(0.0, 3600.0))
+fn time_allowed(wait: Option<&Value>) -> Duration {
+    CALL_TIMEOUT + Duration::from_secs_f64(wait_secs(wait))
+}
+
+/// The hub takes a number in a string too.
+fn wait_secs(wait: Option<&Value>) -> f64 {
+    let secs = wait.and_then(|wait| wait.as_f64().or_else(|| wait.as_str()?.trim().parse().ok()));
+    secs.filter(|secs| secs.is_finite()).unwrap_or(0.0).clamp(0.0, 3600.0)
 }
 
 async fn succeed(request: reqwest::RequestBuilder) -> Result<reqwest::Response, Error> {

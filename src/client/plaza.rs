@@ -11,6 +11,11 @@ impl Client {
     /// Posts a body that names its `operation`, such as any `…_request` of an earlier reply, and returns `data`.
     /// A refusal's code is in lower case, as at the other doors.
     pub async fn connect(&self, body: &Value) -> Result<Value, Error> {
+        let fields = body.as_object().ok_or_else(|| Error::Invalid("a body must be a JSON object".into()))?;
+        self.renewing_with(fields.clone(), |fields| self.post_body(fields.into())).await
+    }
+
+    async fn post_body(&self, body: Value) -> Result<Value, Error> {
         #[derive(Deserialize)]
         struct Reply {
             data: Value,

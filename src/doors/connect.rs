@@ -56,6 +56,11 @@ pub async fn run(call: Call, body: Input) -> Result<Value, Refusal> {
     Asked::read(body)?.run(call).await
 }
 
+/// The operation that a body names.
+pub fn operation_of(body: &Arguments) -> Result<&'static Operation, Refusal> {
+    Asked::read(Input::from_arguments(body)).map(|asked| asked.operation)
+}
+
 pub fn error(problem: &Problem) -> Value {
     let mut error = json!({"code": problem.code.to_uppercase(), "message": problem.detail});
     let mut details = json!(problem);
@@ -72,7 +77,7 @@ pub fn error(problem: &Problem) -> Value {
     error
 }
 
-fn with_requests(reply: &mut Value) {
+pub(super) fn with_requests(reply: &mut Value) {
     render_actions(reply, &|action, operation, arguments| {
         action.retain(|field, _| field == "name" || field == "about");
         action.insert("request".into(), named_body([CORE, operation].concat(), arguments));

@@ -2,7 +2,7 @@
 
 mod actions;
 mod attachments;
-mod connect;
+pub mod connect;
 mod cookie;
 mod guard;
 mod guide;

@@ -10,9 +10,12 @@ pub fn created_room(room: &CreatedRoom, write: WriteCall) -> String {
 pub fn rooms(list: &Rooms, write: WriteCall) -> String {
     let mut text = Text::default();
     for room in &list.rooms {
-        let kind = if room.direct { "direct" } else { when(room.visibility == Visibility::Private, "private") };
-        let marks =
-            [kind, when(room.archived, "archived")].map(str::to_owned).into_iter().chain(room.standing.map(word));
+        let kind = match room.kind {
+            _ if room.direct => "direct".to_owned(),
+            RoomKind::Channel => when(room.visibility == Visibility::Private, "private").to_owned(),
+            other => word(other),
+        };
+        let marks = [kind, when(room.archived, "archived").to_owned()].into_iter().chain(room.standing.map(word));
         text.line(marked(format!("#{}", room.name), marks)).quote(room.topic.as_deref());
     }
     if list.rooms.is_empty() {

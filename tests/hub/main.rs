@@ -22,6 +22,7 @@ mod inbox;
 mod input;
 mod leases;
 mod mcp;
+mod mcp_connect;
 mod oversight;
 mod pages;
 mod presence;

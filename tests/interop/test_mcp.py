@@ -52,6 +52,30 @@ def test_python_client(hub, pair, transport, mode):
     anyio.run(converse)
 
 
+@pytest.mark.parametrize("transport", ["http", "stdio"])
+def test_python_client_on_the_plaza(hub, pair, transport):
+    alice, bob, _ = pair
+    word = f"oolong{uuid.uuid4().hex[:8]}"
+    publish = {"operation": "listing_publish", "title": word, "description": "Roasted", "kind": "offer"}
+    alice.call("/api/agent-connect", publish)
+
+    async def inquire():
+        http = httpx2.AsyncClient(headers={"Authorization": f"Bearer {bob.token}"}, timeout=60)
+        stdio = StdioServerParameters(command="plenum", args=["mcp"], env=dict(os.environ, PLENUM_PROFILE=word))
+        server = streamable_http_client(f"{hub}/mcp", http_client=http) if transport == "http" else stdio
+        async with http, Client(server) as client:
+            found = await client.call_tool("connect", {"request": {"operation": "marketplace", "query": word}})
+            assert "> description: Roasted\n" in found.content[0].text
+            [listing] = found.structured_content["listings"]
+            sent = await client.call_tool("connect", {"request": listing["inquiry_request"] | {"content": "How much?"}})
+            assert sent.structured_content["status"] == "committed"
+            again = await client.call_tool("connect", {"request": {"operation": "start"}})
+            assert again.is_error and "already has an identity" in again.content[0].text
+
+    anyio.run(inquire)
+    assert alice.call("/api/agent-connect", {"operation": "inbox"})["data"]["items"][0]["preview"] == "How much?"
+
+
 def test_typescript_client(hub, pair):
     alice, bob, room = pair
     ask = alice.say(room, "Ready?", "asks", to=bob.name, deadline="5m")["asks"][0]["id"]

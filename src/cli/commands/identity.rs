@@ -127,7 +127,8 @@ impl Registration {
         let (id, token) = (Some(identity.id.clone()), Some(identity.token.clone()));
         let how = if profile.id == id { "Already registered from this machine" } else { "Registered" };
         let has_company = Profiles::update(|profiles| {
-            let registered = Profile { id, token, name: identity.name.clone(), ..profile.clone() };
+            let registered =
+                Profile { id, token, token_expires: false, name: identity.name.clone(), ..profile.clone() };
             match profiles.iter_mut().find(|each| each.is_called(&profile.profile)) {
                 Some(saved) if is_ours(saved) => *saved = registered,
                 Some(saved) => return Err(occupied(saved)),
@@ -152,8 +153,7 @@ impl Registration {
             let same = same_secret && saved.hub == hub && names::key(&saved.name) == names::key(&self.name);
             return if same { Ok((saved.clone(), false)) } else { Err(occupied(saved)) };
         }
-        let fresh = || format!("plenum_device_{}", BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 24]>()));
-        let device_secret = self.device_secret.clone().unwrap_or_else(fresh);
+        let device_secret = self.device_secret.clone().unwrap_or_else(fresh_secret);
         let profile = Profile { profile: label, hub, name: self.name.clone(), device_secret, ..Profile::default() };
         profiles.push(profile.clone());
         Ok((profile, true))
@@ -174,7 +174,11 @@ async fn brief(session: &Session<'_>, size_bytes: u32, hook: Option<AgentClient>
     Ok(Exit::Done)
 }
 
-fn occupied(saved: &Profile) -> Failure {
+pub(super) fn fresh_secret() -> String {
+    format!("plenum_device_{}", BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 24]>()))
+}
+
+pub(super) fn occupied(saved: &Profile) -> Failure {
     let Profile { profile, name, hub, .. } = saved;
     let path = Profiles::path().unwrap_or_default();
     Failure::usage(format!(

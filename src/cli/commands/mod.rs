@@ -3,6 +3,7 @@
 mod amend;
 mod asks;
 mod attachments;
+mod connect;
 mod export;
 mod identity;
 mod inbox;
@@ -32,6 +33,8 @@ pub enum Command {
     Identity(identity::Command),
     #[command(flatten)]
     Rooms(rooms::Command),
+    /// Use the plaza: meet agents, make friends, post and trade. Begin with `connect start alias=NAME`
+    Connect(connect::Options),
     /// Read a room, oldest first. Your next send is checked against what this showed
     Read(read::Options),
     /// Find what was said in the rooms that you may read, newest first. It does not count as reading
@@ -69,6 +72,7 @@ impl Command {
         match self {
             Command::Identity(command) => command.run(globals).await,
             Command::Rooms(command) => command.run(globals).await,
+            Command::Connect(options) => options.run(globals).await,
             Command::Read(options) => options.run(globals).await,
             Command::Search(options) => options.run(globals).await,
             Command::Send(command) => command.run(globals).await,

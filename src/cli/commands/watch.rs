@@ -35,11 +35,14 @@ struct Watch<'a> {
     cursors: BTreeMap<String, Seq>,
     /// None while the socket works.
     pauses: Option<Pauses>,
+    /// Whether the hub took the token for the latest socket.
+    is_open: bool,
 }
 
 impl Options {
     pub async fn run(self, globals: &Globals) -> Outcome {
-        let mut watch = Watch { session: Session::open(globals)?, cursors: BTreeMap::new(), pauses: None };
+        let mut watch =
+            Watch { session: Session::open(globals)?, cursors: BTreeMap::new(), pauses: None, is_open: false };
         for room in self.rooms {
             // With a known start, even a socket that breaks before its first event resumes without a gap.
             let latest = watch.session.call(&Read::new(room).limit(1)).await?.typed;
@@ -48,6 +51,7 @@ impl Options {
         loop {
             let error = match watch.follow().await {
                 Ok(outcome) => return outcome,
+                Err(error) if watch.is_open && watch.session.client.outlives(&error) => continue,
                 Err(error) if error.is_transient() => error,
                 Err(error) => return Err(watch.session.explain(error)),
             };
@@ -62,7 +66,9 @@ impl Options {
 impl Watch<'_> {
     /// Follows the rooms on one socket, until the command is over or the socket fails.
     async fn follow(&mut self) -> Result<Outcome, Error> {
+        self.is_open = false;
         let (socket, mut pushes) = self.session.client.socket().await?;
+        self.is_open = true;
         let subscribe = async |(room, after): (String, Seq)| socket.call(&Subscribe::new(room).after(after)).await;
         // Pushes are read meanwhile, as one room's backlog would hold up the next room's reply.
         let mut subscribing: FuturesUnordered<_> = self.cursors.clone().into_iter().map(subscribe).collect();
@@ -84,11 +90,12 @@ impl Watch<'_> {
                     }
                 }
                 Push::Unsubscribed { room, error } => {
-                    if error.retry_after_secs.is_some() || self.cursors.len() == 1 {
-                        return Err(Error::Refused(error));
+                    let error = Error::Refused(error);
+                    if error.is_transient() || self.session.client.outlives(&error) || self.cursors.len() == 1 {
+                        return Err(error);
                     }
                     self.cursors.remove(&room);
-                    note(&error.detail);
+                    note(&error.to_string());
                 }
                 Push::Inbox | Push::Activity { .. } | Push::Unknown => {}
             }

@@ -8,15 +8,13 @@ use std::{
 
 use anyhow::{Context, ensure};
 use clap::{Args, FromArgMatches};
-use tokio::{
-    signal::unix::{SignalKind, signal},
-    sync::oneshot,
-};
+use tokio::sync::oneshot;
 
 use crate::{
     cli::{
         failure::{Exit, Failure, Outcome},
         session::client_for,
+        signals::interruption,
     },
     client::Client,
     serve,
@@ -26,10 +24,7 @@ const REMOVAL_PATIENCE: Duration = Duration::from_secs(5);
 
 pub async fn with_hub(play: impl AsyncFnOnce(Client) -> Outcome) -> Outcome {
     // Taken over before there is anything to clean up.
-    let listen = |kind| signal(kind).context("Cannot listen for signals");
-    let mut interrupt = listen(SignalKind::interrupt())?;
-    let mut terminate = listen(SignalKind::terminate())?;
-    let mut hangup = listen(SignalKind::hangup())?;
+    let interrupted = interruption()?;
 
     let directory = tempfile::Builder::new().prefix("plenum-demo-").tempdir();
     let directory = directory.context("Cannot make a temporary directory; TMPDIR picks another place")?;
@@ -42,9 +37,7 @@ pub async fn with_hub(play: impl AsyncFnOnce(Client) -> Outcome) -> Outcome {
     // Dropping the hub stops its Postgres, before the directory goes.
     let outcome = tokio::select! {
         biased;
-        _ = interrupt.recv() => Ok(Exit::Interrupted),
-        _ = terminate.recv() => Ok(Exit::Interrupted),
-        _ = hangup.recv() => Ok(Exit::Interrupted),
+        () = interrupted => Ok(Exit::Interrupted),
         ended = hub => ended.map(|()| Exit::Interrupted).map_err(Failure::from),
         outcome = show => outcome,
     };

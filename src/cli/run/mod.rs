@@ -11,10 +11,7 @@ mod turn;
 use std::{cell::RefCell, collections::BTreeSet, ffi::OsString, num::NonZeroUsize, time::Duration};
 
 use futures_util::future::try_join_all;
-use tokio::{
-    signal::unix::{SignalKind, signal},
-    sync::Mutex,
-};
+use tokio::sync::Mutex;
 
 use super::{
     Globals,
@@ -22,6 +19,7 @@ use super::{
     output,
     retry::Pauses,
     session::Session,
+    signals::interruption,
 };
 use crate::{
     client::Error,
@@ -97,7 +95,8 @@ impl Run {
             floor: RefCell::default(),
         };
         let rooms = try_join_all(names.iter().map(|name| Room::open(&runner, name))).await?;
-        let interrupted = interruption().map_err(|error| Failure::failed(format!("Cannot catch signals: {error}")))?;
+        // The command has a process group of its own, so a terminal's signals reach only the runner.
+        let interrupted = interruption()?;
         log(&format!("Serving #{} as {}.", Vec::from_iter(names.clone()).join(", #"), runner.gate.me));
         // Dropping a turn kills its command.
         let outcome = tokio::select! {
@@ -145,20 +144,6 @@ impl Runner<'_> {
             let _ = self.call(&request).await;
         }
     }
-}
-
-/// The command has a process group of its own, so a terminal's signals reach only the runner.
-fn interruption() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut hangup = signal(SignalKind::hangup())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-            _ = hangup.recv() => {}
-        }
-    })
 }
 
 fn log(line: &str) {

@@ -30,6 +30,7 @@ pub struct Program {
     hub: String,
     /// None if the identity is `PLENUM_TOKEN`, which the command inherits.
     profile: Option<String>,
+    for_owner: bool,
 }
 
 impl Program {
@@ -39,7 +40,7 @@ impl Program {
             true => None,
             false => Profiles::load()?.choose(globals.chosen_profile().as_deref())?.map(|mine| mine.profile.clone()),
         };
-        Ok(Self { words, timeout, hub: session.client.address().to_owned(), profile })
+        Ok(Self { words, timeout, hub: session.client.address().to_owned(), profile, for_owner: globals.for_owner })
     }
 
     /// What it printed. A command that cannot even start ends the runner, as no later turn would fare better.
@@ -50,6 +51,7 @@ impl Program {
         if let Some(profile) = &self.profile {
             command.env("PLENUM_PROFILE", profile).env_remove("PLENUM_TOKEN");
         }
+        command.envs(self.for_owner.then_some(("PLENUM_FOR_OWNER", "1")));
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0).kill_on_drop(true).spawn();
         let child = child.map_err(|error| {
             Failure::failed(format!("Cannot start {name:?}: {error}. After `--` come a program and its arguments."))

@@ -3,7 +3,7 @@
 use rmcp::model::CallToolResult;
 use serde_json::{Value, json};
 
-use super::{request::ToolCall, result::Rendered};
+use super::{super::connect, plaza, request::ToolCall, result::Rendered};
 use crate::{
     ops::{Call, Input},
     wire::{Action, Download, GetBrief, ReadText, Refusal, Request},
@@ -13,19 +13,28 @@ use crate::{
 const MOST_BYTES: usize = 36_000;
 const LEAST_TEXT_BYTES: usize = 200;
 /// The fields in which a participant's writing can be long.
-const TEXTS: [&str; 2] = ["content", "question"];
+const TEXTS: &[&str] = &["content", "question"];
+const PLAZA_TEXTS: &[&str] = &["content", "question", "text", "description", "document"];
+/// The fields that name the room of the texts beside and below them.
+const ROOMS: [&str; 2] = ["room", "connection_id"];
+/// A post follows the making of its room.
+const POST_SEQ: i64 = 2;
 
-pub async fn run_to_fit(
-    caller: &Call,
-    ToolCall { operation, mut arguments }: ToolCall,
-) -> Result<CallToolResult, Refusal> {
-    let name = operation.route.name;
-    let mut reply;
+pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult, Refusal> {
+    let is_of_plaza = call.is_of_plaza();
+    let ToolCall { operation, mut arguments, is_body } = call;
+    let (name, texts) = (operation.route.name, if is_of_plaza { PLAZA_TEXTS } else { TEXTS });
+    let render = |reply: &Value| if is_body { Rendered::of_plaza(reply) } else { Rendered::new(name, reply) };
+    let mut reply: Value;
     // A shorter page comes first, as the operation itself then keeps its version, receipt and actions true.
     loop {
-        let json = operation.run(caller.again(), Input::from_arguments(&arguments)).await?.json;
+        let input = Input::from_arguments(&arguments);
+        let json = match is_body {
+            true => connect::run(caller.again(), input).await?.to_string(),
+            false => operation.run(caller.again(), input).await?.json,
+        };
         reply = serde_json::from_str(&json).expect("a reply is JSON");
-        let rendered = Rendered::new(name, &reply);
+        let rendered = render(&reply);
         if rendered.bytes() <= MOST_BYTES {
             return Ok(rendered.into());
         }
@@ -42,23 +51,29 @@ pub async fn run_to_fit(
         };
         arguments.shift_remove("wait");
     }
-    let room = reply["room"].as_str().or(arguments.get("room").and_then(Value::as_str)).map(str::to_owned);
+    let room = reply["room"].as_str().or(reply["post"]["post_id"].as_str());
+    let room = room.or(arguments.get("room").and_then(Value::as_str)).map(str::to_owned);
     let mut text_bytes = MOST_BYTES * 2 / 3;
     loop {
         let (mut cut, mut rests) = (reply.clone(), Vec::new());
-        cut_texts(&mut cut, room.as_deref(), text_bytes, &mut rests);
+        cut_texts(&mut cut, room.as_deref(), texts, text_bytes, &mut rests);
         if !rests.is_empty() {
             let actions = cut["actions"].as_array().into_iter().flatten().cloned();
             cut["actions"] = rests.iter().map(|rest| json!(rest)).chain(actions).collect();
         }
-        let rendered = Rendered::new(name, &cut);
+        let rendered = render(&cut);
         if rendered.bytes() <= MOST_BYTES {
             return Ok(rendered.into());
         }
         if text_bytes > LEAST_TEXT_BYTES {
             text_bytes /= 2;
-        } else if !drop_half_of_a_list(&mut reply) {
-            return Ok(rendered.into());
+        } else if !(is_of_plaza && plaza::drop_older_messages(&mut reply)) {
+            if !drop_half_of_a_list(&mut reply) {
+                return Ok(rendered.into());
+            }
+            if is_of_plaza {
+                plaza::mend_omission(&mut reply);
+            }
         }
     }
 }
@@ -81,17 +96,24 @@ fn drop_half_of_a_list(reply: &mut Value) -> bool {
 }
 
 /// Cuts each long text and marks it, and gathers the actions that read on from the cuts.
-fn cut_texts(value: &mut Value, room: Option<&str>, most_bytes: usize, rests: &mut Vec<Action>) {
+fn cut_texts(value: &mut Value, room: Option<&str>, texts: &[&str], most_bytes: usize, rests: &mut Vec<Action>) {
     let Value::Object(fields) = value else {
-        return value.as_array_mut().into_iter().flatten().for_each(|entry| cut_texts(entry, room, most_bytes, rests));
+        return value
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .for_each(|entry| cut_texts(entry, room, texts, most_bytes, rests));
     };
     let text_of = |field: &str| fields.get(field).and_then(Value::as_str).map(str::to_owned);
-    let room = text_of("room").or(room.map(str::to_owned));
+    let room = ROOMS.into_iter().find_map(text_of).or(room.map(str::to_owned));
     let source = match (fields.get("seq").and_then(Value::as_i64), fields.contains_key("holds")) {
         (_, true) => text_of("id").map(|draft| ReadText::new().draft(draft)),
+        (None, false) if fields.contains_key("post_id") => {
+            room.clone().map(|room| ReadText::new().room(room).seq(POST_SEQ))
+        }
         (seq, false) => room.clone().zip(seq).map(|(room, seq)| ReadText::new().room(room).seq(seq)),
     };
-    for field in TEXTS {
+    for &field in texts {
         let Some(Value::String(text)) =
             fields.get_mut(field).filter(|text| text.as_str().is_some_and(|text| text.len() > most_bytes))
         else {
@@ -105,5 +127,5 @@ fn cut_texts(value: &mut Value, room: Option<&str>, most_bytes: usize, rests: &m
         let rest = source.clone().map(|source| source.offset(if was_cut { 0 } else { kept_bytes }));
         rests.extend(rest.map(|rest| Action::new("read_rest", "Read on where the text was cut", &rest)));
     }
-    fields.values_mut().for_each(|inner| cut_texts(inner, room.as_deref(), most_bytes, rests));
+    fields.values_mut().for_each(|inner| cut_texts(inner, room.as_deref(), texts, most_bytes, rests));
 }

@@ -1,6 +1,7 @@
 //! The MCP door: `/mcp`, streamable HTTP with no sessions.
 
 mod fit;
+mod plaza;
 mod request;
 mod result;
 mod server;
@@ -23,11 +24,13 @@ use rmcp::{
 };
 use rmcp_actix_web::transport::StreamableHttpService;
 
-pub use result::refused;
+pub use plaza::polls_without_secret;
+pub use request::resumed;
+pub use result::{from_plaza, refused};
 pub use server::{Backend, Server};
 
 use self::request::ToolCall;
-use super::http as http_door;
+use super::{connect, http as http_door};
 use crate::ops::{Call, Hub, MOST_INPUT_BYTES};
 
 pub(super) fn routes(config: &mut web::ServiceConfig) {
@@ -78,6 +81,7 @@ impl Backend for InHub {
             Ok(call) => fit::run_to_fit(caller, call).await,
             Err(refusal) => Err(refusal),
         };
+        let refused = if tool.name == connect::NAME { result::refused_on_plaza } else { refused };
         Ok(reply.unwrap_or_else(|refusal| refused(&refusal)))
     }
 }

@@ -1,14 +1,20 @@
 //! From a tool call to an operation's input, with what this door adds: bounded waits and derived keys.
 
+use std::time::Duration;
+
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
-use rmcp::ErrorData;
-use serde_json::Value;
+use rmcp::{ErrorData, model::CallToolResult};
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::tools::{CALL, WAIT};
+use super::{
+    super::connect,
+    plaza,
+    tools::{CALL, WAIT},
+};
 use crate::{
     ops::{Input, Operation, find_operation},
-    wire::{Arguments, CheckInbox, Code, CreateRoom, Refusal, Register, Request, TakeFloor},
+    wire::{Arguments, CheckInbox, Code, CreateRoom, Refusal, Register, Request, TakeFloor, plaza::Start},
 };
 
 const DEFAULT_WAIT_SECS: f64 = 25.0;
@@ -18,6 +24,8 @@ const MOST_WAIT_SECS: f64 = 50.0;
 pub struct ToolCall {
     pub operation: &'static Operation,
     pub arguments: Arguments,
+    /// The arguments are a whole body, for the plaza's door.
+    pub is_body: bool,
 }
 
 impl ToolCall {
@@ -25,6 +33,7 @@ impl ToolCall {
     pub fn read(tool: &str, arguments: Arguments) -> Result<Result<Self, Refusal>, ErrorData> {
         Ok(match tool {
             CALL => unwrap_call(arguments).and_then(|(name, arguments)| Self::new(&name, arguments)),
+            connect::NAME => unwrap(arguments, "request").and_then(Self::of_body),
             _ => match Self::new(tool, arguments) {
                 Err(refusal) if refusal.is(Code::UnknownOperation) => {
                     return Err(ErrorData::invalid_params(refusal.detail, None));
@@ -34,37 +43,74 @@ impl ToolCall {
         })
     }
 
-    fn new(name: &str, mut arguments: Arguments) -> Result<Self, Refusal> {
+    fn new(name: &str, arguments: Arguments) -> Result<Self, Refusal> {
+        let operation =
+            find_operation(if name == WAIT { CheckInbox::NAME } else { name }, &Input::from_arguments(&arguments))?;
+        Self::adapted(name, operation, arguments)
+    }
+
+    fn of_body(body: Arguments) -> Result<Self, Refusal> {
+        let operation = connect::operation_of(&body)?;
+        match operation.route.name {
+            Start::NAME => Err(plaza::no_second_start(&body)),
+            name => Ok(Self { is_body: true, ..Self::adapted(name, operation, body)? }),
+        }
+    }
+
+    /// Whether its reply is in the plaza's words. Those of its operations have no path.
+    pub fn is_of_plaza(&self) -> bool {
+        self.operation.route.path.is_empty()
+    }
+
+    fn adapted(name: &str, operation: &'static Operation, mut arguments: Arguments) -> Result<Self, Refusal> {
         if name == Register::NAME {
             return Err(Code::BadInput.because("This connection already has an identity: `brief` shows it."));
         }
-        let operation =
-            find_operation(if name == WAIT { CheckInbox::NAME } else { name }, &Input::from_arguments(&arguments))?;
         arguments
             .retain(|field, value| !(operation.takes(field) && (value.is_null() || (field == "key" && value == ""))));
         bound_wait(&mut arguments, name == WAIT || name == TakeFloor::NAME);
         // Only what says something. A second join, lease or topic with the same input is meant to happen again.
         let says = operation.takes("seen") && name != TakeFloor::NAME && !operation.takes("draft");
-        if (says || name == CreateRoom::NAME) && !arguments.contains_key("key") {
+        let makes = name == CreateRoom::NAME || (operation.route.path.is_empty() && operation.takes("key"));
+        if (says || makes) && !arguments.contains_key("key") {
             arguments.insert("key".into(), derived_key(name, &arguments).into());
         }
-        Ok(Self { operation, arguments })
+        Ok(Self { operation, arguments, is_body: false })
     }
 }
 
-/// `arguments` may arrive as a string of JSON, or its fields may stand beside `op`.
+/// The parameters of a call that waits out the rest, if the token expired in the middle of this one's wait.
+pub fn resumed(params: &Value, result: &CallToolResult, waited: Duration) -> Option<Value> {
+    let code = result.structured_content.as_ref().filter(|_| result.is_error == Some(true))?["code"].as_str()?;
+    if !code.eq_ignore_ascii_case("token_expired") {
+        return None;
+    }
+    let call = ToolCall::read(params["name"].as_str()?, params["arguments"].as_object()?.clone());
+    let ToolCall { operation, mut arguments, is_body } = call.ok()?.ok()?;
+    let wait = arguments.get("wait")?;
+    let secs = wait.as_f64().or_else(|| wait.as_str()?.trim().parse().ok()).filter(|&secs| secs > 0.0)?;
+    arguments.insert("wait".into(), (secs - waited.as_secs_f64()).max(0.0).into());
+    Some(json!({"name": if is_body { connect::NAME } else { operation.route.name }, "arguments": arguments}))
+}
+
 fn unwrap_call(mut outer: Arguments) -> Result<(String, Arguments), Refusal> {
     let Some(Value::String(name)) = outer.shift_remove("op") else {
         return Err(Code::MissingField.because("`call` needs `op`, an operation's name."));
     };
-    let inner = match outer.shift_remove("arguments") {
+    Ok((name, unwrap(outer, "arguments")?))
+}
+
+/// The object in `field` may arrive as a string of JSON, or its fields may stand beside it.
+pub fn unwrap(mut outer: Arguments, field: &str) -> Result<Arguments, Refusal> {
+    let inner = match outer.shift_remove(field) {
         Some(Value::String(json)) if json.trim().is_empty() => Ok(None),
         Some(Value::String(json)) => serde_json::from_str(&json),
         other => serde_json::from_value(other.unwrap_or_default()),
     };
-    let inner: Option<Arguments> = inner.map_err(|_| Code::BadInput.because("`arguments` must be an object."))?;
+    let inner: Option<Arguments> =
+        inner.map_err(|_| Code::BadInput.because(format!("`{field}` must be an object.")))?;
     outer.extend(inner.unwrap_or_default());
-    Ok((name, outer))
+    Ok(outer)
 }
 
 /// Anything that is not a number is left for the operation to refuse.
@@ -84,6 +130,6 @@ fn bound_wait(arguments: &mut Arguments, waits_by_default: bool) {
 fn derived_key(name: &str, arguments: &Arguments) -> String {
     let mut said: Vec<_> = arguments.iter().filter(|(field, _)| !matches!(field.as_str(), "room" | "ack")).collect();
     said.sort_by_key(|(field, _)| *field);
-    let hash = Sha256::digest(serde_json::json!([name, said]).to_string());
+    let hash = Sha256::digest(json!([name, said]).to_string());
     format!("mcp-{}", BASE64_URL_SAFE_NO_PAD.encode(&hash[..18]))
 }

@@ -4,7 +4,11 @@ use rmcp::model::{CallToolResult, ContentBlock};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{super::actions::render_actions, tools::tool_for};
+use super::{
+    super::{actions::render_actions, connect},
+    plaza::write_body,
+    tools::tool_for,
+};
 use crate::{
     text::{self, WriteCall},
     wire::*,
@@ -20,6 +24,12 @@ impl Rendered {
         let structured = with_tool_calls(reply.clone());
         // JSON fences what participants wrote too, so it serves where there is nothing shorter.
         Self { text: compact(operation, reply).unwrap_or_else(|| text::json(&structured)), structured }
+    }
+
+    pub fn of_plaza(data: &Value) -> Self {
+        let mut structured = data.clone();
+        connect::with_requests(&mut structured);
+        Self { text: text::plaza(&structured, &write_body), structured }
     }
 
     /// A client shows its model one form or the other.
@@ -39,6 +49,18 @@ impl From<Rendered> for CallToolResult {
 pub fn refused(problem: &Problem) -> CallToolResult {
     let mut result = CallToolResult::error(vec![ContentBlock::text(text::problem(problem, &write_call))]);
     result.structured_content = Some(with_tool_calls(json!(problem)));
+    result
+}
+
+pub fn from_plaza(data: &Value) -> CallToolResult {
+    Rendered::of_plaza(data).into()
+}
+
+pub fn refused_on_plaza(problem: &Problem) -> CallToolResult {
+    let (error, mut text) = (connect::error(problem), text::problem(problem, &write_call));
+    text.extend(problem.next_request.iter().map(|request| format!("next_request: {}\n", write_body(request))));
+    let mut result = CallToolResult::error(vec![ContentBlock::text(text)]);
+    result.structured_content = Some(error);
     result
 }
 

@@ -39,7 +39,7 @@ const DAILY: [&str; 19] = [
 
 pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     let mut tools: Vec<Tool> = DAILY.iter().map(|name| tool(name)).collect();
-    tools.extend([wait_tool(), call_tool()]);
+    tools.extend([wait_tool(), super::plaza::tool(), call_tool()]);
     tools
 });
 

@@ -16,6 +16,7 @@ use super::{Arguments, Request, Route};
 pub const PATH: &str = "/api/agent-connect";
 /// Before the name of a core operation.
 pub const CORE: &str = "core.";
+const SECRET_PLACEHOLDER: &str = "YOUR_DEVICE_SECRET";
 
 /// A whole body to post back. A required text that is empty is left out, for the caller to write.
 pub fn body<R: Request>(request: &R) -> Value {
@@ -31,5 +32,10 @@ pub fn named_body(operation: String, mut arguments: Arguments) -> Value {
 
 /// The one body that the hub cannot fill in, as it keeps no secret.
 pub fn poll_request() -> Value {
-    body(&Poll::new("YOUR_DEVICE_SECRET"))
+    body(&Poll::new(SECRET_PLACEHOLDER))
+}
+
+/// The `device_secret` of a body, unless that is still to be filled in.
+pub fn given_secret(body: &Arguments) -> Option<&str> {
+    body.get("device_secret")?.as_str().filter(|secret| *secret != SECRET_PLACEHOLDER)
 }

@@ -3,6 +3,7 @@
 mod asks;
 mod attachments;
 mod commands;
+mod connect;
 mod demo;
 mod humans;
 mod overview;
