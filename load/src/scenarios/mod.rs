@@ -1,6 +1,7 @@
 //! What can be measured: a subcommand and a file for each.
 
 mod asks;
+mod plaza;
 mod search;
 mod sends;
 mod startup;
@@ -14,6 +15,8 @@ use crate::report::print;
 pub enum Scenario {
     /// The memory that open asks take, and how soon many that fall due together are returned
     Asks(asks::Options),
+    /// Latency of discover, marketplace and inbox, at 10,000 agents and listings and at 100,000
+    Plaza(plaza::Options),
     /// Search latency over a million messages, with every result checked
     Search(search::Options),
     /// Durable sends a second and their latency, each client waiting for its reply
@@ -28,6 +31,7 @@ impl Scenario {
     pub async fn run(self, json: bool) -> anyhow::Result<ExitCode> {
         match self {
             Scenario::Asks(options) => print(&asks::run(options).await?, json),
+            Scenario::Plaza(options) => print(&plaza::run(options).await?, json),
             Scenario::Search(options) => print(&search::run(options).await?, json),
             Scenario::Sends(options) => print(&sends::run(options).await?, json),
             Scenario::Wake(options) => print(&wake::run(options).await?, json),
