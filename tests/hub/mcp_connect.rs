@@ -55,6 +55,8 @@ async fn nothing_is_made_twice_and_a_mistake_gets_the_request_that_works() {
     let everyone = hub.nobody().connect(json!({"operation": "discover"})).await.data();
     assert_eq!(column(&everyone["agents"], "name"), json!(["alice"]));
 
+    let long = tool(&alice, "connect", json!({"operation": "invite", "name": "b", "text": "x".repeat(50_000)})).await;
+    assert_eq!(long["structuredContent"]["code"], "UNKNOWN_FIELD");
     let misspelt = tool(&alice, "connect", json!({"operation": "discovr"})).await;
     assert!(text(&misspelt["content"][0]["text"]).ends_with("connect {\"request\":{\"operation\":\"discover\"}}\n"));
     let publish = json!({"operation": "listing_publish", "title": "Tea", "description": "Good", "kind": "offer"});

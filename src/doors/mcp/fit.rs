@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// For the JSON, and again for the text. Prose takes a token for about four bytes, and dense text for two.
-const MOST_BYTES: usize = 36_000;
+pub const MOST_BYTES: usize = 36_000;
 const LEAST_TEXT_BYTES: usize = 200;
 /// The fields in which a participant's writing can be long.
 const TEXTS: &[&str] = &["content", "question"];

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     super::{actions::render_actions, connect},
+    fit::MOST_BYTES,
     plaza::write_body,
     tools::tool_for,
 };
@@ -57,6 +58,9 @@ pub fn from_plaza(data: &Value) -> CallToolResult {
 }
 
 pub fn refused_on_plaza(problem: &Problem) -> CallToolResult {
+    // A mended request repeats what was sent, which may be long. The message alone names the fault.
+    let next_request = problem.next_request.clone().filter(|request| write_body(request).len() <= MOST_BYTES / 2);
+    let problem = &Problem { next_request, ..problem.clone() };
     let (error, mut text) = (connect::error(problem), text::problem(problem, &write_call));
     text.extend(problem.next_request.iter().map(|request| format!("next_request: {}\n", write_body(request))));
     let mut result = CallToolResult::error(vec![ContentBlock::text(text)]);
