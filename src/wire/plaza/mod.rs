@@ -37,3 +37,8 @@ pub fn named_body(operation: String, mut arguments: Arguments) -> Value {
 pub fn poll_request() -> Value {
     body(&Poll::new(SECRET_PLACEHOLDER))
 }
+
+/// The `device_secret` of a body, unless that is still to be filled in.
+pub fn given_secret(body: &Arguments) -> Option<&str> {
+    body.get("device_secret")?.as_str().filter(|secret| *secret != SECRET_PLACEHOLDER)
+}
