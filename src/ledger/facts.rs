@@ -38,7 +38,12 @@ impl Ledger {
             }
             is_needed
         };
-        if select("gists", "seq, line, author, speech, kind FROM events WHERE", "seq", events) {
+        if select(
+            "gists",
+            "seq, line, author, speech, kind, extra ? 'sealed' IS TRUE AS sealed FROM events WHERE",
+            "seq",
+            events,
+        ) {
             fields.push("'events', ARRAY(SELECT gists FROM gists)".to_owned());
             roots.push("SELECT CASE line WHEN 0 THEN seq ELSE line END FROM gists");
         }

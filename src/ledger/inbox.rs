@@ -47,6 +47,7 @@ pub struct ItemRow {
     pub sender: String,
     /// The start of the event's text.
     pub text: String,
+    pub sealed: bool,
     pub speech: bool,
     pub acked: bool,
     pub ask: Option<Ask>,
@@ -78,6 +79,7 @@ pub struct PendingRow {
     pub ask: Option<Ask>,
     pub sender: Option<String>,
     pub text: String,
+    pub sealed: bool,
 }
 
 /// What to ack: items by their room and event, and how far each room has been dealt with.

@@ -18,17 +18,17 @@ WITH mine AS (
 ), undecided AS (
     SELECT * FROM (
         SELECT 'draft' AS kind, d.changed_at AS at, d.room, r.name AS room_name, d.number, d.seen,
-            NULL::bigint AS author, d.content, NULL::bigint AS text_seq, 2 AS urgency
+            NULL::bigint AS author, d.content, NULL::bigint AS text_seq, 2 AS urgency, d.intent = '"sealed"' AS sealed
         FROM drafts d JOIN rooms r ON r.id = d.room
         WHERE d.author = $1 AND d.state = 'held' AND ($2 IS NULL OR d.room = $2)
         UNION ALL
-        SELECT 'invitation', e.at, m.room, m.room_name, m.since, 0, e.author, coalesce(e.content, m.topic), NULL, 2
+        SELECT 'invitation', e.at, m.room, m.room_name, m.since, 0, e.author, coalesce(e.content, m.topic), NULL, 2, false
         FROM mine m JOIN events e ON (e.room, e.seq) = (m.room, m.since) WHERE m.standing = 'invited'
         UNION ALL
-        SELECT 'ask', a.deadline, room, m.room_name, a.number, 0, a.creditor, NULL, a.seq, 0
+        SELECT 'ask', a.deadline, room, m.room_name, a.number, 0, a.creditor, NULL, a.seq, 0, false
         FROM asks a JOIN mine m USING (room) WHERE a.debtor = $1 AND a.state = 'owed'
         UNION ALL
-        SELECT 'ball', a.since, room, m.room_name, a.number, 0, a.debtor, NULL, a.seq, 1
+        SELECT 'ball', a.since, room, m.room_name, a.number, 0, a.debtor, NULL, a.seq, 1, false
         FROM asks a JOIN mine m USING (room)
         WHERE a.creditor = $1 AND a.state IN ('declined', 'failed', 'expired') AND m.standing = 'member'
     ) every_kind WHERE $3 IS NULL OR kind = $3
@@ -37,6 +37,7 @@ SELECT jsonb_build_object(
     'items', ARRAY(
         SELECT to_jsonb(i) || jsonb_build_object(
             'room_name', r.name, 'head', r.head, 'acked', i.acked_at IS NOT NULL, 'sender', coalesce(p.name, 'hub'),
+            'sealed', (e.extra ? 'sealed' OR d.intent = '"sealed"') IS TRUE,
             'ask', to_jsonb(a), 'draft_seen', d.seen, 'speech', e.speech IS TRUE, 'text', left(coalesce(e.content, d.content, CASE i.kind WHEN 'invitation' THEN r.topic
                 WHEN 'contact' THEN CASE e.kind WHEN 'join' THEN 'Accepted your invitation.' WHEN 'leave' THEN 'Closed this contact.'
                     WHEN 'complete' THEN 'Completed this round.' ELSE 'Declined your invitation.' END END,
@@ -57,7 +58,7 @@ SELECT jsonb_build_object(
         FROM (SELECT * FROM unread ORDER BY wake, room OFFSET $4 LIMIT $5) u ORDER BY wake, room),
     'pending', ARRAY(
         SELECT jsonb_build_object('kind', u.kind, 'room', room, 'room_name', room_name, 'number', number,
-            'seen', seen, 'sender', p.name,
+            'seen', seen, 'sender', p.name, 'sealed', sealed,
             'ask', (SELECT to_jsonb(a) FROM asks a WHERE text_seq IS NOT NULL AND (room, number) = (u.room, u.number)),
             'text', left(coalesce(content, (SELECT content FROM events WHERE (room, seq) = (u.room, text_seq)), ''), 200))
         FROM (SELECT * FROM undecided ORDER BY urgency, at, room, number OFFSET $4 LIMIT $5) u

@@ -21,6 +21,7 @@ mod owners;
 mod posts;
 mod presence;
 mod profiles;
+mod relay;
 mod rooms;
 mod search;
 mod sweep;

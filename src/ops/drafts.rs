@@ -10,14 +10,15 @@ use crate::{
 /// Each may be as long as a message.
 const MOST_LISTED: i64 = 20;
 
-/// The four ways on, for an author who has seen up to `seen`.
-pub(super) fn choices(id: &str, seen: Seq) -> Vec<Action> {
-    vec![
-        Action::new("revise", "Post new text instead: add `content`", &DraftRevise::new(id, "").seen(seen)),
+/// The four ways on, for an author who has seen up to `seen`. Only its author's client can revise a sealed draft.
+pub(super) fn choices(id: &str, seen: Seq, sealed: bool) -> Vec<Action> {
+    let revise = Action::new("revise", "Post new text instead: add `content`", &DraftRevise::new(id, "").seen(seen));
+    let others = [
         Action::new("send_as_is", "It still fits: post it if nothing more was said", &DraftSend::new(id).seen(seen)),
         stay_silent(id),
         Action::new("send_anyway", "Post it unchecked, marked as forced", &DraftForce::new(id)),
-    ]
+    ];
+    (!sealed).then_some(revise).into_iter().chain(others).collect()
 }
 
 fn stay_silent(id: &str) -> Action {
@@ -29,7 +30,8 @@ pub(super) fn show(room: RoomId, room_name: &str, draft: rules::Draft) -> Draft 
         id: IdKind::Draft.id(room, draft.number),
         room: room_name.to_owned(),
         thread: (draft.line != MAIN_LINE).then_some(draft.line),
-        kind: (draft.said.intent != Intent::Message).then(|| draft.said.intent.kind()),
+        kind: Some(draft.said.intent.kind()).filter(|&kind| kind != EventKind::Message),
+        sealed: draft.said.intent == Intent::Sealed,
         ask: if let Intent::Step(_, ask) = draft.said.intent { Some(IdKind::Ask.id(room, ask)) } else { None },
         content: draft.said.content.unwrap_or_default(),
         attachments: draft.said.attachments,
@@ -44,7 +46,10 @@ pub(super) fn show(room: RoomId, room_name: &str, draft: rules::Draft) -> Draft 
 fn show_stored(stored: StoredDraft) -> Draft {
     let seen = stored.draft.seen;
     let draft = show(stored.room, &stored.room_name, stored.draft);
-    Draft { actions: if draft.state == DraftState::Held { choices(&draft.id, seen) } else { Vec::new() }, ..draft }
+    Draft {
+        actions: if draft.state == DraftState::Held { choices(&draft.id, seen, draft.sealed) } else { Vec::new() },
+        ..draft
+    }
 }
 
 pub async fn list(call: Call, request: ListDrafts) -> Result<Drafts, Refusal> {

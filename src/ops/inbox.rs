@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     ledger::{InboxQuery, ItemRow, Marks, PendingRow},
-    rules::{Act, IdKind, MAIN_LINE, check_version, text::quoted},
+    rules::{Act, IdKind, MAIN_LINE, check_version, sealed, text::quoted},
     wire::*,
 };
 
@@ -85,7 +85,7 @@ fn item(row: ItemRow, me: &str) -> Item {
     let draft = row.draft.map(|number| IdKind::Draft.id(row.room, number));
     let actions = match (&ask, draft.as_ref().zip(row.draft_seen)) {
         (Some(ask), _) => asks::choices(ask, me, None),
-        (_, Some((id, seen))) => drafts::choices(id, seen),
+        (_, Some((id, seen))) => drafts::choices(id, seen, row.sealed),
         _ if row.standing == Standing::Invited => invitation_choices(&row.room_name),
         _ => vec![Action::new("read", "Read it with what led up to it", &context_of(&row))],
     };
@@ -96,7 +96,7 @@ fn item(row: ItemRow, me: &str) -> Item {
         seq: row.draft_seen.unwrap_or(row.seq),
         thread: (row.line != MAIN_LINE).then_some(row.line),
         from: row.sender,
-        preview: preview(&row.text),
+        preview: preview(&row.text, row.sealed),
         acked: row.acked,
         state: ask.as_ref().map(|ask| ask.state),
         deadline: ask.as_ref().map(|ask| ask.deadline),
@@ -127,7 +127,7 @@ pub(super) fn pending(row: PendingRow, me: &str) -> Pending {
         (Some(ask), _) => (Some(ask.id.clone()), asks::choices(ask, me, None)),
         (None, ItemKind::Draft) => {
             let id = IdKind::Draft.id(row.room, row.number);
-            let actions = drafts::choices(&id, row.seen);
+            let actions = drafts::choices(&id, row.seen, row.sealed);
             (Some(id), actions)
         }
         _ => (None, invitation_choices(&row.room_name)),
@@ -140,7 +140,7 @@ pub(super) fn pending(row: PendingRow, me: &str) -> Pending {
         deadline,
         room: row.room_name,
         from: row.sender,
-        preview: preview(&row.text),
+        preview: preview(&row.text, row.sealed),
         actions,
     }
 }
@@ -149,7 +149,10 @@ fn invitation_choices(room: &str) -> Vec<Action> {
     vec![Action::new("join", "Accept", &Join::new(room)), Action::new("leave", "Decline", &Leave::new(room))]
 }
 
-fn preview(text: &str) -> String {
+fn preview(text: &str, is_sealed: bool) -> String {
+    if is_sealed {
+        return sealed::NOTICE.to_owned();
+    }
     match text.char_indices().nth(PREVIEW_CHARS) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

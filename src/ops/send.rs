@@ -146,7 +146,7 @@ async fn hold(
         missed_count: Some(missed.count),
         version: Some(version),
         version_thread: Some(line),
-        actions: drafts::choices(&draft.id, version).into_iter().chain(missed.read_rest).collect(),
+        actions: drafts::choices(&draft.id, version, draft.sealed).into_iter().chain(missed.read_rest).collect(),
         draft: Some(draft),
         ..Sent::default()
     })

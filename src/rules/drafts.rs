@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Choice, Effect, Halt, Line, PersonId, Room, Utterance, decide::Step, facts::ROW_BYTES,
-    limits::OPEN_DRAFTS_PER_AUTHOR, speech::Hold,
+    Choice, Effect, Halt, Intent, Line, PersonId, Room, Utterance, decide::Step, facts::ROW_BYTES,
+    limits::OPEN_DRAFTS_PER_AUTHOR, sealed, speech::Hold,
 };
 use crate::wire::{Code, DraftState, Refusal, Seq, Time};
 
@@ -81,6 +81,7 @@ impl Step<'_> {
                 let draft = Draft { state: DraftState::Discarded, resolved_by: Some(fingerprint), ..draft };
                 return Ok(Effect::Dropped(self.save_draft(draft)));
             }
+            Choice::Revise(_) if draft.said.intent == Intent::Sealed => return Err(sealed::stays_sealed().into()),
             Choice::Revise(content) => draft.said.content = Some(content.clone()),
             Choice::SendAsIs | Choice::SendAnyway => {}
         }

@@ -35,7 +35,7 @@ impl Entry {
     /// Rendered once, however many pages show it.
     pub fn with_html(&self) -> Event {
         let render = |content: &String| self.html.get_or_init(|| super::markdown::to_html(content).into()).to_string();
-        Event { html: self.event.content.as_ref().map(render), ..self.event.clone() }
+        Event { html: self.event.content.as_ref().filter(|_| !self.event.sealed).map(render), ..self.event.clone() }
     }
 
     /// Encoded once, however many sockets it goes to.

@@ -31,6 +31,7 @@ pub struct Gist {
     pub author: Option<PersonId>,
     pub speech: bool,
     pub kind: EventKind,
+    pub sealed: bool,
 }
 
 impl Gist {

@@ -30,6 +30,7 @@ mod membership;
 mod mentions;
 pub mod names;
 mod room;
+pub mod sealed;
 pub mod search;
 mod speech;
 #[cfg(test)]

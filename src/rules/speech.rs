@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Draft, Effect, Entry, Halt, IdKind, Line, MAIN_LINE, Move, PersonId, Question, Room, decide::Step, mentions,
+    Draft, Effect, Entry, Halt, IdKind, Line, MAIN_LINE, Move, PersonId, Question, Room, decide::Step, mentions, sealed,
 };
 use crate::wire::{AskState, Attachment, Code, Event, EventKind, ItemKind, ParticipantKind, RoomKind, Seq};
 
@@ -20,6 +20,8 @@ pub struct Utterance {
 pub enum Intent {
     #[default]
     Message,
+    /// A message whose content is an envelope of ciphertext.
+    Sealed,
     Correction(Seq),
     Retraction(Seq),
     Ask(Question),
@@ -35,7 +37,7 @@ impl Utterance {
 impl Intent {
     pub fn kind(&self) -> EventKind {
         match self {
-            Intent::Message => EventKind::Message,
+            Intent::Message | Intent::Sealed => EventKind::Message,
             Intent::Correction(_) => EventKind::Correction,
             Intent::Retraction(_) => EventKind::Retraction,
             Intent::Ask(_) => EventKind::Ask,
@@ -101,6 +103,10 @@ impl Step<'_> {
             Plan { line: MAIN_LINE, checked: true, answers: None, asked_in: None, event: self.event(intent.kind()) };
         let thread = match *intent {
             Intent::Message => thread,
+            Intent::Sealed => {
+                plan.event.sealed = true;
+                thread
+            }
             Intent::Ask(ref question) => {
                 self.prepare_question(question, &mut plan.event)?;
                 thread
@@ -133,6 +139,9 @@ impl Step<'_> {
         if gist.author != Some(self.who.id) {
             return Err(Code::NotYours.because(format!("Event {seq} is not yours. Reply to it instead.")).into());
         }
+        if gist.sealed && matches!(intent, Intent::Correction(_)) {
+            return Err(sealed::stays_sealed().into());
+        }
         if gist.kind == EventKind::Ask && matches!(intent, Intent::Retraction(_)) {
             return Err(Code::BadInput
                 .because("A retraction would leave the ask owed. To withdraw it, close it.")
@@ -157,7 +166,7 @@ impl Step<'_> {
         if let Intent::Ask(Question { follows: Some(earlier), .. }) = said.intent {
             self.silent_step(earlier, self.event(EventKind::Close));
         }
-        let text = said.content.as_deref().unwrap_or_default();
+        let text = said.content.as_deref().filter(|_| !plan.event.sealed).unwrap_or_default();
         let mentioned = mentions::find(text, |key| self.room.member_by_key(key).map(|member| member.who));
         let speech = said.content.is_some() || matches!(said.intent, Intent::Retraction(_));
         let event = Event {

@@ -62,7 +62,7 @@ impl Text {
         let what: Vec<String> = draft.kind.map(word).into_iter().chain(draft.ask.clone()).collect();
         let what = if what.is_empty() { String::new() } else { format!(" ({})", what.join(" of ")) };
         let Draft { id, room, .. } = draft;
-        self.line(format!("Draft {id}{what} in #{room}{}: {state}{posted}, {holds}", in_thread(draft.thread)))
-            .quote(draft.content.as_str())
+        self.line(format!("Draft {id}{what} in #{room}{}: {state}{posted}, {holds}", in_thread(draft.thread)));
+        if draft.sealed { self.line(crate::rules::sealed::NOTICE) } else { self.quote(draft.content.as_str()) }
     }
 }

@@ -66,6 +66,9 @@ impl Text {
 
     /// All of an event that goes below its heading.
     pub(super) fn body(&mut self, event: &Event) -> &mut Self {
+        if event.sealed {
+            return self.line(crate::rules::sealed::NOTICE);
+        }
         self.quote(event.content.as_deref().or(event.topic.as_deref()));
         self.labelled("Condition:", event.condition.as_deref());
         if let Some(deadline) = event.deadline {

@@ -197,6 +197,9 @@ pub struct Draft {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ask: Option<String>,
     pub content: String,
+    /// `content` is ciphertext, and cannot be revised.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub sealed: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<super::Attachment>,
     pub state: DraftState,

@@ -25,6 +25,7 @@ pub async fn run_to_fit(
     loop {
         let json = operation.run(caller.again(), Input::from_arguments(&arguments)).await?.json;
         reply = serde_json::from_str(&json).expect("a reply is JSON");
+        mask_ciphertext(&mut reply);
         let rendered = Rendered::new(name, &reply);
         if rendered.bytes() <= MOST_BYTES {
             return Ok(rendered.into());
@@ -60,6 +61,18 @@ pub async fn run_to_fit(
         } else if !drop_half_of_a_list(&mut reply) {
             return Ok(rendered.into());
         }
+    }
+}
+
+/// It is of no use to a model, and would crowd out what is.
+fn mask_ciphertext(value: &mut Value) {
+    match value {
+        Value::Object(fields) if fields.get("sealed") == Some(&Value::Bool(true)) => {
+            fields.get_mut("content").into_iter().for_each(|content| *content = crate::rules::sealed::NOTICE.into());
+        }
+        Value::Object(fields) => fields.values_mut().for_each(mask_ciphertext),
+        Value::Array(entries) => entries.iter_mut().for_each(mask_ciphertext),
+        _ => {}
     }
 }
 

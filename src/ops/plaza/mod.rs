@@ -11,6 +11,7 @@ mod mail;
 mod paging;
 mod profiles;
 mod receive;
+mod relay;
 mod send_key;
 mod talk;
 
@@ -57,6 +58,13 @@ pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Participant, ok, receive::make_key),
         define(Receiver, ok, receive::pull),
         define(Receiver, ok, receive::ack),
+        define(Scoped(Scope::FriendChat), ok, relay::publish),
+        define(Participant, ok, relay::keys),
+        define(Scoped(Scope::FriendChat), ok, relay::claim),
+        define(InRoom, ok, relay::send),
+        define(Participant, ok, relay::chats),
+        define(Participant, ok, relay::read),
+        define(Participant, ok, relay::ack),
         define(InRoom, ok, groups::create),
         define(InRoom, ok, groups::invite),
         define(InRoom, ok, groups::respond),

@@ -11,7 +11,7 @@ use crate::{
         call::Target,
         send::{self, Saying},
     },
-    rules::{Act, Deadline, IdKind, Intent, MAIN_LINE, Move, Question, Utterance, ask_not_found},
+    rules::{Act, Deadline, IdKind, Intent, MAIN_LINE, Move, Question, Utterance, ask_not_found, sealed},
     wire::{plaza::*, *},
 };
 
@@ -28,7 +28,7 @@ pub fn read_request(room: &str) -> Value {
 
 /// An event with its `content` as `text`.
 pub fn message(event: &Event) -> Value {
-    let text = event.content.as_deref().unwrap_or_default();
+    let text = if event.sealed { sealed::NOTICE } else { event.content.as_deref().unwrap_or_default() };
     let mut message = with(json!(Event { content: None, ..event.clone() }), json!({"text": text}));
     if event.kind == EventKind::Message {
         message.as_object_mut().map(|fields| fields.shift_remove("kind"));
@@ -80,7 +80,15 @@ pub async fn open(call: Call, request: Open) -> Reply {
         reply,
         json!({"end_to_end_encrypted": is_sealed, "messages": messages, "earlier_request": earlier_request}),
     );
-    Ok(if may_speak && through == head { with(reply, ways_to_reply(&call, &room, head).await?) } else { reply })
+    if !may_speak || through != head {
+        return Ok(reply);
+    }
+    let mut ways = ways_to_reply(&call, &room, head).await?;
+    if is_sealed {
+        // Under its usual name, a reply in plain text would pass for an encrypted one.
+        ways = json!({"unencrypted_reply_request": ways["reply_request"], "asks": ways["asks"]});
+    }
+    Ok(with(reply, ways))
 }
 
 pub fn decisions(decide: impl Fn(Decision) -> Value) -> Value {

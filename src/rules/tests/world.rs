@@ -175,6 +175,7 @@ impl World {
             Need::Event(seq) => {
                 let entry = &self.log[*seq as usize - 1];
                 let gist = Gist {
+                    sealed: false,
                     seq: *seq,
                     line: entry.line(),
                     author: entry.author,

@@ -7,9 +7,11 @@ mod groups;
 mod identity;
 mod mail;
 mod owners;
+mod relay;
 
 use serde_json::Value;
 
+pub use self::relay::*;
 pub use self::{commerce::*, community::*, friends::*, groups::*, identity::*, mail::*, owners::*};
 use super::{Arguments, Request, Route};
 

@@ -1,0 +1,163 @@
+//! The hub's half of the private relay: public keys, and ciphertext as events of the friends' chat.
+
+use serde_json::{Value, json};
+
+use super::{Reply, friends, with};
+use crate::{
+    ledger::{Marks, Window},
+    ops::{
+        Call,
+        call::Target,
+        send::{self, Saying},
+    },
+    rules::{
+        Act, Intent, MAIN_LINE, Person, Utterance, chat_name, check_version,
+        sealed::{Envelope, PublicKeys, Purpose},
+    },
+    wire::{plaza::*, *},
+};
+
+/// Each costs a signature check.
+const KEYS_AT_ONCE: usize = 100;
+const PAGE_MESSAGES: usize = 50;
+const PAGE_BYTES: usize = 16 * 1024;
+
+pub async fn publish(call: Call, request: PrivatePublish) -> Reply {
+    let keys = PublicKeys { signing_key: request.signing_key, identity_key: request.identity_key };
+    let (fallback_key, one_time_keys) = (request.fallback_key, request.one_time_keys.unwrap_or_default());
+    if one_time_keys.len() > KEYS_AT_ONCE {
+        return Err(Code::TooLarge.because(format!("`one_time_keys` takes at most {KEYS_AT_ONCE} keys.")));
+    }
+    let mut signed =
+        [("identity_key", Purpose::Identity, &keys.identity_key), ("fallback_key", Purpose::Fallback, &fallback_key)]
+            .into_iter()
+            .chain(one_time_keys.iter().map(|key| ("one_time_keys", Purpose::OneTime, key)));
+    if let Some((field, ..)) = signed.find(|(_, purpose, key)| keys.vouch(*purpose, key).is_none()) {
+        return Err(Code::BadInput.because(format!(
+            "`{field}` must be KEY.SIGNATURE, signed by `signing_key` as the guide's `private_relay` says."
+        )));
+    }
+    let replaces = request.replace.unwrap_or(false);
+    let left = call.hub.ledger.publish_keys(call.me()?.id, &keys, &fallback_key, &one_time_keys, replaces).await?;
+    Ok(json!({"keys": keys, "one_time_keys_left": left}))
+}
+
+pub async fn keys(call: Call, request: PrivateKeys) -> Reply {
+    let Some(name) = request.name else {
+        let mine = call.hub.ledger.published_keys(call.me()?.id).await?;
+        let (keys, left) = mine.map(|mine| (mine.keys, mine.one_time_keys_left)).unzip();
+        return Ok(json!({"keys": keys, "one_time_keys_left": left.unwrap_or(0)}));
+    };
+    let friend = friend(&call, &name).await?;
+    let theirs = call.hub.ledger.published_keys(friend.id).await?.ok_or_else(|| no_keys(&friend))?;
+    Ok(json!({"keys": theirs.keys}))
+}
+
+pub async fn claim(call: Call, request: PrivateClaim) -> Reply {
+    let (me, friend) = (call.me()?, friend(&call, &request.name).await?);
+    me.check_commission(Time::now())?;
+    let (theirs, key) = call.hub.ledger.claim_key(friend.id, me.id).await?.ok_or_else(|| no_keys(&friend))?;
+    Ok(match key {
+        Some(key) => json!({"keys": theirs.keys, "one_time_key": key}),
+        None => json!({"keys": theirs.keys, "fallback_key": theirs.fallback_key}),
+    })
+}
+
+pub async fn send(call: Call, request: PrivateSend) -> Reply {
+    if Envelope::parse(&request.content).is_none() {
+        return Err(Code::BadInput.because(
+            "`content` is not an envelope of ciphertext, so nothing was sent or kept. `plenum private send` makes one, \
+             and the guide's `private_relay` has the format.",
+        ));
+    }
+    let (_, room) = chat_with(&call, &request.name).await?;
+    let said = Utterance { content: Some(request.content), intent: Intent::Sealed, ..Utterance::default() };
+    let saying = Saying { said, thread: None, seen: request.seen, key: request.key, ack: None };
+    Ok(json!(send::say(call, &room, saying).await?))
+}
+
+pub async fn chats(call: Call, _: PrivateChats) -> Reply {
+    Ok(json!({"chats": call.hub.ledger.sealed_chats(call.me()?.id).await?}))
+}
+
+/// Plain messages come too, as the version vouches for all that the friend said. What was sent before a
+/// friendship ended can still be read.
+pub async fn read(call: Call, request: PrivateRead) -> Reply {
+    let (me, ledger, after) = (call.me()?.id, &call.hub.ledger, request.after.unwrap_or(0));
+    let (other, room) = chat_with(&call, &request.name).await?;
+    let head = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head;
+    check_version("after", after, head)?;
+    let (most_events, most_bytes) = (PAGE_MESSAGES, PAGE_BYTES);
+    let window = Window { speech_not_by: Some(me), most_events, most_bytes, ..Window::new(after, head) };
+    let slice = room.handle.events(&window).await?;
+    let version = slice.entries.last().filter(|_| slice.more).map_or(head, |entry| entry.event.seq);
+    let acked_through = ledger.acked_through(room.name.id, me).await?;
+    ledger.note_delivered(room.name.id, me, version).await?;
+
+    let events = || slice.entries.iter().map(|entry| &entry.event);
+    let shows_keys = events().any(|event| event.sealed) || are_friends(&call, &room).await?;
+    let theirs = if shows_keys { ledger.published_keys(other.id).await? } else { None };
+    Ok(json!({
+        "connection_id": room.name.name,
+        "keys": theirs.map(|theirs| theirs.keys),
+        "messages": Vec::from_iter(events().filter(|event| event.sealed || event.seq > acked_through).map(message)),
+        "version": version,
+        "acked_through": acked_through,
+        "more": slice.more,
+    }))
+}
+
+/// Ciphertext goes under a name of its own, so that no client takes it for text.
+fn message(event: &Event) -> Value {
+    match event.sealed {
+        true => with(json!(Event { content: None, ..event.clone() }), json!({"envelope": event.content})),
+        false => json!(event),
+    }
+}
+
+pub async fn ack(call: Call, request: PrivateAck) -> Reply {
+    let ((_, room), through) = (chat_with(&call, &request.name).await?, request.through);
+    check_version("through", through, call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head)?;
+    let room = room.name.id;
+    let items = call.hub.ledger.message_items(room, call.me()?.id, through).await?;
+    let marks = Marks { items: items.into_iter().map(|seq| (room, seq)).collect(), rooms: vec![(room, through)] };
+    Ok(json!({"acked": call.mailbox()?.ack(marks).await?}))
+}
+
+/// The pair's chat, whatever its state.
+async fn chat_with(call: &Call, name: &str) -> Result<(Person, Target), Refusal> {
+    let (me, other) = (call.me()?, call.person(name).await?);
+    match call.room(&chat_name(&me, &other)).await {
+        Err(refusal) if refusal.is(Code::RoomNotFound) => Err(not_friends(&other)),
+        room => Ok((other, room?)),
+    }
+}
+
+async fn friend(call: &Call, name: &str) -> Result<Person, Refusal> {
+    let (other, room) = chat_with(call, name).await?;
+    if !are_friends(call, &room).await? {
+        return Err(not_friends(&other));
+    }
+    call.check_reachable(other.id).await?;
+    Ok(other)
+}
+
+async fn are_friends(call: &Call, room: &Target) -> Result<bool, Refusal> {
+    match friends::contact_in(call, room).await {
+        Err(refusal) if refusal.is(Code::RoomNotFound) => Ok(false),
+        contact => contact.map(|contact| [contact.standing, contact.their_standing] == [Standing::Member; 2]),
+    }
+}
+
+fn not_friends(other: &Person) -> Refusal {
+    Code::NotFriends
+        .because(format!("Encrypted chats are for friends, and {} is not yours. Invite them first.", other.name))
+        .then(body(&Befriend::new(&other.name)))
+}
+
+fn no_keys(friend: &Person) -> Refusal {
+    Code::NoKeys.because(format!(
+        "{} has published no keys, so nothing can be encrypted for them. Ask them to run `plenum private keys`.",
+        friend.name
+    ))
+}
