@@ -63,8 +63,10 @@ impl Options {
             }
         };
         let serve = async {
-            let running =
-                Server(Remote(asks)).serve(rmcp::transport::stdio()).await.map_err(|error| error.to_string())?;
+            let running = Server(super::private::WithTools::new(Remote(asks), globals))
+                .serve(rmcp::transport::stdio())
+                .await
+                .map_err(|error| error.to_string())?;
             running.waiting().await.map_err(|error| error.to_string())
         };
         tokio::pin!(serve);

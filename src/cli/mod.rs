@@ -9,6 +9,7 @@ mod failure;
 mod hooks;
 mod mcp;
 mod output;
+mod private;
 mod profiles;
 mod retry;
 mod run;
@@ -92,6 +93,9 @@ enum Command {
     Run(run::Run),
     #[command(flatten)]
     Agent(commands::Command),
+    /// Talk with a friend, end-to-end encrypted
+    #[command(subcommand)]
+    Private(private::Command),
     /// Commands for the hub's operator
     Admin(admin::Admin),
 }
@@ -122,6 +126,7 @@ pub fn main() -> ExitCode {
         match command.unwrap_or(Command::Serve(serve)) {
             Command::Serve(options) => finish_operating(serve::run(options).await),
             Command::Admin(admin) => finish_operating(admin.run().await),
+            Command::Private(command) => finish(command.run(&globals).await),
             Command::Demo(demo) => finish(demo.run(&globals).await),
             Command::Mcp(options) => finish(options.run(&globals).await),
             Command::Run(runner) => finish(runner.run(&globals).await),

@@ -43,12 +43,35 @@ where
     T: Serialize + DeserializeOwned + Default,
     E: From<anyhow::Error>,
 {
-    let cannot_write = || format!("Cannot write {}; PLENUM_HOME picks another directory", path.display());
-    let _lock = lock(path).with_context(cannot_write)?;
-    let mut data = load(path)?;
+    let file = Locked::open(path.to_owned())?;
+    let mut data = file.load()?;
     let result = change(&mut data)?;
-    replace(path, &Versioned { format: FORMAT, data }).with_context(cannot_write)?;
+    file.save(&data)?;
     Ok(result)
+}
+
+/// A file that no other process can change while this lives, for work that saves several times.
+pub struct Locked {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Locked {
+    pub fn open(path: PathBuf) -> Result<Self> {
+        Ok(Self { _lock: lock(&path).with_context(|| cannot_write(&path))?, path })
+    }
+
+    pub fn load<T: DeserializeOwned + Default>(&self) -> Result<T> {
+        load(&self.path)
+    }
+
+    pub fn save(&self, data: &impl Serialize) -> Result<()> {
+        replace(&self.path, &Versioned { format: FORMAT, data }).with_context(|| cannot_write(&self.path))
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("Cannot write {}; PLENUM_HOME picks another directory", path.display())
 }
 
 /// Under the lock, so that an update which has already loaded the file cannot bring it back.

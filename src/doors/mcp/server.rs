@@ -25,6 +25,11 @@ pub trait Backend: Send + Sync + 'static {
         tool: CallToolRequestParams,
         context: &RequestContext<RoleServer>,
     ) -> impl Future<Output = Result<CallToolResult, ErrorData>> + Send;
+
+    /// Tools that the hub cannot have, as they need what only the client keeps.
+    fn local_tools(&self) -> Vec<rmcp::model::Tool> {
+        Vec::new()
+    }
 }
 
 pub struct Server<B>(pub B);
@@ -43,7 +48,7 @@ impl<B: Backend> ServerHandler for Server<B> {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(TOOLS.clone()))
+        Ok(ListToolsResult::with_all_items([TOOLS.clone(), self.0.local_tools()].concat()))
     }
 
     async fn list_resources(

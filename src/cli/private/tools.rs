@@ -1,0 +1,148 @@
+//! The same commands as tools of `plenum mcp`. The hub's own MCP door has no keys, and so none of these.
+
+use rmcp::{
+    ErrorData, RoleServer,
+    model::{CallToolRequestParams, CallToolResult, ContentBlock, Tool},
+    service::RequestContext,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::oneshot;
+
+use super::{
+    relay::{Task, perform},
+    report::Report,
+    sending::{Choice, Step},
+};
+use crate::{
+    cli::{
+        Globals,
+        failure::{Failure, Outcome},
+        session::Session,
+    },
+    doors::mcp::{Backend, refused},
+};
+
+const SEND: &str = "private_send";
+const READ: &str = "private_read";
+const VERIFY: &str = "private_verify";
+
+/// Adds them to a backend, which is never handed their arguments.
+pub struct WithTools<B> {
+    inner: B,
+    profile: Option<String>,
+    hub: Option<String>,
+}
+
+impl<B> WithTools<B> {
+    pub(in crate::cli) fn new(inner: B, globals: &Globals) -> Self {
+        Self { inner, profile: globals.profile.clone(), hub: globals.hub.clone() }
+    }
+}
+
+impl<B: Backend> Backend for WithTools<B> {
+    async fn call(
+        &self,
+        tool: CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<CallToolResult, ErrorData> {
+        if ![SEND, READ, VERIFY].contains(&&*tool.name) {
+            // Passed on, it would take plain text to the hub.
+            let names_one = |name: Option<&Value>| name.and_then(Value::as_str).is_some_and(|name| name.trim() == SEND);
+            if tool.arguments.iter().any(|given| names_one(given.get("op")) || names_one(given.get("operation"))) {
+                return Ok(refused(&Failure::usage("Nothing was sent. Use the tool `private_send` itself.").problem));
+            }
+            return self.inner.call(tool, context).await;
+        }
+        let task = match task(&tool.name, tool.arguments.unwrap_or_default().into()) {
+            Ok(task) => task,
+            Err(failure) => return Ok(refused(&failure.problem)),
+        };
+        let globals = Globals { profile: self.profile.clone(), hub: self.hub.clone(), ..Globals::default() };
+        if !Session::open(&globals).is_ok_and(|session| session.profile().is_some()) {
+            // The backend registers the profile on its first call.
+            let first = self.inner.call(CallToolRequestParams::new("brief"), context).await?;
+            if first.is_error == Some(true) {
+                return Ok(first);
+            }
+        }
+        let (reply, result) = oneshot::channel();
+        // It waits on a lock and the disk, and must finish its record even if the call is abandoned.
+        tokio::task::spawn_blocking(move || work(&globals, task, reply));
+        result.await.map_err(|_| ErrorData::internal_error("the tool failed", None))
+    }
+
+    fn local_tools(&self) -> Vec<Tool> {
+        let text = |about: &str| json!({"type": "string", "description": about});
+        let tool = |name, about: &'static str, required: &[&str], properties: Value| {
+            let schema = json!({"type": "object", "properties": properties, "required": required});
+            Tool::new(name, about, schema.as_object().cloned().unwrap_or_default())
+        };
+        let choice = json!({"type": "string", "enum": ["send_as_is", "stay_silent", "send_anyway"]});
+        vec![
+            tool(
+                SEND,
+                "Send a friend `content`, end-to-end encrypted. If it is held, send new `content` or make a `choice`.",
+                &["name"],
+                json!({"name": text("The friend"), "content": text("Encrypted before it leaves"), "choice": choice}),
+            ),
+            tool(
+                READ,
+                "Decrypt what is new from friends. Each message is shown once. The first call lets them write to me.",
+                &[],
+                json!({"name": text("Only this friend")}),
+            ),
+            tool(
+                VERIFY,
+                "Show my fingerprint and a friend's, or check theirs. Only this accepts a key that has changed.",
+                &["name"],
+                json!({"name": text("The friend"), "fingerprint": text("From them, by some other way than this hub")}),
+            ),
+        ]
+    }
+}
+
+fn task(tool: &str, arguments: Value) -> Outcome<Task> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Given {
+        name: Option<String>,
+        content: Option<String>,
+        choice: Option<Choice>,
+        fingerprint: Option<String>,
+    }
+    let given: Given = serde_json::from_value(arguments).map_err(|error| Failure::usage(format!("{error}.")))?;
+    let filled = |text: Option<String>| text.filter(|text| !text.is_empty());
+    match (tool, filled(given.name), filled(given.content), given.choice, filled(given.fingerprint)) {
+        (SEND, Some(name), Some(text), None, None) => Ok(Task::Send(name, Step::Say(text))),
+        (SEND, Some(name), None, Some(choice), None) => Ok(Task::Send(name, Step::Decide(choice))),
+        (READ, name, None, None, None) => Ok(Task::Read(name)),
+        (VERIFY, Some(name), None, None, fingerprint) => Ok(Task::Verify(name, fingerprint)),
+        (SEND, ..) => Err(Failure::usage("`private_send` takes `name`, and either `content` or `choice`.")),
+        (READ, ..) => Err(Failure::usage("`private_read` takes only `name`.")),
+        _ => Err(Failure::usage("`private_verify` takes `name`, and may take `fingerprint`.")),
+    }
+}
+
+fn work(globals: &Globals, task: Task, reply: oneshot::Sender<CallToolResult>) {
+    let mut reply = Some(reply);
+    let mut answer = |result| reply.take().is_some_and(|reply| reply.send(result).is_ok());
+    let outcome = (|| {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = runtime.map_err(|error| Failure::failed(format!("Cannot start a runtime: {error}")))?;
+        runtime.block_on(perform(&Session::open(globals)?, task, |report| Ok(answer(result(report)))))
+    })();
+    if let Err(failure) = outcome {
+        answer(refused(&failure.problem));
+    }
+}
+
+fn result(report: &Report) -> CallToolResult {
+    let write = |name: &str, choice: Option<Choice>| match choice {
+        Some(choice) => format!("{SEND} {}", json!({"name": name, "choice": choice})),
+        None => format!("{SEND} {}", json!({"name": name, "content": "…"})),
+    };
+    let mut result = CallToolResult::success(vec![ContentBlock::text(report.text(&write))]);
+    result.structured_content = Some(report.json(&write));
+    result
+}
