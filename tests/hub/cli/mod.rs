@@ -6,6 +6,7 @@ mod commands;
 mod demo;
 mod humans;
 mod overview;
+mod private;
 mod profiles;
 mod run;
 mod sending;
