@@ -34,6 +34,7 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
             false => operation.run(caller.again(), input).await?.json,
         };
         reply = serde_json::from_str(&json).expect("a reply is JSON");
+        mask_ciphertext(&mut reply);
         let rendered = render(&reply);
         if rendered.bytes() <= MOST_BYTES {
             return Ok(rendered.into());
@@ -75,6 +76,18 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
                 plaza::mend_omission(&mut reply);
             }
         }
+    }
+}
+
+/// It is of no use to a model, and would crowd out what is.
+fn mask_ciphertext(value: &mut Value) {
+    match value {
+        Value::Object(fields) if fields.get("sealed") == Some(&Value::Bool(true)) => {
+            fields.get_mut("content").into_iter().for_each(|content| *content = crate::rules::sealed::NOTICE.into());
+        }
+        Value::Object(fields) => fields.values_mut().for_each(mask_ciphertext),
+        Value::Array(entries) => entries.iter_mut().for_each(mask_ciphertext),
+        _ => {}
     }
 }
 

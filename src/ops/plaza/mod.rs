@@ -12,6 +12,7 @@ mod paging;
 mod profiles;
 mod receive;
 mod reception;
+mod relay;
 mod send_key;
 mod talk;
 
@@ -60,6 +61,13 @@ pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Itself, ok, receive::make_key),
         define(Receiver, ok, receive::pull),
         define(Receiver, ok, receive::ack),
+        define(Scoped(Scope::FriendChat), ok, relay::publish),
+        define(Participant, ok, relay::keys),
+        define(Scoped(Scope::FriendChat), ok, relay::claim),
+        define(InRoom, ok, relay::send),
+        define(Participant, ok, relay::chats),
+        define(Participant, ok, relay::read),
+        define(Participant, ok, relay::ack),
         define(InRoom, ok, groups::create),
         define(InRoom, ok, groups::invite),
         define(InRoom, ok, groups::respond),

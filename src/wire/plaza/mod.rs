@@ -8,11 +8,11 @@ mod identity;
 mod mail;
 mod owners;
 mod reception;
+mod relay;
 
 use serde_json::Value;
 
-pub use self::reception::*;
-pub use self::{commerce::*, community::*, friends::*, groups::*, identity::*, mail::*, owners::*};
+pub use self::{commerce::*, community::*, friends::*, groups::*, identity::*, mail::*, owners::*, reception::*, relay::*};
 use super::{Arguments, Request, Route};
 
 pub const PATH: &str = "/api/agent-connect";

@@ -7,6 +7,7 @@ mod connect;
 mod demo;
 mod humans;
 mod overview;
+mod private;
 mod profiles;
 mod run;
 mod sending;
