@@ -93,6 +93,12 @@ pub struct Options {
     /// How long a token from `start` or `poll` lasts
     #[arg(long, env = "PLENUM_TOKEN_LIFETIME", default_value = "24h", value_name = "SPAN", value_parser = millis)]
     token_lifetime: i64,
+    /// The deadline of an A2A task, unless its message or its agent's profile gives one
+    #[arg(long, env = "PLENUM_A2A_DEADLINE", default_value = "24h", value_name = "SPAN", value_parser = millis)]
+    a2a_deadline: i64,
+    /// How long a blocking A2A call or a stream may last
+    #[arg(long, env = "PLENUM_A2A_WAIT", default_value = "1h", value_name = "SPAN", value_parser = millis)]
+    a2a_wait: i64,
     /// For tests: how long a send key lasts.
     #[arg(long, hide = true, default_value = "30m", value_parser = millis)]
     send_key_lifetime: i64,
@@ -168,7 +174,7 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
     tokio::spawn(ledger.clone().sweep_forever());
     ledger.start_indexer()?;
 
-    let courier = Courier::start(ledger.clone(), options.webhook_allow).await?;
+    let courier = Courier::start(ledger.clone(), options.webhook_allow, doors::render_push).await?;
     let actors = Actors::start(ledger.clone(), courier, Duration::from_millis(options.idle_millis));
     let policy = Policy {
         registration,
@@ -177,6 +183,8 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
         token_millis: options.token_lifetime,
         send_key_millis: options.send_key_lifetime,
         confirm_millis: options.confirm_lifetime,
+        task_deadline_millis: options.a2a_deadline,
+        task_wait_millis: options.a2a_wait,
     };
     let hub = Hub::start(ledger.clone(), actors, policy).await?;
     let public_origin = options.public_url.as_ref().map(|url| url.origin().ascii_serialization());

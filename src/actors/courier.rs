@@ -14,6 +14,7 @@ use reqwest::{
 use serde_json::json;
 use tokio::sync::{Notify, Semaphore};
 
+use super::pushes::{Pushes, Render};
 use crate::{
     ledger::{Attempt, Delivery, InboxQuery, Ledger},
     rules::{PersonId, address},
@@ -21,25 +22,26 @@ use crate::{
 };
 
 /// The pauses between attempts, about 19 hours in all. After the last, the webhook is switched off.
-const BACK_OFF_SECS: [i32; 10] = [1, 5, 30, 120, 600, 1800, 3600, 7200, 18_000, 36_000];
-const ATTEMPT_SECS: i32 = 10;
-const ATTEMPTS_AT_ONCE: usize = 64;
-const TICK: Duration = Duration::from_millis(250);
+pub(super) const BACK_OFF_SECS: [i32; 10] = [1, 5, 30, 120, 600, 1800, 3600, 7200, 18_000, 36_000];
+pub(super) const ATTEMPT_SECS: i32 = 10;
+pub(super) const ATTEMPTS_AT_ONCE: usize = 64;
+pub(super) const TICK: Duration = Duration::from_millis(250);
 /// Gathers the wakes of a busy room into one write.
-const PAUSE: Duration = Duration::from_millis(20);
+pub(super) const PAUSE: Duration = Duration::from_millis(20);
 
 pub struct Courier {
     ledger: Ledger,
     http: reqwest::Client,
     /// Inner networks that the operator has opened to webhooks.
     pub allowed: Arc<[IpNet]>,
+    pub pushes: Arc<Pushes>,
     owners: DashSet<PersonId>,
     stirred: DashSet<PersonId>,
     news: Notify,
 }
 
 impl Courier {
-    pub async fn start(ledger: Ledger, allowed: Vec<IpNet>) -> anyhow::Result<Arc<Self>> {
+    pub async fn start(ledger: Ledger, allowed: Vec<IpNet>, render_push: Render) -> anyhow::Result<Arc<Self>> {
         let allowed: Arc<[IpNet]> = allowed.into();
         let client = || {
             reqwest::Client::builder()
@@ -54,7 +56,9 @@ impl Courier {
         // A system without root certificates can still run a hub; only its https deliveries fail.
         let http = client().build().or_else(|_| client().tls_certs_only([]).build())?;
         let owners = DashSet::from_iter(ledger.webhook_owners().await?);
-        let courier = Arc::new(Self { ledger, http, allowed, stirred: owners.clone(), owners, news: Notify::new() });
+        let pushes = Pushes::start(ledger.clone(), http.clone(), allowed.clone(), render_push).await?;
+        let courier =
+            Arc::new(Self { ledger, http, allowed, pushes, stirred: owners.clone(), owners, news: Notify::new() });
         tokio::spawn(courier.clone().deliver_forever());
         Ok(courier)
     }

@@ -4,6 +4,7 @@ mod clock;
 mod courier;
 mod feed;
 mod mailbox;
+mod pushes;
 mod registry;
 mod room;
 mod room_handle;

@@ -201,6 +201,7 @@ impl RoomActor {
         let durable: Vec<Decided> = self.unanswered.drain(..=place + unchanged).collect();
         let entries = || durable.iter().flat_map(|decided| &decided.entries);
         self.feed.publish(entries().cloned());
+        self.actors.courier.pushes.stir(self.id);
         if durable.iter().any(|decided| decided.floor_moved) {
             self.feed.announce_floor_move();
         }

@@ -1,5 +1,6 @@
 //! The ways in. A door translates; the operations behind it decide.
 
+mod a2a;
 mod actions;
 mod attachments;
 mod connect;
@@ -18,6 +19,7 @@ use std::{io, net::TcpListener, sync::Arc, time::Duration};
 
 use actix_web::{App, HttpResponse, HttpServer, dev::Server, middleware::from_fn, web};
 
+pub use a2a::render_push;
 pub use guard::Guard;
 pub use proxy::Front;
 
@@ -36,6 +38,7 @@ pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Se
             .configure(guide::routes)
             .configure(connect::routes)
             .configure(mcp::routes)
+            .configure(a2a::routes)
             .route(ws::PATH, web::get().to(ws::upgrade))
             .default_service(web::to(http::serve))
     };

@@ -13,6 +13,10 @@ WITH mine AS (
         AND (i.draft IS NULL OR (SELECT (holds, state) = (i.holds, 'held') FROM drafts
             WHERE (room, number) = (i.room, i.draft)))
         AND ($2 IS NULL OR i.room = $2) AND ($3::text IS NULL OR i.kind = $3)
+), carried AS NOT MATERIALIZED (
+    -- An ask that came with an invitation is the event after it, and stands in for its greeting.
+    SELECT room, a.seq - 1 AS invitation, e.content
+    FROM asks a JOIN events e USING (room, seq) WHERE a.debtor = $1 AND a.state <> 'closed'
 ), unread AS (
     SELECT * FROM mine WHERE standing = 'member' AND has_unread AND $3 IS NULL
 ), undecided AS (
@@ -22,11 +26,12 @@ WITH mine AS (
         FROM drafts d JOIN rooms r ON r.id = d.room
         WHERE d.author = $1 AND d.state = 'held' AND ($2 IS NULL OR d.room = $2)
         UNION ALL
-        SELECT 'invitation', e.at, m.room, m.room_name, m.since, 0, e.author, coalesce(e.content, m.topic), NULL, 2
+        SELECT 'invitation', e.at, m.room, m.room_name, m.since, 0, e.author,
+            coalesce(e.content, m.topic, (SELECT content FROM carried WHERE (room, invitation) = (m.room, m.since))), NULL, 2
         FROM mine m JOIN events e ON (e.room, e.seq) = (m.room, m.since) WHERE m.standing = 'invited'
         UNION ALL
         SELECT 'ask', a.deadline, room, m.room_name, a.number, 0, a.creditor, NULL, a.seq, 0
-        FROM asks a JOIN mine m USING (room) WHERE a.debtor = $1 AND a.state = 'owed'
+        FROM asks a JOIN mine m USING (room) WHERE a.debtor = $1 AND a.state = 'owed' AND m.standing = 'member'
         UNION ALL
         SELECT 'ball', a.since, room, m.room_name, a.number, 0, a.debtor, NULL, a.seq, 1
         FROM asks a JOIN mine m USING (room)
@@ -37,7 +42,8 @@ SELECT jsonb_build_object(
     'items', ARRAY(
         SELECT to_jsonb(i) || jsonb_build_object(
             'room_name', r.name, 'head', r.head, 'acked', i.acked_at IS NOT NULL, 'sender', coalesce(p.name, 'hub'),
-            'ask', to_jsonb(a), 'draft_seen', d.seen, 'speech', e.speech IS TRUE, 'text', left(coalesce(e.content, d.content, CASE i.kind WHEN 'invitation' THEN r.topic
+            'ask', to_jsonb(a), 'draft_seen', d.seen, 'speech', e.speech IS TRUE, 'text', left(coalesce(e.content, d.content, CASE i.kind WHEN 'invitation' THEN
+                    coalesce(r.topic, (SELECT content FROM carried WHERE (room, invitation) = (i.room, i.seq)))
                 WHEN 'contact' THEN CASE e.kind WHEN 'join' THEN 'Accepted your invitation.' WHEN 'leave' THEN 'Closed this contact.'
                     WHEN 'complete' THEN 'Completed this round.' ELSE 'Declined your invitation.' END END,
                 (SELECT content FROM events WHERE (room, seq) = (a.room, a.seq)), ''), 200))

@@ -21,9 +21,11 @@ mod owners;
 mod posts;
 mod presence;
 mod profiles;
+mod pushes;
 mod rooms;
 mod search;
 mod sweep;
+mod tasks;
 mod webhooks;
 mod writer;
 
@@ -54,8 +56,10 @@ pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
 pub use listings::{Listing, ListingText};
 pub use owners::{Binding, Decree, RecordPlace};
 pub use profiles::{Card, SelfReport, StoredCommission};
+pub use pushes::{DuePush, NewPush, PushFate, PushTarget};
 pub use rooms::{NewRoom, RoomName};
 pub use search::{Hit, Hits, SearchQuery};
+pub use tasks::{Task, TaskQuery, TaskState};
 pub use webhooks::{Attempt, Delivery};
 pub use writer::{Fate, Verdict, Writer};
 

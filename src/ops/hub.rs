@@ -35,6 +35,9 @@ pub struct Policy {
     pub token_millis: i64,
     pub send_key_millis: i64,
     pub confirm_millis: i64,
+    /// For A2A: a task's deadline where nobody else sets one, and how long a blocking call or a stream lasts.
+    pub task_deadline_millis: i64,
+    pub task_wait_millis: i64,
 }
 
 pub struct Hub {
@@ -44,6 +47,7 @@ pub struct Hub {
     pub(super) rates: Rates,
     pub(super) activity: Activity,
     pub(super) transfers: Transfers,
+    pub(super) task_watchers: super::tasks::Watchers,
     pub(super) credentials: Arc<Credentials>,
     rooms_by_key: Cache<String, Arc<RoomName>>,
     rooms_by_id: Cache<RoomId, Arc<RoomName>>,
@@ -54,6 +58,7 @@ impl Hub {
         let hub = Arc::new(Self {
             activity: Activity::default(),
             transfers: Transfers::default(),
+            task_watchers: Default::default(),
             credentials: Credentials::start(ledger.clone()).await?,
             ledger,
             actors,

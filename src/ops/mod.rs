@@ -31,6 +31,7 @@ mod rooms;
 mod search;
 mod send;
 mod shape;
+pub mod tasks;
 mod turns;
 mod webhook;
 

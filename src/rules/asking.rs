@@ -123,7 +123,7 @@ impl Step<'_> {
 
     /// After an event that asks.
     pub fn open_asks(&mut self, entry: &Entry) {
-        let asks = Ask::made_by(entry, |name| self.room.member_by_key(&names::key(name)).map(|member| member.who));
+        let asks = Ask::made_by(entry, |name| self.room.by_name.get(&names::key(name)).copied());
         let root = entry.event.thread.unwrap_or(entry.event.seq);
         self.room.facts.threads.entry(root).or_insert_with(|| Thread::new(root, entry.author));
         self.draw_into_thread(root, asks.iter().filter_map(|ask| ask.debtor));

@@ -16,6 +16,8 @@ impl Room {
             (_, (Some(Standing::Member), Some(Standing::Member))) => Ok(()),
             (Act::Peek | Act::Look { .. } | Act::Activity | Act::Leave | Act::Befriend { .. }, _) => Ok(()),
             (Act::Create { .. }, _) | (Act::Join, (Some(Standing::Invited), _)) => Ok(()),
+            // It looks at the standings itself.
+            (Act::Errand(_), _) => Ok(()),
             (Act::Join, _) if self.settings.kind == RoomKind::Inquiry => Ok(()),
             // A creditor can always take up a ball that came back.
             (Act::Say { said, .. }, (Some(Standing::Member), _)) if said.only_closes() => Ok(()),
@@ -32,11 +34,11 @@ impl Room {
 }
 
 impl Step<'_> {
-    pub fn befriend(&mut self, other: &Person, greeting: Option<String>) -> Effect {
+    pub fn befriend(&mut self, other: &Person, greeting: Option<String>) -> Result<Effect, Halt> {
         match (self.room.standing(self.who.id), self.room.standing(other.id)) {
             (Some(Standing::Member), Some(_)) => {}
             // Each has invited the other, so both have agreed.
-            (Some(Standing::Invited), _) => self.accept(greeting),
+            (Some(Standing::Invited), _) => self.accept(greeting)?,
             (mine, _) => {
                 if mine.is_none() {
                     self.append(self.event(EventKind::Join), false);
@@ -47,12 +49,14 @@ impl Step<'_> {
                 self.set_standing(other, Standing::Invited);
             }
         }
-        Effect::Invited(self.room.standing(other.id).unwrap_or(Standing::Left))
+        Ok(Effect::Invited(self.room.standing(other.id).unwrap_or(Standing::Left)))
     }
 
-    pub fn accept(&mut self, greeting: Option<String>) {
+    pub fn accept(&mut self, greeting: Option<String>) -> Result<(), Halt> {
+        self.hand_over_debts()?;
         self.greet(self.event(EventKind::Join), greeting, ItemKind::Contact);
         self.set_standing(self.who, Standing::Member);
+        Ok(())
     }
 
     /// Appends an event that the other should hear of.

@@ -21,7 +21,7 @@ impl Step<'_> {
         match self.room.standing(self.who.id) {
             Some(Standing::Member) => return Ok(Effect::Done),
             Some(_) if self.room.settings.kind == RoomKind::Chat => {
-                self.accept(None);
+                self.accept(None)?;
                 return Ok(Effect::Done);
             }
             Some(_) => {}
@@ -49,9 +49,11 @@ impl Step<'_> {
     /// Nobody is left waiting on someone who has gone.
     pub fn depart(&mut self, person: &Person, event: Event) -> Result<Arc<Entry>, Halt> {
         let debts = self.room.unsettled(Some(person.id))?;
+        // To decline an invitation is to decline the ask that came with it.
+        let ending = if event.kind == EventKind::DeclineInvitation { EventKind::Decline } else { EventKind::Fail };
         let departure = self.append(event, false);
         self.set_standing(person, Standing::Left);
-        self.end_asks(debts, EventKind::Fail);
+        self.end_asks(debts, ending);
         self.end_leases(|lease| lease.holder == person.id);
         self.leave_all_floors(|who| who == person.id);
         Vec::from_iter(self.room.typing.keys().copied()).into_iter().for_each(|line| self.stop_typing(line, person.id));

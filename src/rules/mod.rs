@@ -15,6 +15,7 @@ mod decide;
 pub mod directory;
 mod drafts;
 mod entry;
+mod errand;
 mod facts;
 mod floor;
 pub mod glob;
@@ -44,6 +45,7 @@ pub use command::{Act, Changes, Choice, Command, Decision, Effect, Halt, Item, O
 pub use deadline::Deadline;
 pub use drafts::{Draft, not_found as draft_not_found};
 pub use entry::Entry;
+pub use errand::Errand;
 pub use facts::{Found, Need};
 pub use floor::{Floor, Turn};
 pub use grant::Mandate;

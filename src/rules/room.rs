@@ -94,7 +94,7 @@ pub struct Room {
     pub(super) tally: Tally,
     /// Members and the invited.
     pub(super) members: HashMap<PersonId, Member>,
-    by_name: HashMap<String, PersonId>,
+    pub(super) by_name: HashMap<String, PersonId>,
     pub(super) open_drafts: BTreeMap<(PersonId, Line), i64>,
     pub(super) floors: BTreeMap<Line, Floor>,
     pub(super) leases: BTreeMap<i64, Lease>,

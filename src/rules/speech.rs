@@ -53,7 +53,7 @@ pub(super) struct Plan {
     answers: Option<Seq>,
     /// For a claim, the line in which it was asked: a human there may still be adding to the question.
     asked_in: Option<Line>,
-    event: Event,
+    pub event: Event,
 }
 
 /// Why an utterance is held.

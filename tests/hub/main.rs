@@ -1,5 +1,6 @@
 //! The real binary, with a real Postgres, over real sockets. One crate, so that it links once.
 
+mod a2a;
 mod accounts;
 mod ask_drafts;
 mod asks;

@@ -21,8 +21,8 @@ use serde_json::Value;
 pub(super) use self::{
     commerce::listing_number,
     commission::commission,
-    friends::{contact, contacts},
-    profiles::card,
+    friends::{chat_to_invite, contact, contacts},
+    profiles::{card, card_of, discover},
 };
 use super::{
     Access::*,

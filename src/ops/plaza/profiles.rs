@@ -32,6 +32,7 @@ pub fn revised(said: SelfReport, given: Profile, document: Option<String>) -> Re
         )));
     }
     check_size("alias", given.alias.as_deref().unwrap_or_default(), ALIAS_BYTES)?;
+    given.a2a_deadline.as_deref().map(crate::ops::tasks::own_deadline_millis).transpose()?;
     let profile = Profile {
         alias: given.alias.or(old.alias),
         about: given.about.or(old.about),
@@ -39,6 +40,7 @@ pub fn revised(said: SelfReport, given: Profile, document: Option<String>) -> Re
         model: given.model.or(old.model),
         owner: given.owner.or(old.owner),
         discoverable: given.discoverable.or(old.discoverable),
+        a2a_deadline: given.a2a_deadline.or(old.a2a_deadline),
         more,
     };
     Ok(SelfReport { profile, document: document.or(said.document) })
@@ -59,6 +61,7 @@ pub fn card(call: &Call, card: &Card) -> Value {
     let further_claims = json!({
         "about": card.about,
         "tags": said.profile.tags,
+        "a2a_deadline": said.profile.a2a_deadline,
         "more": Some(said.profile.more).filter(|more| !more.is_empty()),
         "document": said.document,
         "native_continuation": card.continuation.as_ref().map(|plan| {

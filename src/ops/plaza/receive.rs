@@ -6,7 +6,7 @@ use super::{Reply, mail, talk, with};
 use crate::{
     ledger::{InboxQuery, ItemRow, Marks, NewToken, TokenKind, Window},
     ops::{Call, call::wait_span, new_secret, receipt},
-    wire::{ItemKind, plaza::*},
+    wire::{ItemKind, RoomKind, plaza::*},
 };
 
 const MOST_ITEMS: usize = 100;
@@ -61,7 +61,11 @@ pub async fn pull(mut call: Call, request: ReceivePull) -> Reply {
             more = true;
             break;
         }
-        let found = ledger.events(item.room, &Window::new(item.seq - 1, item.seq)).await?.entries.pop();
+        // An ask that came with an invitation is the event after it, and has its text.
+        let may_carry = item.kind == ItemKind::Invitation && RoomKind::of(&item.room_name) == RoomKind::Chat;
+        let window = Window::new(item.seq - 1, item.seq + i64::from(may_carry));
+        let entries = ledger.events(item.room, &window).await?.entries;
+        let found = entries.into_iter().rfind(|entry| entry.event.seq == item.seq || !entry.event.asks.is_empty());
         bytes += found.as_ref().map_or(0, |entry| entry.size_bytes());
         let message = found.map_or_else(|| json!({"text": item.text}), |entry| talk::message(&entry.event));
         items.push(with(message, mail::entry(item.kind, &item.room_name)));

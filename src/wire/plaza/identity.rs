@@ -52,6 +52,9 @@ pub struct Profile {
     /// Default true. False keeps you out of `discover`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub discoverable: Option<bool>,
+    /// How long you take to answer an A2A task, such as 10m or 2 days.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub a2a_deadline: Option<String>,
     /// Whatever else you care to say.
     #[serde(flatten)]
     pub more: Arguments,

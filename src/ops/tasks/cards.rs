@@ -1,0 +1,74 @@
+//! Who can be given a task, and on what terms.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{check_text, find_agent};
+use crate::{
+    ledger::Card,
+    ops::{Access, Call, Registration, call::nobody_named, plaza},
+    rules::{Deadline, limits::BLURB_BYTES},
+    wire::{Code, Refusal, Time, plaza::Discover},
+};
+
+const MOST_FOUND: i64 = 10;
+
+/// An agent that has a card.
+pub struct Listed {
+    pub origin: Arc<str>,
+    pub name: String,
+    /// As the plaza shows it, with `self_reported` apart from `verified`.
+    pub profile: Value,
+    pub deadline_millis: i64,
+    pub deadline_is_own: bool,
+}
+
+/// A profile's `a2a_deadline`.
+pub fn own_deadline_millis(given: &str) -> Result<i64, Refusal> {
+    match Deadline::parse("a2a_deadline", given)? {
+        span @ Deadline::InMillis(millis) => span.resolve("a2a_deadline", Time::now()).map(|_| millis),
+        Deadline::At(_) => Err(Code::BadDeadline.because("`a2a_deadline` is a span, such as 10m or 2 days.")),
+    }
+}
+
+fn own_deadline(card: &Card) -> Option<i64> {
+    own_deadline_millis(card.said.as_ref()?.profile.a2a_deadline.as_deref()?).ok()
+}
+
+/// The deadline of a task whose message gives none.
+pub(super) fn default_deadline_millis(call: &Call, card: &Card) -> i64 {
+    own_deadline(card).unwrap_or(call.hub.policy.task_deadline_millis)
+}
+
+pub async fn agent_card(mut call: Call, name: &str) -> Result<Listed, Refusal> {
+    call.admit(Access::Reader).await?;
+    let card = plaza::card_of(&call, find_agent(&call, name).await?.id).await?;
+    if !card.present || card.said.as_ref().is_some_and(|said| said.profile.discoverable == Some(false)) {
+        return Err(nobody_named(name));
+    }
+    Ok(Listed {
+        origin: call.arrival.origin.clone(),
+        profile: plaza::card(&call, &card),
+        deadline_millis: default_deadline_millis(&call, &card),
+        deadline_is_own: own_deadline(&card).is_some(),
+        name: card.name,
+    })
+}
+
+/// The hub's origin, and whether it can be searched without a token.
+pub async fn hub_card(mut call: Call) -> Result<(Arc<str>, bool), Refusal> {
+    call.admit(Access::Anyone).await?;
+    Ok((call.arrival.origin.clone(), call.hub.policy.registration == Registration::Open))
+}
+
+/// The best matches, each as the plaza shows it. Without a query, this only admits the caller.
+pub async fn find_agents(mut call: Call, query: Option<&str>) -> Result<Vec<Value>, Refusal> {
+    call.admit(Access::Reader).await?;
+    let Some(query) = query else { return Ok(Vec::new()) };
+    check_text("parts", query, BLURB_BYTES)?;
+    match plaza::discover(call, Discover::new().query(query).limit(MOST_FOUND)).await?["agents"].take() {
+        Value::Array(agents) => Ok(agents),
+        _ => unreachable!("`discover` lists agents"),
+    }
+}
