@@ -33,6 +33,7 @@ mod rooms;
 mod search;
 mod send;
 mod shape;
+pub mod tasks;
 mod turns;
 mod webhook;
 

@@ -24,8 +24,8 @@ pub use self::reception::Receptionist;
 pub(super) use self::{
     commerce::listing_number,
     commission::commission,
-    friends::{contact, contacts},
-    profiles::card,
+    friends::{chat_to_invite, contact, contacts},
+    profiles::{card, card_of, discover},
 };
 use super::{
     Access::*,
