@@ -25,6 +25,8 @@ pub struct Candidates {
     before: Place,
     /// Those that the reader is a member of.
     private_rooms: BTreeSet<RoomId>,
+    /// Private now, but indexed as public.
+    hidden_posts: BTreeSet<RoomId>,
     /// Most candidates so far were in rooms that the reader may not read.
     sees_little: bool,
     /// Oldest first.
@@ -56,6 +58,8 @@ impl Candidates {
                 AND (SELECT visibility <> 'public' FROM rooms WHERE id = room)",
         );
         let private_rooms = private_rooms.bind(search.reader).bind(search.room).fetch_all(&mut *database).await?;
+        let hidden_posts = sqlx::query_scalar("SELECT id FROM directory WHERE section = 'posts' AND hidden");
+        let hidden_posts = hidden_posts.fetch_all(&mut *database).await?.into_iter().collect();
         let unopened = sqlx::query_as(
             "SELECT id, newest_millis FROM search_segments WHERE oldest_millis <= $1 ORDER BY newest_millis",
         );
@@ -64,6 +68,7 @@ impl Candidates {
             keys: search.query.keys().into_iter().chain(origin).collect(),
             before: search.before,
             unopened: unopened.bind(search.before.at_millis).fetch_all(&mut *database).await?,
+            hidden_posts,
             sees_little: false,
             segments_at_once: 2,
             open: BinaryHeap::new(),
@@ -137,7 +142,8 @@ impl Candidates {
                 while let Some(number) = open.numbers.pop_if(|number| Key::page(page_of(*number)) == *keys.start()) {
                     let listing = page.get(number as usize % MESSAGES_PER_PAGE);
                     let listing = listing.ok_or_else(|| damaged(Damaged::DeserializeUnexpectedEnd))?;
-                    if !listing.public && !self.private_rooms.contains(&listing.place.room) {
+                    let is_public = listing.public && !self.hidden_posts.contains(&listing.place.room);
+                    if !is_public && !self.private_rooms.contains(&listing.place.room) {
                         unreadable += 1;
                     } else if listing.place < self.before {
                         self.ready.push(listing.place);

@@ -117,7 +117,7 @@ async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
     let sql = format!(
         "WITH taken AS (SELECT rooms, seqs FROM search_backlog WHERE id = ANY($1))
          SELECT round(date_part('epoch', at) * 1000)::bigint, e.room, e.seq,
-            (SELECT visibility = 'public' FROM rooms WHERE id = e.room), author, {SEARCHED_TEXT}
+            (SELECT visibility = 'public' OR kind = 'post' FROM rooms WHERE id = e.room), author, {SEARCHED_TEXT}
          FROM taken, unnest(rooms, seqs) wanted (room, seq), {WANTED_EVENT}"
     );
     let rows = sqlx::query_as(AssertSqlSafe(sql)).bind(&commits).fetch_all(&mut *database).await?;

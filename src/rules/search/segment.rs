@@ -17,7 +17,7 @@ pub const MESSAGES_PER_PAGE: usize = 128;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Listing {
     pub place: Place,
-    /// A room's visibility never changes.
+    /// Only a post's visibility changes. It is indexed as public, and a search leaves out the hidden ones.
     pub public: bool,
 }
 
