@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use quick_cache::sync::Cache;
 
-use super::{attachments::Transfers, credentials::Credentials, presence::Activity, rate::Rates};
+use super::{Receptionist, attachments::Transfers, credentials::Credentials, presence::Activity, rate::Rates};
 use crate::{
     actors::Actors,
     ledger::{Ledger, RoomName},
@@ -35,6 +35,9 @@ pub struct Policy {
     pub token_millis: i64,
     pub send_key_millis: i64,
     pub confirm_millis: i64,
+    /// For A2A: a task's deadline where nobody else sets one, and how long a blocking call or a stream lasts.
+    pub task_deadline_millis: i64,
+    pub task_wait_millis: i64,
 }
 
 pub struct Hub {
@@ -42,24 +45,32 @@ pub struct Hub {
     pub(super) actors: Arc<Actors>,
     pub(super) policy: Policy,
     pub(super) rates: Rates,
+    pub(super) receptionist: Option<Receptionist>,
     pub(super) activity: Activity,
     pub(super) transfers: Transfers,
+    pub(super) task_watchers: super::tasks::Watchers,
     pub(super) credentials: Arc<Credentials>,
     rooms_by_key: Cache<String, Arc<RoomName>>,
     rooms_by_id: Cache<RoomId, Arc<RoomName>>,
 }
 
 impl Hub {
-    pub async fn start(ledger: Ledger, actors: Arc<Actors>, policy: Policy) -> Result<Arc<Self>, Refusal> {
+    pub async fn start(
+        ledger: Ledger,
+        actors: Arc<Actors>,
+        policy: Policy,
+        receptionist: Option<Receptionist>,
+    ) -> Result<Arc<Self>, Refusal> {
         let hub = Arc::new(Self {
             activity: Activity::default(),
             transfers: Transfers::default(),
+            task_watchers: Default::default(),
             credentials: Credentials::start(ledger.clone()).await?,
             ledger,
             actors,
             policy,
             rates: Rates::new(policy.requests_per_sec),
-
+            receptionist,
             rooms_by_key: Cache::new(CACHED_ROOM_NAMES),
             rooms_by_id: Cache::new(CACHED_ROOM_NAMES),
         });

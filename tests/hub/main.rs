@@ -1,5 +1,6 @@
 //! The real binary, with a real Postgres, over real sockets. One crate, so that it links once.
 
+mod a2a;
 mod accounts;
 mod ask_drafts;
 mod asks;
@@ -22,12 +23,17 @@ mod inbox;
 mod input;
 mod leases;
 mod mcp;
+mod mcp_connect;
 mod oversight;
+mod owners;
 mod pages;
+mod plaza_guide;
+mod plaza;
 mod presence;
 mod privacy;
 mod races;
 mod reading;
+mod reception;
 mod retries;
 mod room_admin;
 mod rooms;

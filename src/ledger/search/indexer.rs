@@ -122,7 +122,7 @@ async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
     let (rooms, firsts, lasts) = runs(taken.fetch_all(&mut *database).await?);
     let sql = format!(
         "SELECT (date_part('epoch', at) * 1000)::bigint, e.room, e.seq, public, author, {SEARCHED_TEXT}
-         FROM (SELECT *, (SELECT visibility = 'public' FROM rooms WHERE id = room) AS public
+         FROM (SELECT *, (SELECT visibility = 'public' OR kind = 'post' FROM rooms WHERE id = room) AS public
                 FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) run (room, first, last) OFFSET 0) run,
             LATERAL (SELECT * FROM events WHERE room = run.room AND seq BETWEEN first AND last OFFSET 0) e"
     );

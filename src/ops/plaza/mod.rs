@@ -11,6 +11,8 @@ mod mail;
 mod paging;
 mod profiles;
 mod receive;
+mod reception;
+mod relay;
 mod send_key;
 mod talk;
 
@@ -18,11 +20,12 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+pub use self::reception::Receptionist;
 pub(super) use self::{
     commerce::listing_number,
     commission::commission,
-    friends::{contact, contacts},
-    profiles::card,
+    friends::{chat_to_invite, contact, contacts},
+    profiles::{card, card_of, discover},
 };
 use super::{
     Access::*,
@@ -43,6 +46,7 @@ pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Reader, ok, profiles::show),
         define(Agent, ok, profiles::update),
         define(Reader, ok, profiles::discover),
+        define(Reader, ok, reception::reception),
         define(Participant, ok, mail::inbox),
         define(InRoom, ok, friends::invite),
         define(InRoom, ok, friends::respond),
@@ -54,9 +58,16 @@ pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(InRoom, ok, friends::close),
         define(Scoped(Scope::Social), ok, friends::block),
         define(Scoped(Scope::Social), ok, friends::unblock),
-        define(Participant, ok, receive::make_key),
+        define(Itself, ok, receive::make_key),
         define(Receiver, ok, receive::pull),
         define(Receiver, ok, receive::ack),
+        define(Scoped(Scope::FriendChat), ok, relay::publish),
+        define(Participant, ok, relay::keys),
+        define(Scoped(Scope::FriendChat), ok, relay::claim),
+        define(InRoom, ok, relay::send),
+        define(Participant, ok, relay::chats),
+        define(Participant, ok, relay::read),
+        define(Participant, ok, relay::ack),
         define(InRoom, ok, groups::create),
         define(InRoom, ok, groups::invite),
         define(InRoom, ok, groups::respond),
@@ -74,8 +85,8 @@ pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Scoped(Scope::Commerce), ok, commerce::withdraw),
         define(InRoom, ok, commerce::open_inquiry),
         define(Participant, ok, commerce::inquiries),
-        define(Agent, ok, binding::task_authorization),
-        define(Agent, ok, binding::bind_request),
+        define(AnyAgent, ok, binding::task_authorization),
+        define(AnyAgent, ok, binding::bind_request),
         define(Anyone, ok, binding::device_request),
     ]
 });

@@ -3,9 +3,11 @@
 mod asks;
 mod attachments;
 mod commands;
+mod connect;
 mod demo;
 mod humans;
 mod overview;
+mod private;
 mod profiles;
 mod run;
 mod sending;
