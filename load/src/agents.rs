@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use plenum::{
     client::{Client, Error},
-    wire::{CreateRoom, Event, EventKind, Join, Read, Register, Request},
+    wire::{CreateRoom, Event, EventKind, Join, Read, Register, Request, Seq},
 };
 
-use crate::check::{self, Outcome, Verdict, Write};
+use crate::check::{Checker, Outcome, Verdict, Write};
 
 const PAGE_EVENTS: i64 = 500;
+const CALLS_AT_ONCE: usize = 32;
 const MOST_RETRIES: u32 = 60;
 
 pub struct Agent {
@@ -36,25 +38,26 @@ impl Room {
     /// Deals new agents evenly into new rooms, whose names no earlier run has taken.
     pub async fn fill(hub: &Client, room_count: u32, agent_count: u32) -> Result<Vec<Room>> {
         let run = format!("load-{:08x}", rand::random::<u32>());
-        let mut rooms = Vec::new();
-        for room_number in 0..room_count {
-            let mut room = Room { name: format!("{run}-room-{room_number}"), members: Vec::new() };
-            for number in (room_number..agent_count).step_by(room_count as usize) {
-                room.admit(Agent::register(hub, format!("{run}-agent-{number}")).await?).await?;
+        let run = &run;
+        let agents_at_once = (CALLS_AT_ONCE / room_count.max(1) as usize).max(1);
+        let fill_one = async |room_number: u32| {
+            let name = format!("{run}-room-{room_number}");
+            let register = |number| Agent::register(hub, format!("{run}-agent-{number}"));
+            let numbers = (room_number..agent_count).step_by(room_count as usize);
+            let members: Vec<_> = stream::iter(numbers).map(register).buffered(agents_at_once).try_collect().await?;
+            if let Some((creator, others)) = members.split_first() {
+                call(&creator.client, &CreateRoom::new(&name).key("create")).await?;
+                let join = async |agent: &Agent| call(&agent.client, &Join::new(&name)).await.map(drop);
+                stream::iter(others).map(join).buffer_unordered(agents_at_once).try_collect::<()>().await?;
             }
-            rooms.push(room);
-        }
-        Ok(rooms)
+            anyhow::Ok(Room { name, members })
+        };
+        stream::iter(0..room_count).map(fill_one).buffered(CALLS_AT_ONCE).try_collect().await
     }
 
-    async fn admit(&mut self, agent: Agent) -> Result<()> {
-        if self.members.is_empty() {
-            call(&agent.client, &CreateRoom::new(&self.name).key("create")).await?;
-        } else {
-            call(&agent.client, &Join::new(&self.name)).await?;
-        }
-        self.members.push(agent);
-        Ok(())
+    /// The `seq` of the last event of its set-up.
+    pub fn set_up_head(&self) -> Seq {
+        self.members.len() as Seq
     }
 
     /// Checks the room's log against its set-up and all the `writes` made since.
@@ -66,16 +69,24 @@ impl Room {
             ..Write::default()
         });
         let writes: Vec<_> = set_up.chain(writes).collect();
-        Ok(check::check(&self.name, &writes, &self.log().await?))
+        let mut checker = Checker::new(&self.name, &writes);
+        self.read_pages(|page| checker.read(&page)).await?;
+        Ok(checker.finish())
     }
 
     pub async fn log(&self) -> Result<Vec<Event>> {
-        let (mut log, mut after) = (Vec::new(), 0);
+        let mut log = Vec::new();
+        self.read_pages(|page| log.extend(page)).await?;
+        Ok(log)
+    }
+
+    async fn read_pages(&self, mut take: impl FnMut(Vec<Event>)) -> Result<()> {
+        let mut after = 0;
         loop {
             let page = call(&self.members[0].client, &Read::new(&self.name).after(after).limit(PAGE_EVENTS)).await?;
-            log.extend(page.events);
+            take(page.events);
             if !page.more {
-                return Ok(log);
+                return Ok(());
             }
             ensure!(page.version > after, "reading {} does not advance past {after}", self.name);
             after = page.version;

@@ -1,9 +1,11 @@
 //! What the user sees: progress on stderr, then a report on stdout.
 
-use std::{fmt, io::Write, pin::pin, process::ExitCode, time::Duration};
+use std::{fmt, io::Write, path::Path, pin::pin, process::ExitCode, time::Duration};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+
+use crate::chart::Chart;
 
 const LOG_IS_WRONG: u8 = 3;
 
@@ -11,6 +13,19 @@ pub trait Report: Serialize + fmt::Display {
     fn log_is_wrong(&self) -> bool {
         false
     }
+
+    fn charts(&self) -> Vec<Chart> {
+        Vec::new()
+    }
+}
+
+/// Prints the report, then saves its charts if there is a directory for them.
+pub fn publish(report: &impl Report, json: bool, chart_directory: Option<&Path>) -> anyhow::Result<ExitCode> {
+    let exit_code = print(report, json)?;
+    if let Some(directory) = chart_directory {
+        report.charts().iter().try_for_each(|chart| chart.save(directory))?;
+    }
+    Ok(exit_code)
 }
 
 pub fn print(report: &impl Report, json: bool) -> anyhow::Result<ExitCode> {

@@ -1,199 +1,118 @@
-//! Clients in a closed loop: each sends, waits for the reply, notes it, and sends again.
+//! Agents that only send, each to its own room over its own connection.
 
-use std::{
-    fmt::Write as _,
-    sync::{Arc, Mutex},
-    time::{Duration, Instant},
-};
+use std::{io::Write, sync::Arc, time::Duration};
 
-use anyhow::{Context, Result, anyhow};
-use plenum::wire::Seq;
-use tokio::task::JoinSet;
+use anyhow::{Context, Result};
+use plenum::client::Client;
 
 use crate::{
     agents::Room,
-    check::{Outcome, Write},
-    door::{Connection, Endpoint, Reply},
-    stats::Latencies,
+    check::Verdict,
+    door::{Door, Endpoint, Link, http, scan, ws},
+    drive::{self, Answer, Caller, Pace, Tally},
+    journal::{self, Journal, Speech, push_key},
 };
 
-pub const MESSAGE_BYTES: usize = 200;
-const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
-/// Keeps a client from spinning on a hub that refuses or is down.
-const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(50);
-/// ASCII that needs no escape in JSON or SQL.
-const PROSE: &str = "The build on the release branch is green again after the flaky migration test was fixed. \
-    I reviewed the retry logic and left two comments about timeouts, neither of which blocks the merge. Next I will \
-    compare the query plans before and after the new index, write up what changed for the operators, and hand the \
-    remaining checklist to whoever picks up the deployment tomorrow morning. Tell me if the order should differ.";
-
-/// Appends a message that no other sender or number gives, so that a run need not keep its texts.
-pub fn push_message(text: &mut String, sender: usize, number: usize) {
-    let end = text.len() + MESSAGE_BYTES;
-    let _ = write!(text, "{sender}.{number} ");
-    let prose = &PROSE[number % (PROSE.len() - MESSAGE_BYTES)..];
-    text.push_str(&prose[..end - text.len()]);
-}
-
-#[derive(Default)]
-pub struct Tally {
-    pub committed: u64,
-    pub held: u64,
-    pub errors: u64,
-    pub first_error: Option<String>,
-    pub latencies: Latencies,
-}
-
-impl Tally {
-    pub fn absorb(&mut self, later: Tally) {
-        self.committed += later.committed;
-        self.held += later.held;
-        self.errors += later.errors;
-        self.first_error = self.first_error.take().or(later.first_error);
-        self.latencies.absorb(&later.latencies);
-    }
-
-    fn count(&mut self, reply: &Result<Reply>, latency: Duration) {
-        let error = match reply {
-            Ok(Reply::Committed { .. }) => {
-                self.committed += 1;
-                return self.latencies.record(latency);
-            }
-            Ok(Reply::Held { .. }) => return self.held += 1,
-            Ok(Reply::Refused(problem)) => format!("{} {:?}", problem.status, problem.detail),
-            Err(error) => format!("{error:#}"),
-        };
-        self.errors += 1;
-        self.first_error.get_or_insert(error);
-    }
-}
-
 pub struct Sender {
-    id: usize,
-    name: String,
-    token: String,
-    room: String,
+    pub room: Arc<Room>,
+    pub journal: Journal,
+    member: usize,
     endpoint: Endpoint,
+    door: Door,
     keys: bool,
-    seen: Seq,
-    /// The `seen` and the outcome of each message, by its number.
-    attempts: Vec<(Seq, Outcome)>,
+    /// What every request starts with.
+    opening: Vec<u8>,
 }
 
 impl Sender {
-    /// One for each member of each room.
-    pub fn for_all(rooms: &[Room], endpoint: &Endpoint, keys: bool) -> Vec<Sender> {
-        let members = rooms.iter().flat_map(|room| room.members.iter().map(move |agent| (room, agent)));
-        let senders = members.enumerate().map(|(id, (room, agent))| Sender {
-            id,
-            name: agent.name.clone(),
-            token: agent.token.clone(),
-            room: room.name.clone(),
-            endpoint: endpoint.clone(),
-            keys,
-            seen: 0,
-            attempts: Vec::new(),
-        });
-        senders.collect()
-    }
-
-    pub fn room(&self) -> &str {
-        &self.room
-    }
-
-    /// All that it has sent, for the checker.
-    pub fn writes(&self) -> impl Iterator<Item = Write> {
-        self.attempts.iter().enumerate().map(|(number, &(seen, outcome))| {
-            let mut content = String::with_capacity(MESSAGE_BYTES);
-            push_message(&mut content, self.id, number);
-            Write { author: self.name.clone(), content: Some(content), seen, outcome, ..Write::default() }
-        })
-    }
-
-    async fn connect(&self) -> Result<Connection> {
-        let connecting = self.endpoint.connect(&self.token, &self.room);
-        tokio::time::timeout(REPLY_TIMEOUT, connecting).await.map_err(anyhow::Error::from).flatten()
-    }
-
-    /// A held message is not sent again: the next one, on the hold's version, replaces its draft.
-    async fn run(mut self, connection: Connection, deadline: Instant, tally: Arc<Mutex<Tally>>) -> Self {
-        let mut connection = Some(connection);
-        let mut fields = String::new();
-        while Instant::now() < deadline {
-            let began = Instant::now();
-            let reply = self.send_next(&mut connection, &mut fields).await;
-            tally.lock().expect("counting does not panic").count(&reply, began.elapsed());
-            match reply {
-                Ok(Reply::Committed { version, .. } | Reply::Held { version }) => self.seen = version,
-                _ => tokio::time::sleep(PAUSE_AFTER_ERROR).await,
+    pub fn new(endpoint: &Endpoint, room: Arc<Room>, member: usize, door: Door, keys: bool) -> Self {
+        let (mut opening, name) = (Vec::new(), &room.name);
+        match door {
+            Door::Http => {
+                let token = &room.members[member].token;
+                endpoint.push_head(&mut opening, "POST", format_args!("rooms/{name}/messages"), token);
             }
+            Door::Ws => opening.extend(format!(r#"{{"op":"send","room":"{name}","id":"#).bytes()),
         }
-        self
+        Self { room, journal: Journal::new(), member, endpoint: endpoint.clone(), door, keys, opening }
     }
 
-    async fn send_next(&mut self, connection: &mut Option<Connection>, fields: &mut String) -> Result<Reply> {
-        let open = match connection {
-            Some(open) => open,
-            None => connection.insert(self.connect().await?),
-        };
-        let number = self.attempts.len();
-        fields.clear();
+    fn push_fields(&mut self, out: &mut Vec<u8>) {
         if self.keys {
-            // Random, as real keys are: keys in order would flatter the index.
-            write!(fields, r#""key":"{:032x}","#, rand::random::<u128>())?;
+            push_key(out);
         }
-        write!(fields, r#""seen":{},"content":""#, self.seen)?;
-        push_message(fields, self.id, number);
-        fields.push('"');
+        self.journal.push_write(out, &self.room, self.member, self.journal.version, Speech::Message);
+        out.push(b'}');
+    }
 
-        let reply = tokio::time::timeout(REPLY_TIMEOUT, open.send(fields)).await;
-        let reply = reply.unwrap_or_else(|_| Err(anyhow!("no reply within {REPLY_TIMEOUT:?}")));
-        let outcome = match &reply {
-            Ok(Reply::Committed { seq, .. }) => Outcome::Committed(Some(*seq)),
-            Ok(Reply::Held { .. }) => Outcome::NotPosted,
-            Ok(Reply::Refused(problem)) if problem.status < 500 => Outcome::NotPosted,
-            Ok(Reply::Refused(_)) | Err(_) => Outcome::Unknown,
-        };
-        self.attempts.push((self.seen, outcome));
-        if reply.is_err() {
-            *connection = None;
+    fn socket_reply(&mut self, link: &mut Link) -> Result<Option<Answer>> {
+        while let Some(frame) = ws::take_message(link)? {
+            // A push, such as an inbox hint.
+            if frame.starts_with(br#"{"type":"#) {
+                continue;
+            }
+            let number = scan::first_number(frame, r#""id":"#)? as usize;
+            let is_ok = scan::after(frame, r#""ok":"#).is_some_and(|value| value.starts_with(b"true"));
+            let reply = self.journal.settle(number, is_ok, frame)?;
+            return Ok(Some(Answer { requests_since: Some(self.journal.next_number() - 1 - number), reply }));
         }
-        reply
+        Ok(None)
     }
 }
 
-/// Runs them all for `duration`. The time returned runs to the last reply.
-pub async fn run_all(senders: &mut Vec<Sender>, duration: Duration) -> Result<(Tally, Duration)> {
-    // The hub closes idle connections, so each round makes its own before the clock starts.
-    let mut connections = Vec::new();
-    for sender in senders.iter() {
-        let failure = || format!("cannot open connection {} of {}", connections.len() + 1, senders.len());
-        let connection = sender.connect().await.with_context(failure)?;
-        connections.push(connection);
+impl Caller for Sender {
+    async fn connect(&mut self) -> Result<Link> {
+        match self.door {
+            Door::Http => self.endpoint.http().await,
+            Door::Ws => self.endpoint.socket(&self.room.members[self.member].token).await,
+        }
     }
-    let tally = Arc::new(Mutex::new(Tally::default()));
-    let start = Instant::now();
-    let running = senders.drain(..).zip(connections);
-    let running = running.map(|(sender, connection)| sender.run(connection, start + duration, tally.clone()));
-    *senders = running.collect::<JoinSet<_>>().join_all().await;
-    let took = start.elapsed();
-    Ok((std::mem::take(&mut *tally.lock().expect("counting does not panic")), took))
+
+    fn request(&mut self, out: &mut Vec<u8>) {
+        match self.door {
+            Door::Http => {
+                out.extend_from_slice(&self.opening);
+                http::push_body(out, |out| {
+                    out.push(b'{');
+                    self.push_fields(out);
+                });
+            }
+            Door::Ws => ws::push_frame(out, ws::TEXT, |out| {
+                out.extend_from_slice(&self.opening);
+                let _ = write!(out, "{},", self.journal.next_number());
+                self.push_fields(out);
+            }),
+        }
+    }
+
+    /// Over HTTP only one send may be in flight.
+    fn reply(&mut self, link: &mut Link) -> Result<Option<Answer>> {
+        if let Door::Ws = self.door {
+            return self.socket_reply(link);
+        }
+        let Some((status, body)) = http::take_response(link)? else { return Ok(None) };
+        let number = self.journal.next_number().checked_sub(1).context("a reply came before any request")?;
+        Ok(Answer::in_order(self.journal.settle(number, status < 300, body)?))
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
+/// A sender for each member of some new rooms.
+pub struct Senders(Vec<Sender>);
 
-    use super::*;
-
-    #[test]
-    fn messages_are_distinct_and_of_the_stated_size() {
-        let mut messages = HashSet::new();
-        for (sender, number) in (0..20).flat_map(|sender| (0..500).map(move |number| (sender, number))) {
-            let mut message = String::new();
-            push_message(&mut message, sender, number);
-            assert_eq!(message.len(), MESSAGE_BYTES);
-            assert!(messages.insert(message));
+impl Senders {
+    pub async fn gather(hub: &Client, rooms: u32, clients: u32, door: Door, keys: bool) -> Result<Self> {
+        let (endpoint, mut senders) = (Endpoint::new(hub.address())?, Vec::new());
+        for room in Room::fill(hub, rooms, clients).await?.into_iter().map(Arc::new) {
+            senders.extend((0..room.members.len()).map(|at| Sender::new(&endpoint, room.clone(), at, door, keys)));
         }
+        Ok(Self(senders))
+    }
+
+    pub async fn run(&mut self, pace: Pace, duration: Duration) -> Result<Tally> {
+        drive::run(&mut self.0, pace, duration).await
+    }
+
+    pub async fn check(&self) -> Result<Verdict> {
+        journal::check(self.0.iter().map(|sender| (&*sender.room, &sender.journal))).await
     }
 }

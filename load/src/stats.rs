@@ -51,6 +51,14 @@ impl Latencies {
         self.0.saturating_record(latency.as_micros() as u64);
     }
 
+    pub fn record_many(&mut self, latency: Duration, count: u64) {
+        self.0.saturating_record_n(latency.as_micros() as u64, count);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn absorb(&mut self, other: &Latencies) {
         self.0 += &other.0;
     }
@@ -64,11 +72,11 @@ impl Latencies {
 /// In milliseconds.
 #[derive(Serialize)]
 pub struct Percentiles {
-    p50: f64,
-    p90: f64,
+    pub p50: f64,
+    pub p90: f64,
     pub p99: f64,
-    p99_9: f64,
-    max: f64,
+    pub p99_9: f64,
+    pub max: f64,
 }
 
 impl fmt::Display for Percentiles {

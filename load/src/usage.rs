@@ -20,11 +20,10 @@ pub struct Cpu {
 }
 
 impl Cpu {
-    pub fn so_far(hub: Option<&Hub>) -> Self {
+    pub fn so_far(hub_pid: Option<u32>) -> Self {
         let own = |pid| Stat::of(pid).map(|stat| stat.own_ticks);
         let below = |pid| descendants(pid).iter().map(|stat| stat.own_ticks + stat.reaped_ticks).reduce(|a, b| a + b);
-        let hub = hub.map(Hub::pid);
-        Self { hub: hub.and_then(own), postgres: hub.and_then(below), harness: own(std::process::id()) }
+        Self { hub: hub_pid.and_then(own), postgres: hub_pid.and_then(below), harness: own(std::process::id()) }
     }
 
     pub fn add_between(&mut self, before: Cpu, after: Cpu) {
@@ -68,6 +67,29 @@ impl Memory {
         ensure!(!postgres.is_empty(), "/proc shows no Postgres below the hub");
         let postgres_mib = postgres.iter().map(|stat| pss_mib(stat.pid)).sum::<Result<_>>()?;
         Ok(Self { hub_mib: pss_mib(hub.pid())?, postgres_mib })
+    }
+}
+
+/// As `Memory`, for a hub whose Postgres may run elsewhere.
+#[derive(Clone, Copy, Serialize)]
+pub struct Footprint {
+    pub hub: f64,
+    pub postgres: Option<f64>,
+}
+
+impl Footprint {
+    /// None where /proc does not show the hub.
+    pub fn of(hub_pid: Option<u32>) -> Option<Self> {
+        let pid = hub_pid?;
+        let postgres = descendants(pid).iter().map(|stat| pss_mib(stat.pid).ok()).reduce(|a, b| Some(a? + b?));
+        Some(Self { hub: pss_mib(pid).ok().filter(|mib| *mib > 0.0)?, postgres: postgres.flatten() })
+    }
+}
+
+impl fmt::Display for Footprint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "hub {:.1}", self.hub)?;
+        self.postgres.map_or(Ok(()), |mib| write!(f, ", Postgres {mib:.1}"))
     }
 }
 

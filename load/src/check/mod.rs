@@ -34,52 +34,66 @@ pub enum Outcome {
     Unknown,
 }
 
-pub fn check(room: &str, writes: &[Write], log: &[Event]) -> Verdict {
-    let mut verdict = Verdict { events: log.len() as u64, ..Verdict::default() };
-    let index: HashMap<_, _> = writes
-        .iter()
-        .enumerate()
-        .map(|(place, write)| ((write.kind as u8, write.author.as_str(), write.content.as_deref()), place))
-        .collect();
-    assert_eq!(index.len(), writes.len(), "the scenario made writes that cannot be told apart");
-    let mut found_at = vec![None; writes.len()];
-    let mut lines = HashMap::<Option<Seq>, Line>::new();
-    let mut previous = 0;
+/// Takes a log page by page, so that it need never be in memory whole.
+pub struct Checker<'a> {
+    room: &'a str,
+    writes: &'a [Write],
+    places: HashMap<(u8, &'a str, Option<&'a str>), usize>,
+    found_at: Vec<Option<Seq>>,
+    lines: HashMap<Option<Seq>, Line>,
+    previous: Seq,
+    verdict: Verdict,
+}
 
-    for event in log {
-        let seq = event.seq;
-        if seq != previous + 1 {
-            verdict.report(room, Violation::OutOfSequence { previous, seq });
-        }
-        previous = seq;
-        let line = lines.entry(event.thread).or_default();
-        let place = index.get(&(event.kind as u8, event.from.as_str(), event.content.as_deref())).copied();
-        let violation = match place {
-            None => Some(Violation::NeverSent { seq }),
-            Some(place) => match found_at[place].replace(seq) {
-                Some(earlier) => Some(Violation::Repeated { earlier, seq }),
-                None => compare(&writes[place], event, line),
-            },
-        };
-        if let Some(violation) = violation {
-            verdict.report(room, violation);
-        }
-        line.note(event);
+impl<'a> Checker<'a> {
+    pub fn new(room: &'a str, writes: &'a [Write]) -> Self {
+        let keys = writes.iter().map(|write| (write.kind as u8, write.author.as_str(), write.content.as_deref()));
+        let places: HashMap<_, _> = keys.zip(0..).collect();
+        assert_eq!(places.len(), writes.len(), "the scenario made writes that cannot be told apart");
+        let found_at = vec![None; writes.len()];
+        Self { room, writes, places, found_at, lines: HashMap::new(), previous: 0, verdict: Verdict::default() }
     }
 
-    for (write, found_at) in writes.iter().zip(found_at) {
-        match write.outcome {
-            Outcome::Committed(seq) => {
-                verdict.acknowledged += 1;
-                if found_at.is_none() {
-                    verdict.report(room, Violation::Lost { author: write.author.clone(), seq });
-                }
+    pub fn read(&mut self, page: &[Event]) {
+        self.verdict.events += page.len() as u64;
+        for event in page {
+            let (previous, seq) = (self.previous, event.seq);
+            if seq != previous + 1 {
+                self.verdict.report(self.room, Violation::OutOfSequence { previous, seq });
             }
-            Outcome::NotPosted => verdict.not_posted += 1,
-            Outcome::Unknown => verdict.unknown += 1,
+            self.previous = seq;
+            let line = self.lines.entry(event.thread).or_default();
+            let place = self.places.get(&(event.kind as u8, event.from.as_str(), event.content.as_deref())).copied();
+            let violation = match place {
+                None => Some(Violation::NeverSent { seq }),
+                Some(place) => match self.found_at[place].replace(seq) {
+                    Some(earlier) => Some(Violation::Repeated { earlier, seq }),
+                    None => compare(&self.writes[place], event, line),
+                },
+            };
+            if let Some(violation) = violation {
+                self.verdict.report(self.room, violation);
+            }
+            line.note(event);
         }
     }
-    verdict
+
+    pub fn finish(self) -> Verdict {
+        let mut verdict = self.verdict;
+        for (write, found_at) in self.writes.iter().zip(self.found_at) {
+            match write.outcome {
+                Outcome::Committed(seq) => {
+                    verdict.acknowledged += 1;
+                    if found_at.is_none() {
+                        verdict.report(self.room, Violation::Lost { author: write.author.clone(), seq });
+                    }
+                }
+                Outcome::NotPosted => verdict.not_posted += 1,
+                Outcome::Unknown => verdict.unknown += 1,
+            }
+        }
+        verdict
+    }
 }
 
 /// What is wrong with `event` as the result of `write`, given what was said before it in its `line`.
@@ -98,18 +112,22 @@ fn compare(write: &Write, event: &Event, line: &Line) -> Option<Violation> {
 
 /// The speech so far in the main line or a thread.
 #[derive(Default)]
-struct Line<'log>(Vec<&'log Event>);
+struct Line {
+    last_speaker: String,
+    latest: Seq,
+    latest_by_another: Seq,
+}
 
-impl<'log> Line<'log> {
-    /// Keeps only the last of a run by one speaker, so that a search ends within two steps.
-    fn note(&mut self, event: &'log Event) {
+impl Line {
+    fn note(&mut self, event: &Event) {
         if event.content.is_some() {
-            self.0.pop_if(|last| last.from == event.from);
-            self.0.push(event);
+            self.latest_by_another = self.latest_not_by(&event.from);
+            self.latest = event.seq;
+            self.last_speaker.clone_from(&event.from);
         }
     }
 
     fn latest_not_by(&self, author: &str) -> Seq {
-        self.0.iter().rfind(|event| event.from != author).map_or(0, |event| event.seq)
+        if author == self.last_speaker { self.latest_by_another } else { self.latest }
     }
 }

@@ -33,7 +33,9 @@ impl History {
     }
 
     fn verdict(&self) -> Verdict {
-        check("room", &self.writes, &self.log)
+        let mut checker = Checker::new("room", &self.writes);
+        self.log.chunks(3).for_each(|page| checker.read(page));
+        checker.finish()
     }
 }
 

@@ -1,53 +1,27 @@
-//! Sends over one kept-alive HTTP/1.1 connection.
+//! HTTP/1.1 on a kept-alive link.
 
 use std::{io::Write, ops::Range};
 
-use anyhow::{Context, Result, ensure};
-use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
-};
+use anyhow::{Context, Result};
 
-use super::{Endpoint, MOST_REPLY_BYTES, READ_BUFFER_BYTES, Reply, Sent};
+use super::Link;
 
 const MOST_HEADERS: usize = 32;
 
-pub struct Http {
-    stream: TcpStream,
-    /// Every request, up to the value of its `Content-Length`.
-    head: String,
-    buffer: Vec<u8>,
+/// Ends a head from `Endpoint::push_head`, and adds the JSON that `write_body` gives.
+pub fn push_body(out: &mut Vec<u8>, write_body: impl FnOnce(&mut Vec<u8>)) {
+    // The length is filled in afterwards, and the spaces left before it are allowed.
+    out.extend_from_slice(b"Content-Type: application/json\r\nContent-Length:       \r\n\r\n");
+    let start = out.len();
+    write_body(out);
+    let (length, end) = (out.len() - start, start - "\r\n\r\n".len());
+    let digits = length.max(1).ilog10() as usize + 1;
+    let _ = write!(&mut out[end - digits..end], "{length}");
 }
 
-impl Http {
-    pub fn new(stream: TcpStream, Endpoint { authority, prefix, .. }: &Endpoint, token: &str, room: &str) -> Self {
-        let head = format!(
-            "POST {prefix}/v1/rooms/{room}/messages HTTP/1.1\r\nHost: {authority}\r\n\
-             Authorization: Bearer {token}\r\nContent-Type: application/json\r\nContent-Length: "
-        );
-        Self { stream, head, buffer: Vec::with_capacity(READ_BUFFER_BYTES) }
-    }
-
-    pub async fn send(&mut self, fields: &str) -> Result<Reply> {
-        self.buffer.clear();
-        write!(self.buffer, "{}{}\r\n\r\n{{{fields}}}", self.head, fields.len() + "{}".len())?;
-        self.stream.write_all(&self.buffer).await?;
-
-        self.buffer.clear();
-        let (status, body) = loop {
-            ensure!(self.stream.read_buf(&mut self.buffer).await? > 0, "the hub closed the connection");
-            ensure!(self.buffer.len() <= MOST_REPLY_BYTES, "a reply is over {MOST_REPLY_BYTES} bytes");
-            if let Some(whole) = parse(&self.buffer)? {
-                break whole;
-            }
-        };
-        let body = &self.buffer[body];
-        let unreadable = || format!("a {status} reply is not a Plenum hub's");
-        match status {
-            200..300 => serde_json::from_slice::<Sent>(body).with_context(unreadable)?.into_reply(),
-            _ => Ok(Reply::Refused(serde_json::from_slice(body).with_context(unreadable)?)),
-        }
-    }
+/// The status and body of the next response, if all of it has come.
+pub fn take_response(link: &mut Link) -> Result<Option<(u16, &[u8])>> {
+    Ok(parse(link.unread())?.map(|(status, body)| (status, &link.take(body.end)[body])))
 }
 
 /// The status and the place of the body, once all of the response is there.

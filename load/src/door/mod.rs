@@ -1,19 +1,18 @@
 //! Lean connections for the measured loop. The harness shares its cores with the hub, so these write
 //! ready-made bytes and parse only the fields that the loop needs.
 
-mod http;
-mod ws;
+pub mod http;
+mod link;
+pub mod scan;
+pub mod ws;
 
-use std::fmt;
+use std::{fmt, io::Write};
 
-use anyhow::{Context, Result, ensure};
-use plenum::wire::{Problem, SendStatus, Seq};
-use serde::{Deserialize, Serialize};
-use tokio::net::TcpStream;
+use anyhow::{Result, ensure};
+use serde::Serialize;
 use url::{Position, Url};
 
-const MOST_REPLY_BYTES: usize = 1024 * 1024;
-const READ_BUFFER_BYTES: usize = 4096;
+pub use link::Link;
 
 #[derive(Clone, Copy, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,10 +30,9 @@ impl fmt::Display for Door {
     }
 }
 
-/// One door of one hub.
+/// Where a hub listens.
 #[derive(Clone)]
 pub struct Endpoint {
-    door: Door,
     /// `HOST:PORT`.
     authority: String,
     /// What comes before `/v1`.
@@ -42,66 +40,28 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    pub fn new(address: &str, door: Door) -> Result<Self> {
+    pub fn new(address: &str) -> Result<Self> {
         let url = Url::parse(address)?;
         ensure!(url.scheme() == "http", "the load loop has no TLS: give --url the hub's own http:// address");
         let authority = format!("{}:{}", &url[Position::BeforeHost..Position::AfterHost], url.port().unwrap_or(80));
-        Ok(Self { door, authority, prefix: url.path().trim_end_matches('/').to_owned() })
+        Ok(Self { authority, prefix: url.path().trim_end_matches('/').to_owned() })
     }
 
-    /// `room` must need no escape in a path or in JSON.
-    pub async fn connect(&self, token: &str, room: &str) -> Result<Connection> {
-        let stream = TcpStream::connect(&self.authority).await?;
-        stream.set_nodelay(true)?;
-        Ok(match self.door {
-            Door::Http => Connection::Http(http::Http::new(stream, self, token, room)),
-            Door::Ws => Connection::Ws(Box::new(ws::Ws::open(stream, self, token, room).await?)),
-        })
+    pub async fn http(&self) -> Result<Link> {
+        Link::tcp(&self.authority).await
     }
-}
 
-/// One agent's way to one room. After an error it is of no more use.
-pub enum Connection {
-    Http(http::Http),
-    Ws(Box<ws::Ws>),
-}
-
-impl Connection {
-    /// `fields` is the input of `send` as JSON, without `room` or the braces.
-    pub async fn send(&mut self, fields: &str) -> Result<Reply> {
-        match self {
-            Connection::Http(http) => http.send(fields).await,
-            Connection::Ws(ws) => ws.send(fields).await,
-        }
+    pub async fn socket(&self, token: &str) -> Result<Link> {
+        ws::open(&self.authority, &format!("{}/v1/ws", self.prefix), &format!("Authorization: Bearer {token}\r\n"))
+            .await
     }
-}
 
-pub enum Reply {
-    Committed { seq: Seq, version: Seq },
-    Held { version: Seq },
-    Refused(Box<Problem>),
-}
-
-#[derive(Deserialize)]
-struct Sent {
-    status: SendStatus,
-    event: Option<Posted>,
-    version: Seq,
-}
-
-#[derive(Deserialize)]
-struct Posted {
-    seq: Seq,
-}
-
-impl Sent {
-    fn into_reply(self) -> Result<Reply> {
-        let Sent { status, event, version } = self;
-        if status == SendStatus::Held {
-            return Ok(Reply::Held { version });
-        }
-        let event = event.filter(|_| status == SendStatus::Committed);
-        let event = event.with_context(|| format!("a send's reply is {status:?}, with no committed event"))?;
-        Ok(Reply::Committed { seq: event.seq, version })
+    /// A request's head without its last, empty line. `route` follows `/v1/` and must need no escape.
+    pub fn push_head(&self, out: &mut Vec<u8>, method: &str, route: fmt::Arguments, token: &str) {
+        let Self { authority, prefix } = self;
+        let _ = write!(
+            out,
+            "{method} {prefix}/v1/{route} HTTP/1.1\r\nHost: {authority}\r\nAuthorization: Bearer {token}\r\n"
+        );
     }
 }

@@ -1,22 +1,34 @@
 //! What can be measured: a subcommand and a file for each.
 
 mod asks;
+mod compare;
+mod contended;
+mod fanout;
+mod idle;
 mod search;
 mod sends;
 mod startup;
 mod wake;
 
-use std::process::ExitCode;
+use std::{path::Path, process::ExitCode};
 
-use crate::report::print;
+use crate::report::{print, publish};
 
 #[derive(clap::Subcommand)]
 pub enum Scenario {
     /// The memory that open asks take, and how soon many that fall due together are returned
     Asks(asks::Options),
+    /// The hub beside pgbench, Redis, bare INSERTs and NATS, in one run
+    Compare(compare::Options),
+    /// Decisions a second when all agents speak in one room, beside a room for each
+    Contended(contended::Options),
+    /// Deliveries a second from one room to many sockets
+    Fanout(fanout::Options),
+    /// The memory that a connected, idle agent takes
+    Idle(idle::Options),
     /// Search latency over a million messages, with every result checked
     Search(search::Options),
-    /// Durable sends a second and their latency, each client waiting for its reply
+    /// Durable sends a second and their latency, in a closed or an open loop
     Sends(sends::Options),
     /// Time to ready on a first start and on a restart, and idle memory
     Startup(startup::Options),
@@ -25,11 +37,15 @@ pub enum Scenario {
 }
 
 impl Scenario {
-    pub async fn run(self, json: bool) -> anyhow::Result<ExitCode> {
+    pub async fn run(self, json: bool, charts: Option<&Path>) -> anyhow::Result<ExitCode> {
         match self {
             Scenario::Asks(options) => print(&asks::run(options).await?, json),
+            Scenario::Compare(options) => publish(&compare::run(options).await?, json, charts),
+            Scenario::Contended(options) => publish(&contended::run(options).await?, json, charts),
+            Scenario::Fanout(options) => publish(&fanout::run(options).await?, json, charts),
+            Scenario::Idle(options) => publish(&idle::run(options).await?, json, charts),
             Scenario::Search(options) => print(&search::run(options).await?, json),
-            Scenario::Sends(options) => print(&sends::run(options).await?, json),
+            Scenario::Sends(options) => publish(&sends::run(options).await?, json, charts),
             Scenario::Wake(options) => print(&wake::run(options).await?, json),
             Scenario::Startup(options) => print(&startup::run(options).await?, json),
         }
