@@ -4,6 +4,7 @@ mod agents;
 mod audience;
 mod chart;
 mod check;
+mod crowd;
 mod door;
 mod drive;
 mod hub;

@@ -113,6 +113,7 @@ impl<'a> Meter<'a> {
             p50_millis: (!p50s.is_empty()).then(|| Spread::of(p50s)),
             done: total.done.iter().map(|(op, (count, _))| (*op, *count)).collect(),
             latency_millis: total.done.keys().filter_map(|op| Some((*op, total.latency(&[*op])?))).collect(),
+            overall_millis: total.latency(self.counted),
             mishaps: total.mishaps,
             cpu_micros_each: self.cpu.micros_each(count),
             pss_mib: self.memory,
@@ -128,6 +129,8 @@ pub struct Figures {
     #[serde(flatten)]
     pub mishaps: Mishaps,
     pub latency_millis: BTreeMap<Op, Percentiles>,
+    /// Of all that counts towards the rate.
+    pub overall_millis: Option<Percentiles>,
     pub cpu_micros_each: CpuEach,
     /// At the end of the last repeat.
     pub pss_mib: Option<Footprint>,

@@ -46,7 +46,8 @@ impl Sender {
     }
 
     fn socket_reply(&mut self, link: &mut Link) -> Result<Option<Answer>> {
-        while let Some(frame) = ws::take_message(link)? {
+        loop {
+            let Some(frame) = ws::take_message(link)? else { return Ok(None) };
             // A push, such as an inbox hint.
             if frame.starts_with(br#"{"type":"#) {
                 continue;
@@ -56,7 +57,6 @@ impl Sender {
             let reply = self.journal.settle(number, is_ok, frame)?;
             return Ok(Some(Answer { requests_since: Some(self.journal.next_number() - 1 - number), reply }));
         }
-        Ok(None)
     }
 }
 

@@ -10,13 +10,12 @@ use plenum::{
     wire::{AskFilter, CheckInbox, EventKind, ItemKind, ListAsks, PostAsk, SendStatus, Time},
 };
 use serde::Serialize;
-use sqlx::{Connection, PgConnection};
 
 use crate::{
     agents::Room,
-    hub::{BinaryOption, Hub},
+    hub::{Target, TargetOptions},
     report::{self, Progress, met, row},
-    usage::Memory,
+    usage::Footprint,
 };
 
 const MOST_RETURN_SECS: f64 = 3.0;
@@ -29,7 +28,7 @@ const PATIENCE_MILLIS: i64 = 120_000;
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    binary: BinaryOption,
+    target: TargetOptions,
     /// How many rooms the asks are spread over
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=100_000))]
     rooms: u32,
@@ -46,7 +45,7 @@ pub struct Report {
     rooms: u32,
     open: u32,
     due: u32,
-    /// Of the hub alone, after a restart. None without Linux's /proc.
+    /// Of the hub alone, after a restart if it was started for the run. None where /proc does not show it.
     pss_mib_without_asks: Option<f64>,
     pss_mib_with_asks: Option<f64>,
     /// From the first deadline until none is owed.
@@ -58,19 +57,19 @@ pub struct Report {
 }
 
 pub async fn run(options: Options) -> Result<Report> {
-    let mut hub = Hub::start(&options.binary.locate().await?).await?;
-    let client = Client::new(&hub.address().to_string())?;
+    let mut target = options.target.open().await?;
+    let client = target.client.clone();
     let progress = Progress::new(5);
     progress.say("making rooms");
     let rooms = Room::fill(&client, options.rooms, options.rooms * 2).await?;
-    let pss_mib_without_asks = memory_at_rest(&mut hub).await?;
+    let pss_mib_without_asks = memory_at_rest(&mut target).await?;
     progress.step();
 
     progress.say("asking");
     let asking_began = Time::now().unix_millis();
     ask_all(&rooms, options.open, |room, _| PostAsk::new(&room.name, "Who can take this?", "30 days")).await?;
     let millis_per_ask = (Time::now().unix_millis() - asking_began) as f64 / f64::from(options.open.max(1));
-    let pss_mib_with_asks = memory_at_rest(&mut hub).await?;
+    let pss_mib_with_asks = memory_at_rest(&mut target).await?;
     progress.step();
 
     progress.say("asking with one deadline");
@@ -83,16 +82,23 @@ pub async fn run(options: Options) -> Result<Report> {
     })
     .await?;
     // The hard case: no room is loaded when the deadlines come.
-    hub.restart().await?;
+    if let Some(hub) = &mut target.hub {
+        hub.restart().await?;
+    }
     let millis_left = first_deadline - Time::now().unix_millis();
     ensure!(millis_left > 0, "the set-up ran past the first deadline; is the machine busy?");
     progress.step();
 
     progress.say("waiting for the deadlines");
     tokio::time::sleep(Duration::from_millis(millis_left as u64 + 1000)).await;
-    while !client.call(&ListAsks::new().state(AskFilter::Owed).limit(1)).await?.asks.is_empty() {
-        ensure!(Time::now().unix_millis() < first_deadline + PATIENCE_MILLIS, "some asks never expired");
-        tokio::time::sleep(Duration::from_millis(50)).await;
+    match target.hub {
+        Some(_) => until_none_owed(&client, ListAsks::new(), first_deadline).await?,
+        // Others may owe something there.
+        None => {
+            for room in &rooms {
+                until_none_owed(&client, ListAsks::new().room(&room.name), first_deadline).await?;
+            }
+        }
     }
     let all_returned_secs = (Time::now().unix_millis() - first_deadline) as f64 / 1000.0;
     progress.step();
@@ -111,17 +117,23 @@ pub async fn run(options: Options) -> Result<Report> {
     })
 }
 
-async fn memory_at_rest(hub: &mut Hub) -> Result<Option<f64>> {
-    // The search indexer's working memory is no cost of an ask, so it gets to finish first.
-    let mut database = PgConnection::connect(&hub.database_url().await?).await?;
-    let began = Time::now().unix_millis();
-    while sqlx::query_scalar("SELECT EXISTS (SELECT FROM search_backlog)").fetch_one(&mut database).await? {
-        ensure!(Time::now().unix_millis() < began + PATIENCE_MILLIS, "the search index never caught up");
-        tokio::time::sleep(Duration::from_millis(100)).await;
+async fn until_none_owed(client: &Client, asks: ListAsks, first_deadline: i64) -> Result<()> {
+    let owed = asks.state(AskFilter::Owed).limit(1);
+    while !client.call(&owed).await?.asks.is_empty() {
+        ensure!(Time::now().unix_millis() < first_deadline + PATIENCE_MILLIS, "some asks never expired");
+        tokio::time::sleep(Duration::from_millis(50)).await;
     }
-    hub.restart().await?;
+    Ok(())
+}
+
+async fn memory_at_rest(target: &mut Target) -> Result<Option<f64>> {
+    if target.pid().is_none() {
+        return Ok(None);
+    }
+    // The search indexer's working memory is no cost of an ask, so it gets to finish first.
+    target.start_afresh().await?;
     tokio::time::sleep(Duration::from_secs(2)).await;
-    Ok(cfg!(target_os = "linux").then(|| Memory::of(hub)).transpose()?.map(|memory| memory.hub_mib))
+    Ok(Footprint::of(target.pid()).map(|memory| memory.hub))
 }
 
 /// Deals `count` asks round the rooms, each made by the room's first member.

@@ -5,9 +5,14 @@ mod compare;
 mod contended;
 mod fanout;
 mod idle;
+mod mix;
+mod overload;
+mod pollers;
+mod scale;
 mod search;
 mod sends;
 mod startup;
+mod sustained;
 mod wake;
 
 use std::{path::Path, process::ExitCode};
@@ -26,12 +31,22 @@ pub enum Scenario {
     Fanout(fanout::Options),
     /// The memory that a connected, idle agent takes
     Idle(idle::Options),
+    /// Everything that agents do, for minutes: whether speed and memory stay level
+    Mix(mix::Options),
+    /// Goodput and the share of 503s at twice the peak load
+    Overload(overload::Options),
+    /// Inbox polls a second by many agents that keep no connection
+    Pollers(pollers::Options),
+    /// Latency and start-up at millions of events, beside a tenth of that
+    Scale(scale::Options),
     /// Search latency over a million messages, with every result checked
     Search(search::Options),
     /// Durable sends a second and their latency, in a closed or an open loop
     Sends(sends::Options),
     /// Time to ready on a first start and on a restart, and idle memory
     Startup(startup::Options),
+    /// The highest rate of sends with retry keys at which the search index keeps up
+    Sustained(sustained::Options),
     /// From a send to the wake of the agent that it mentions, while many others wait
     Wake(wake::Options),
 }
@@ -44,8 +59,13 @@ impl Scenario {
             Scenario::Contended(options) => publish(&contended::run(options).await?, json, charts),
             Scenario::Fanout(options) => publish(&fanout::run(options).await?, json, charts),
             Scenario::Idle(options) => publish(&idle::run(options).await?, json, charts),
+            Scenario::Mix(options) => publish(&mix::run(options).await?, json, charts),
+            Scenario::Overload(options) => publish(&overload::run(options).await?, json, charts),
+            Scenario::Pollers(options) => publish(&pollers::run(options).await?, json, charts),
+            Scenario::Scale(options) => publish(&scale::run(options).await?, json, charts),
             Scenario::Search(options) => print(&search::run(options).await?, json),
             Scenario::Sends(options) => publish(&sends::run(options).await?, json, charts),
+            Scenario::Sustained(options) => publish(&sustained::run(options).await?, json, charts),
             Scenario::Wake(options) => print(&wake::run(options).await?, json),
             Scenario::Startup(options) => print(&startup::run(options).await?, json),
         }
