@@ -162,11 +162,25 @@ fn every_listener_and_poller_gets_what_was_sent() {
     assert!(run.done("/polls", "inbox") > 0 && run.count("/polls/errors") == 0, "{:#}", run.report);
     run.assert_log("/check", 20, run.done("/polls", "send"));
 
+    assert!(hub.run("wake --others 2 --wakes 3").number("/latency_millis/p50") > 0.0);
+
     let run = hub.run("mix --minutes 3 --minute-secs 1 --agents 20 --clients 2");
     let in_minute = |minute| ["send", "ask", "answer"].map(|op| run.done(&format!("/minutes/{minute}"), op));
     let writes = (0..3).flat_map(in_minute).sum();
     assert_eq!((run.count("/delivered"), run.count("/errors"), run.charts.len()), (writes, 0, 2), "{:#}", run.report);
     run.assert_log("/check", 20, writes);
+}
+
+#[test]
+fn every_search_finds_what_was_sent() {
+    let run = Run::of("search --messages 200 --queries 1");
+    assert!(run.count("/results_checked") > 0 && run.at("/wrong").as_array().unwrap().is_empty(), "{:#}", run.report);
+}
+
+#[test]
+fn a_start_and_a_restart_are_timed() {
+    let run = Run::of("startup --repeats 1 --idle 0");
+    assert!(run.number("/first_start_secs/median") > 0.0 && run.number("/restart_secs/median") > 0.0);
 }
 
 #[test]
