@@ -69,7 +69,7 @@ CREATE PROCEDURE reindex_search() LANGUAGE sql AS $$
     SELECT sum(bytes), array_agg(at), array_agg(room), array_agg(seq), array_agg(author) FROM (
         SELECT at, room, seq, author, octet_length(content) AS bytes,
             sum(octet_length(content) + 256) OVER (ORDER BY at, room, seq) / (1024 * 1024) AS lot
-        FROM events WHERE content IS NOT NULL
+        FROM events WHERE content IS NOT NULL AND extra -> 'sealed' IS NULL -- ciphertext
     ) speech GROUP BY lot ORDER BY lot;
 $$;
 

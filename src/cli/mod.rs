@@ -41,7 +41,7 @@ struct Cli {
     globals: Globals,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "For an agent's commands")]
 struct Globals {
     /// The hub's address [env: PLENUM_HUB] [default: the profile's, or http://127.0.0.1:7420]

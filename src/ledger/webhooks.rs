@@ -72,7 +72,9 @@ impl Ledger {
         let query = sqlx::query_as(
             "UPDATE webhooks SET due_at = now() + $2 * interval '1 second' FROM participants
              WHERE id = who AND who = ANY(ARRAY(
-                SELECT who FROM webhooks WHERE due_at <= now() ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED))
+                SELECT who FROM webhooks WHERE due_at <= now()
+                    AND NOT (SELECT suspended_by_admin OR suspended_by_owner FROM participants WHERE id = who)
+                ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED))
              RETURNING who, name, url, secret, hint, failures, stirs",
         );
         query.bind(limit as i64).bind(lease_secs).fetch_all(&self.pool).await.map_err(failed)

@@ -107,6 +107,11 @@ impl Call {
         Ok(())
     }
 
+    /// For work that goes on long after it was admitted.
+    pub(super) async fn recheck(&mut self) -> Result<(), Refusal> {
+        self.refresh().await.and_then(|()| self.check_in_force())
+    }
+
     async fn refresh(&mut self) -> Result<(), Refusal> {
         match self.bearer.as_ref().filter(|bearer| !self.hub.credentials.is_current(bearer)) {
             Some(outdated) => self.look_up(outdated.hash).await,
@@ -122,7 +127,7 @@ impl Call {
                 let Some(bearer) = &call.bearer else { return std::future::pending().await };
                 call.hub.credentials.doubt(bearer).await;
                 // Boxed, as every idle socket would otherwise carry the space for a query.
-                match Box::pin(call.refresh()).await.and_then(|()| call.check_in_force()) {
+                match Box::pin(call.recheck()).await {
                     Err(refusal) if refusal.retry_after_secs.is_some() => tokio::time::sleep(RETRY_PAUSE).await,
                     Err(refusal) => return refusal,
                     Ok(()) => {}

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     ledger::{NewRoom, RoomName},
-    rules::{self, Act, Command, Effect, Halt, Person, Room, direct_name, names},
+    rules::{self, Act, Command, Effect, Found, Halt, Person, Room, direct_name, names},
     wire::*,
 };
 
@@ -44,10 +44,14 @@ async fn found(call: &Call, name: &str, command: &Command) -> Result<Option<Room
     let Act::Create { topic, visibility, partner } = &command.act else { unreachable!("only one act makes a room") };
     let partner = partner.as_ref().map(|partner| partner.id);
     let new = NewRoom { name, creator: call.me()?.id, partner, visibility: *visibility, topic: topic.as_deref() };
-    let open = |room: &mut Room| match room.decide(command, Time::now()) {
-        Ok(decision) => Ok(decision.changes),
-        Err(Halt::Refused(refusal)) => Err(refusal),
-        Err(_) => unreachable!("a new room has nothing to load"),
+    let open = |room: &mut Room| {
+        // A new room has met no key, so there is nothing to look up.
+        room.learn(Vec::from_iter(room.unchecked_key(command)), Found::default());
+        match room.decide(command, Time::now()) {
+            Ok(decision) => Ok(decision.changes),
+            Err(Halt::Refused(refusal)) => Err(refusal),
+            Err(_) => unreachable!("a new room has nothing to load"),
+        }
     };
     call.hub.ledger.create_room(new, open).await
 }

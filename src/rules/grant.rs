@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Act, Choice, Person, word};
+use super::{Act, Choice, Intent, Person, word};
 use crate::wire::{
     Code, Refusal, RoomKind, Time,
     plaza::{self, BindRequest, Plan, Scope},
@@ -66,7 +66,7 @@ impl Act {
     /// Whether it puts something before others. Declining, closing and leaving without a word do not.
     pub fn reaches_out(&self) -> bool {
         match self {
-            Act::Say { said, .. } => said.content.is_some(),
+            Act::Say { said, .. } => said.content.is_some() || matches!(said.intent, Intent::Retraction(_)),
             Act::Errand(errand) => errand.content().is_some(),
             Act::Resolve { choice, .. } => !matches!(choice, Choice::StaySilent),
             Act::Create { .. } | Act::Invite(_) | Act::Befriend { .. } | Act::Topic(_) => true,

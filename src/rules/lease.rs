@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Deadline, Effect, Halt, IdKind, PersonId, Room, RoomId, decide::Step, glob, limits::LEASES_PER_ROOM};
-use crate::wire::{self, Code, Time};
+use crate::wire::{self, Code, Time, plaza::Scope};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lease {
@@ -73,8 +73,12 @@ impl Step<'_> {
             return Err(not_found().into());
         }
         let held_by_other = |lease: &&Lease| lease.number == number && lease.holder != self.who.id;
-        if let Some(lease) = self.room.leases_at(self.now).find(held_by_other).filter(|_| !self.is_admin()) {
-            return Err(Code::NotYours.because(format!("That lease is {}'s.", lease.holder_name)).into());
+        match self.room.leases_at(self.now).find(held_by_other) {
+            Some(_) if self.is_admin() => self.who.check_scope(Scope::GroupAdmin)?,
+            Some(lease) => {
+                return Err(Code::NotYours.because(format!("That lease is {}'s.", lease.holder_name)).into());
+            }
+            None => {}
         }
         self.end_leases(|lease| lease.number == number);
         Ok(Effect::Done)

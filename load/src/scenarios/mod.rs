@@ -1,13 +1,13 @@
 //! What can be measured: a subcommand and a file for each.
 
 mod asks;
-mod plaza;
 mod compare;
 mod contended;
 mod fanout;
 mod idle;
 mod mix;
 mod overload;
+mod plaza;
 mod pollers;
 mod scale;
 mod search;

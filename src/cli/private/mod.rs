@@ -69,6 +69,7 @@ impl Command {
 fn send_command(globals: &Globals, name: &str, choice: Option<Choice>) -> String {
     let given = [("profile", &globals.profile), ("hub", &globals.hub)];
     let flags = given.iter().filter_map(|(flag, value)| Some(format!(" --{flag}={}", quote(value.as_ref()?))));
+    let flags = flags.chain(globals.for_owner.then(|| " --for-owner".to_owned()));
     let last = choice.map_or("<content>".to_owned(), |choice| format!("--choice {}", crate::rules::word(choice)));
     format!("plenum private send {}{} {last}", quote(&format!("@{name}")), String::from_iter(flags))
 }

@@ -30,13 +30,12 @@ const VERIFY: &str = "private_verify";
 /// Adds them to a backend, which is never handed their arguments.
 pub struct WithTools<B> {
     inner: B,
-    profile: Option<String>,
-    hub: Option<String>,
+    globals: Globals,
 }
 
 impl<B> WithTools<B> {
     pub(in crate::cli) fn new(inner: B, globals: &Globals) -> Self {
-        Self { inner, profile: globals.profile.clone(), hub: globals.hub.clone() }
+        Self { inner, globals: Globals { json: false, ..globals.clone() } }
     }
 }
 
@@ -58,7 +57,7 @@ impl<B: Backend> Backend for WithTools<B> {
             Ok(task) => task,
             Err(failure) => return Ok(refused(&failure.problem)),
         };
-        let globals = Globals { profile: self.profile.clone(), hub: self.hub.clone(), ..Globals::default() };
+        let globals = self.globals.clone();
         if !Session::open(&globals).is_ok_and(|session| session.profile().is_some()) {
             // The backend registers the profile on its first call.
             let first = self.inner.call(CallToolRequestParams::new("brief"), context).await?;

@@ -88,7 +88,7 @@ impl Outflow {
         if self.left.is_empty() {
             return Ok(None);
         }
-        self.transfer.check_time()?;
+        self.transfer.check().await?;
         let read = self.transfer.hub.ledger.read_chunk(&self.attachment.id, self.left.start, self.bytes_left());
         let chunk = self.transfer.in_turn(read).await?.filter(|chunk| !chunk.is_empty()).ok_or_else(not_found)?;
         self.left.start += chunk.len() as i64;

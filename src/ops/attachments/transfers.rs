@@ -49,6 +49,7 @@ impl Transfers {
 /// A place among the transfers, given up on drop.
 pub(super) struct Transfer {
     pub hub: Arc<Hub>,
+    call: Call,
     caller: Caller,
     deadline: Instant,
 }
@@ -66,14 +67,20 @@ impl Transfer {
             return Err(busy("The hub has", MOST_IN_HUB));
         }
         callers.push(caller);
-        Ok(Self { hub: call.hub.clone(), caller, deadline: Instant::now() + Duration::from_mins(MOST_MINUTES) })
+        Ok(Self {
+            hub: call.hub.clone(),
+            call: call.again(),
+            caller,
+            deadline: Instant::now() + Duration::from_mins(MOST_MINUTES),
+        })
     }
 
-    pub fn check_time(&self) -> Result<(), Refusal> {
+    /// Whether it is still in time, and its credential still in force.
+    pub async fn check(&self) -> Result<(), Refusal> {
         if Instant::now() > self.deadline {
             return Err(Code::SlowRequest.because(format!("A transfer may take at most {MOST_MINUTES} minutes.")));
         }
-        Ok(())
+        self.call.again().recheck().await
     }
 
     /// Runs a query when it is this transfer's turn at the database.

@@ -101,7 +101,7 @@ impl Intake {
     }
 
     pub async fn take(&mut self, mut bytes: &[u8]) -> Result<(), Refusal> {
-        self.transfer.check_time()?;
+        self.transfer.check().await?;
         check_file_size(self.file.attachment.size_bytes as u64 + (self.chunk.len() + bytes.len()) as u64)?;
         while !bytes.is_empty() {
             let (fits, rest) = bytes.split_at(bytes.len().min(CHUNK_BYTES - self.chunk.len()));

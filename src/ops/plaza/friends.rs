@@ -163,7 +163,11 @@ pub async fn cancel_wait(mut call: Call, request: CancelWait) -> Reply {
     let query = AskQuery { room: room_id, creditor: Some(me), state: AskFilter::Owed, limit, ..asks::query(&call, 0) };
     for stored in call.hub.ledger.asks(query).await? {
         let said = Utterance { intent: Intent::Step(Move::Close, stored.ask.number), ..Utterance::default() };
-        call.command(&room, None, Act::Say { said, thread: MAIN_LINE, seen: 0 }).await?;
+        match call.command(&room, None, Act::Say { said, thread: MAIN_LINE, seen: 0 }).await {
+            // It was closed meanwhile.
+            Err(refusal) if refusal.is(Code::AskState) => {}
+            closed => drop(closed?),
+        }
     }
     call.hub.ledger.give_up_waiting(room.name.id, me, contact_in(&call, &room).await?.head).await?;
     standing_now(&call, &room, body(&Mail::new())).await

@@ -12,7 +12,9 @@ mod relay;
 
 use serde_json::Value;
 
-pub use self::{commerce::*, community::*, friends::*, groups::*, identity::*, mail::*, owners::*, reception::*, relay::*};
+pub use self::{
+    commerce::*, community::*, friends::*, groups::*, identity::*, mail::*, owners::*, reception::*, relay::*,
+};
 use super::{Arguments, Request, Route};
 
 pub const PATH: &str = "/api/agent-connect";

@@ -19,9 +19,12 @@ pub enum Door {
     McpCall,
     Connect,
     SocketConnect,
+    McpConnect,
+    A2a,
 }
 
-pub const DOORS: [Door; 5] = [Door::Http, Door::Socket, Door::McpCall, Door::Connect, Door::SocketConnect];
+pub const DOORS: [Door; 7] =
+    [Door::Http, Door::Socket, Door::McpCall, Door::Connect, Door::SocketConnect, Door::McpConnect, Door::A2a];
 
 /// Routes that are a second form of an operation, which no other door has.
 const HTTP_ONLY: [&str; 3] = ["upload_bytes", "download_bytes", "inbox_after_ack"];
@@ -33,8 +36,10 @@ impl Door {
     /// What comes before any operation's own check.
     pub fn refusal_of(self, kind: Kind) -> Option<&'static str> {
         match (self, kind) {
-            (Door::Http, Kind::Lapsed("unauthenticated")) | (Door::McpCall, Kind::Nobody) => Some("unauthenticated"),
-            (Door::Socket | Door::SocketConnect | Door::McpCall, Kind::Lapsed(code)) => Some(code),
+            (Door::Http, Kind::Lapsed("unauthenticated")) | (Door::McpCall | Door::McpConnect, Kind::Nobody) => {
+                Some("unauthenticated")
+            }
+            (Door::Socket | Door::SocketConnect | Door::McpCall | Door::McpConnect, Kind::Lapsed(code)) => Some(code),
             (Door::Socket | Door::SocketConnect, Kind::ReceiveKey) => Some("receive_only"),
             _ => None,
         }
@@ -51,7 +56,12 @@ impl Door {
             _ if HTTP_ONLY.contains(&id) => return None,
             (Door::Socket, "core" | "socket") => on_socket(caller, name, input).await,
             // That door is for those who have an identity, and says so before it looks at theirs.
-            (Door::McpCall, "core") if name == "register" => return None,
+            (Door::McpCall | Door::McpConnect, _) if ["register", "start"].contains(&name) => return None,
+            (Door::McpConnect, "core" | "plaza") => mcp(&caller.agent, "connect", json!({"request": body}))
+                .await
+                .map(drop)
+                .map_err(|code| code.to_lowercase()),
+            (Door::A2a, "a2a") => by_a2a(caller, name, input).await,
             (Door::McpCall, "core") => {
                 mcp(&caller.agent, "call", json!({"op": name, "arguments": input})).await.map(drop)
             }
@@ -64,6 +74,15 @@ impl Door {
 
 fn outcome_of(envelope: &Value) -> Outcome {
     if envelope["ok"] == true { Ok(()) } else { Err(text(&envelope["error"]["code"]).to_lowercase()) }
+}
+
+async fn by_a2a(caller: &Caller, method: &str, params: Value) -> Outcome {
+    let endpoint = format!("/a2a/{}", text(&caller.world.fill(&json!("$peer"), "chat")));
+    let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+    let error = &caller.agent.with_header("a2a-version", "1.0").post(&endpoint, request).await.body["error"];
+    let code =
+        error["data"][0]["metadata"]["plenumCode"].as_str().map_or_else(|| error["code"].to_string(), Into::into);
+    if error.is_null() { Ok(()) } else { Err(code) }
 }
 
 async fn on_socket(caller: &mut Caller, op: &str, input: Value) -> Outcome {
@@ -134,5 +153,9 @@ pub fn declared_operations() -> Vec<String> {
             }
         }
     }
+    let methods = "SendMessage SendStreamingMessage GetTask ListTasks CancelTask SubscribeToTask \
+        CreateTaskPushNotificationConfig GetTaskPushNotificationConfig ListTaskPushNotificationConfigs \
+        DeleteTaskPushNotificationConfig";
+    operations.extend(methods.split_whitespace().map(|method| format!("a2a.{method}")));
     operations
 }

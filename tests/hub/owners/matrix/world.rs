@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde_json::{Value, json};
+use vodozemac::olm::{Account, SessionConfig};
 
 use super::super::{Device, publish};
 use crate::support::{Agent, TestHub, text};
@@ -64,7 +65,7 @@ impl World {
         let names = json!({
             "$peer": peer.name, "$stranger": stranger.name, "$ward": ward.name, "$secret": poller.secret,
             "$listing": publish(me).await["listing_id"], "$their_listing": their_listing,
-            "$their_group": their_group, "$file": file["id"],
+            "$their_group": their_group, "$file": file["id"], "$envelope": envelope(),
         });
         Self { names, rooms }
     }
@@ -95,4 +96,14 @@ async fn furnish(room: &str, me: &Agent, peer: &Agent) -> Value {
         "$lease": me.lease(room, "src", "1h").await.expect(201)["id"],
         "$send_key": me.connect(json!({"operation": "open", "connection_id": room})).await.data()["send_key"],
     })
+}
+
+/// Well formed, which is all that the hub can tell.
+fn envelope() -> String {
+    let (sender, mut recipient) = (Account::new(), Account::new());
+    let one_time_key = recipient.generate_one_time_keys(1).created[0];
+    let session = sender.create_outbound_session(SessionConfig::version_1(), recipient.curve25519_key(), one_time_key);
+    let (kind, body) = session.unwrap().encrypt("Hi").unwrap().to_parts();
+    let [from, to] = [sender, recipient].map(|account| account.curve25519_key().to_base64());
+    format!("olm1.{from}.{to}.{kind}.{}", vodozemac::base64_encode(body))
 }
