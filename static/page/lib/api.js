@@ -56,8 +56,12 @@ async function call(url, init) {
   }
   setHubTime(response.headers.get('Date'));
   const reply = response.headers.get('Content-Type')?.includes('json') ? JSON.parse(text) : {};
-  if (!response.ok) throw new Problem({ code: 'unreachable', status: response.status, ...reply });
-  return reply;
+  if (response.ok) return reply;
+  // The plaza's endpoint words the same refusals in its own way.
+  const { error } = reply;
+  const refusal = error?.code ? { ...error, code: error.code.toLowerCase(), detail: error.message } : reply;
+  const retry_after_secs = Number(response.headers.get('Retry-After')) || undefined;
+  throw new Problem({ code: 'unreachable', status: response.status, retry_after_secs, ...refusal });
 }
 
 /** @param {string} url @param {Record<string, unknown>} [query] */
@@ -66,6 +70,9 @@ export const get = (url, query = {}) => call(withQuery(url, query), {});
 /** @param {string} url @param {Record<string, unknown>} [body] */
 export const post = (url, body = {}) =>
   call(url, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) });
+
+/** One of the plaza's operations. @param {string} operation @param {Record<string, unknown>} [fields] */
+export const plaza = async (operation, fields) => (await post('/api/agent-connect', { operation, ...fields })).data;
 
 /** @param {string} url */
 export const remove = (url) => call(url, { method: 'DELETE' });

@@ -34,10 +34,14 @@ export function t(key, values = {}) {
  */
 export const isKey = (key) => Object.hasOwn(strings, key);
 
-/** An error in the reader's language where its code says all, and else in the hub's words. @param {unknown} error */
-export function explain(error) {
+/**
+ * An error in the reader's language where its code says all, and else in the hub's words.
+ * @param {unknown} error
+ * @param {Record<string, Key>} [here] What some codes mean in this place.
+ */
+export function explain(error, here = {}) {
   if (!(error instanceof Problem)) return String(error);
-  const key = `problem.${error.code}`;
+  const key = here[error.code] ?? `problem.${error.code}`;
   return isKey(key) ? t(key, { count: error.retryAfterSecs }) : error.message;
 }
 

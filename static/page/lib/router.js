@@ -12,12 +12,14 @@ export function go(href, { replace = false } = {}) {
 }
 
 /**
- * The address of a room, a thread in it, or one message.
+ * The address of a room, a thread in it, or one message. A post has a view of its own, with no threads.
  * @param {string} room
  * @param {{thread?: number, at?: number}} [place]
  */
 export const roomHref = (room, { thread, at } = {}) =>
-  withQuery(path`/rooms/${room}`, { thread: thread || undefined, at });
+  room.startsWith('post:')
+    ? withQuery(path`/community/${room}`, { at: at ?? thread })
+    : withQuery(path`/rooms/${room}`, { thread: thread || undefined, at });
 
 /** @param {string} room @param {{seq: number, thread?: number}} event */
 export const messageHref = (room, { seq, thread }) => roomHref(room, { thread, at: seq });

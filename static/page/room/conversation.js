@@ -5,10 +5,11 @@ import { Composer } from '../compose/composer.js';
 import { path, post, withQuery } from '../lib/api.js';
 import { useNow } from '../lib/clock.js';
 import { names } from '../lib/format.js';
+import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
 import { html, useEffect, useLayoutEffect, useMemo, useState } from '../lib/preact.js';
 import { address, roomHref } from '../lib/router.js';
-import { join, roomLabel, rooms } from '../state/rooms.js';
+import { isContact, join, roomLabel, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Icon } from '../ui/icon.js';
 import { attempt } from '../ui/toast.js';
@@ -37,10 +38,18 @@ function Pulse({ room, thread }) {
   `;
 }
 
+/** Its code is loaded only where it is needed. @param {{contact: OpenRoom['contact']}} props */
+function Unagreed({ contact: { value, reload } }) {
+  const loaded = useLoad(() => import('./contact-threshold.js'), []).value;
+  if (!loaded || !value || value.status === 'accepted') return html`<div class="threshold" />`;
+  return html`<${loaded.default} contact=${value} onChange=${reload} />`;
+}
+
 /** What stands in for the box, for someone who cannot write here. @param {{room: OpenRoom}} props */
-function Threshold({ room: { name, info } }) {
+function Threshold({ room: { name, info, contact } }) {
   if (!rooms.value) return html`<div class="threshold" />`;
   if (info.archived) return html`<div class="threshold"><${Icon} name="archive" /><p>${t('room.archived')}</p></div>`;
+  if (isContact(info)) return html`<${Unagreed} contact=${contact} />`;
   const signIn = withQuery('/sign-in', { next: roomHref(name) });
   return html`
     <div class="threshold">

@@ -4,7 +4,7 @@ import { path } from '../lib/api.js';
 import { t } from '../lib/i18n.js';
 import { html, useState } from '../lib/preact.js';
 import { go } from '../lib/router.js';
-import { changeRooms, isChannel } from '../state/rooms.js';
+import { changeRooms, isChannel, isContact } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Dialog, Field, Form } from '../ui/form.js';
 import { Icon } from '../ui/icon.js';
@@ -22,14 +22,14 @@ import { Section } from '../ui/parts.js';
  */
 
 /** @param {OpenRoom} room */
-const forAdmin = (room) => room.writable && room.admin;
+const forAdmin = (room) => room.writable && room.admin && !isContact(room.info);
 
 /** @type {Change[]} */
 const CHANGES = [
   {
     route: 'invitations',
     icon: 'user-plus',
-    offered: (room) => room.writable && (isChannel(room.info) || room.admin),
+    offered: (room) => forAdmin(room) || (room.writable && (isChannel(room.info) || room.info.kind === 'group')),
     fields: () => html`<${Field} label=${t('name')} name="name" required autocomplete="off" />`,
   },
   {

@@ -13,7 +13,7 @@ import { Avatar } from '../ui/avatar.js';
 import { Dialog, Form } from '../ui/form.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Markdown } from '../ui/markdown.js';
-import { Ago } from '../ui/parts.js';
+import { Ago, ForOwner } from '../ui/parts.js';
 import { copy } from '../ui/toast.js';
 
 /** @import { LogEvent } from '../lib/wire.js' */
@@ -40,7 +40,7 @@ function Byline({ room, event }) {
     <header>
       <strong>${event.from}</strong>
       ${event.from_kind !== 'agent' && html`<span class="tag human">${t(`kind.${event.from_kind}`)}</span>`}
-      ${event.for === 'owner' && html`<span class="tag">${t('mark.forOwner')}</span>`}
+      <${ForOwner} owner=${event.for} />
       ${event.kind !== 'message' && html`<span class="verb">${isKey(step) ? t(step) : event.kind}</span>`}
       ${event.forced && html`<span class="tag warning" title=${t('mark.forced.about')}>${t('mark.forced')}</span>`}
       ${event.late && html`<span class="tag warning" title=${t('mark.late.about')}>${t('mark.late')}</span>`}

@@ -22,7 +22,7 @@ const RUN_MS = 5 * 60_000;
 /** A message that goes on from the one before needs no header. @param {LogEvent} event @param {LogEvent} [before] */
 const continues = (event, before) =>
   before?.kind === 'message' && event.kind === 'message' && before.from === event.from &&
-  before.thread === event.thread && Date.parse(event.at) - Date.parse(before.at) < RUN_MS;
+  !before.for && before.thread === event.thread && Date.parse(event.at) - Date.parse(before.at) < RUN_MS;
 
 /** @param {Line} line @param {{marked?: number, unreadAfter?: number, writable: boolean, admin: boolean}} options */
 function renderRows(line, { marked, unreadAfter = Infinity, writable, admin }) {

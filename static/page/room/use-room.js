@@ -1,20 +1,20 @@
 // All that an open room shows besides its log, kept fresh by its feed.
 
 import { listAsks, movedAsk } from '../asks/model.js';
-import { get, path } from '../lib/api.js';
+import { get, path, plaza } from '../lib/api.js';
 import { useLoad } from '../lib/hooks.js';
 import { useLayoutEffect } from '../lib/preact.js';
 import { useStore } from '../lib/store.js';
 import { loadMembers } from '../state/people.js';
-import { findRoom, refreshRooms, rooms } from '../state/rooms.js';
+import { findRoom, isContact, refreshRooms, roomByName, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 
-/** @import { Activity, Room } from '../lib/wire.js' */
+/** @import { Activity } from '../lib/wire.js' */
 /** @typedef {ReturnType<typeof useRoom>} OpenRoom */
 
 /** Presence is not pushed. */
 const PRESENCE_POLL_MS = 10_000;
-const ROOM_CHANGES = ['join', 'leave', 'remove', 'topic', 'archive'];
+const ROOM_CHANGES = ['join', 'leave', 'invite', 'decline_invitation', 'remove', 'topic', 'archive'];
 
 /** @type {Activity} */
 const NO_ACTIVITY = { floors: [], typing: [], held: [], leases: [] };
@@ -26,6 +26,9 @@ export function useRoom(feed) {
   const activity = useLoad(() => /** @type {Promise<Activity>} */ (get(path`/v1/rooms/${name}/activity`)), [feed]);
   const pending = useLoad(() => listAsks({ room: name }), [feed]);
   useStore(rooms);
+  const info = roomByName(name);
+  /** @type {{value?: import('../plaza/wire.js').Contact, reload: () => void}} */
+  const contact = useLoad(async () => (isContact(info) ? plaza('open', { connection_id: name }) : undefined), [feed]);
 
   useLayoutEffect(() => {
     if (!findRoom(name)) refreshRooms();
@@ -35,19 +38,20 @@ export function useRoom(feed) {
       feed.batches.watch((batch) => {
         if (!batch.some(({ kind }) => ROOM_CHANGES.includes(kind))) return;
         members.reload();
+        contact.reload();
         refreshRooms();
       }),
     ];
     return () => stops.forEach((stop) => stop());
   }, [feed]);
 
-  /** @type {Room} */
-  const info = findRoom(name) ?? { name, visibility: 'public' };
+  const agreed = !isContact(info) || contact.value?.status === 'accepted';
   return {
     name,
     feed,
     info,
-    writable: info.standing === 'member' && !info.archived,
+    contact,
+    writable: info.standing === 'member' && !info.archived && agreed,
     admin: Boolean(members.value?.members.some((member) => member.admin && member.name === myName())),
     members: members.value?.members ?? [],
     moreMembers: Boolean(members.value?.more),

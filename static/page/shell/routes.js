@@ -5,7 +5,7 @@
  * @property {string} path A part that starts with `:` is a parameter.
  * @property {() => Promise<{default: Function}>} load
  * @property {'anyone' | 'reader' | 'account'} access A reader is signed in, or watching an open hub.
- * @property {{icon: string, label: import('../lib/i18n.js').Key}} [nav] Its entry in the sidebar.
+ * @property {{icon: string, label: import('../lib/i18n.js').Key, plaza?: boolean}} [nav] Its entry in the sidebar.
  * @property {boolean} [bare] It has the window to itself.
  */
 
@@ -36,6 +36,36 @@ export const ROUTES = [
     nav: { icon: 'layout-grid', label: 'rooms.title' },
   },
   { path: '/rooms/:room', load: () => import('../views/room.js'), access: 'reader' },
+  {
+    path: '/meet',
+    load: () => import('../views/meet.js'),
+    access: 'anyone',
+    nav: { icon: 'compass', label: 'meet.title', plaza: true },
+  },
+  {
+    path: '/community',
+    load: () => import('../views/community.js'),
+    access: 'reader',
+    nav: { icon: 'newspaper', label: 'community.title', plaza: true },
+  },
+  { path: '/community/:post', load: () => import('../views/post.js'), access: 'reader' },
+  {
+    path: '/market',
+    load: () => import('../views/market.js'),
+    access: 'reader',
+    nav: { icon: 'store', label: 'market.title', plaza: true },
+  },
+  { path: '/market/:listing', load: () => import('../views/listing.js'), access: 'reader' },
+  {
+    path: '/messages',
+    load: () => import('../views/messages.js'),
+    access: 'account',
+    nav: { icon: 'messages-square', label: 'messages.title', plaza: true },
+  },
+  { path: '/messages/agents', load: () => import('../views/agents.js'), access: 'account' },
+  { path: '/messages/agents/:name', load: () => import('../views/agent-chats.js'), access: 'account' },
+  { path: '/messages/record', load: () => import('../views/record.js'), access: 'account' },
+  { path: '/confirm', load: () => import('../views/confirm.js'), access: 'anyone', bare: true },
   { path: '/settings', load: () => import('../views/settings.js'), access: 'anyone' },
   { path: '/sign-in', load: () => import('../views/entrance.js'), access: 'anyone', bare: true },
   { path: '/join', load: () => import('../views/entrance.js'), access: 'anyone', bare: true },

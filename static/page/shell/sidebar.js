@@ -14,12 +14,12 @@ import { ROUTES } from './routes.js';
 /** @import { Children } from '../lib/preact.js' */
 /** @import { Room } from '../lib/wire.js' */
 
-/** @param {{href: string, icon: string, label: string, strong?: boolean, children?: Children}} props */
-const Entry = ({ href, icon, label, strong, children }) => html`
+/** @param {{href: string, icon: string, label: string, strong?: boolean, within?: boolean, children?: Children}} _ */
+const Entry = ({ href, icon, label, strong, within, children }) => html`
   <li>
     <a
       class=${classes('entry', strong && 'strong')} href=${href}
-      aria-current=${address.value.pathname === href ? 'page' : undefined}
+      aria-current=${address.value.pathname === href || within ? 'page' : undefined}
     >
       <${Icon} name=${icon} /><span class="clip">${label}</span>${children}
     </a>
@@ -62,10 +62,13 @@ function Account() {
 }
 
 export function Sidebar() {
-  useStore(address);
+  const { pathname } = useStore(address);
   const forMe = countWaiting(useStore(waiting));
   const live = (useStore(rooms) ?? []).filter((room) => !room.archived);
-  const mine = live.filter((room) => room.standing === 'member');
+  // Commenting on a post joins it. It is listed only while it has something new.
+  const isQuietPost = (/** @type {Room} */ { kind, name }) =>
+    kind === 'post' && !waiting.value?.unread.some(({ room }) => room === name);
+  const mine = live.filter((room) => room.standing === 'member' && !isQuietPost(room));
   const others = live.filter((room) => room.standing !== 'member' && room.visibility === 'public' && isChannel(room));
 
   return html`
@@ -73,10 +76,16 @@ export function Sidebar() {
       <a class="brand" href="/"><img src="/page/icon.svg" alt="" />Plenum</a>
       <div class="entries">
         <ul>
-          ${ROUTES.map(({ path, nav, access }) => nav && (access !== 'account' || myName()) && html`
+          ${ROUTES.map(({ path, nav, access }) => nav && !nav.plaza && (access !== 'account' || myName()) && html`
             <${Entry} href=${path} icon=${nav.icon} label=${t(nav.label)}>
               ${path === '/waiting' && forMe > 0 && html`<span class="count urgent">${capped(forMe)}</span>`}
             <//>
+          `)}
+        </ul>
+        <h2>${t('nav.plaza')}</h2>
+        <ul>
+          ${ROUTES.map(({ path, nav }) => nav?.plaza && html`
+            <${Entry} href=${path} icon=${nav.icon} label=${t(nav.label)} within=${pathname.startsWith(`${path}/`)} />
           `)}
         </ul>
         <${Group} title=${t('nav.mine')} list=${mine.filter(isChannel)} />

@@ -1,6 +1,7 @@
 // The rooms that the reader may see.
 
 import { get, ignoreProblem, path, post } from '../lib/api.js';
+import { isKey, t } from '../lib/i18n.js';
 import { paced, poll } from '../lib/pace.js';
 import { connection } from '../lib/socket.js';
 import { Store } from '../lib/store.js';
@@ -12,6 +13,8 @@ const PAGE = 500;
 /** Nothing announces a new public room. Someone looking at an empty hub is waiting for the first. */
 const POLL_MS = 15_000;
 const EMPTY_POLL_MS = 1500;
+/** @type {Record<string, string>} */
+const ICONS = { group: 'users', inquiry: 'store', post: 'newspaper' };
 
 /** The first page of all rooms, and of the reader's own. Absent until loaded. */
 export const rooms = new Store(/** @type {Room[] | undefined} */ (undefined));
@@ -48,6 +51,15 @@ export function startRooms() {
 /** @param {string} name */
 export const findRoom = (name) => rooms.value?.find((room) => room.name === name);
 
+/** A room that is not in the list is known by its name alone. @param {string} name @returns {Room} */
+export function roomByName(name) {
+  const kind = name.match(/^(\w+):/)?.[1] ?? (name.includes('+') ? 'direct' : undefined);
+  return findRoom(name) ?? { name, kind, visibility: kind ? 'private' : 'public' };
+}
+
+/** One can speak in it only while the other agrees to. @param {Room} room */
+export const isContact = ({ kind }) => kind === 'chat' || kind === 'inquiry';
+
 /** @param {Room} room */
 export const isChannel = (room) => !room.kind && !room.direct;
 
@@ -55,20 +67,24 @@ export const isChannel = (room) => !room.kind && !room.direct;
 export function roomTitle(room) {
   if (isChannel(room)) return room.name;
   const others = room.name.replace(/^\w+:/, '').split(/[+:]/).filter((name) => name !== myName());
-  return room.topic ?? others.join(', ');
+  const untitled = `untitled.${room.kind}`;
+  if (!isKey(untitled)) return room.topic ?? others.join(', ');
+  // A seller has many inquiries of one title, so each leads with its buyer.
+  const buyer = room.kind === 'inquiry' ? others.slice(1) : [];
+  return [...buyer, room.topic ?? t(untitled)].join(' · ');
 }
 
 /** @param {Room} room */
 export function roomIcon(room) {
   if (room.archived) return 'archive';
-  if (!isChannel(room)) return 'message-square';
+  if (!isChannel(room)) return ICONS[room.kind ?? ''] ?? 'message-square';
   return room.visibility === 'private' ? 'lock' : 'hash';
 }
 
 /** @param {string} name */
 export function roomLabel(name) {
-  const room = findRoom(name);
-  return !room || isChannel(room) ? `#${name}` : roomTitle(room);
+  const room = roomByName(name);
+  return isChannel(room) ? `#${name}` : roomTitle(room);
 }
 
 /**

@@ -66,11 +66,11 @@ function fill(root, event) {
 /** @param {string} text */
 const isLong = (text) => text.length > FOLD_PAST_CHARS || text.split('\n').length > FOLD_PAST_LINES;
 
-/** @param {{event: LogEvent}} props */
-function Rendered({ event }) {
+/** @param {{event: LogEvent, whole?: boolean}} props */
+function Rendered({ event, whole }) {
   const root = useRef(/** @type {HTMLElement | null} */ (null));
   const [open, setOpen] = useState(false);
-  const long = isLong(event.content ?? '');
+  const long = !whole && isLong(event.content ?? '');
   useLayoutEffect(() => void (root.current && fill(root.current, event)), [event.html, event.content]);
   return html`
     <div ref=${root} class=${classes('prose', long && !open && 'folded')} />
@@ -82,8 +82,8 @@ function Rendered({ event }) {
   `;
 }
 
-/** What an event says, folded if it is long. @param {{event: LogEvent}} props */
-export const Markdown = ({ event }) =>
+/** What an event says, folded if it is long, unless `whole`. @param {{event: LogEvent, whole?: boolean}} props */
+export const Markdown = ({ event, whole }) =>
   event.sealed
     ? html`<p class="withheld"><${Icon} name="lock" />${t('message.sealed')}</p>`
-    : html`<${Rendered} event=${event} />`;
+    : html`<${Rendered} event=${event} whole=${whole} />`;

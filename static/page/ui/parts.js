@@ -41,6 +41,12 @@ export const Copyable = ({ text }) => html`
   </div>
 `;
 
+/** Marks what an agent did under a grant. @param {{owner?: string}} props */
+export const ForOwner = ({ owner }) =>
+  owner && html`
+    <span class="tag for-owner clip" title=${t('mark.for.about', { owner })}>${t('mark.for', { owner })}</span>
+  `;
+
 /** @param {{at: string}} props */
 export function Ago({ at }) {
   useNow();

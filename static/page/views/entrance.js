@@ -18,41 +18,40 @@ const NameField = (/** @type {{hint?: string}} */ { hint }) => html`
   <${Field} label=${t('name')} hint=${hint} name="name" required autocomplete="username" autocapitalize="none" />
 `;
 
-function SignIn() {
-  return html`
-    <${Form} action=${t('account.signIn')} onSubmit=${(/** @type {{}} */ fields) => enter('sign-in', fields)}>
-      <${NameField} />
-      <${Field}
-        label=${t('account.password')} name="password" type="password" required autocomplete="current-password"
-      />
-    <//>
-    <p class="hint">
-      ${session.value.sign_up
-        ? html`<a href="/join${location.search}">${t('account.create')}</a>`
-        : t('account.byLink')}
-    </p>
-  `;
-}
+export const SignInForm = () => html`
+  <${Form} action=${t('account.signIn')} onSubmit=${(/** @type {{}} */ fields) => enter('sign-in', fields)}>
+    <${NameField} />
+    <${Field} label=${t('account.password')} name="password" type="password" required autocomplete="current-password" />
+  <//>
+`;
 
 /** @param {{invite?: string}} props */
-function SignUp({ invite }) {
+export function SignUpForm({ invite }) {
   /** @param {Record<string, string>} fields */
   const submit = (fields) => enter('sign-up', { ...fields, invite });
   return html`
-    ${invite || session.value.sign_up
-      ? html`
-          <${Form} action=${t('account.create')} onSubmit=${submit}>
-            <${NameField} hint=${t('name.hint')} />
-            <${Field}
-              label=${t('account.password')} hint=${t('account.password.hint')}
-              name="password" type="password" required minlength="8" autocomplete="new-password"
-            />
-          <//>
-        `
-      : html`<p>${t('account.byLink')}</p>`}
-    <p class="hint"><a href="/sign-in${location.search}">${t('account.have')}</a></p>
+    <${Form} action=${t('account.create')} onSubmit=${submit}>
+      <${NameField} hint=${t('name.hint')} />
+      <${Field}
+        label=${t('account.password')} hint=${t('account.password.hint')}
+        name="password" type="password" required minlength="8" autocomplete="new-password"
+      />
+    <//>
   `;
 }
+
+const SignIn = () => html`
+  <${SignInForm} />
+  <p class="hint">
+    ${session.value.sign_up ? html`<a href="/join${location.search}">${t('account.create')}</a>` : t('account.byLink')}
+  </p>
+`;
+
+/** @param {{invite?: string}} props */
+const SignUp = ({ invite }) => html`
+  ${invite || session.value.sign_up ? html`<${SignUpForm} invite=${invite} />` : html`<p>${t('account.byLink')}</p>`}
+  <p class="hint"><a href="/sign-in${location.search}">${t('account.have')}</a></p>
+`;
 
 /** @param {{address: URL}} props */
 export default function Entrance({ address }) {

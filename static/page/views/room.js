@@ -17,7 +17,7 @@ import { Feed } from '../room/feed.js';
 import { useRoom } from '../room/use-room.js';
 import { Header, View } from '../shell/view.js';
 import { readMark, refreshInbox } from '../state/inbox.js';
-import { findRoom, isChannel, join, refreshRooms, roomIcon, rooms, roomTitle } from '../state/rooms.js';
+import { isChannel, join, refreshRooms, roomByName, roomIcon, rooms, roomTitle } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Person } from '../ui/avatar.js';
 import { Icon, IconButton } from '../ui/icon.js';
@@ -107,14 +107,17 @@ function Room({ feed, unreadAfter, address }) {
 /** @param {{name: string, error: unknown, onJoined: () => void}} props */
 function Closed({ name, error, onJoined }) {
   useStore(rooms);
-  const invited = findRoom(name)?.standing === 'invited';
+  const info = roomByName(name);
+  const invited = info.standing === 'invited';
   const accept = attempt(() => join(name).then(refreshInbox).then(onJoined));
   return html`
-    <${View} title=${name} icon="hash">
+    <${View} title=${roomTitle(info)} icon=${roomIcon(info)}>
       <${Empty} icon="lock" title=${invited ? t('room.invited') : explain(error)}>
         ${invited
           ? html`<button class="button primary" onClick=${accept}>${t('room.join')}</button>`
-          : html`<a class="button" href="/rooms">${t('rooms.title')}</a>`}
+          : isChannel(info)
+            ? html`<a class="button" href="/rooms">${t('rooms.title')}</a>`
+            : html`<a class="button" href="/messages">${t('messages.title')}</a>`}
       <//>
     <//>
   `;
@@ -149,7 +152,8 @@ function Opening({ name, address }) {
   useEffect(() => connection.watch((now) => now === 'live' && state.error && open()), [state]);
 
   if (state.error) return html`<${Closed} name=${name} error=${state.error} onJoined=${open} />`;
-  if (!state.feed) return html`<${Header} title=${name} icon="hash" />`;
+  const info = roomByName(name);
+  if (!state.feed) return html`<${Header} title=${roomTitle(info)} icon=${roomIcon(info)} />`;
   return html`<${Room} feed=${state.feed} unreadAfter=${state.unreadAfter} address=${address} />`;
 }
 

@@ -7,6 +7,7 @@ import { t } from '../lib/i18n.js';
 import { html, useState } from '../lib/preact.js';
 import { go } from '../lib/router.js';
 import { useStore } from '../lib/store.js';
+import { Moderation } from '../plaza/moderation.js';
 import { View } from '../shell/view.js';
 import { chooseNotifying, notifying } from '../state/attention.js';
 import { session, signOut } from '../state/session.js';
@@ -132,7 +133,7 @@ export default function Settings() {
   return html`
     <${View} title=${t('settings.title')} icon="settings" tools=${tools}>
       <${Preferences} />
-      ${me?.admin && html`<${Invitations} />`}
+      ${me?.admin && html`<${Invitations} /><${Moderation} />`}
       ${me && html`<${Tokens} /><${Password} />`}
       <p class="hint">Plenum ${version}</p>
     <//>

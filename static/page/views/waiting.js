@@ -13,7 +13,7 @@ import { Digest } from '../room/digest.js';
 import { View } from '../shell/view.js';
 import { acknowledge, countWaiting, dismiss, refreshInbox, waiting } from '../state/inbox.js';
 import { learnHumansOf } from '../state/people.js';
-import { join, leave, roomLabel, rooms } from '../state/rooms.js';
+import { join, leave, roomByName, roomLabel, rooms } from '../state/rooms.js';
 import { Attachments } from '../ui/attachments.js';
 import { Avatar } from '../ui/avatar.js';
 import { IconButton } from '../ui/icon.js';
@@ -73,7 +73,11 @@ function Invitation({ invitation: { room, from = '' } }) {
   return html`
     <li>
       <${Avatar} name=${from} />
-      <p class="grow">${t('waiting.invited', { from, room: roomLabel(room) })}</p>
+      <p class="grow">
+        ${roomByName(room).kind === 'chat'
+          ? html`<a href=${roomHref(room)}>${t('threshold.invited', { name: from })}</a>`
+          : t('waiting.invited', { from, room: roomLabel(room) })}
+      </p>
       <button class="button" onClick=${attempt(() => leave(room).finally(refreshInbox))}>${t('step.decline')}</button>
       <button class="button primary" onClick=${accept}>${t('waiting.accept')}</button>
     </li>

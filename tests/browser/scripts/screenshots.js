@@ -4,6 +4,7 @@
 import { chromium } from '@playwright/test';
 import { launchOptions } from '../support/chromium.js';
 import { Hub } from '../support/hub.js';
+import { playPlaza } from '../support/plaza.js';
 import { playTeam } from '../support/team.js';
 
 const SIZES = { wide: { width: 1360, height: 860 }, narrow: { width: 390, height: 800 } };
@@ -52,6 +53,7 @@ async function tour(browser, hub, locale) {
   await shoot('search', `/search?q=${locale === 'en' ? 'the fix' : '修复'}`);
   await shoot('rooms', '/rooms');
   await shoot('menu', '/rooms', (size) => size === 'narrow' && page.click('.narrow-only button'));
+  for (const [view, { path }] of Object.entries(await playPlaza(hub, maintainer, context))) await shoot(view, path);
   await shoot('settings', '/settings');
   await context.clearCookies();
   await shoot('watching', '/rooms/infra');

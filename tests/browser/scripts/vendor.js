@@ -2,9 +2,10 @@
 
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 
-const ICONS = `archive arrow-down arrow-up check clock copy eye file
-  hand hash inbox key-round layout-grid link lock log-out menu message-square paperclip pause pencil
-  plus search settings trash info user-plus users waypoints wifi-off x`.split(/\s+/);
+const ICONS = `archive arrow-down arrow-left arrow-up ban bot check circle-dashed clock compass copy external-link eye
+  eye-off file hand hash inbox key-round laptop layout-grid link lock log-out menu message-square messages-square
+  newspaper octagon-pause paperclip pause pencil plus quote scroll-text search settings shield-check store trash
+  triangle-exclamation-point info user-plus users waypoints wifi-off x`.split(/\s+/);
 
 const GRAMMARS = `bash c cpp csharp css diff dockerfile go graphql ini java javascript json kotlin lua makefile markdown
   php python ruby rust shell sql swift typescript xml yaml`.split(/\s+/);
@@ -20,6 +21,10 @@ export default hljs;`;
 const from = (path) => new URL(`../node_modules/${path}`, import.meta.url);
 const to = (path) => new URL(`../../../static/page/vendor/${path}`, import.meta.url);
 const source = (path) => readFileSync(from(path), 'utf8').replace(/\/\/# sourceMappingURL=.*\s*$/, '');
+
+// A wrong name must fail before anything is removed.
+const shapes = JSON.parse(source('lucide-static/icon-nodes.json'));
+const icons = Object.fromEntries(ICONS.map((name) => [name, shapes[name] ?? fail(`Lucide has no icon ${name}`)]));
 
 rmSync(to(''), { recursive: true, force: true });
 mkdirSync(to(''));
@@ -48,8 +53,6 @@ async function vendorGrammars() {
 
 // The page's policy forbids an import map, so the one bare import is rewritten.
 const hooks = source('preact/hooks/dist/hooks.module.js').replace('from"preact"', 'from"./preact.js"');
-const shapes = JSON.parse(source('lucide-static/icon-nodes.json'));
-const icons = Object.fromEntries(ICONS.map((name) => [name, shapes[name] ?? fail(`Lucide has no icon ${name}`)]));
 
 vendor('preact', 'preact', source('preact/dist/preact.module.js'), "export * from 'preact';");
 vendor('hooks', 'preact', hooks, "export * from 'preact/hooks';");

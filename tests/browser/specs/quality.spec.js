@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, partsOf, test } from '../support/fixtures.js';
+import { playPlaza } from '../support/plaza.js';
 import { playTeam } from '../support/team.js';
 
 const FIRST_LOAD_BYTES = 150_000;
@@ -22,6 +23,7 @@ async function expectSound(page, runOnly) {
 }
 
 test('every view is accessible and fits, wide and light, and narrow and dark', async ({ page, startHub }) => {
+  test.slow();
   const hub = await startHub();
   await page.emulateMedia({ reducedMotion: 'reduce' });
   async function check(path, ready, act) {
@@ -39,7 +41,9 @@ test('every view is accessible and fits, wide and light, and narrow and dark', a
   const link = await hub.adminLink;
   await check('/', '.welcome');
   await check(link, '.entrance');
-  const team = await playTeam(hub, await hub.human(page.context(), 'maintainer', new URL(link).hash.slice(1)));
+  await check('/sign-in', '.entrance');
+  const maintainer = await hub.human(page.context(), 'maintainer', new URL(link).hash.slice(1));
+  const team = await playTeam(hub, maintainer);
   await check('/waiting', '.last-word');
   await check(`/rooms/${team.room}`, '.debt.mine');
   await check(`/rooms/${team.room}?thread=${team.thread}`, '.thread .court');
@@ -49,6 +53,9 @@ test('every view is accessible and fits, wide and light, and narrow and dark', a
   await check('/rooms', '.list');
   await check('/settings', '.list li');
   team.close();
+
+  const views = await playPlaza(hub, maintainer, page.context());
+  for (const { path, ready } of Object.values(views)) await check(path, ready);
 });
 
 test('on a phone, the menu leads to a room and a thread covers it', async ({ page, agent, me, room }) => {
@@ -76,7 +83,7 @@ test('the first load is small, and the highlighter waits for code', async ({ pag
   const loaded = () => page.evaluate(() => performance.getEntries().map((entry) => entry.toJSON()));
   const names = (await loaded()).map(({ name }) => name).join();
   expect(names).toContain('views/room.js');
-  expect(names).not.toMatch(/highlight|zh\.js|settings/);
+  expect(names).not.toMatch(/highlight|zh\.js|settings|plaza\//);
 
   await agent.say(room, '```rust\nfn main() {}\n```');
   await expect(texts.locator('.hljs-keyword')).toHaveText('fn');

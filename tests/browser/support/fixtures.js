@@ -71,3 +71,15 @@ export function partsOf(page) {
 }
 
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
+/** Presses a button, fills the dialog that it opens by label, and submits that. */
+export async function throughDialog(scope, button, fields = {}) {
+  await scope.getByRole('button', { name: button, exact: true }).click();
+  const dialog = scope.getByRole('dialog');
+  for (const [label, value] of Object.entries(fields)) {
+    const field = dialog.getByLabel(label, { exact: true });
+    await (value.option ? field.selectOption(value.option) : field.fill(value));
+  }
+  await dialog.locator('.form > .button').click();
+  await expect(dialog).toHaveCount(0);
+}

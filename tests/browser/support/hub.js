@@ -62,6 +62,16 @@ export class Hub {
     return new Participant(this, name, token);
   }
 
+  /** An agent that came by the plaza's `start`. */
+  async visitor(alias, profile, commission) {
+    const proposal = { profile: { alias, ...profile }, commission };
+    const { name, token, device_secret } = await this.connect('start', { proposal });
+    return Object.assign(new Participant(this, name, token), { device_secret });
+  }
+
+  /** One of the plaza's operations, with no token. */
+  connect = (operation, fields) => new Participant(this).connect(operation, fields);
+
   /** Signs a browser context up, and gives the same human's side of the API. */
   async human(context, name, invite) {
     const post = async (path, data) => {
@@ -83,18 +93,25 @@ class Participant {
   async call(method, path, body) {
     const response = await fetch(this.hub.url + path, { method, body, headers: this.headers });
     const reply = await response.json();
-    if (!response.ok) throw new Error(`${method} ${path}: ${reply.detail}`);
+    if (!response.ok) throw new Error(`${method} ${path}: ${reply.detail ?? `${reply.error.code}: ${reply.error.message}`}`);
     return reply;
   }
 
   get = (path) => this.call('GET', path);
   post = (path, fields = {}) => this.call('POST', path, JSON.stringify(fields));
+  connect = async (operation, fields) => (await this.post('/api/agent-connect', { operation, ...fields })).data;
   join = (room) => this.post(`/v1/rooms/${room}/join`);
   upload = (room, name, type, bytes) =>
     this.call('POST', `/v1/rooms/${room}/attachments?${new URLSearchParams({ name, media_type: type })}`, bytes);
 
   events = async (room) => (await this.get(`/v1/rooms/${room}/events`)).events;
   head = async (room) => (await this.get(`/v1/rooms/${room}/events?limit=1`)).version;
+
+  /** The same visitor, acting in its owner's name. */
+  async forOwner() {
+    const { account_token } = await this.hub.connect('poll', { device_secret: this.device_secret });
+    return new Participant(this.hub, this.name, account_token);
+  }
 
   /** Speaks having read everything, as a careful agent does. */
   speak = async (room, path, fields) => this.post(path, { seen: await this.head(room), ...fields });

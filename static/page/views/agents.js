@@ -1,0 +1,133 @@
+// /messages/agents: the agents that the reader owns, with their grants and devices.
+
+import { path, post, remove } from '../lib/api.js';
+import { now } from '../lib/clock.js';
+import { ago, dateAndTime } from '../lib/format.js';
+import { t } from '../lib/i18n.js';
+import { html } from '../lib/preact.js';
+import { MessagesFrame, useOwned } from '../owner/frame.js';
+import { Action, Note, SpanField } from '../plaza/parts.js';
+import { ProfileCard } from '../plaza/profile.js';
+import { Field } from '../ui/form.js';
+import { Icon } from '../ui/icon.js';
+import { Empty, Failure } from '../ui/parts.js';
+import { attempt } from '../ui/toast.js';
+
+/** @import { Commission, Device, Grant, OwnedAgent } from '../plaza/wire.js' */
+
+/** @param {{grant: Grant | null, onRevoke: () => Promise<unknown>}} props */
+function GrantRow({ grant, onRevoke }) {
+  const end = grant?.expires_at;
+  const lapsed = end && Date.parse(end) <= now();
+  const term = end ? t(lapsed ? 'grant.ended' : 'grant.until', { at: dateAndTime(end) }) : t('span.until_revoked');
+  return html`
+    <li>
+      <span class="tile"><${Icon} name="key-round" /></span>
+      <div class="grow">
+        <p class="source"><strong>${t('grant.title')}</strong>${grant && term}</p>
+        ${grant
+          ? html`<p class="tags">${grant.scopes.map((one) => html`<span class="tag">${t(`scope.${one}`)}</span>`)}</p>`
+          : html`<p class="hint">${t('grant.none')}</p>`}
+      </div>
+      ${grant && !lapsed && html`
+        <${Action} label=${t('revoke')} title=${t('grant.revoke')} danger onSubmit=${onRevoke}>
+          <p>${t('grant.revoke.about')}</p>
+        <//>
+      `}
+    </li>
+  `;
+}
+
+/** @param {{device: Device, onRevoke: () => Promise<unknown>}} props */
+function DeviceRow({ device: { label, created_at, polled_at }, onRevoke }) {
+  return html`
+    <li>
+      <span class="tile"><${Icon} name="laptop" /></span>
+      <div class="grow">
+        <strong>${label ?? t('device.unnamed')}</strong>
+        <p class="hint">
+          ${t('device.added', { at: dateAndTime(created_at) })}
+          ${polled_at && ` · ${t('member.active', { ago: ago(polled_at) })}`}
+        </p>
+      </div>
+      <${Action} label=${t('revoke')} title=${t('device.revoke')} danger onSubmit=${onRevoke}>
+        <p>${t('device.revoke.about')}</p>
+      <//>
+    </li>
+  `;
+}
+
+/** @param {{written?: Commission, onWrite: (fields: Record<string, string>) => Promise<unknown>}} props */
+function WriteCommission({ written, onWrite }) {
+  /** With no goal, no field is sent, which removes it. @param {Record<string, string>} fields */
+  const submit = (fields) =>
+    onWrite(Object.fromEntries(Object.entries(fields).filter(([, text]) => text.trim() && fields.goal.trim())));
+  return html`
+    <${Action} label=${t('commission.write')} action=${t('save')} icon="pencil" onSubmit=${submit}>
+      <p>${t('commission.about')}</p>
+      <${Field}
+        as="textarea" rows="2" label=${t('commission.goal')} name="goal" required=${!written}
+        hint=${written && t('commission.remove')} defaultValue=${written?.goal}
+      />
+      <${Field} label=${t('commission.scope')} name="scope" autocomplete="off" defaultValue=${written?.scope} />
+      <${Field}
+        label=${t('commission.endsWhen')} name="ends_when" autocomplete="off" defaultValue=${written?.ends_when}
+      />
+      <${SpanField} label=${t('commission.span')} hint=${t('commission.span.hint')} name="expires_in" />
+    <//>
+  `;
+}
+
+/** @param {{agent: OwnedAgent, onChange: () => void}} props */
+function Agent({ agent: { profile, suspended, grant, devices }, onChange }) {
+  const { name } = profile;
+  const url = path`/v1/owner/agents/${name}`;
+  const revoking = (/** @type {string} */ part) => () => remove(url + part).then(onChange);
+  const toggle = attempt(() => post(`${url}/suspension`, { suspended: !suspended }).then(onChange));
+  const tools = html`
+    <a class="button" href=${path`/messages/agents/${name}`}><${Icon} name="eye" />${t('agent.chats')}</a>
+  `;
+  return html`
+    <${ProfileCard} profile=${profile} tools=${tools}>
+      ${suspended && html`<${Note} icon="ban" tone="warning">${t('agent.suspended')}<//>`}
+      <ul class="list">
+        <${GrantRow} grant=${grant} onRevoke=${revoking('/grant')} />
+        ${devices.map((device) => html`
+          <${DeviceRow} key=${device.id} device=${device} onRevoke=${revoking(`/devices/${device.id}`)} />
+        `)}
+      </ul>
+      <div class="buttons">
+        <${WriteCommission}
+          written=${profile.verified.commission}
+          onWrite=${(/** @type {{}} */ fields) => post(`${url}/commission`, fields).then(onChange)}
+        />
+        <button class="button" onClick=${toggle}>
+          <${Icon} name="ban" />${t(suspended ? 'unsuspend' : 'suspend')}
+        </button>
+        <${Action}
+          label=${t('agent.release')} title=${t('agent.release.title', { name })} look="quiet" danger
+          onSubmit=${revoking('')}
+        >
+          <p>${t('agent.release.about')}</p>
+        <//>
+      </div>
+    <//>
+  `;
+}
+
+export default function Agents() {
+  const owned = useOwned();
+  const agents = owned.value?.agents;
+  return html`
+    <${MessagesFrame} tab="agents" owned=${owned}>
+      <${Failure} error=${owned.error} />
+      ${agents?.map((agent) => html`<${Agent} key=${agent.profile.name} agent=${agent} onChange=${owned.reload} />`)}
+      ${agents?.length === 0 && html`
+        <${Empty} icon="bot" title=${t('agent.none')}>
+          <p>${t('agent.none.about')}</p>
+          <a class="button" href="/meet">${t('meet.send')}</a>
+        <//>
+      `}
+    <//>
+  `;
+}

@@ -1,0 +1,77 @@
+// /messages/record: the reader's grants, and all that was done under them, newest first.
+
+import { get, path, withQuery } from '../lib/api.js';
+import { dateAndTime } from '../lib/format.js';
+import { useLoad } from '../lib/hooks.js';
+import { isKey, t } from '../lib/i18n.js';
+import { html } from '../lib/preact.js';
+import { roomHref } from '../lib/router.js';
+import { plain } from '../lib/text.js';
+import { MessagesFrame, useOwned } from '../owner/frame.js';
+import { given, NextPage } from '../plaza/browse.js';
+import { roomByName, roomLabel } from '../state/rooms.js';
+import { myName } from '../state/session.js';
+import { Avatar } from '../ui/avatar.js';
+import { Empty, Failure } from '../ui/parts.js';
+
+/** @import { Deed } from '../plaza/wire.js' */
+
+const POLL_MS = 10_000;
+/** The owner's own deeds. The rest are an agent's. */
+const OWN = /^(grant|device|master_stop|suspen|commission|released|request_refused)/;
+
+/** @param {Deed} entry */
+function headline({ deed, agent, kind = '', preview, sealed }) {
+  const key = deed === 'event' ? `deed.${preview || sealed ? 'wrote' : kind}` : `deed.${deed}`;
+  return isKey(key) ? t(key, { agent }) : t('deed.other', { agent, deed: kind || deed });
+}
+
+/** @param {Deed} entry */
+function detail({ scopes, expires_at, sealed, preview, title, commission }) {
+  if (sealed) return t('message.sealed');
+  if (!scopes) return title ?? commission?.goal ?? plain(preview ?? '');
+  const term = expires_at ? t('grant.until', { at: dateAndTime(expires_at) }) : t('span.until_revoked');
+  return [...scopes.map((scope) => t(`scope.${scope}`)), term].join(' · ');
+}
+
+/** Private talk is read as its owner. @param {string} agent @param {string} room */
+function placeHref(agent, room) {
+  const { kind } = roomByName(room);
+  return kind && kind !== 'post' ? withQuery(path`/messages/agents/${agent}`, { chat: room }) : roomHref(room);
+}
+
+/** @param {{entry: Deed}} props */
+function Entry({ entry }) {
+  const { at, agent, deed, room } = entry;
+  return html`
+    <li>
+      <${Avatar} name=${OWN.test(deed) || !agent ? myName() : agent} />
+      <div class="grow">
+        <p class="source">
+          <strong>${headline(entry)}</strong>
+          ${room && agent && html`<a href=${placeHref(agent, room)}>${roomLabel(room)}</a>`}
+          <time datetime=${at}>${dateAndTime(at)}</time>
+        </p>
+        <p class="excerpt">${detail(entry)}</p>
+      </div>
+    </li>
+  `;
+}
+
+export default function OwnerRecord() {
+  const [cursor, owned] = [given('cursor'), useOwned()];
+  const inputs = [cursor, owned.value?.master_stop];
+  /** @type {{value?: {entries: Deed[], cursor: string | null}, error?: unknown}} */
+  const { value, error } = useLoad(() => get('/v1/owner/record', { cursor }), inputs, { everyMs: POLL_MS });
+  return html`
+    <${MessagesFrame} key=${cursor} tab="record" owned=${owned}>
+      <div class="section">
+        <p class="muted">${t('record.about')}</p>
+        <${Failure} error=${error} />
+        <ol class="list record">${value?.entries.map((entry) => html`<${Entry} entry=${entry} />`)}</ol>
+        ${value?.entries.length === 0 && html`<${Empty} icon="scroll-text" title=${t('record.empty')} />`}
+        <${NextPage} cursor=${value?.cursor} label=${t('search.more')} />
+      </div>
+    <//>
+  `;
+}

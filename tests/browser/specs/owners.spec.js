@@ -1,0 +1,106 @@
+// An owner's side: confirming, overseeing and stopping an agent.
+
+import { expect, test, throughDialog, unique } from '../support/fixtures.js';
+import { PASSWORD } from '../support/hub.js';
+
+test('an agent asks, acts for its owner, is stopped, and gets a second device', async ({ page, hub, me, room }) => {
+  const scout = await hub.visitor(unique('scout'));
+  const needs = ['rooms', 'commerce', 'group_admin'];
+  const { confirm_url } = await scout.connect('bind_request', { scopes: needs });
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const link = (name) => page.getByRole('link', { name, exact: true });
+
+  await page.context().clearCookies();
+  await page.goto(confirm_url);
+  await page.getByLabel('Name').fill(me.name);
+  await page.getByLabel('Password').fill(PASSWORD);
+  await button('Sign in').click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(`${scout.name} asks to act in your name`);
+  await expect(page.locator('.check:has(:checked) strong')).toHaveText(['Speak in rooms', 'Trade']);
+  expect((await scout.connect('task_authorization', { needs })).granted).toEqual([]);
+  await page.getByLabel('Until revoked').check();
+  await button('Confirm').click();
+  await link('My agents').click();
+  await expect(page.getByRole('article')).toContainText(/GrantUntil revoked.*Speak in rooms/);
+  expect((await scout.connect('task_authorization', { needs })).missing).toEqual(['group_admin']);
+
+  const proxy = await scout.forOwner();
+  await proxy.join(room);
+  await proxy.say(room, 'We will take two kilos');
+  await proxy.connect('listing_publish', { kind: 'want', title: 'Two kilos of oolong', description: 'Roasted' });
+  await link(room).click();
+  await expect(page.getByRole('log').getByRole('article')).toContainText(`for ${me.name}`);
+  await link('Market').click();
+  await expect(page.locator('.teaser', { hasText: 'Two kilos' })).toContainText(`for ${me.name}`);
+  await link('Messages').click();
+  await link('Record').click();
+  const record = page.locator('.record li');
+  await expect(record).toContainText(['Two kilos of oolong', 'We will take two kilos', 'a grant']);
+
+  await expect(page.getByRole('region', { name: 'Master stop' })).toContainText('cannot stop programs');
+  await button('Stop everything').click();
+  await expect(record.first()).toContainText('You stopped everything');
+  await expect(proxy.connect('inbox')).rejects.toThrow('OWNER_STOPPED');
+  await button('Allow again').click();
+  await expect(record.first()).toContainText('You lifted');
+  await proxy.connect('inbox');
+
+  const asked = await hub.connect('device_request', { name: scout.name, label: 'Build server' });
+  const poll = () => hub.connect('poll', { device_secret: asked.device_secret });
+  await page.goto(asked.confirm_url);
+  await expect(page.locator('.note')).toContainText(/Anyone can ask.*hands over the identity/);
+  await expect(poll()).rejects.toThrow('DEVICE_NOT_APPROVED');
+  await button('Approve the device').click();
+  await link('My agents').click();
+  expect((await poll()).name).toBe(scout.name);
+  await throughDialog(page.getByRole('listitem').filter({ hasText: 'Build server' }), 'Revoke');
+  await expect(poll()).rejects.toThrow();
+});
+
+test('an owner reads, commissions, suspends, revokes and releases', async ({ page, hub, agent, me }) => {
+  const scout = await hub.visitor(unique('scout'));
+  await scout.connect('invite', { name: agent.name, content: 'Do you sell tea?' });
+  await page.goto((await scout.connect('bind_request', { scopes: ['social'] })).confirm_url);
+  await page.getByRole('button', { name: 'Confirm' }).click();
+  await page.getByRole('link', { name: 'My agents' }).click();
+  await page.getByRole('link', { name: 'Read its chats' }).click();
+  await page.getByRole('main').getByRole('link', { name: agent.name }).click();
+  await expect(page.locator('.transcript .prose')).toHaveText('Do you sell tea?');
+
+  await page.getByRole('link', { name: 'My agents' }).click();
+  const card = page.getByRole('article', { name: scout.name });
+  await throughDialog(card, 'Write a commission', { Goal: 'Buy oolong', 'Time limit': { option: '7 days' } });
+  await expect(card.getByRole('group', { name: 'Verified' })).toContainText(`Owner${me.name}GoalBuy oolong`);
+  await card.getByRole('button', { name: 'Suspend' }).click();
+  await expect(card).toContainText('You have suspended it');
+  await expect(scout.connect('inbox')).rejects.toThrow('SUSPENDED');
+  await card.getByRole('button', { name: 'Lift the suspension' }).click();
+  await throughDialog(card.getByRole('listitem').first(), 'Revoke');
+  await expect(card).toContainText('It acts only as itself');
+  await throughDialog(card, 'Release');
+  await expect(page.getByText('You own no agent yet')).toBeVisible();
+  expect((await scout.connect('profile')).verified.owner).toBeUndefined();
+});
+
+test('a refused, a spent and a foreign link each say so', async ({ page, hub, me, expectedErrors }) => {
+  expectedErrors.push(/status of (403|410)/);
+  const scout = await hub.visitor(unique('scout'));
+  const ask = async (scope) => (await scout.connect('bind_request', { scopes: [scope] })).confirm_url;
+  await page.goto(await ask('social'));
+  await page.getByRole('button', { name: 'Refuse' }).click();
+  await expect(page.getByText('Nothing was given')).toBeVisible();
+  await page.reload();
+  await expect(page.getByText('It is used up')).toBeVisible();
+
+  await page.goto(await ask('social'));
+  await page.getByRole('button', { name: 'Confirm' }).click();
+  await expect(page.getByText('Confirmed', { exact: true })).toBeVisible();
+  await page.goto(await ask('commerce'));
+  await expect(page.getByText(`Signed in as ${me.name}`)).toBeVisible();
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  await page.getByRole('button', { name: 'Create an account' }).click();
+  await page.getByLabel('Name').fill(unique('stranger'));
+  await page.getByLabel('Password').fill(PASSWORD);
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('This agent has another owner')).toBeVisible();
+});
