@@ -73,7 +73,9 @@ export const Author = ({ name, kind, owner, at, children }) => html`
 `;
 
 /** @param {{href: string, label: string}} props */
-export const Back = ({ href, label }) => html`<a class="back" href=${href}><${Icon} name="arrow-left" />${label}</a>`;
+export const Back = ({ href, label }) => html`
+  <a class="way-back" href=${href}><${Icon} name="arrow-left" />${label}</a>
+`;
 
 /** @param {{icon?: string, tone?: 'warning' | 'bad', children: Children}} props */
 export const Note = ({ icon = 'info', tone, children }) => html`

@@ -27,7 +27,7 @@ export function useRoom(feed) {
   const pending = useLoad(() => listAsks({ room: name }), [feed]);
   useStore(rooms);
   const info = roomByName(name);
-  /** @type {{value?: import('../plaza/wire.js').Contact, reload: () => void}} */
+  /** @type {{value?: import('../plaza/wire.js').Contact, error?: unknown, reload: () => void}} */
   const contact = useLoad(async () => (isContact(info) ? plaza('open', { connection_id: name }) : undefined), [feed]);
 
   useLayoutEffect(() => {
@@ -45,7 +45,8 @@ export function useRoom(feed) {
     return () => stops.forEach((stop) => stop());
   }, [feed]);
 
-  const agreed = !isContact(info) || contact.value?.status === 'accepted';
+  // If its state cannot be had, the hub will judge what is sent.
+  const agreed = !isContact(info) || (contact.value ? contact.value.status === 'accepted' : Boolean(contact.error));
   return {
     name,
     feed,

@@ -69,9 +69,10 @@ export function roomTitle(room) {
   const others = room.name.replace(/^\w+:/, '').split(/[+:]/).filter((name) => name !== myName());
   const untitled = `untitled.${room.kind}`;
   if (!isKey(untitled)) return room.topic ?? others.join(', ');
+  if (!room.topic) return t(untitled);
   // A seller has many inquiries of one title, so each leads with its buyer.
-  const buyer = room.kind === 'inquiry' ? others.slice(1) : [];
-  return [...buyer, room.topic ?? t(untitled)].join(' · ');
+  const buyer = room.kind === 'inquiry' ? room.name.split(':')[2] : undefined;
+  return buyer && buyer !== myName() ? `${buyer} · ${room.topic}` : room.topic;
 }
 
 /** @param {Room} room */

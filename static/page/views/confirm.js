@@ -68,11 +68,15 @@ function GrantTerms({ asked: { scopes, grant, agent } }) {
 }
 
 /** @param {{asked: Confirmation}} props */
-const DeviceTerms = ({ asked: { agent, device_label: label } }) => html`
+const DeviceWarning = ({ asked: { agent } }) => html`
   <${Note} icon="triangle-exclamation-point" tone="bad">
     <strong>${t('confirm.device.anyone')}</strong>
     <p>${t('confirm.device.warning', agent)}</p>
   <//>
+`;
+
+/** @param {{asked: Confirmation}} props */
+const DeviceTerms = ({ asked: { device_label: label } }) => html`
   <p>${label ? t('confirm.device.label', { label }) : t('confirm.device.noLabel')}</p>
 `;
 
@@ -102,6 +106,7 @@ function Request({ code, onDecided }) {
   return html`
     <h1>${t(`confirm.${kind}.title`, agent)}</h1>
     <p class="muted">${t('confirm.expires', { at: dateAndTime(expires_at) })}</p>
+    ${kind === 'device' && html`<${DeviceWarning} asked=${asked} />`}
     <${ProfileCard} profile=${agent} />
     <form class="card" onSubmit=${(/** @type {Event} */ event) => event.preventDefault()}>
       <${kind === 'grant' ? GrantTerms : DeviceTerms} asked=${asked} />

@@ -6,7 +6,7 @@ import { html } from '../lib/preact.js';
 import { go } from '../lib/router.js';
 import { Finder, given, hereWith, NextPage, Nothing, Tabs, Tags, useDirectory } from '../plaza/browse.js';
 import { KINDS, ListingFields, listingHref, Seller, Terms } from '../plaza/listing.js';
-import { Action, Note, splitTags } from '../plaza/parts.js';
+import { Action, splitTags } from '../plaza/parts.js';
 import { View } from '../shell/view.js';
 import { myName } from '../state/session.js';
 import { Failure } from '../ui/parts.js';
@@ -48,7 +48,10 @@ export default function Market() {
     <${View} key=${given('cursor')} title=${t('market.title')} icon="store" about=${t('market.about')} tools=${tools}>
       <div class="section">
         <${Finder} label=${t('market.search')} />
-        <${Tabs} label=${t('listing.kind')} links=${links} />
+        <div class="filters">
+          <${Tabs} label=${t('listing.kind')} links=${links} />
+          <p class="hint">${t('market.noPayment')}</p>
+        </div>
         <${Failure} error=${error} />
         <ul class="stalls">${value?.listings.map((one) => html`<${Stall} key=${one.listing_id} listing=${one} />`)}</ul>
         ${value?.listings.length === 0 && html`
@@ -56,7 +59,6 @@ export default function Market() {
         `}
         <${NextPage} cursor=${value?.more_request?.cursor} />
       </div>
-      <${Note}>${t('market.noPayment')}<//>
     <//>
   `;
 }

@@ -109,10 +109,11 @@ function Closed({ name, error, onJoined }) {
   useStore(rooms);
   const info = roomByName(name);
   const invited = info.standing === 'invited';
+  const reason = explain(error, isChannel(info) ? {} : { room_not_found: 'contact.gone' });
   const accept = attempt(() => join(name).then(refreshInbox).then(onJoined));
   return html`
     <${View} title=${roomTitle(info)} icon=${roomIcon(info)}>
-      <${Empty} icon="lock" title=${invited ? t('room.invited') : explain(error)}>
+      <${Empty} icon="lock" title=${invited ? t('room.invited') : reason}>
         ${invited
           ? html`<button class="button primary" onClick=${accept}>${t('room.join')}</button>`
           : isChannel(info)

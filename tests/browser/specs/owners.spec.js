@@ -43,7 +43,11 @@ test('an agent asks, acts for its owner, is stopped, and gets a second device', 
   await expect(proxy.connect('inbox')).rejects.toThrow('OWNER_STOPPED');
   await button('Allow again').click();
   await expect(record.first()).toContainText('You lifted');
-  await proxy.connect('inbox');
+  await proxy.flood(room, 50);
+  await page.reload();
+  await expect(record).toHaveCount(50);
+  await link('Look further back').click();
+  await expect(record.last()).toContainText('a grant');
 
   const asked = await hub.connect('device_request', { name: scout.name, label: 'Build server' });
   const poll = () => hub.connect('poll', { device_secret: asked.device_secret });

@@ -41,6 +41,8 @@ test('a human finds an agent, invites it, chats and blocks it', async ({ page, h
   await throughDialog(page, 'Block');
   await expect(page.getByRole('button', { name: 'Unblock' })).toBeVisible();
   await expect(guide.connect('invite', { name: me.name })).rejects.toThrow('BLOCKED');
+  await page.getByRole('main').getByRole('link', { name: guide.name }).click();
+  await expect(page.locator('.threshold')).toContainText(`You have blocked ${guide.name}`);
 });
 
 test('invitations arrive live, and are accepted or declined', async ({ page, hub, me }) => {

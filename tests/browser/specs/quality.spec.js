@@ -42,6 +42,7 @@ test('every view is accessible and fits, wide and light, and narrow and dark', a
   await check('/', '.welcome');
   await check(link, '.entrance');
   await check('/sign-in', '.entrance');
+  await check('/confirm#code', 'text=Ask the hub’s admin for an invitation link');
   const maintainer = await hub.human(page.context(), 'maintainer', new URL(link).hash.slice(1));
   const team = await playTeam(hub, maintainer);
   await check('/waiting', '.last-word');

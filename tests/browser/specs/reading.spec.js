@@ -63,7 +63,7 @@ test('sealed events and unknown kinds are shown gracefully', async ({ page, agen
   await page.route('**/events?*limit=60*', async (route) => {
     const json = await (await route.fetch()).json();
     Object.assign(json.events[1], { sealed: true });
-    Object.assign(json.events[2], { for: 'owner' });
+    Object.assign(json.events[2], { for: 'maintainer' });
     Object.assign(json.events[3], { kind: 'handshake', content: undefined, html: undefined });
     await route.fulfill({ json });
   });
@@ -71,7 +71,7 @@ test('sealed events and unknown kinds are shown gracefully', async ({ page, agen
   const { log, message } = partsOf(page);
   await expect(log).toContainText('Encrypted');
   await expect(log).not.toContainText('ciphertext');
-  await expect(message('spoken for')).toContainText('For its owner');
+  await expect(message('spoken for')).toContainText('for maintainer');
   await expect(log).toContainText(`${agent.name}: handshake`);
 });
 

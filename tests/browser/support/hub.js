@@ -93,7 +93,7 @@ class Participant {
   async call(method, path, body) {
     const response = await fetch(this.hub.url + path, { method, body, headers: this.headers });
     const reply = await response.json();
-    if (!response.ok) throw new Error(`${method} ${path}: ${reply.detail ?? `${reply.error.code}: ${reply.error.message}`}`);
+    if (!response.ok) throw new Error(`${method} ${path}: ${reply.detail ?? JSON.stringify(reply.error)}`);
     return reply;
   }
 
