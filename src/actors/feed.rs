@@ -1,6 +1,9 @@
 //! The newest part of a room's durable log, which readers and subscribers share without asking the actor.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
 use tokio::sync::watch;
 
@@ -20,6 +23,15 @@ pub struct Feed {
     tail: watch::Sender<Tail>,
     floor_moves: watch::Sender<()>,
     activity: watch::Sender<()>,
+    last_delivery: Mutex<Option<Delivery>>,
+}
+
+/// Events as JSON with commas between, for any subscriber whose cursor is at `after`.
+#[derive(Clone)]
+pub struct Delivery {
+    pub after: Seq,
+    pub through: Seq,
+    pub json: Arc<str>,
 }
 
 #[derive(Default)]
@@ -65,7 +77,13 @@ impl Feed {
         })
     }
 
+    /// Subscribers that keep up all want the same, so the first leaves it here for the rest.
+    pub fn last_delivery(&self) -> MutexGuard<'_, Option<Delivery>> {
+        self.last_delivery.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub(super) fn shrink(&self) {
+        *self.last_delivery() = None;
         self.tail.send_if_modified(|tail| {
             tail.trim(QUIET);
             tail.entries.shrink_to_fit();

@@ -15,6 +15,7 @@ use std::{sync::Arc, time::Duration};
 use tokio::sync::Semaphore;
 
 pub use courier::Courier;
+pub use feed::Delivery;
 pub use mailbox::Mailbox;
 pub use room_handle::RoomHandle;
 

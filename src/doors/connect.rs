@@ -17,7 +17,8 @@ use crate::{
 pub const NAME: &str = "connect";
 
 pub(super) fn routes(config: &mut web::ServiceConfig) {
-    config.service(web::resource([plaza::PATH, "/api/agent-connect/"]).to(serve));
+    // Given together, the two paths would be a regular expression to run on every request to the hub.
+    config.route(plaza::PATH, web::to(serve)).route("/api/agent-connect/", web::to(serve));
 }
 
 async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload) -> HttpResponse {

@@ -36,7 +36,15 @@ impl Outbox {
 
     /// Waits for space. If none comes, the socket is closed and nothing more goes out, so there is never a gap.
     pub async fn send(&self, text: String) {
-        let space = self.space_bytes.clone().acquire_many_owned(text.len().min(MOST_BYTES) as u32);
+        let bytes = text.len().min(MOST_BYTES) as u32;
+        match self.space_bytes.clone().try_acquire_many_owned(bytes) {
+            Ok(space) => drop(self.frames.send(Outgoing::Text(text, space))),
+            Err(_) => Box::pin(self.send_when_there_is_space(text, bytes)).await,
+        }
+    }
+
+    async fn send_when_there_is_space(&self, text: String, bytes: u32) {
+        let space = self.space_bytes.clone().acquire_many_owned(bytes);
         match tokio::time::timeout(self.stall, space).await {
             Ok(Ok(space)) => drop(self.frames.send(Outgoing::Text(text, space))),
             Ok(Err(_already_closed)) => {}

@@ -2,10 +2,15 @@
 //!
 //! The work runs in tasks beside the socket's actor, because the actor stands still while its client does not read.
 
-use std::{cell::RefCell, rc::Rc, sync::Arc, time::Duration};
+use std::{
+    cell::RefCell,
+    rc::Rc,
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
 use serde_json::{Value, json};
-use tokio::sync::{Mutex, Semaphore, SemaphorePermit, oneshot};
+use tokio::sync::{Mutex, Semaphore, SemaphorePermit, oneshot, watch};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{
@@ -34,6 +39,8 @@ const MOST_ID_BYTES: usize = 256;
 const HINT_SPACING: Duration = Duration::from_millis(50);
 /// Keeps proxies from closing a quiet socket, and lets the kernel notice a dead peer.
 const PING_INTERVAL: Duration = Duration::from_secs(30);
+
+static INBOX_HINT: LazyLock<String> = LazyLock::new(|| json!(Push::Inbox).to_string());
 
 pub struct Session {
     call: Call,
@@ -66,11 +73,12 @@ impl Session {
             subscriptions: RefCell::default(),
             delivering: Mutex::default(),
         });
-        let (lapse, hints, ended) = (session.call.lapse(), session.clone().hint_forever(mailbox), session.clone());
+        let (news, own) = (mailbox.as_ref().map(|mailbox| mailbox.news()), session.clone());
         spawn_until(&session.outbox.closed, async move {
+            let _keeps_running = mailbox;
             tokio::select! {
-                refusal = lapse => ended.outbox.close(Outgoing::Lapsed(refusal)),
-                () = hints => {}
+                refusal = own.call.lapse() => own.outbox.close(Outgoing::Lapsed(refusal)),
+                () = own.hint_forever(news) => {}
             }
         });
         session
@@ -110,7 +118,21 @@ impl Session {
         None
     }
 
-    async fn run(self: &Rc<Self>, id: &str, name: &str, mut call: Call, mut input: Input) -> Result<(), Refusal> {
+    async fn run(self: &Rc<Self>, id: &str, name: &str, call: Call, input: Input) -> Result<(), Refusal> {
+        if [Subscribe::NAME, Unsubscribe::NAME, connect::NAME].contains(&name) {
+            // Boxed, or every request's task would be as large as these.
+            return Box::pin(self.run_own(id, name, call, input)).await;
+        }
+        let operation = find_operation(name, &input)?;
+        let weight = if operation.route.method == "GET" { READ_WEIGHT } else { 1 };
+        let _place = self.place(input.has("wait"), weight).await?;
+        let reply = operation.run(call, input).await?;
+        self.outbox.send(reply_frame(id, Ok(reply.json))).await;
+        Ok(())
+    }
+
+    /// What is not in the catalogue.
+    async fn run_own(self: &Rc<Self>, id: &str, name: &str, mut call: Call, mut input: Input) -> Result<(), Refusal> {
         let subscription = |room: &str| Ok(json!(Subscription { room: room.to_owned() }).to_string());
         match name {
             Subscribe::NAME => {
@@ -124,7 +146,7 @@ impl Session {
                 let room = self.forget(&names::key(&given)).unwrap_or(given);
                 self.outbox.send(reply_frame(id, subscription(&room))).await;
             }
-            connect::NAME => {
+            _ => {
                 let needs_body = || Code::MissingField.because("`connect` needs `request`, a body for the plaza.");
                 let body = Input::parse(input.take_json("request").ok_or_else(needs_body)?.get().as_bytes())?;
                 let _place = self.place(body.has("wait"), READ_WEIGHT).await?;
@@ -133,13 +155,6 @@ impl Session {
                     Err(refusal) => format!(r#"{{"id":{id},"ok":false,"error":{}}}"#, connect::error(&refusal)),
                 };
                 self.outbox.send(frame).await;
-            }
-            _ => {
-                let operation = find_operation(name, &input)?;
-                let weight = if operation.route.method == "GET" { READ_WEIGHT } else { 1 };
-                let _place = self.place(input.has("wait"), weight).await?;
-                let reply = operation.run(call, input).await?;
-                self.outbox.send(reply_frame(id, Ok(reply.json))).await;
             }
         }
         Ok(())
@@ -185,7 +200,7 @@ impl Session {
             };
             let _delivering = self.delivering.lock().await;
             match follower.take(head).await {
-                Ok(events) => self.outbox.send([&opening, &events, "]}"].concat()).await,
+                Ok(events) => self.outbox.send([&*opening, &events, "]}"].concat()).await,
                 Err(refusal) => break refusal,
             }
         };
@@ -194,24 +209,20 @@ impl Session {
         self.forget(&follower.room_keys()[0]);
     }
 
-    fn hint_forever(self: Rc<Self>, mailbox: Option<Arc<Mailbox>>) -> impl Future<Output = ()> {
-        let mut news = mailbox.as_ref().map(|mailbox| mailbox.news());
-        async move {
-            let _keeps_running = mailbox;
-            loop {
-                let changed = async {
-                    match &mut news {
-                        Some(news) => news.changed().await,
-                        None => std::future::pending().await,
-                    }
-                };
-                if tokio::time::timeout(PING_INTERVAL, changed).await.is_err() {
-                    self.outbox.ping();
-                    continue;
+    async fn hint_forever(&self, mut news: Option<watch::Receiver<()>>) {
+        loop {
+            let changed = async {
+                match &mut news {
+                    Some(news) => news.changed().await,
+                    None => std::future::pending().await,
                 }
-                self.outbox.send(json!(Push::Inbox).to_string()).await;
-                tokio::time::sleep(HINT_SPACING).await;
+            };
+            if tokio::time::timeout(PING_INTERVAL, changed).await.is_err() {
+                self.outbox.ping();
+                continue;
             }
+            self.outbox.send(INBOX_HINT.clone()).await;
+            tokio::time::sleep(HINT_SPACING).await;
         }
     }
 }
@@ -222,7 +233,8 @@ fn too_many_waits() -> Refusal {
 
 /// Once `stop` is cancelled the task is not polled again, so nothing of it can follow the reply that ended it.
 fn spawn_until(stop: &CancellationToken, work: impl Future<Output = ()> + 'static) {
-    let stop = stop.clone();
+    // Unboxed, the task would hold `work` twice.
+    let (stop, work) = (stop.clone(), Box::pin(work));
     tokio::task::spawn_local(async move {
         tokio::select! {
             biased;
@@ -234,7 +246,7 @@ fn spawn_until(stop: &CancellationToken, work: impl Future<Output = ()> + 'stati
 
 fn reply_frame(id: &str, reply: Result<String, Refusal>) -> String {
     match reply {
-        Ok(data) => format!(r#"{{"id":{id},"ok":true,"data":{}}}"#, with_frames(data)),
+        Ok(data) => [r#"{"id":"#, id, r#","ok":true,"data":"#, &with_frames(data), "}"].concat(),
         Err(problem) => format!(r#"{{"id":{id},"ok":false,"error":{}}}"#, with_frames(json!(problem).to_string())),
     }
 }

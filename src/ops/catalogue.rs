@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use futures_util::{FutureExt, future::BoxFuture};
+use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
 use schemars::{Schema, SchemaGenerator};
 
 use super::{
@@ -10,6 +10,8 @@ use super::{
     moderation, owners, presence, read, rooms, search, send, shape::Shape, turns,
 };
 use crate::{rules::text::quoted, wire::*};
+
+const USUAL_REPLY_BYTES: usize = 512;
 
 pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
     use Access::*;
@@ -119,7 +121,7 @@ impl Operation {
         if !input.has("wait") {
             return (self.handler)(call, input).await;
         }
-        let lapse = call.lapse();
+        let lapse = Box::pin(call.lapse());
         tokio::select! {
             biased;
             refusal = lapse => Err(refusal),
@@ -139,12 +141,14 @@ where
 {
     let shape: &'static Shape = Box::leak(Box::new(Shape::of::<R>()));
     let (statuses, status) = success();
-    let handler = move |call, input| {
-        async move {
-            let reply = handler(call, shape.read(input)?).await?;
-            Ok(Reply { status: status(&reply), json: serde_json::to_string(&reply).expect("a reply is plain data") })
-        }
-        .boxed()
+    let encode = move |reply: R::Reply| {
+        let mut json = Vec::with_capacity(USUAL_REPLY_BYTES);
+        serde_json::to_writer(&mut json, &reply).expect("a reply is plain data");
+        Reply { status: status(&reply), json: String::from_utf8(json).expect("JSON is UTF-8") }
+    };
+    let handler = move |call, input| match shape.read(input) {
+        Ok(request) => handler(call, request).map_ok(encode).boxed(),
+        Err(refusal) => std::future::ready(Err(refusal)).boxed(),
     };
     Operation {
         route: Route::of::<R>(),
@@ -183,5 +187,7 @@ pub fn find_operation(name: &str, input: &Input) -> Result<&'static Operation, R
         let detail = format!("There is no operation {}. Did you mean `{}`?", quoted(name), nearest.unwrap_or_default());
         return Err(Code::UnknownOperation.because(detail));
     };
-    Ok(named.find(|operation| operation.shape.required().all(|field| input.has(field))).unwrap_or(first))
+    // A write has one form.
+    let others = named.take(if first.route.method == "GET" { usize::MAX } else { 0 });
+    Ok(others.filter(|operation| operation.shape.required().all(|field| input.has(field))).last().unwrap_or(first))
 }

@@ -60,7 +60,7 @@ impl Credentials {
         }
         // Taken first, so that a change during the query leaves the result out of date.
         let generation = self.generation.load(Ordering::SeqCst);
-        let found = self.ledger.credential(hash).await?;
+        let found = Box::pin(self.ledger.credential(hash)).await?;
         let bearer = found.map(|credential| Arc::new(Bearer { hash, credential, generation }));
         Ok(bearer.inspect(|bearer| self.cache.insert(hash, bearer.clone())))
     }

@@ -10,6 +10,7 @@ use tokio::{sync::watch, time::Instant};
 
 use super::{Access, Call, Input, call::Target, read, shape::Shape};
 use crate::{
+    actors::Delivery,
     ledger::Window,
     rules::{Act, Entry, MAIN_LINE, Person, check_version, names},
     wire::{Code, EventKind, Refusal, Seq, Subscribe, Unsubscribe},
@@ -86,7 +87,19 @@ impl Follower {
     }
 
     /// The next events, up to `head`, as JSON with commas between.
-    pub async fn take(&mut self, head: Seq) -> Result<String, Refusal> {
+    pub async fn take(&mut self, head: Seq) -> Result<Arc<str>, Refusal> {
+        let shared = self.room.handle.feed.last_delivery().clone();
+        match shared.filter(|shared| shared.after == self.cursor && !self.html) {
+            Some(Delivery { through, json, .. }) => {
+                self.cursor = through;
+                Ok(json)
+            }
+            None => Box::pin(self.read(head)).await,
+        }
+    }
+
+    async fn read(&mut self, head: Seq) -> Result<Arc<str>, Refusal> {
+        let after = self.cursor;
         let window = Window { most_bytes: 128 * 1024, ..Window::new(self.cursor, head) };
         let mut entries = self.room.handle.events(&window).await?.entries;
         if let Some(place) = entries.iter().position(|entry| self.is_own_departure(entry)) {
@@ -96,9 +109,17 @@ impl Follower {
         self.cursor = entries.last().map_or(self.cursor, |entry| entry.event.seq);
         if self.html {
             let events = read::with_html(entries).await?;
-            return Ok(Vec::from_iter(events.iter().map(|event| serde_json::json!(event).to_string())).join(","));
+            return Ok(Vec::from_iter(events.iter().map(|event| serde_json::json!(event).to_string()))
+                .join(",")
+                .into());
         }
-        Ok(Vec::from_iter(entries.iter().map(|entry| entry.json())).join(","))
+        let json: Arc<str> = Vec::from_iter(entries.iter().map(|entry| entry.json())).join(",").into();
+        let may_end_someone =
+            |entry: &Arc<Entry>| matches!(entry.event.kind, EventKind::Leave | EventKind::Remove | EventKind::Hide);
+        if !entries.iter().any(may_end_someone) {
+            *self.room.handle.feed.last_delivery() = Some(Delivery { after, through: self.cursor, json: json.clone() });
+        }
+        Ok(json)
     }
 
     fn is_own_departure(&self, entry: &Entry) -> bool {

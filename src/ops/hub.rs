@@ -87,7 +87,7 @@ impl Hub {
         if let Some(room) = self.rooms_by_key.get(&key) {
             return Ok(Some(room));
         }
-        let room = self.ledger.find_room(&key).await?.map(Arc::new);
+        let room = Box::pin(self.ledger.find_room(&key)).await?.map(Arc::new);
         Ok(room.inspect(|room| self.rooms_by_key.insert(key, room.clone())))
     }
 
@@ -95,7 +95,7 @@ impl Hub {
         if let Some(room) = self.rooms_by_id.get(&id) {
             return Ok(Some(room));
         }
-        let room = self.ledger.room_by_id(id).await?.map(Arc::new);
+        let room = Box::pin(self.ledger.room_by_id(id)).await?.map(Arc::new);
         Ok(room.inspect(|room| self.rooms_by_id.insert(id, room.clone())))
     }
 }

@@ -62,14 +62,14 @@ impl Call {
             && (act.reaches_out() || matches!(act, Act::Join))
             && let Some(other) = room.name.other(self.me()?.id)
         {
-            self.check_reachable(other).await?;
+            Box::pin(self.check_reachable(other)).await?;
         }
         let deed = room.unlogged_deed(&act);
         let outcome = room.handle.submit(Command { who: self.who.clone(), key, act });
         self.pass_turn();
         let outcome = outcome.await.map_err(|refusal| room.explain(refusal))?;
         if let Some((deed, detail)) = deed {
-            self.record_for_owner(deed, detail).await?;
+            Box::pin(self.record_for_owner(deed, detail)).await?;
         }
         Ok(outcome)
     }

@@ -1,4 +1,6 @@
 //! Saying something, and telling the speaker what became of it.
+//!
+//! What a plain send never needs is boxed. A future is as large as its largest branch, and is copied several times.
 
 use std::sync::Arc;
 
@@ -28,7 +30,10 @@ pub(super) struct Saying {
 
 pub async fn send(call: Call, request: SendMessage) -> Result<Sent, Refusal> {
     let room = call.room(&request.room).await?;
-    let attachments = attachments::resolve(&call, &room, request.attachments).await?;
+    let attachments = match request.attachments {
+        None => Vec::new(),
+        files => Box::pin(attachments::resolve(&call, &room, files)).await?,
+    };
     let said = Utterance { content: Some(request.content), intent: Intent::Message, attachments };
     say(call, &room, Saying { said, thread: request.thread, seen: request.seen, key: request.key, ack: request.ack })
         .await
@@ -52,15 +57,33 @@ pub(super) async fn say(mut call: Call, room: &Target, saying: Saying) -> Result
     let marks = match saying.ack.map(|receipt| receipt::read(me, &receipt)).transpose() {
         Ok(marks) => marks,
         // Told only to someone who may know of the room, or it would show that the room exists.
-        Err(refusal) => return call.consult(room, Act::Peek).await.and(Err(refusal)),
+        Err(refusal) => return Box::pin(call.consult(room, Act::Peek)).await.and(Err(refusal)),
     };
     let act =
         Act::Say { said: saying.said, thread: saying.thread.unwrap_or(MAIN_LINE), seen: saying.seen.unwrap_or(0) };
     let outcome = call.command(room, saying.key, act).await;
-    if let (Some(marks), Ok(_)) = (marks, &outcome) {
-        call.mailbox()?.ack(marks).await?;
-    }
-    report(&call, room, outcome).await
+    let finish = match (marks, outcome) {
+        (
+            None,
+            Ok(Outcome {
+                effect: Effect::Posted { version, entry: Some(entry), unresolved, .. },
+                replaced: None,
+                asks,
+                ..
+            }),
+        ) if asks.is_empty() => return Ok(posted(entry.event.clone(), version, unresolved)),
+        (marks, outcome) => Box::pin(async move {
+            if let (Some(marks), Ok(_)) = (marks, &outcome) {
+                call.mailbox()?.ack(marks).await?;
+            }
+            report(&call, room, outcome).await
+        }),
+    };
+    finish.await
+}
+
+fn posted(event: Event, version: Seq, unresolved: Vec<String>) -> Sent {
+    Sent { version: Some(version), version_thread: event.thread, event: Some(event), unresolved, ..Sent::default() }
 }
 
 pub(super) async fn report(call: &Call, room: &Target, outcome: Result<Outcome, Refusal>) -> Result<Sent, Refusal> {
@@ -82,15 +105,7 @@ pub(super) async fn report(call: &Call, room: &Target, outcome: Result<Outcome, 
             };
             let mut asks = asks_of(call, room, &event, outcome.asks).await?;
             let ask = asks.pop_if(|_| event.ask.is_some());
-            Sent {
-                version: Some(version),
-                version_thread: event.thread,
-                event: Some(event),
-                asks,
-                ask,
-                unresolved,
-                ..Sent::default()
-            }
+            Sent { asks, ask, ..posted(event, version, unresolved) }
         }
         Effect::Held { draft, seen, latest, typing } => hold(call, room, draft, seen, latest, &typing).await?,
         Effect::Dropped(draft) => {

@@ -21,7 +21,7 @@ pub struct Mentions<T> {
 /// `member` looks a name's key up in the room.
 pub fn find<T: PartialEq>(content: &str, member: impl Fn(&str) -> Option<T>) -> Mentions<T> {
     let mut found = Mentions { members: Vec::new(), unresolved: Vec::new() };
-    if !content.contains(SIGNS) {
+    if !SIGNS.iter().any(|&sign| content.contains(sign)) {
         return found;
     }
     let mut verbatim = verbatim_ranges(content).into_iter().peekable();

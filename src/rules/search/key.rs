@@ -1,6 +1,6 @@
 //! The keys of a segment. They are stored, so a change here or in `words` needs a migration that reindexes.
 
-use super::words::Words;
+use super::words::{Form, Words};
 use crate::rules::{PersonId, RoomId};
 
 /// A kind in the top byte, and a number below it.
@@ -41,10 +41,9 @@ impl Key {
 
     /// One for each form of each word, and for each two neighbours, with repeats. In Chinese the latter are bigrams.
     pub(super) fn each_in(text: &str, mut visit: impl FnMut(Key)) {
-        let words = Words::of(text);
         let (mut endings, mut own_endings) = (Vec::new(), Vec::new());
-        for word in 0..words.count() {
-            for form in words.forms(word) {
+        let mut take = |forms: &mut dyn Iterator<Item = Form>| {
+            for form in forms {
                 let hash = Fnv::START.add(form.text);
                 visit(Self::of_word(hash));
                 if form.starts_word {
@@ -56,6 +55,21 @@ impl Key {
             }
             std::mem::swap(&mut endings, &mut own_endings);
             own_endings.clear();
+        };
+        if !text.is_ascii() {
+            let words = Words::of(text);
+            return (0..words.count()).for_each(|word| take(&mut words.forms(word)));
+        }
+        // Most words are ASCII and have one part, and need none of the work that `Words` does.
+        let (folded, mut start) = (text.to_ascii_lowercase(), 0);
+        for word in text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()) {
+            let span = start..start + word.len();
+            start = span.end + 1;
+            match word {
+                [] => {}
+                [_, rest @ ..] if rest.iter().any(u8::is_ascii_uppercase) => take(&mut Words::of(&text[span]).forms(0)),
+                _ => take(&mut std::iter::once(Form { text: &folded[span], starts_word: true, ends_word: true })),
+            }
         }
     }
 

@@ -109,3 +109,15 @@ proptest! {
         prop_assert_eq!(bytes(Segment::merge(&parts).unwrap()), bytes(build(None)));
     }
 }
+
+proptest::proptest! {
+    #[test]
+    fn ascii_has_the_same_keys_by_the_short_way(text in "[a-cA-C0-1 _.'-]{0,40}") {
+        let keys_of = |text: &str| {
+            let mut keys = Vec::new();
+            Key::each_in(text, |key| keys.push(key));
+            keys
+        };
+        proptest::prop_assert_eq!(keys_of(&text), keys_of(&format!("{text} —")));
+    }
+}
