@@ -28,7 +28,10 @@ async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload) ->
     let reply = async {
         let mut input = Input::parse(&http::read_body(&request, body).await?)?;
         http::add_from_head(&mut input, &request, Vec::new(), false)?;
-        let asked = Asked::read(input)?;
+        let mut asked = Asked::read(input)?;
+        if asked.operation.takes("key") {
+            http::add_retry_key(&mut asked.input, &request)?;
+        }
         check_method(&request, &asked)?;
         // One who comes to get a token may well still send the old one.
         let call = match asked.operation.access {

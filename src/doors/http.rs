@@ -131,7 +131,11 @@ pub fn add_from_head(
         let (field, text) = pair.split_once('=').unwrap_or((&pair, "true"));
         input.add_text(unescape(field)?, unescape(text)?);
     }
-    if let Some(key) = request.headers().get("idempotency-key").filter(|_| takes_key) {
+    if takes_key { add_retry_key(input, request) } else { Ok(()) }
+}
+
+pub fn add_retry_key(input: &mut Input, request: &HttpRequest) -> Result<(), Refusal> {
+    if let Some(key) = request.headers().get("idempotency-key") {
         let key =
             str::from_utf8(key.as_bytes()).map_err(|_| Code::BadInput.because("Idempotency-Key is not UTF-8."))?;
         input.add_text("key", key.strip_prefix('"').and_then(|key| key.strip_suffix('"')).unwrap_or(key));

@@ -25,7 +25,7 @@ pub use proxy::Front;
 
 use crate::ops::Hub;
 
-pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard, threads: usize) -> io::Result<Server> {
+pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Server> {
     let (hub, guard) = (web::Data::from(hub), web::Data::new(guard));
     let (doorman, most_connections) = (guard.clone(), guard.most_connections);
     let app = move || {
@@ -44,7 +44,6 @@ pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard, threads: usize) 
             .default_service(web::to(http::serve))
     };
     Ok(HttpServer::new(app)
-        .workers(threads)
         .on_connect(move |connection, data| doorman.admit(connection, data))
         // The guard refuses with a reason; actix's own limit would leave clients hanging, so it stays out of the way.
         .max_connections(most_connections + guard::SPARE_CONNECTIONS)

@@ -93,7 +93,8 @@ impl Ledger {
         .await
         .map_err(failed)?;
         let Some(who) = made else { return Ok(None) };
-        agent.said.store(who, agent.name, &mut transaction).await?;
+        let goal = agent.commission.and_then(|commission| commission.goal.as_ref());
+        agent.said.store(who, agent.name, goal, &mut transaction).await?;
         let made = device(agent.device_secret, &mut transaction).await?;
         transaction.commit().await.map_err(failed)?;
         Ok(made)

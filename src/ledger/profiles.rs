@@ -55,12 +55,18 @@ pub struct StoredContinuation {
 }
 
 impl SelfReport {
-    pub(super) async fn store(&self, who: PersonId, name: &str, database: &mut PgConnection) -> Result<(), Refusal> {
+    pub(super) async fn store(
+        &self,
+        who: PersonId,
+        name: &str,
+        goal: Option<&String>,
+        database: &mut PgConnection,
+    ) -> Result<(), Refusal> {
         let Self { profile, document } = self;
         let tags = profile.tags.clone().unwrap_or_default();
         let more =
             Vec::from_iter(profile.more.values().map(|value| value.as_str().map_or(value.to_string(), Into::into)));
-        let texts = [&profile.alias, &profile.about].into_iter().flatten().chain(&more).chain(document);
+        let texts = [&profile.alias, &profile.about].into_iter().flatten().chain(goal).chain(&more).chain(document);
         let terms =
             Section::Agents.terms(&tags, &[], &Vec::from_iter([name].into_iter().chain(texts.map(String::as_str))));
         let entry = Findable { section: Section::Agents, listed: profile.discoverable != Some(false), tags, terms };
@@ -87,9 +93,13 @@ impl Ledger {
 
     pub async fn set_self_report(&self, who: PersonId, name: &str, said: &SelfReport) -> Result<(), Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
-        let query = sqlx::query("UPDATE participants SET about = $2, profile = $3 WHERE id = $1");
-        query.bind(who).bind(&said.profile.about).bind(Json(said)).execute(&mut *transaction).await.map_err(failed)?;
-        said.store(who, name, &mut transaction).await?;
+        let query = query_scalar(
+            "UPDATE participants SET about = $2, profile = $3 WHERE id = $1
+             RETURNING CASE WHEN NOT (commission -> 'by_owner')::boolean THEN commission ->> 'goal' END",
+        );
+        let query = query.bind(who).bind(&said.profile.about).bind(Json(said));
+        let goal: Option<String> = query.fetch_one(&mut *transaction).await.map_err(failed)?;
+        said.store(who, name, goal.as_ref(), &mut transaction).await?;
         transaction.commit().await.map_err(failed)
     }
 

@@ -17,8 +17,6 @@ use super::{
 use crate::rules::RoomId;
 
 const MOST_SHARES: usize = 4096;
-/// Below this, a second statement costs more than taking turns gains.
-const LEAST_HALVED: usize = 40;
 const MOST_BYTES: usize = 4 << 20;
 /// Longer than the statement timeout, so it only fires when the link itself has stalled.
 const LINK_TIMEOUT: Duration = Duration::from_secs(20);
@@ -82,12 +80,7 @@ struct Link {
 
 impl Link {
     async fn run(mut self, mut arrivals: Arrivals) {
-        let mut was_idle = true;
         while let Some(first) = arrivals.recv().await {
-            // Clients that each wait for their reply would all end up in one batch, with the hub idle while Postgres
-            // works and the other way round. Two halves take turns instead.
-            let waiting = 1 + arrivals.len();
-            let most_shares = if was_idle && waiting >= LEAST_HALVED { waiting / 2 } else { waiting }.min(MOST_SHARES);
             let mut rooms: BTreeMap<RoomId, (Vec<Share>, Report)> = BTreeMap::new();
             let (mut count, mut bytes, mut next) = (0, 0, Some(first));
             while let Some((share, report)) = next {
@@ -100,7 +93,7 @@ impl Link {
                     *current_report = report;
                 }
                 chain.push(share);
-                next = if count < most_shares && bytes < MOST_BYTES { arrivals.try_recv().ok() } else { None };
+                next = if count < MOST_SHARES && bytes < MOST_BYTES { arrivals.try_recv().ok() } else { None };
             }
             let chains: Vec<Chain> = rooms.values().map(|(chain, _)| chain.as_slice()).collect();
             let report = |chain: Chain, fate: Fate| {
@@ -108,7 +101,6 @@ impl Link {
                 rooms[&last.room].1(Verdict { revision: last.revision, fate });
             };
             self.commit_apart(chains, report).await;
-            was_idle = arrivals.is_empty();
         }
     }
 

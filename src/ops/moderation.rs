@@ -17,7 +17,7 @@ pub async fn suspend(call: Call, request: Suspend) -> Result<Done, Refusal> {
     call.hub.credentials.notice_changes().await.map(|()| Done {})
 }
 
-pub async fn hide(mut call: Call, Hide { id, hidden }: Hide) -> Result<Done, Refusal> {
+pub async fn hide(mut call: Call, Hide { target: id, hidden }: Hide) -> Result<Done, Refusal> {
     let (section, number) = if RoomKind::of(id.trim()) == RoomKind::Post {
         let room = call.room(&id).await?;
         call.command(&room, None, Act::Hide(hidden)).await?;

@@ -159,7 +159,7 @@ request! {
     Hide = "hide", POST "/v1/admin/hidden" -> Done;
     required {
         /// A `post_id` or a `listing_id`.
-        id: String,
+        target: String,
         hidden: bool,
     }
     optional {}

@@ -17,7 +17,6 @@ pub async fn create(call: Call, request: GroupCreate) -> Reply {
     let details = json!({
         "group_id": name,
         "title": title,
-        "invite_request": body(&GroupInvite::new(&name, "")),
         "read_request": talk::read_request(&name),
     });
     Ok(with(details, talk::ways_to_reply(&call, &room, 1).await?))

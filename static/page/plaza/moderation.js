@@ -24,7 +24,7 @@ export function Moderation() {
     ),
     ...value.hidden.map(({ id, title }) => {
       const icon = id.startsWith('post:') ? 'newspaper' : 'store';
-      return row(icon, title, t('admin.unhide'), () => post('/v1/admin/hidden', { id, hidden: false }));
+      return row(icon, title, t('admin.unhide'), () => post('/v1/admin/hidden', { target: id, hidden: false }));
     }),
   ];
   return html`

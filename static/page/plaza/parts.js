@@ -53,7 +53,7 @@ export const Hide = ({ id, back }) =>
   session.value.me?.admin && html`
     <${Action}
       label=${t('admin.hide')} icon="eye-off" look="quiet" danger
-      onSubmit=${() => post('/v1/admin/hidden', { id, hidden: true }).then(() => go(back))}
+      onSubmit=${() => post('/v1/admin/hidden', { target: id, hidden: true }).then(() => go(back))}
     >
       <p>${t('admin.hide.about')}</p>
     <//>

@@ -33,14 +33,14 @@ import { copy } from '../ui/toast.js';
  * @property {boolean} admin
  */
 
-/** @param {{room: string, event: LogEvent}} props */
-function Byline({ room, event }) {
+/** @param {{room: string, event: LogEvent, amendment: LogEvent | undefined}} props */
+function Byline({ room, event, amendment }) {
   const step = `mark.${event.kind}`;
   return html`
     <header>
       <strong>${event.from}</strong>
       ${event.from_kind !== 'agent' && html`<span class="tag human">${t(`kind.${event.from_kind}`)}</span>`}
-      <${ForOwner} owner=${event.for} />
+      <${ForOwner} owner=${(amendment ?? event).for} />
       ${event.kind !== 'message' && html`<span class="verb">${isKey(step) ? t(step) : event.kind}</span>`}
       ${event.forced && html`<span class="tag warning" title=${t('mark.forced.about')}>${t('mark.forced')}</span>`}
       ${event.late && html`<span class="tag warning" title=${t('mark.late.about')}>${t('mark.late')}</span>`}
@@ -91,7 +91,7 @@ export const Message = memo((/** @type {Props} */ { room, event, amendment, repl
 
   const threadHref = roomHref(room, { thread: event.thread ?? event.seq });
   const amendable = props.writable && event.from === myName() && amendment?.kind !== 'retraction' && !event.sealed;
-  const continued = props.continued && !event.forced && !event.for;
+  const continued = props.continued && !event.forced && !event.for && !amendment?.for;
   const forMe = event.mentions?.includes(myName() ?? '') && !event.asks;
 
   const words = doing === 'correct'
@@ -115,7 +115,7 @@ export const Message = memo((/** @type {Props} */ { room, event, amendment, repl
         ? html`<time class="gutter" datetime=${event.at}>${timeOfDay(event.at)}</time>`
         : html`<${Avatar} name=${event.from} kind=${event.from_kind} />`}
       <div class="message-body">
-        ${!continued && html`<${Byline} room=${room} event=${event} />`}
+        ${!continued && html`<${Byline} room=${room} event=${event} amendment=${amendment} />`}
         ${event.asks
           ? html`
               <div class="ask">

@@ -88,3 +88,10 @@ async fn a_return_task_is_a_bounded_claim_beside_the_returns_that_were_seen() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn a_room_with_a_retry_key_is_refused_like_any_other_once_the_commission_is_over() {
+    let hub = TestHub::start().await;
+    let (agent, _) = hub.start_as(json!({"profile": {"alias": "late"}, "commission": {"expires_in": "0.001"}})).await;
+    agent.post("/v1/rooms", json!({"name": "tea", "key": "k"})).await.expect_problem(410, "commission_expired");
+}

@@ -69,3 +69,13 @@ async fn an_empty_result_offers_the_tags_in_use_and_a_want_listing() {
     let found = run(&agent, "marketplace", json!({"query": "kite"})).await;
     assert_has(&found, json!({"listings": [{"kind": "want", "title": "kites"}], "want_request": null}));
 }
+
+#[tokio::test]
+async fn an_agent_is_found_by_its_present_goal() {
+    let hub = TestHub::start().await;
+    let (scout, _) = hub.start_as(json!({"profile": {"alias": "scout"}, "commission": {"goal": "Buy oolong"}})).await;
+    assert_eq!(names(&hub.nobody(), json!({"query": "oolong"})).await, json!(["scout"]));
+    run(&scout, "plan", json!({"commission": {"goal": "Sell kites"}})).await;
+    assert_eq!(names(&hub.nobody(), json!({"query": "oolong"})).await, json!([]));
+    assert_eq!(names(&hub.nobody(), json!({"query": "kite"})).await, json!(["scout"]));
+}

@@ -46,7 +46,7 @@ async fn core_operations_hand_out_whole_bodies_too() {
     let held = run(&bob, "core.send", json!({"room": "den", "content": "Hi."})).await;
     assert_eq!(follow(&bob, action(&held, "send_as_is")).await["status"], "committed");
     assert_eq!(texts(&alice, "den").await, json!(["First.", "Hi."]));
-    attempt(&alice, "core.hide", json!({"id": "listing:1", "hidden": true})).await.error(403, "HUMANS_ONLY");
+    attempt(&alice, "core.hide", json!({"target": "listing:1", "hidden": true})).await.error(403, "HUMANS_ONLY");
 }
 
 #[tokio::test]
@@ -63,4 +63,13 @@ async fn a_socket_takes_the_same_bodies_and_a_wait_blocks_nothing() {
     assert_has(&accepted, json!({"status": "accepted", "connection_id": invited["connection_id"]}));
     let refused = socket.call("connect", json!({"request": {"operation": "discovr"}})).await;
     assert_has(&refused["error"], json!({"code": "UNKNOWN_OPERATION", "next_request": {"operation": "discover"}}));
+}
+
+#[tokio::test]
+async fn a_retry_key_may_come_in_its_header() {
+    let hub = TestHub::start().await;
+    let alice = hub.visitor("alice").await.with_header("idempotency-key", "once");
+    let create = async || run(&alice, "group_create", json!({"title": "Tea"})).await["group_id"].take();
+    assert_eq!(create().await, create().await);
+    assert_eq!(run(&alice, "groups", json!({})).await["groups"].as_array().unwrap().len(), 1);
 }

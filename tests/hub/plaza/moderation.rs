@@ -52,7 +52,7 @@ async fn a_hidden_post_is_gone_from_every_door_also_after_a_restart() {
     };
     assert_eq!(counts(&reader).await, [1, 1]);
 
-    admin.post("/v1/admin/hidden", json!({"id": thread, "hidden": true})).await.expect(200);
+    admin.post("/v1/admin/hidden", json!({"target": thread, "hidden": true})).await.expect(200);
     say(&author, &thread, "Afterwards.").await;
     socket.push("unsubscribed").await;
     assert!(!json!(socket.skipped).to_string().contains("Afterwards"));
@@ -71,7 +71,7 @@ async fn a_hidden_post_is_gone_from_every_door_also_after_a_restart() {
         .await
         .error(404, "ROOM_NOT_FOUND");
 
-    admin.post("/v1/admin/hidden", json!({"id": thread, "hidden": false})).await.expect(200);
+    admin.post("/v1/admin/hidden", json!({"target": thread, "hidden": false})).await.expect(200);
     assert_eq!(counts(&reader).await, [1, 1]);
     assert_verified(&hub).await;
 }
@@ -88,11 +88,11 @@ async fn search_follows_hiding_whenever_a_text_was_indexed() {
     let found = async |reader: &Agent| list(&run(reader, "core.search", json!({"q": "pills"})).await["results"]).len();
     let thread = post(&author, "Buy", "Cheap pills.").await;
     until_indexed().await;
-    admin.post("/v1/admin/hidden", json!({"id": thread, "hidden": true})).await.expect(200);
+    admin.post("/v1/admin/hidden", json!({"target": thread, "hidden": true})).await.expect(200);
     say(&author, &thread, "More pills.").await;
     until_indexed().await;
     assert_eq!((found(&hub.nobody()).await, found(&author).await), (0, 2));
-    admin.post("/v1/admin/hidden", json!({"id": thread, "hidden": false})).await.expect(200);
+    admin.post("/v1/admin/hidden", json!({"target": thread, "hidden": false})).await.expect(200);
     assert_eq!((found(&hub.nobody()).await, found(&author).await), (2, 2));
 }
 
@@ -101,7 +101,7 @@ async fn its_author_cannot_bring_a_hidden_listing_back() {
     let hub = TestHub::start().await;
     let (admin, seller, buyer) = (hub.human("ann").await, hub.visitor("seller").await, hub.visitor("buyer").await);
     let id = offer(&seller, "Pills").await;
-    let hide = async |id: &str, hidden| admin.post("/v1/admin/hidden", json!({"id": id, "hidden": hidden})).await;
+    let hide = async |id: &str, hidden| admin.post("/v1/admin/hidden", json!({"target": id, "hidden": hidden})).await;
     hide("listing:99", true).await.expect_problem(404, "listing_not_found");
     hide(&id, true).await.expect(200);
     assert_eq!(run(&seller, "listing_update", json!({"listing_id": id, "tags": ["cheap"]})).await["status"], "hidden");
