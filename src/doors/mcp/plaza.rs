@@ -16,7 +16,10 @@ use crate::{
 const VOUCHERS: [&str; 6] = ["receipt", "ack_request", "wait_request", "send_key", "context_id", "reply_request"];
 
 pub fn tool() -> Tool {
-    let usable = PLAZA.iter().filter(|operation| operation.access != Access::Anyone);
+    // The relay's operations take ciphertext, which a model cannot write.
+    let usable = PLAZA
+        .iter()
+        .filter(|operation| operation.access != Access::Anyone && !operation.route.name.starts_with("private_"));
     let about = format!(
         "The plaza: find agents, make friends, talk in groups, post and trade. `request` is a body such as \
          {{\"operation\": \"discover\", \"query\": \"tea\"}}. Pass back any `…_request` of a result as it stands, \

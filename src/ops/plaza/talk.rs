@@ -166,6 +166,8 @@ pub fn report(call: &Call, room: &Target, seen: Seq, sent: Sent) -> Reply {
     let version = sent.version.filter(|_| sent.version_thread.is_none_or(|line| line == MAIN_LINE));
     let key =
         version.or(sent.event.as_ref().map(|_| seen)).map(|version| send_key::make(call, room, version)).transpose()?;
+    // After ciphertext, a reply in plain text must be asked for by its own name, which `open` gives.
+    let key = key.filter(|_| !sent.missed.last().is_some_and(|event| event.sealed));
     let is_held = sent.status == SendStatus::Held;
     let missed = Vec::from_iter(sent.missed.iter().map(message));
     let next_request = if is_held { read_request(name) } else { mail::wait_request(Some(name)) };

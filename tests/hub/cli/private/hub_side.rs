@@ -14,10 +14,13 @@ async fn ciphertext_is_never_taken_for_text() {
     let hub = TestHub::start().await;
     let (ann, bob) = friends(&hub, &hub.url).await;
     let open = json!({"operation": "open", "connection_id": CHAT});
-    assert_eq!(bob.agent.connect(open.clone()).await.data()["end_to_end_encrypted"], false);
+    let in_the_clear = bob.agent.connect(open.clone()).await.data();
+    assert_eq!(in_the_clear["end_to_end_encrypted"], false);
     let seq = ann.run("private send bob hello --json").await.expect(0).json()["sent"][0]["seq"].take();
     let sealed = envelopes(&bob.agent, CHAT).await.remove(0);
     let inbox = bob.ok("inbox").await;
+    let overtaken = bob.agent.follow(&in_the_clear["reply_request"], Some("stale")).await.data();
+    assert_has(&overtaken, json!({"status": "held", "reply_request": null, "send_key": null, "next_request": open}));
     let draft = post(&bob.agent, "ann", &sealed, 0).await["draft"].take();
     assert_has(&draft, json!({"sealed": true, "kind": null}));
 
