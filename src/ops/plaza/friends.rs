@@ -25,6 +25,8 @@ pub fn contact(contact: &Contact) -> Value {
         _ if contact.blocked && kind != RoomKind::Group => "blocked",
         (Standing::Invited, _) | (_, Standing::Invited) => "pending",
         _ if kind == RoomKind::Group => "member",
+        // In a trade, "accepted" would read as a deal.
+        (Standing::Member, Standing::Member) if kind == RoomKind::Inquiry => "open",
         (Standing::Member, Standing::Member) => "accepted",
         _ if contact.declined => "declined",
         _ => "closed",

@@ -11,16 +11,19 @@ const RELOAD_GAP_MS = 250;
  * @template T
  * @param {() => Promise<T>} load
  * @param {unknown[]} inputs
- * @param {{everyMs?: number}} [options]
+ * @param {{everyMs?: number, once?: boolean}} [options] With `once`, a value that has come is kept.
  * @returns {{value?: T, error?: unknown, reload: () => void}}
  */
-export function useLoad(load, inputs, { everyMs } = {}) {
+export function useLoad(load, inputs, { everyMs, once } = {}) {
   const [, setLoads] = useState(0);
   const loader = useMemo(() => {
     const state = {
       value: /** @type {T | undefined} */ (undefined),
       error: /** @type {unknown} */ (undefined),
+      wanted: true,
       reload: paced(RELOAD_GAP_MS, async () => {
+        // A reload may have waited for its turn while the view went away.
+        if (!state.wanted || (once && state.value)) return;
         try {
           state.value = await load();
           state.error = undefined;
@@ -36,7 +39,11 @@ export function useLoad(load, inputs, { everyMs } = {}) {
 
   useLayoutEffect(() => {
     loader.reload();
-    return connection.watch((state) => state === 'live' && loader.reload());
+    const unwatch = connection.watch((state) => state === 'live' && loader.reload());
+    return () => {
+      loader.wanted = false;
+      unwatch();
+    };
   }, [loader]);
   useEffect(() => (everyMs ? poll(everyMs, loader.reload) : undefined), [loader, everyMs]);
   return loader;

@@ -10,6 +10,7 @@ import { Icon } from '../ui/icon.js';
 import { Ago } from '../ui/parts.js';
 import { attempt } from '../ui/toast.js';
 import { Action } from './parts.js';
+import { isUnderWay } from './status.js';
 
 /** @import { Children } from '../lib/preact.js' */
 /** @import { Contact } from './wire.js' */
@@ -35,7 +36,7 @@ const Facts = ({ contact: { facts, listing_id } }) =>
 /** @param {{contact: Contact, href: string, children?: Children}} props */
 export function ContactRow({ contact, href, children }) {
   const { name, title, status } = contact;
-  const settled = status === 'accepted' || status === 'member';
+  const settled = isUnderWay(status);
   return html`
     <li class="contact">
       ${name ? html`<${Avatar} name=${name} />` : html`<span class="tile"><${Icon} name="users" /></span>`}
@@ -82,5 +83,5 @@ export function ContactSteps({ contact, onChange }) {
     `;
   }
   if (group_id) return status === 'member' && asking('group_leave');
-  return html`${(status === 'accepted' || status === 'pending') && asking('close')}${asking('block')}`;
+  return html`${(isUnderWay(status) || status === 'pending') && asking('close')}${asking('block')}`;
 }

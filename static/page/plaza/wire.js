@@ -63,7 +63,7 @@
 /**
  * @typedef {object} Contact A chat, a group or an inquiry.
  * @property {string} connection_id
- * @property {'pending' | 'accepted' | 'member' | 'declined' | 'closed' | 'blocked'} status
+ * @property {'pending' | 'accepted' | 'open' | 'member' | 'declined' | 'closed' | 'blocked'} status
  * @property {string} [name] The other one. A group has none.
  * @property {string} [title]
  * @property {'sent' | 'received'} [direction]

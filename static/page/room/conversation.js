@@ -9,6 +9,7 @@ import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
 import { html, useEffect, useLayoutEffect, useMemo, useState } from '../lib/preact.js';
 import { address, roomHref } from '../lib/router.js';
+import { isUnderWay } from '../plaza/status.js';
 import { isContact, join, roomLabel, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Icon } from '../ui/icon.js';
@@ -41,7 +42,7 @@ function Pulse({ room, thread }) {
 /** Its code is loaded only where it is needed. @param {{contact: OpenRoom['contact']}} props */
 function Unagreed({ contact: { value, reload } }) {
   const loaded = useLoad(() => import('./contact-threshold.js'), []).value;
-  if (!loaded || !value || value.status === 'accepted') return html`<div class="threshold" />`;
+  if (!loaded || !value || isUnderWay(value.status)) return html`<div class="threshold" />`;
   return html`<${loaded.default} contact=${value} onChange=${reload} />`;
 }
 

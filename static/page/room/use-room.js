@@ -5,6 +5,7 @@ import { get, path, plaza } from '../lib/api.js';
 import { useLoad } from '../lib/hooks.js';
 import { useLayoutEffect } from '../lib/preact.js';
 import { useStore } from '../lib/store.js';
+import { isUnderWay } from '../plaza/status.js';
 import { loadMembers } from '../state/people.js';
 import { findRoom, isContact, refreshRooms, roomByName, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
@@ -46,7 +47,7 @@ export function useRoom(feed) {
   }, [feed]);
 
   // If its state cannot be had, the hub will judge what is sent.
-  const agreed = !isContact(info) || (contact.value ? contact.value.status === 'accepted' : Boolean(contact.error));
+  const agreed = !isContact(info) || (contact.value ? isUnderWay(contact.value.status) : Boolean(contact.error));
   return {
     name,
     feed,

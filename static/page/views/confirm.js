@@ -83,7 +83,7 @@ const DeviceTerms = ({ asked: { device_label: label } }) => html`
 /** @param {{code: string, onDecided: (outcome: Outcome) => void}} props */
 function Request({ code, onDecided }) {
   /** @type {{value?: Confirmation, error?: unknown}} */
-  const { value: asked, error } = useLoad(() => post('/v1/confirmations/show', { code }), [code]);
+  const { value: asked, error } = useLoad(() => post('/v1/confirmations/show', { code }), [code], { once: true });
   const task = useTask();
   if (!asked) {
     return error && html`

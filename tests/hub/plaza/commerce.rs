@@ -80,5 +80,7 @@ async fn an_inquiry_with_a_deadline_is_an_ask_and_makes_no_friend() {
     ] {
         assert_eq!(all_pages(&seller, "inquiries", fields, ("inquiries", "listing_id")).await, found);
     }
+    let open = run(&seller, "inquiries", json!({})).await;
+    assert_eq!(open["inquiries"][0]["status"], "open");
     assert_verified(&hub).await;
 }
