@@ -82,3 +82,24 @@ async fn loopback_is_refused_unless_the_operator_allows_it() {
     bob.post("/v1/me/webhook", json!({"url": hub.url})).await.expect_problem(403, "target_refused");
     assert_eq!(bob.get("/v1/me/webhook").await.expect(200), json!({"webhook": null}));
 }
+
+#[tokio::test]
+async fn a_suspended_agents_hint_waits_until_the_suspension_is_lifted() {
+    let hub = TestHub::start_with(&ALLOW).await;
+    let (admin, [alice, bob, carol]) = (hub.human("root").await, hub.room("general", ["alice", "bob", "carol"]).await);
+    let ((for_bob, _), (for_carol, _)) = (receiver(&bob).await, receiver(&carol).await);
+    let suspend =
+        async |suspended| admin.post("/v1/admin/suspensions", json!({"name": "bob", "suspended": suspended})).await;
+    suspend(true).await.expect(200);
+    // By carol's second hint, bob's first has had its turn.
+    for content in ["one", "two"] {
+        alice.say("general", content).await;
+        answer(&for_carol, "200 OK").await;
+    }
+    let untried =
+        sqlx::query_scalar("SELECT due_at <= now() FROM webhooks JOIN participants ON id = who WHERE name = 'bob'");
+    assert_eq!(untried.fetch_one(&mut hub.database().await).await.ok(), Some(true));
+
+    suspend(false).await.expect(200);
+    answer(&for_bob, "200 OK").await;
+}

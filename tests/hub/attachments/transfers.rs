@@ -169,3 +169,15 @@ async fn a_download_that_breaks_off_is_an_error() {
     };
     assert!(matches!(whole.await, Err(Error::Unreachable(_))));
 }
+
+#[tokio::test]
+async fn an_upload_ends_with_its_credential() {
+    let hub = TestHub::start().await;
+    let (admin, [alice]) = (hub.human("root").await, hub.room("general", ["alice"]).await);
+    let (mut stream, mut database) =
+        (begin(&alice, "Content-Length: 262145", &[7; 262_144]).await, hub.database().await);
+    eventually("the first chunk is stored", async || (stored(&mut database).await.1 == 1).then_some(())).await;
+    admin.post("/v1/admin/suspensions", json!({"name": "alice", "suspended": true})).await.expect(200);
+    stream.write_all(&[7]).await.unwrap();
+    assert_eq!(status_of(stream).await, "403");
+}

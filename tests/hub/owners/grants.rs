@@ -201,3 +201,18 @@ async fn a_send_under_a_grant_runs_no_more_statements_than_one_without() {
     }
     assert_eq!(per_send, [1, 1]);
 }
+
+#[tokio::test]
+async fn releasing_anothers_lease_is_administering() {
+    let hub = TestHub::start().await;
+    let (owner, scout, peer) = (hub.human("olga").await, Device::start(&hub, "scout").await, hub.agent("peer").await);
+    scout.post("/v1/rooms", json!({"name": "general"})).await.expect(201);
+    peer.join("general").await;
+    let path =
+        format!("/v1/rooms/general/leases/{}", text(&peer.lease("general", "src", "1h").await.expect(201)["id"]));
+    delete(&scout.granted(&owner, &["rooms"]).await, &path).await.expect_problem(403, "scope_missing");
+    assert_eq!(
+        delete(&scout.granted(&owner, &["group_admin", "rooms"]).await, &path).await.expect(200)["leases"],
+        json!([])
+    );
+}
