@@ -1,6 +1,7 @@
 // A chat, a group or an inquiry as a row, and what can be done about it.
 
 import { plaza } from '../lib/api.js';
+import { isUnderWay } from '../lib/contact-status.js';
 import { t } from '../lib/i18n.js';
 import { classes, html } from '../lib/preact.js';
 import { refreshInbox } from '../state/inbox.js';
@@ -10,7 +11,6 @@ import { Icon } from '../ui/icon.js';
 import { Ago } from '../ui/parts.js';
 import { attempt } from '../ui/toast.js';
 import { Action } from './parts.js';
-import { isUnderWay } from './status.js';
 
 /** @import { Children } from '../lib/preact.js' */
 /** @import { Contact } from './wire.js' */

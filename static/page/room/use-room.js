@@ -2,10 +2,10 @@
 
 import { listAsks, movedAsk } from '../asks/model.js';
 import { get, path, plaza } from '../lib/api.js';
+import { isUnderWay } from '../lib/contact-status.js';
 import { useLoad } from '../lib/hooks.js';
 import { useLayoutEffect } from '../lib/preact.js';
 import { useStore } from '../lib/store.js';
-import { isUnderWay } from '../plaza/status.js';
 import { loadMembers } from '../state/people.js';
 import { findRoom, isContact, refreshRooms, roomByName, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
