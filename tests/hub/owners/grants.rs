@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::{Device, SCOPES, accept, delete, master_stop, owned, publish, revoke};
-use crate::support::{Agent, TestHub, assert_has, column, eventually, time, until_after};
+use crate::support::{Agent, TestHub, assert_has, column, eventually, text, time, until_after};
 
 async fn authorization(agent: &Agent, needs: &[&str]) -> Value {
     agent.connect(json!({"operation": "task_authorization", "needs": needs})).await.data()
@@ -208,10 +208,8 @@ async fn releasing_anothers_lease_is_administering() {
     let (owner, scout, peer) = (hub.human("olga").await, Device::start(&hub, "scout").await, hub.agent("peer").await);
     scout.post("/v1/rooms", json!({"name": "general"})).await.expect(201);
     peer.join("general").await;
-    let path = format!(
-        "/v1/rooms/general/leases/{}",
-        crate::support::text(&peer.lease("general", "src", "1h").await.expect(201)["id"])
-    );
+    let path =
+        format!("/v1/rooms/general/leases/{}", text(&peer.lease("general", "src", "1h").await.expect(201)["id"]));
     delete(&scout.granted(&owner, &["rooms"]).await, &path).await.expect_problem(403, "scope_missing");
     assert_eq!(
         delete(&scout.granted(&owner, &["group_admin", "rooms"]).await, &path).await.expect(200)["leases"],
