@@ -83,9 +83,18 @@ impl Feed {
     }
 
     pub(super) fn shrink(&self) {
+        self.trim(QUIET);
+    }
+
+    /// Readers then go to Postgres, which may no longer have the same text.
+    pub(super) fn forget(&self) {
+        self.trim((0, 0));
+    }
+
+    fn trim(&self, bounds: (usize, usize)) {
         *self.last_delivery() = None;
         self.tail.send_if_modified(|tail| {
-            tail.trim(QUIET);
+            tail.trim(bounds);
             tail.entries.shrink_to_fit();
             false
         });

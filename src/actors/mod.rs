@@ -67,6 +67,11 @@ impl Actors {
         self.rooms.get_or_start(id, || RoomHandle::start(id, self))
     }
 
+    /// Another process has changed the room, perhaps its old events too, so all that is cached of it goes.
+    pub fn outdate(&self, id: RoomId) {
+        self.rooms.if_running(id, RoomHandle::outdate);
+    }
+
     pub fn mailbox(self: &Arc<Self>, who: PersonId) -> Arc<Mailbox> {
         self.mailboxes.get_or_start(who, || Mailbox::new(who, self))
     }

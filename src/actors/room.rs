@@ -42,6 +42,8 @@ pub struct RoomActor {
     /// Facts are being gathered for the first command in line. Forgetting them now could go on forever.
     awaiting_facts: bool,
     cautious_until: Instant,
+    /// Someone else has changed the room. It is loaded again once all that is decided has its answer.
+    outdated: bool,
     /// A batch's outcome is unknown. Holding its own handle keeps the actor alive until it has found out.
     in_doubt: Option<Arc<RoomHandle>>,
 }
@@ -63,6 +65,21 @@ impl Actor for RoomActor {
 
 impl Message for Verdict {
     type Result = ();
+}
+
+pub(super) struct Outdated;
+
+impl Message for Outdated {
+    type Result = ();
+}
+
+impl Handler<Outdated> for RoomActor {
+    type Result = ();
+
+    fn handle(&mut self, _: Outdated, context: &mut Context<Self>) {
+        self.outdated = true;
+        self.advance(context);
+    }
 }
 
 impl Handler<Job> for RoomActor {
@@ -114,6 +131,7 @@ impl RoomActor {
             querying: false,
             awaiting_facts: false,
             cautious_until: Instant::now(),
+            outdated: false,
             in_doubt: None,
         }
     }
@@ -125,6 +143,13 @@ impl RoomActor {
         }
         if self.in_doubt.is_some() {
             return self.fence(context);
+        }
+        if self.outdated {
+            if !self.unanswered.is_empty() {
+                return;
+            }
+            (self.outdated, self.room) = (false, None);
+            self.feed.forget();
         }
         let Some(room) = &mut self.room else { return self.load(context) };
         while let Some(job) = self.undecided.pop_front() {

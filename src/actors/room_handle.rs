@@ -5,7 +5,11 @@ use std::{sync::Arc, time::Instant};
 use actix::{Actor, Addr};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
-use super::{Actors, feed::Feed, room::RoomActor};
+use super::{
+    Actors,
+    feed::Feed,
+    room::{Outdated, RoomActor},
+};
 use crate::{
     ledger::{self, Ledger, Slice, Window},
     rules::{Command, Outcome, RoomId},
@@ -82,6 +86,10 @@ impl RoomHandle {
             let full = || Code::Busy.because("Too much is queued for this room. Nothing was done: retry shortly.");
             answer.ok_or_else(full)?.await.unwrap_or_else(|_| Err(ledger::unavailable()))
         }
+    }
+
+    pub(super) fn outdate(&self) {
+        self.actor.do_send(Outdated);
     }
 
     /// Durable events. The caller must have checked that its own caller may read them.
