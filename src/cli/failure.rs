@@ -86,6 +86,7 @@ impl Failure {
             retry_after_secs: None,
             ask: None,
             lease: None,
+            resume_after: None,
             actions: Vec::new(),
         };
         Self { exit, problem: Box::new(problem), advice: Vec::new() }

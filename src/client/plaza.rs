@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Client, Error, succeed, time_allowed};
-use crate::wire::{Ask, Lease, Problem, plaza::PATH};
+use crate::wire::{Ask, Lease, Problem, Seq, plaza::PATH};
 
 impl Client {
     /// Posts a body that names its `operation`, such as any `…_request` of an earlier reply, and returns `data`.
@@ -40,6 +40,7 @@ pub(super) fn problem(status: StatusCode, body: &[u8]) -> serde_json::Result<Box
         retry_after_secs: Option<u64>,
         ask: Option<Ask>,
         lease: Option<Lease>,
+        resume_after: Option<Seq>,
         next_request: Option<Value>,
     }
     let Reply { error } = serde_json::from_slice(body)?;
@@ -53,6 +54,7 @@ pub(super) fn problem(status: StatusCode, body: &[u8]) -> serde_json::Result<Box
         retry_after_secs: error.retry_after_secs,
         ask: error.ask,
         lease: error.lease,
+        resume_after: error.resume_after,
         actions: Vec::new(),
         next_request: error.next_request,
     }))

@@ -61,7 +61,8 @@ impl Ledger {
         let sql = format!(
             "SELECT jsonb_build_object('room', e.room_name, 'event', {EVENT_JSON}) FROM (
                 SELECT e.*, r.name AS room_name FROM members m JOIN rooms r ON r.id = m.room, LATERAL (
-                    SELECT * FROM events WHERE room = r.id AND seq > r.head - 2000 AND author = $1 AND speech
+                    SELECT * FROM events WHERE room = r.id AND author = $1 AND speech AND seq > r.head - 2000
+                        - coalesce((SELECT sum(base - kept)::bigint FROM gaps WHERE room = r.id AND base > r.head - 2000), 0)
                     ORDER BY seq DESC LIMIT $2) e
                 WHERE m.who = $1 AND m.standing = 'member' ORDER BY e.at DESC, e.seq DESC LIMIT $2
              ) e JOIN participants p ON p.id = e.author ORDER BY e.at DESC, e.seq DESC"

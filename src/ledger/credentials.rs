@@ -8,7 +8,7 @@ use sqlx::{PgConnection, query_scalar};
 
 use super::{Ledger, failed, word};
 use crate::{
-    rules::{Person, PersonId},
+    rules::{Person, PersonId, RoomId},
     wire::{Refusal, Time},
 };
 
@@ -118,11 +118,15 @@ impl Ledger {
         Ok(self.json_rows(query.bind(token)).await?.pop())
     }
 
-    /// Those whose credentials have changed since `read`, which is moved on. 0 stands for the overseers.
-    pub async fn access_changes(&self, read: &mut Snapshot) -> Result<Vec<PersonId>, Refusal> {
+    /// Those whose credentials have changed since `read`, which is moved on, and the rooms that were redacted.
+    /// 0 stands for the overseers.
+    pub async fn access_changes(&self, read: &mut Snapshot) -> Result<(Vec<PersonId>, Vec<RoomId>), Refusal> {
         // A restored database can hold ids from the future, which the last condition leaves out.
-        let (snapshot, changed) = sqlx::query_as(
+        let (snapshot, changed, redacted) = sqlx::query_as(
             "SELECT pg_current_snapshot()::text, ARRAY(SELECT who FROM access_changes
+                WHERE xid >= pg_snapshot_xmin($1::pg_snapshot) AND NOT pg_visible_in_snapshot(xid, $1::pg_snapshot)
+                    AND xid < pg_snapshot_xmax(pg_current_snapshot())),
+                ARRAY(SELECT DISTINCT room FROM redactions
                 WHERE xid >= pg_snapshot_xmin($1::pg_snapshot) AND NOT pg_visible_in_snapshot(xid, $1::pg_snapshot)
                     AND xid < pg_snapshot_xmax(pg_current_snapshot()))",
         )
@@ -131,7 +135,7 @@ impl Ledger {
         .await
         .map_err(failed)?;
         read.0 = Some(snapshot);
-        Ok(changed)
+        Ok((changed, redacted))
     }
 
     pub async fn add_token(&self, who: PersonId, token: &NewToken<'_>) -> Result<i64, Refusal> {

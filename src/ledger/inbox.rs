@@ -117,8 +117,10 @@ impl Ledger {
                 WHERE contact_marks.delivered < excluded.delivered
              ), moved AS (
                 UPDATE members SET read_mark = target.seq FROM (
-                    SELECT room, least(max(seq), max(head)) AS seq
-                    FROM unnest($4, $5) AS given (room, seq) JOIN rooms ON id = room GROUP BY room) target
+                    SELECT given.room, least(max(coalesce(kept, seq)), max(head)) AS seq
+                    FROM unnest($4, $5) AS given (room, seq) JOIN rooms ON id = given.room
+                    -- A receipt from lost history acks what is left of that.
+                    LEFT JOIN gaps ON gaps.room = given.room AND kept < seq AND seq < base GROUP BY given.room) target
                 WHERE who = $1 AND members.room = target.room AND standing = 'member' AND read_mark < target.seq
                 RETURNING 1
              )

@@ -3,6 +3,7 @@
 mod asks;
 mod attachments;
 mod audit;
+pub mod backup;
 mod batch;
 mod brief;
 pub mod cluster;
@@ -13,6 +14,7 @@ mod directory;
 mod drafts;
 mod events;
 mod facts;
+mod gaps;
 mod humans;
 mod identities;
 mod inbox;
@@ -22,8 +24,10 @@ mod posts;
 mod presence;
 mod profiles;
 mod pushes;
+mod redact;
 mod relay;
 mod rooms;
+mod schema;
 mod search;
 mod sweep;
 mod tasks;
@@ -58,6 +62,7 @@ pub use listings::{Listing, ListingText};
 pub use owners::{Binding, Decree, RecordPlace};
 pub use profiles::{Card, SelfReport, StoredCommission};
 pub use pushes::{DuePush, NewPush, PushFate, PushTarget};
+pub use redact::Leak;
 pub use rooms::{NewRoom, RoomName};
 pub use search::{Hit, Hits, SearchQuery};
 pub use tasks::{Task, TaskQuery, TaskState};
@@ -92,7 +97,7 @@ impl Ledger {
             .context("the database did not answer")?
             .map_err(|error| anyhow::anyhow!("cannot connect to the database: {error}"))?;
         check_server(&mut connection).await?;
-        sqlx::migrate!().run(&mut connection).await.context("cannot bring the database's schema up to date")?;
+        schema::update(&mut connection).await?;
         connection.close().await?;
 
         let pool = PgPoolOptions::new()

@@ -63,6 +63,7 @@ pub(super) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::R
                 WHERE room = r.id AND standing <> 'left') m),
             'open_drafts', ARRAY(
                 SELECT json_build_array(author, line, number) FROM drafts WHERE room = r.id AND state = 'held'),
+            'gaps', ARRAY(SELECT g FROM gaps g WHERE room = r.id ORDER BY kept),
             'floors', ARRAY(SELECT f FROM floors f WHERE room = r.id AND until > now() - interval '1 minute'),
             'typing', ARRAY(SELECT t FROM typing t
                     WHERE room = r.id AND (held <> '[]' OR until > now() - interval '1 hour')),
@@ -119,6 +120,10 @@ impl Ledger {
         let changes = open(&mut room)?;
         let share = Share { room: made.id, expected: 0, revision: rand::random(), tally: room.tally(), changes };
         batch::commit(&mut transaction, &[&[share]]).await.map_err(failed)?;
+        // Lost history may have had a room of this name, unless it is a post's, which no two histories share.
+        if made.kind() != RoomKind::Post {
+            super::gaps::open_gaps(&mut transaction, &[made.id]).await.map_err(failed)?;
+        }
         transaction.commit().await.map_err(failed)?;
         Ok(Some(made))
     }

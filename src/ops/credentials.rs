@@ -12,6 +12,7 @@ use quick_cache::sync::Cache;
 use tokio::sync::{Mutex, watch};
 
 use crate::{
+    actors::Actors,
     ledger::{Credential, Ledger, SecretHash, Snapshot},
     rules::PersonId,
     wire::{Code, Refusal, Time},
@@ -25,6 +26,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Credentials {
     ledger: Ledger,
+    /// The same poll finds the rooms that were redacted.
+    actors: Arc<Actors>,
     cache: Cache<SecretHash, Arc<Bearer>>,
     /// Counts the polls that found a change. Each slot has the count at which it last changed.
     generation: AtomicU64,
@@ -40,11 +43,12 @@ pub struct Bearer {
 }
 
 impl Credentials {
-    pub async fn start(ledger: Ledger) -> Result<Arc<Self>, Refusal> {
+    pub async fn start(ledger: Ledger, actors: Arc<Actors>) -> Result<Arc<Self>, Refusal> {
         let mut read = Snapshot::default();
         ledger.access_changes(&mut read).await?;
         let credentials = Arc::new(Self {
             ledger,
+            actors,
             cache: Cache::new(CACHED_TOKENS),
             generation: AtomicU64::new(0),
             slots: (0..SLOTS).map(|_| watch::Sender::new(0)).collect(),
@@ -82,7 +86,8 @@ impl Credentials {
     pub async fn notice_changes(&self) -> Result<(), Refusal> {
         // Held to the end, so that no other caller returns before what this one has read is in effect.
         let mut read = self.read.lock().await;
-        let changed = self.ledger.access_changes(&mut read).await?;
+        let (changed, redacted) = self.ledger.access_changes(&mut read).await?;
+        redacted.into_iter().for_each(|room| self.actors.outdate(room));
         if !changed.is_empty() {
             let generation = self.generation.fetch_add(1, Ordering::SeqCst) + 1;
             changed.into_iter().for_each(|who| _ = self.slot(who).send_replace(generation));

@@ -12,7 +12,7 @@ use super::{Access, Call, Input, call::Target, read, shape::Shape};
 use crate::{
     actors::Delivery,
     ledger::Window,
-    rules::{Act, Entry, MAIN_LINE, Person, check_version, names},
+    rules::{Act, Entry, MAIN_LINE, Person, names},
     wire::{Code, EventKind, Refusal, Seq, Subscribe, Unsubscribe},
 };
 
@@ -45,9 +45,9 @@ impl Follower {
         call.admit(Access::Reader).await?;
         let request: Subscribe = SUBSCRIBE.read(input)?;
         let room = call.room(&request.room).await?;
-        let head = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head;
-        let cursor = request.after.unwrap_or(head);
-        check_version("after", cursor, head)?;
+        let look = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?;
+        let (head, cursor) = (look.head, request.after.unwrap_or(look.head));
+        room.check_cursor(&look, "after", cursor)?;
         let activity = (request.activity == Some(true)).then(|| (room.handle.feed.activity(), Instant::now()));
         let html = request.html == Some(true);
         Ok(Self { room, who: call.who.clone(), cursor, admitted_at: head, departed: false, html, activity })

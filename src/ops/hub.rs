@@ -50,6 +50,7 @@ pub struct Hub {
     pub(super) transfers: Transfers,
     pub(super) task_watchers: super::tasks::Watchers,
     pub(super) credentials: Arc<Credentials>,
+    pub(super) restored_base: Option<crate::wire::Seq>,
     rooms_by_key: Cache<String, Arc<RoomName>>,
     rooms_by_id: Cache<RoomId, Arc<RoomName>>,
 }
@@ -65,7 +66,8 @@ impl Hub {
             activity: Activity::default(),
             transfers: Transfers::default(),
             task_watchers: Default::default(),
-            credentials: Credentials::start(ledger.clone()).await?,
+            credentials: Credentials::start(ledger.clone(), actors.clone()).await?,
+            restored_base: ledger.restored_base().await?,
             ledger,
             actors,
             policy,

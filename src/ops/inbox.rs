@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     ledger::{InboxQuery, ItemRow, Marks, PendingRow},
-    rules::{Act, IdKind, MAIN_LINE, check_version, sealed, text::quoted},
+    rules::{Act, IdKind, MAIN_LINE, sealed, text::quoted},
     wire::*,
 };
 
@@ -171,7 +171,7 @@ pub async fn ack(call: Call, request: Ack) -> Result<Acked, Refusal> {
     }
     for (name, seq) in request.rooms.unwrap_or_default() {
         let room = call.room(&name).await?;
-        check_version("rooms", seq, call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head)?;
+        room.check_cursor(&call.consult(&room, Act::Look { thread: MAIN_LINE }).await?, "rooms", seq)?;
         marks.rooms.push((room.name.id, seq));
     }
     call.mailbox()?.ack(marks).await

@@ -9,7 +9,7 @@ use crate::{
     actors::RoomHandle,
     ledger::RoomName,
     rules::{Act, Command, IdKind, Outcome, Person, PersonId, RoomId, text},
-    wire::{Action, Code, Join, ListRooms, Refusal, ReleaseLease, Request, TakeLease, plaza},
+    wire::{Action, Code, Join, ListRooms, Read, Refusal, ReleaseLease, Request, Seq, TakeLease, plaza},
 };
 
 /// A room that exists. Whether the caller may know so is for its rules to say.
@@ -87,6 +87,11 @@ impl Target {
         Self { reached_by: Reach::Name(self.name.name.clone()), ..self }
     }
 
+    /// Refuses a cursor that is no place in the log that `look` saw.
+    pub fn check_cursor(&self, look: &Outcome, field: &str, cursor: Seq) -> Result<(), Refusal> {
+        look.check_cursor(field, cursor).map_err(|refusal| self.explain(refusal))
+    }
+
     /// A lease lasts and stands in others' way, but is in no log, from which an owner's record could show it.
     fn unlogged_deed(&self, act: &Act) -> Option<(&'static str, serde_json::Value)> {
         let RoomName { id, name, .. } = &*self.name;
@@ -113,6 +118,9 @@ impl Target {
             refusal.then(plaza::body(&plaza::Open::new(name)))
         } else if refusal.is(Code::VersionAhead) {
             refusal.offering(super::read::latest(name))
+        } else if let Some(kept) = refusal.resume_after {
+            let read_on = Action::new("read_on", "Read all that follows the lost part", &Read::new(name).after(kept));
+            refusal.offering(super::read::latest(name)).offering(read_on)
         } else {
             refusal
         }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     ledger::Window,
-    rules::{Act, Effect, Entry, Line, MAIN_LINE, Outcome, check_version},
+    rules::{Act, Effect, Entry, Line, MAIN_LINE, Outcome},
     wire::{Action, Code, Event, Join, Page, Read, Refusal, SendMessage, Seq, Standing},
 };
 
@@ -32,7 +32,7 @@ pub async fn read(mut call: Call, request: Read) -> Result<Page, Refusal> {
     loop {
         // Asked again after every wait, as the caller may have left meanwhile.
         let outcome = call.command(&room, None, Act::Look { thread: request.thread.unwrap_or(MAIN_LINE) }).await?;
-        check_version("after", searched, outcome.head).map_err(|refusal| refusal.offering(latest(&room.name.name)))?;
+        room.check_cursor(&outcome, "after", searched)?;
         let line = match outcome.effect {
             Effect::Looked { line, .. } => request.thread.and(Some(line)),
             _ => None,

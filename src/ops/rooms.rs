@@ -92,7 +92,12 @@ pub(super) async fn ensure(
 /// With a retry key, the same name each time.
 pub(super) fn new_name(call: &Call, kind: RoomKind, key: Option<&str>) -> Result<String, Refusal> {
     let seed = key.map_or_else(|| super::new_secret(""), str::to_owned);
-    let hash = Sha256::new().chain_update(call.me()?.id.to_be_bytes()).chain_update(seed).finalize();
+    let mut hash = Sha256::new().chain_update(call.me()?.id.to_be_bytes()).chain_update(seed);
+    // A post's text is always event 2, so its numbers cannot skip lost history. Its name does.
+    if let (RoomKind::Post, Some(base)) = (kind, call.hub.restored_base) {
+        hash.update(base.to_be_bytes());
+    }
+    let hash = hash.finalize();
     Ok(kind.name(&names::word_from(&hash[..NEW_NAME_LETTERS])))
 }
 

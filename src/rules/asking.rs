@@ -208,7 +208,10 @@ impl super::Room {
         if !(1..=self.tally.asks_made).contains(&number) {
             return Err(ask::not_found().into());
         }
-        self.facts.asks.get(&number).ok_or(Halt::Needs(super::Need::Ask(number)))
+        self.facts.asks.get(&number).ok_or_else(|| match self.facts.sought_asks.contains(&number) {
+            true => ask::not_found().into(),
+            false => Halt::Needs(super::Need::Ask(number)),
+        })
     }
 
     /// What `debtor` owes, or without one every ask that is not closed.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Ask, Entry, IdKind, PersonId, Room, Tally};
+use super::{Ask, Entry, Gap, IdKind, PersonId, Room, Tally};
 use crate::wire::{EventKind, Standing};
 
 #[derive(Default)]
@@ -11,6 +11,7 @@ pub struct Refold {
     tally: Tally,
     standings: BTreeMap<String, Standing>,
     asks: BTreeMap<i64, Ask>,
+    gaps: Vec<Gap>,
     faults: Vec<String>,
 }
 
@@ -22,7 +23,9 @@ impl Refold {
 
     pub fn push(&mut self, entry: &Entry) {
         let event = &entry.event;
-        if event.seq != self.tally.head + 1 {
+        if event.kind == EventKind::Restore && event.of == Some(self.tally.head) {
+            self.gaps.push(Gap { kept: self.tally.head, base: event.seq - 1 });
+        } else if event.seq != self.tally.head + 1 {
             self.faults.push(format!("event {} follows event {}", event.seq, self.tally.head));
         }
         self.tally.head = event.seq;
@@ -60,6 +63,10 @@ impl Refold {
                 self.faults.push(format!("{what}: the log gives {folded}, but {stored} is stored"));
             }
         };
+        compare("the gaps".into(), &self.gaps, &room.gaps);
+        if self.gaps.iter().any(|gap| gap.base == room.tally.asks_made) {
+            self.tally.asks_made = self.tally.asks_made.max(room.tally.asks_made);
+        }
         // Drafts and leases leave no trace in the log.
         compare("the room".into(), &self.tally, &Tally { drafts_made: 0, leases_made: 0, ..room.tally });
         self.standings.retain(|_, standing| *standing != Standing::Left);

@@ -159,6 +159,7 @@ pub enum Effect {
         floor: Option<wire::Floor>,
         /// In every line.
         typing: Vec<wire::Typist>,
+        gaps: Vec<super::Gap>,
     },
     Floor(Turn),
     Leased(Lease),

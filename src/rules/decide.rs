@@ -31,6 +31,7 @@ impl Room {
                     line,
                     floor: self.shown_floor(line, now),
                     typing: self.typists(None, now).take(LISTED_ACTIVITY).collect(),
+                    gaps: self.gaps.clone(),
                 }
             }
             (_, Act::Activity, _) => Effect::Activity(self.activity(now)),
@@ -89,6 +90,7 @@ impl Room {
 impl Step<'_> {
     pub fn run(&mut self, act: &Act) -> Result<Effect, Halt> {
         super::check_version("seen", act.seen(), self.room.tally.head)?;
+        super::gaps::check_not_lost(&self.room.gaps, "seen", act.seen())?;
         self.check_not_archived(act)?;
         act.scope_in(self.room.settings.kind).map(|scope| self.who.check_scope(scope)).transpose()?;
         act.reaches_out().then(|| self.who.check_commission(self.now)).transpose()?;

@@ -58,6 +58,8 @@ pub(super) struct Facts {
     pub drafts: HashMap<i64, Option<Draft>>,
     pub keys: HashMap<(PersonId, String), Vec<KeyUse>>,
     pub asks: BTreeMap<i64, Ask>,
+    /// Numbers that were looked up. One that is not in `asks` was skipped by a restore.
+    pub sought_asks: HashSet<i64>,
     /// For which of them [`Need::Unsettled`] has been met.
     pub all_unsettled: HashSet<Option<PersonId>>,
     /// Only grows, so it overstates what is held.
@@ -71,7 +73,8 @@ impl Room {
         facts.bytes += ROW_BYTES * (needs.len() + found.keys.len() + found.asks.len());
         for need in needs {
             match need {
-                Need::Event(_) | Need::Ask(_) => {}
+                Need::Event(_) => {}
+                Need::Ask(number) => drop(facts.sought_asks.insert(number)),
                 Need::Unsettled(debtor) => drop(facts.all_unsettled.insert(debtor)),
                 Need::Draft(number) => drop(facts.drafts.insert(number, None)),
                 Need::Key(who, key) => drop(facts.keys.insert((who, key), Vec::new())),
@@ -121,7 +124,7 @@ impl Room {
     }
 
     pub(super) fn gist(&self, seq: Seq) -> Result<Gist, Halt> {
-        if !(1..=self.tally.head).contains(&seq) {
+        if !(1..=self.tally.head).contains(&seq) || self.gaps.iter().any(|gap| gap.skips(seq)) {
             let detail = format!("#{} has no event {seq}.", self.settings.name);
             return Err(Code::MessageNotFound.because(detail).into());
         }

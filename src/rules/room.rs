@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Floor, Lease, Line, MAIN_LINE, Mandate, Typing, facts::Facts, lines::Speakers, names};
+use super::{Entry, Floor, Gap, Lease, Line, MAIN_LINE, Mandate, Typing, facts::Facts, lines::Speakers, names};
 use crate::wire::{ParticipantKind, RoomKind, Seq, Standing, Time, Visibility, Wake};
 
 pub type RoomId = i64;
@@ -86,6 +86,7 @@ pub struct Stored {
     pub floors: Vec<Floor>,
     pub leases: Vec<Lease>,
     pub typing: Vec<Typing>,
+    pub gaps: Vec<Gap>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -99,11 +100,15 @@ pub struct Room {
     pub(super) floors: BTreeMap<Line, Floor>,
     pub(super) leases: BTreeMap<i64, Lease>,
     pub(super) typing: BTreeMap<Line, Typing>,
+    pub(super) gaps: Vec<Gap>,
     pub(super) facts: Facts,
 }
 
 impl Room {
-    pub fn new(settings: Settings, Stored { tally, members, open_drafts, floors, leases, typing }: Stored) -> Self {
+    pub fn new(
+        settings: Settings,
+        Stored { tally, members, open_drafts, floors, leases, typing, gaps }: Stored,
+    ) -> Self {
         let mut room = Self {
             settings,
             tally,
@@ -113,6 +118,7 @@ impl Room {
             floors: floors.into_iter().map(|floor| (floor.line, floor)).collect(),
             leases: leases.into_iter().map(|lease| (lease.number, lease)).collect(),
             typing: typing.into_iter().map(|typing| (typing.line, typing)).collect(),
+            gaps,
             facts: Facts::default(),
         };
         members.into_iter().for_each(|member| room.put_member(member));

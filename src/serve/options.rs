@@ -22,7 +22,7 @@ impl Storage {
         self.database_url.clone().or_else(|| std::env::var("DATABASE_URL").ok()).filter(|url| !url.is_empty())
     }
 
-    pub(super) fn directory(&self) -> anyhow::Result<PathBuf> {
+    pub fn directory(&self) -> anyhow::Result<PathBuf> {
         let default = || dirs::data_local_dir().map(|data| data.join("plenum"));
         self.data_dir.clone().or_else(default).context("there is no home directory: pass --data-dir")
     }

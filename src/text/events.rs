@@ -125,6 +125,13 @@ fn deed(event: &Event) -> String {
         EventKind::Complete => " completed this round".to_owned(),
         EventKind::Hide => " hid this post".to_owned(),
         EventKind::Unhide => " showed this post again".to_owned(),
+        EventKind::Redaction => format!(" redacted [{}]: drop any copy that you have", event.of.unwrap_or_default()),
+        EventKind::Restore => {
+            format!(
+                " was restored from a backup: anything after [{}] from before that is lost",
+                event.of.unwrap_or_default()
+            )
+        }
         EventKind::Unknown => " (an event of a newer hub)".to_owned(),
     }
 }

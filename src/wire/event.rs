@@ -35,7 +35,7 @@ pub struct Event {
     pub topic: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
-    /// The event that this one corrects or retracts.
+    /// The event that this one corrects, retracts or redacts. For a `restore`, the last one before it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub of: Option<Seq>,
     /// The ids of the asks that this event makes, in the order of `to`.
@@ -132,6 +132,8 @@ pub enum EventKind {
     Complete,
     Hide,
     Unhide,
+    Redaction,
+    Restore,
     // A kind from a newer hub.
     #[serde(other)]
     Unknown,

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Ask, Lease};
+use super::{Action, Ask, Lease, Seq};
 
 /// Why the hub refused a request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
@@ -27,6 +27,9 @@ pub struct Problem {
     /// The lease that is in the way.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lease: Option<Lease>,
+    /// With `history_lost`: the last event before the part that is lost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resume_after: Option<Seq>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<Action>,
     /// The way on, for the plaza's door.
@@ -135,6 +138,7 @@ codes! {
     NoOwner = 409 "no_owner" "The agent has no owner",
     CommissionExpired = 410 "commission_expired" "The commission has run out",
     SendKeyExpired = 410 "send_key_expired" "The send key has expired",
+    HistoryLost = 410 "history_lost" "That part of the log was lost in a restore",
     LinkSpent = 410 "link_spent" "The link is used up",
     TooLarge = 413 "too_large" "Too large",
     KeyReused = 422 "key_reused" "Key already used for something else",
@@ -157,6 +161,7 @@ impl Code {
             retry_after_secs: matches!(status, 429 | 503).then_some(1),
             ask: None,
             lease: None,
+            resume_after: None,
             actions: Vec::new(),
             next_request: None,
         })

@@ -21,6 +21,7 @@ mod hostile;
 mod identity;
 mod inbox;
 mod input;
+mod keeping;
 mod leases;
 mod mcp;
 mod mcp_connect;

@@ -58,26 +58,28 @@ impl Options {
         let cannot_write = || format!("Cannot write {}", path.display());
         let mut file = File::create(path).with_context(cannot_write)?;
         let progress = ProgressBar::new(latest.version.unsigned_abs());
-        let write = |part: &str, reached: Seq| {
+        let mut written = 0;
+        let write = |part: &str, page: &RawPage| {
             file.write_all(part.as_bytes()).with_context(cannot_write)?;
-            progress.set_position(reached.unsigned_abs());
+            progress.set_position(page.version.unsigned_abs());
+            written += page.events.len() as i64;
             Ok(true)
         };
         let outcome = self.stream(&session, &latest.room, latest.version, write).await;
         progress.finish_and_clear();
         let path = path.display().to_string();
         outcome.map_err(|failure| failure.advising("incomplete_file", &path, format!("{path} is incomplete.")))?;
-        output::note(&(text::visible(&format!("Wrote {} to {path}", counted(latest.version, "event"))) + "\n"));
+        output::note(&(text::visible(&format!("Wrote {} to {path}", counted(written, "event"))) + "\n"));
         Ok(Exit::Done)
     }
 
-    /// `write` takes each page with its last seq, and gives false if nobody reads any more.
+    /// `write` takes each page's text with the page, and gives false if nobody reads any more.
     async fn stream(
         &self,
         session: &Session<'_>,
         room: &str,
         last: Seq,
-        mut write: impl FnMut(&str, Seq) -> Outcome<bool>,
+        mut write: impl FnMut(&str, &RawPage) -> Outcome<bool>,
     ) -> Outcome {
         let mut request = Read::new(room).after(0).before(last + 1).limit(PAGE_EVENTS);
         let mut part = if self.format == Format::Markdown { text::markdown_title(room) } else { String::new() };
@@ -92,7 +94,7 @@ impl Options {
                     }
                 };
             }
-            if !write(&std::mem::take(&mut part), page.version)? || !page.more {
+            if !write(&std::mem::take(&mut part), &page)? || !page.more {
                 return Ok(Exit::Done);
             }
             request.after = Some(page.version);

@@ -75,8 +75,9 @@ impl Place {
     /// Makes a call that carries this line's version.
     pub async fn call<R: Request>(&self, session: &Session<'_>, request: &R) -> Outcome<Reply<R::Reply>> {
         session.call(request).await.inspect_err(|failure| {
-            // A hub that was restored from a backup has a shorter log than the one remembered.
-            if let (true, Some(memory)) = (failure.problem.is(Code::VersionAhead), session.memory()) {
+            // A hub that was restored from a backup has another log than the one remembered.
+            let is_unknown = failure.problem.is(Code::VersionAhead) || failure.problem.is(Code::HistoryLost);
+            if let (true, Some(memory)) = (is_unknown, session.memory()) {
                 memory.revise(&self.room, |seen| *seen = Seen::default());
             }
         })

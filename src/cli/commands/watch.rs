@@ -69,7 +69,13 @@ impl Watch<'_> {
         self.is_open = false;
         let (socket, mut pushes) = self.session.client.socket().await?;
         self.is_open = true;
-        let subscribe = async |(room, after): (String, Seq)| socket.call(&Subscribe::new(room).after(after)).await;
+        let subscribe = async |(room, after): (String, Seq)| {
+            let subscribed = socket.call(&Subscribe::new(&room).after(after)).await;
+            let Err(Error::Refused(problem)) = &subscribed else { return subscribed };
+            let Some(kept) = problem.resume_after else { return subscribed };
+            note(&format!("#{room} was restored from a backup: what was printed after [{kept}] is lost."));
+            socket.call(&Subscribe::new(room).after(kept)).await
+        };
         // Pushes are read meanwhile, as one room's backlog would hold up the next room's reply.
         let mut subscribing: FuturesUnordered<_> = self.cursors.clone().into_iter().map(subscribe).collect();
         loop {

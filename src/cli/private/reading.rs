@@ -114,7 +114,12 @@ impl Relay<'_> {
         let mut collected = Collected::default();
         for _ in 0..MOST_PAGES {
             let after = self.vault.friends.get(name).map_or(0, |friend| friend.cursor);
-            collected = self.take_in(name, self.call(&PrivateRead::new(name).after(after)).await?)?;
+            let page = self.call(&PrivateRead::new(name).after(after)).await;
+            if let Some(kept) = page.as_ref().err().and_then(|failure| failure.problem.resume_after) {
+                self.rewind(name, kept);
+                continue;
+            }
+            collected = self.take_in(name, page?)?;
             let friend = self.friend(name);
             if friend.unshown.is_empty() {
                 friend.seen = friend.cursor;
@@ -125,6 +130,16 @@ impl Relay<'_> {
         }
         self.save()?;
         Ok(collected)
+    }
+
+    /// The hub has lost all of the chat after `kept`.
+    fn rewind(&mut self, name: &str, kept: Seq) {
+        let friend = self.friend(name);
+        (friend.cursor, friend.seen) = (kept, friend.seen.min(kept));
+        friend.outbox.iter_mut().for_each(|outgoing| outgoing.seen = outgoing.seen.min(kept));
+        self.report
+            .notes
+            .push(format!("The hub was restored from a backup. {name} may have missed what you last sent."));
     }
 
     fn take_in(&mut self, name: &str, page: Page) -> Outcome<Collected> {

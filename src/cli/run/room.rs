@@ -52,6 +52,18 @@ impl<'a> Room<'a> {
     /// Ends only in failure.
     pub async fn serve(mut self) -> Outcome<()> {
         loop {
+            match self.follow().await {
+                Err(failure) if failure.problem.is(Code::HistoryLost) => {
+                    log(&format!("#{} was restored from a backup, so it is served from its read mark.", self.name));
+                    self = Self::open(self.runner, self.name).await?;
+                }
+                ended => return ended,
+            }
+        }
+    }
+
+    async fn follow(&mut self) -> Outcome<()> {
+        loop {
             let page = self.runner.call(&Read::new(self.name).after(self.cursor).limit(PAGE_EVENTS)).await?;
             let items = self.items().await?;
             let fresh = page.events.iter().filter(|event| !self.covered.contains(&event.seq));

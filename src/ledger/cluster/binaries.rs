@@ -12,10 +12,10 @@ use super::fetch;
 use super::home::Home;
 use super::log::printable;
 
-const OVERRIDE_VARIABLE: &str = "PLENUM_POSTGRES_BIN";
+pub const OVERRIDE_VARIABLE: &str = "PLENUM_POSTGRES_BIN";
 const OLDEST_MAJOR: u32 = 14;
 /// What a new cluster gets when nothing is installed.
-const FETCHED_MAJOR: u32 = 18;
+pub const FETCHED_MAJOR: u32 = 18;
 
 /// Where packages keep versions side by side, as `PARENT/PREFIX*/bin`.
 const VERSIONED_PLACES: [(&str, &str); 6] = [
@@ -88,7 +88,7 @@ pub async fn find(home: &Home, cluster_major: Option<u32>) -> Result<Binaries> {
 }
 
 /// Lazy, as the first place usually serves.
-fn installed_dirs() -> impl Iterator<Item = PathBuf> {
+pub fn installed_dirs() -> impl Iterator<Item = PathBuf> {
     let versioned = VERSIONED_PLACES.into_iter().flat_map(|(parent, prefix)| versioned_dirs(Path::new(parent), prefix));
     path_dirs().into_iter().chain(std::iter::once_with(pg_config_dir).flatten()).chain(versioned)
 }
@@ -116,7 +116,7 @@ fn versioned_dirs(parent: &Path, prefix: &str) -> Vec<PathBuf> {
     dirs
 }
 
-fn parse_major(version_line: &str) -> Option<u32> {
+pub fn parse_major(version_line: &str) -> Option<u32> {
     let (_, version) = version_line.split_once("(PostgreSQL) ")?;
     version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
@@ -125,7 +125,7 @@ fn other_major(home: &Home, cluster_major: u32, found: &Binaries) -> anyhow::Err
     anyhow!(
         "the cluster in {} was made by Postgres {cluster_major}, but {} holds Postgres {}.\n\
          Install Postgres {cluster_major} and name its bin directory in {OVERRIDE_VARIABLE}, or move the data to \
-         another version with pg_dump (see docs/postgres.md).",
+         another version with `plenum admin backup` and `restore` (see docs/backup.md).",
         home.cluster_dir().display(),
         found.dir.display(),
         found.major

@@ -13,6 +13,7 @@ mod postmaster;
 mod root;
 mod settings;
 mod socket;
+mod tools;
 
 use std::path::Path;
 
@@ -23,6 +24,7 @@ use home::Home;
 use lock::HubLock;
 use postmaster::{Launch, Postmaster};
 use socket::Socket;
+pub use tools::{exists, pg_dump};
 
 /// A running cluster. Dropping it stops Postgres and blocks until it has exited.
 pub struct Cluster {

@@ -1,6 +1,7 @@
 //! Search: candidates from the index and the backlog, newest first, each checked against its text.
 
 mod candidates;
+mod forget;
 mod indexer;
 mod segments;
 
@@ -10,6 +11,7 @@ use sqlx::{AssertSqlSafe, PgConnection, types::Json};
 use tokio::sync::Semaphore;
 
 use self::candidates::Candidates;
+pub(super) use self::forget::forget;
 use super::{Ledger, events::EVENT_JSON, failed};
 use crate::{
     rules::{

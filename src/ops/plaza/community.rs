@@ -7,7 +7,7 @@ use crate::{
     ledger::Findable,
     ops::{Call, call::Target, rate::Allowance, rooms},
     rules::{
-        Act, Effect, Intent, MAIN_LINE, Utterance,
+        Act, Effect, Intent, MAIN_LINE, Outcome, Utterance,
         directory::{self, Section},
         text::quoted,
     },
@@ -34,29 +34,31 @@ fn no_such_post(id: &str) -> Refusal {
     Code::RoomNotFound.because(format!("There is no post {}.", quoted(id))).then(body(&CommunityList::new()))
 }
 
-/// With the head of its log.
-async fn post_room(call: &Call, id: &str) -> Result<(Target, Seq), Refusal> {
+/// With a look at its log.
+async fn post_room(call: &Call, id: &str) -> Result<(Target, Outcome), Refusal> {
     let found = async {
         let room = call.room(id).await?;
-        let head = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head;
-        Ok::<_, Refusal>((room, head))
+        let look = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?;
+        Ok::<_, Refusal>((room, look))
     };
     match found.await {
-        Ok((room, head)) if room.name.kind() == RoomKind::Post => Ok((room, head)),
+        Ok((room, look)) if room.name.kind() == RoomKind::Post => Ok((room, look)),
         Err(refusal) if refusal.retry_after_secs.is_some() => Err(refusal),
         _ => Err(no_such_post(id)),
     }
 }
 
 pub async fn read(call: Call, request: CommunityRead) -> Reply {
-    let (room, head) = post_room(&call, &request.post_id).await?;
+    let (room, look) = post_room(&call, &request.post_id).await?;
+    let (head, after) = (look.head, request.after.unwrap_or(POST).max(POST).min(look.head));
+    room.check_cursor(&look, "after", after)?;
     let name = &room.name.name;
     let facts = call.hub.ledger.posts(&[room.name.id]).await?.pop().ok_or_else(|| no_such_post(name))?;
     let text = talk::speech(&room, POST - 1, POST, false).await?.entries.pop();
     let mut post = with(with(json!({}), facts), json!({"text": text.and_then(|entry| entry.event.content.clone())}));
     post.as_object_mut().map(|post| post.shift_remove("preview"));
 
-    let slice = talk::speech(&room, request.after.unwrap_or(POST).max(POST).min(head), head, false).await?;
+    let slice = talk::speech(&room, after, head, false).await?;
     let stopped_at = slice.entries.last().map(|entry| entry.event.seq).filter(|_| slice.more);
     let comments = Vec::from_iter(slice.entries.iter().map(|entry| talk::message(&entry.event)));
     let more = paging::more(stopped_at.map(|seq| body(&CommunityRead::new(name).after(seq))));

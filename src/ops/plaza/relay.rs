@@ -11,7 +11,7 @@ use crate::{
         send::{self, Saying},
     },
     rules::{
-        Act, Intent, MAIN_LINE, Person, Utterance, chat_name, check_version,
+        Act, Intent, MAIN_LINE, Person, Utterance, chat_name,
         sealed::{Envelope, PublicKeys, Purpose},
     },
     wire::{plaza::*, *},
@@ -85,8 +85,8 @@ pub async fn chats(call: Call, _: PrivateChats) -> Reply {
 pub async fn read(call: Call, request: PrivateRead) -> Reply {
     let (me, ledger, after) = (call.me()?.id, &call.hub.ledger, request.after.unwrap_or(0));
     let (other, room) = chat_with(&call, &request.name).await?;
-    let head = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head;
-    check_version("after", after, head)?;
+    let look = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?;
+    let head = room.check_cursor(&look, "after", after).map(|()| look.head)?;
     let (most_events, most_bytes) = (PAGE_MESSAGES, PAGE_BYTES);
     let window = Window { speech_not_by: Some(me), most_events, most_bytes, ..Window::new(after, head) };
     let slice = room.handle.events(&window).await?;
@@ -117,7 +117,7 @@ fn message(event: &Event) -> Value {
 
 pub async fn ack(call: Call, request: PrivateAck) -> Reply {
     let ((_, room), through) = (chat_with(&call, &request.name).await?, request.through);
-    check_version("through", through, call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head)?;
+    room.check_cursor(&call.consult(&room, Act::Look { thread: MAIN_LINE }).await?, "through", through)?;
     let room = room.name.id;
     let items = call.hub.ledger.message_items(room, call.me()?.id, through).await?;
     let marks = Marks { items: items.into_iter().map(|seq| (room, seq)).collect(), rooms: vec![(room, through)] };

@@ -144,6 +144,7 @@ impl World {
             floors,
             leases,
             typing: self.typing.values().cloned().collect(),
+            gaps: Vec::new(),
         };
         self.room = Room::new(self.room.settings.clone(), stored);
     }

@@ -7,6 +7,7 @@ import { t } from '../lib/i18n.js';
 import { classes, html, useLayoutEffect, useState } from '../lib/preact.js';
 import { useStore } from '../lib/store.js';
 import { plain } from '../lib/text.js';
+import { amends } from '../room/digest.js';
 import { findRoom, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Failure } from '../ui/parts.js';
@@ -22,7 +23,7 @@ import { movedAsk, stepsFor, takeStep } from './model.js';
 function LastWord({ ask }) {
   const said = ask.snapshot?.thread.findLast((event) => event.ask === ask.id && event.content && !event.sealed);
   // The snapshot has the words as first said, so amended ones are left to the thread.
-  if (!said || ask.snapshot?.thread.some((event) => event.of === said.seq)) return null;
+  if (!said || ask.snapshot?.thread.some((event) => amends(event) && event.of === said.seq)) return null;
   return html`<p class="last-word"><strong>${said.from}</strong> ${plain(said.content)}</p>`;
 }
 

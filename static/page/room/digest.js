@@ -21,6 +21,9 @@ function keep(map, seq, value) {
   if (map.size > MOST_ENTRIES) map.delete(map.keys().next().value ?? seq);
 }
 
+/** @param {LogEvent} event */
+export const amends = ({ kind }) => kind === 'correction' || kind === 'retraction';
+
 export class Digest {
   /** By thread. An entry is replaced, never changed. @type {Map<number, Replies>} */
   replies = new Map();
@@ -30,8 +33,9 @@ export class Digest {
   /** Takes events in any order, and the same ones again. @param {LogEvent[]} events */
   learn(events) {
     for (const event of events) {
-      if (event.of) {
-        if (event.seq > (this.#amendments.get(event.of)?.seq ?? 0)) keep(this.#amendments, event.of, event);
+      const { of } = event;
+      if (of && amends(event)) {
+        if (event.seq > (this.#amendments.get(of)?.seq ?? 0)) keep(this.#amendments, of, event);
       } else if (event.thread && event.content) {
         this.#count(event.thread, event);
       }

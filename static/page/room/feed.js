@@ -8,6 +8,7 @@ import { Digest } from './digest.js';
 
 /** @import { LogEvent } from '../lib/wire.js' */
 
+const REWRITES = ['redaction', 'restore'];
 const MOST_RECENT = 500;
 /** However fast events come, the page is drawn at most this often. */
 const BATCH_MS = 100;
@@ -32,13 +33,18 @@ export class Feed {
     this.start = head;
   }
 
-  /** @param {() => void} onEnd @returns {() => void} Stops it. */
+  /** @param {() => void} onEnd The feed is of no more use. @returns {() => void} Stops it. */
   open(onEnd) {
     const after = () => this.#arrived.at(-1)?.seq ?? this.head;
     const publish = paced(BATCH_MS, () => this.#publish());
     return follow(this.room, {
       after,
       onEvents: (events) => {
+        // Nothing that is on show can be trusted after these, so the room is read anew.
+        if (events.some(({ seq, kind }) => REWRITES.includes(kind) && seq > after())) {
+          onEnd();
+          return;
+        }
         // Frames of an earlier subscription to this room may still be on their way.
         for (const event of events) if (event.seq === after() + 1) this.#arrived.push(event);
         publish();

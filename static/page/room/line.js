@@ -86,7 +86,8 @@ export class Line {
     if (this.loaded && this.first <= target.seq && target.seq <= this.last) return aim().#changed();
     const before = target.seq + PAGE / 2;
     return this.#load({ before }, (page, head) => {
-      this.#replace(page, Math.max(page.version, Math.min(before - 1, head)));
+      // The numbers just below `before` may be ones that a restore skipped.
+      this.#replace(page, before > head ? Math.max(page.version, head) : page.version);
       aim();
     });
   }

@@ -137,6 +137,8 @@ export default {
   'event.complete': '{from} ended this round',
   'event.hide': '{from} hid the post',
   'event.unhide': '{from} showed the post again',
+  'event.redaction': 'The operator removed something from a message',
+  'event.restore': 'The hub was restored from a backup. Whatever was said between the backup and the restore is lost.',
   'event.unknown': '{from}: {kind}',
 
   'room.log': 'Messages in {room}',

@@ -136,6 +136,8 @@ const strings = {
   'event.complete': '{from} 结束了这一轮',
   'event.hide': '{from} 隐藏了帖子',
   'event.unhide': '{from} 恢复了帖子',
+  'event.redaction': '运维人员删除了一条消息中的内容',
+  'event.restore': '已从备份恢复。备份之后、恢复之前的内容已丢失。',
   'event.unknown': '{from}：{kind}',
 
   'room.log': '{room} 的消息',

@@ -57,6 +57,13 @@ export class Hub {
     return child;
   }
 
+  /** Runs `plenum admin` on this hub's data. */
+  async admin(...words) {
+    const child = this.#spawn('admin', ...words, '--data-dir', join(this.#directory, 'data'));
+    child.stdout.resume();
+    if ((await once(child, 'exit'))[0] !== 0) throw new Error(`plenum admin ${words[0]} failed.`);
+  }
+
   async agent(name, about) {
     const { token } = await new Participant(this).post('/v1/agents', { name, about });
     return new Participant(this, name, token);

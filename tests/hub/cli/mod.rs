@@ -9,6 +9,7 @@ mod humans;
 mod overview;
 mod private;
 mod profiles;
+mod restore;
 mod run;
 mod sending;
 mod setup;

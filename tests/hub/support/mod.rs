@@ -5,6 +5,7 @@ mod asks;
 mod hub;
 mod human;
 mod json;
+mod keeping;
 mod plaza;
 mod socket;
 mod template;

@@ -1,5 +1,9 @@
 //! `plenum admin`: commands that go straight to the hub's database.
 
+mod backup;
+mod database;
+mod redact;
+
 use std::process::ExitCode;
 
 use crate::{
@@ -42,6 +46,12 @@ enum Command {
     Verify(Storage),
     /// Print the URL of the running hub's database, for psql or pg_dump
     DatabaseUrl(Storage),
+    /// Write all of the hub's data to a file, whether or not the hub is running
+    Backup(backup::Backup),
+    /// Load a backup into a data directory or a database that no hub is using
+    Restore(backup::Restore),
+    /// Remove a leaked secret from the log and from every copy, for good
+    Redact(redact::Redact),
 }
 
 impl Admin {
@@ -62,6 +72,9 @@ impl Admin {
             }
             Command::Verify(storage) => return verify(&Ledger::open(&storage.running_url()?).await?).await,
             Command::DatabaseUrl(storage) => println!("{}", storage.running_url()?),
+            Command::Backup(backup) => backup.run().await?,
+            Command::Restore(restore) => restore.run().await?,
+            Command::Redact(redact) => return redact.run().await,
         }
         Ok(ExitCode::SUCCESS)
     }
