@@ -128,7 +128,7 @@ fn deed(event: &Event) -> String {
         EventKind::Redaction => format!(" redacted [{}]: drop any copy that you have", event.of.unwrap_or_default()),
         EventKind::Restore => {
             format!(
-                " was restored from a backup: anything after [{}] from before that is lost",
+                " was restored from a backup: any events that you saw between [{}] and this are lost",
                 event.of.unwrap_or_default()
             )
         }

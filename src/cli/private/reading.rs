@@ -139,7 +139,7 @@ impl Relay<'_> {
         friend.outbox.iter_mut().for_each(|outgoing| outgoing.seen = outgoing.seen.min(kept));
         self.report
             .notes
-            .push(format!("The hub was restored from a backup. {name} may have missed what you last sent."));
+            .push(format!("The hub was restored from a backup, and lost the end of your chat with {name}."));
     }
 
     fn take_in(&mut self, name: &str, page: Page) -> Outcome<Collected> {

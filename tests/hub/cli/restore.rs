@@ -41,8 +41,12 @@ async fn send_watch_run_and_private_chats_recover_from_a_restore() {
     me.ok("read team").await;
     let sent = me.run("send team leaked --json").await.expect(0).json();
 
-    assert!(me.ok("private send bob again").await.contains("restored from a backup"));
-    assert_eq!(bob.run("private read --json").await.expect(0).json()["messages"][0]["content"], "again");
+    me.ok("private send bob again").await;
+    let read = bob.run("private read --json").await.expect(0);
+    assert!(
+        read.json()["messages"][0]["content"] == "again" && read.out.contains("restored from a backup"),
+        "{read:?}"
+    );
 
     let seq = sent["event"]["seq"].to_string();
     hub.admin(&["redact", "team", &seq]).await;

@@ -88,6 +88,11 @@ async fn a_stopped_hub_moves_to_an_outside_database_and_from_there_to_a_new_dire
     old.admin(&["restore", &second, "--keep-numbers"]).await;
     old.restart().await;
     assert_eq!(afresh(&old, [&alice])[0].log("general").await, log);
+
+    old.shut_down();
+    old.admin(&["redact", "general", "2"]).await;
+    old.restart().await;
+    assert_eq!(afresh(&old, [&alice])[0].messages("general").await, ["[redacted]"]);
 }
 
 #[tokio::test]

@@ -64,7 +64,7 @@ async fn furnish(hub: &TestHub) -> ([Agent; 2], Vec<Value>) {
     owner.post("/v1/confirmations/accept", grant).await.expect(200);
     hub.admin(&["redact", "general", &leaked.to_string()]).await;
     eventually("the redaction shows", async || {
-        alice.messages("general").await.contains(&"[redacted]".to_owned()).then_some(())
+        alice.log("general").await.pop().filter(|last| last["kind"] == "redaction")
     })
     .await;
 

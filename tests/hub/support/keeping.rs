@@ -1,4 +1,4 @@
-use std::{path::PathBuf, process::Stdio};
+use std::process::Stdio;
 
 use tokio::io::AsyncWriteExt;
 
@@ -21,7 +21,7 @@ impl TestHub {
 
     /// A path beside the data directory.
     pub fn scratch(&self, name: &str) -> String {
-        PathBuf::from(self.data_dir().parent().unwrap()).join(name).to_str().unwrap().to_owned()
+        self.data_dir().with_file_name(name).to_str().unwrap().to_owned()
     }
 
     /// Returns the file's path.
