@@ -1,17 +1,16 @@
--- Speech that is not indexed yet: one row for each commit, whatever its size. An event is listed here or in a
--- segment, never in both, as one transaction moves it. Rows are taken by deleting them, so `id` is no cursor.
+-- Speech that is not indexed yet: one row for each commit, with a run of events for each room. An event is listed here
+-- or in a segment, never in both, as one transaction moves it. Rows are taken by deleting them, so `id` is no cursor.
 CREATE TABLE search_backlog (
-    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    text_bytes bigint NOT NULL,
-    times      timestamptz[] NOT NULL,
-    rooms      bigint[] NOT NULL,
-    seqs       bigint[] NOT NULL,
-    authors    bigint[] NOT NULL
+    id     bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    bytes  bigint NOT NULL, -- roughly what indexing it will read
+    rooms  bigint[] NOT NULL,
+    firsts bigint[] NOT NULL,
+    lasts  bigint[] NOT NULL
 -- A commit must neither spend time compressing nor wait for the lock that truncation takes.
 ) WITH (toast_tuple_target = 8160, vacuum_truncate = false);
 
-ALTER TABLE search_backlog ALTER times SET STORAGE EXTERNAL, ALTER rooms SET STORAGE EXTERNAL,
-    ALTER seqs SET STORAGE EXTERNAL, ALTER authors SET STORAGE EXTERNAL;
+ALTER TABLE search_backlog ALTER rooms SET STORAGE EXTERNAL, ALTER firsts SET STORAGE EXTERNAL,
+    ALTER lasts SET STORAGE EXTERNAL;
 
 -- An inverted index of some messages. It never changes, until it is merged into a larger one.
 CREATE TABLE search_segments (
@@ -65,9 +64,9 @@ CREATE PROCEDURE reindex_search() LANGUAGE sql AS $$
     WITH no_backlog AS (DELETE FROM search_backlog),
         no_segments AS (DELETE FROM search_segments),
         no_shelves AS (DELETE FROM search_shelves)
-    INSERT INTO search_backlog (text_bytes, times, rooms, seqs, authors)
-    SELECT sum(bytes), array_agg(at), array_agg(room), array_agg(seq), array_agg(author) FROM (
-        SELECT at, room, seq, author, octet_length(content) AS bytes,
+    INSERT INTO search_backlog (bytes, rooms, firsts, lasts)
+    SELECT sum(bytes), array_agg(room), array_agg(seq), array_agg(seq) FROM (
+        SELECT room, seq, octet_length(content) + 64 AS bytes,
             sum(octet_length(content) + 256) OVER (ORDER BY at, room, seq) / (1024 * 1024) AS lot
         FROM events WHERE content IS NOT NULL AND extra -> 'sealed' IS NULL -- ciphertext
     ) speech GROUP BY lot ORDER BY lot;

@@ -111,7 +111,10 @@ impl Link {
             let error = match self.commit(&group).await {
                 Ok(won) => {
                     for chain in group {
-                        report(chain, if won.contains(&chain[0].room) { Fate::Durable } else { Fate::Lost });
+                        report(
+                            chain,
+                            if won.binary_search(&chain[0].room).is_ok() { Fate::Durable } else { Fate::Lost },
+                        );
                     }
                     continue;
                 }
@@ -134,7 +137,7 @@ impl Link {
         }
     }
 
-    async fn commit(&mut self, chains: &[Chain<'_>]) -> sqlx::Result<std::collections::HashSet<RoomId>> {
+    async fn commit(&mut self, chains: &[Chain<'_>]) -> sqlx::Result<Vec<RoomId>> {
         let attempt = async {
             let connection = match &mut self.connection {
                 Some(connection) => connection,

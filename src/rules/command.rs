@@ -208,6 +208,12 @@ impl Changes {
         self.entries.is_empty() && self.members.is_empty() && !self.has_activity() && self.key.is_none()
     }
 
+    /// It appends messages, and makes no draft, ask or lease.
+    pub fn is_only_messages(&self) -> bool {
+        let is_message = |entry: &Arc<Entry>| entry.event.kind == wire::EventKind::Message;
+        !self.has_activity() && self.asks.is_empty() && !self.entries.is_empty() && self.entries.iter().all(is_message)
+    }
+
     pub fn has_activity(&self) -> bool {
         self.drafts.len() + self.floors.len() + self.leases.len() + self.typing.len() > 0
     }

@@ -32,6 +32,11 @@ impl Entry {
         128 + texts.chain(names).map(String::len).sum::<usize>() + 256 * event.attachments.len()
     }
 
+    /// The size of its text, if it has one that a search can find.
+    pub fn searched_bytes(&self) -> Option<usize> {
+        self.event.content.as_ref().filter(|_| !self.event.sealed).map(String::len)
+    }
+
     /// Rendered once, however many pages show it.
     pub fn with_html(&self) -> Event {
         let render = |content: &String| self.html.get_or_init(|| super::markdown::to_html(content).into()).to_string();

@@ -114,8 +114,11 @@ impl Route {
     /// The fields that `path` supplies, still percent-encoded, if it is this route's path.
     pub fn captures<'p>(&self, path: &'p str) -> Option<Vec<(&'static str, &'p str)>> {
         let path = path.strip_suffix('/').unwrap_or(path);
-        // Every request is tried against many routes, and nearly all differ in their last letter.
-        if !self.path.ends_with('}') && path.as_bytes().last() != self.path.as_bytes().last() {
+        // Every request is tried against many routes, and nearly all differ in their first or last letters.
+        let agree = |(own, given): (u8, u8)| own == given;
+        let start = self.path.bytes().take_while(|&byte| byte != b'{').zip(path.bytes());
+        let end = self.path.bytes().rev().take_while(|&byte| byte != b'}').zip(path.bytes().rev());
+        if !end.chain(start).all(agree) {
             return None;
         }
         let mut given = path.split('/');

@@ -13,6 +13,9 @@ const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 const IS_BUSY: &str = "SELECT EXISTS (SELECT FROM search_backlog) \
     OR EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid::bigint = search_lock())";
 
+const BACKLOG: &str =
+    "SELECT coalesce(sum(last - first + 1), 0)::bigint FROM search_backlog, unnest(firsts, lasts) run (first, last)";
+
 pub struct SearchIndex(PgConnection);
 
 impl SearchIndex {
@@ -28,7 +31,7 @@ impl SearchIndex {
 
     /// In messages.
     pub async fn backlog(&mut self) -> Result<i64> {
-        let sum = sqlx::query_scalar("SELECT coalesce(sum(cardinality(seqs)), 0) FROM search_backlog");
+        let sum = sqlx::query_scalar(BACKLOG);
         Ok(sum.fetch_one(&mut self.0).await?)
     }
 

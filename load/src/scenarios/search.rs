@@ -20,7 +20,7 @@ use self::{
     corpus::{ABSENT, ENGLISH_WORDS, LEFT, Message, RIGHT, Wanted},
 };
 use crate::{
-    hub::{BinaryOption, Hub},
+    hub::{BinaryOption, Hub, SearchIndex},
     report::{self, Progress, met, row},
 };
 
@@ -114,17 +114,18 @@ pub async fn run(options: Options) -> Result<Report> {
 
     let progress = Progress::new(options.messages);
     progress.say("sending");
+    let mut index = SearchIndex::at(&hub.database_url().await?).await?;
     let (start, mut most_backlog) = (Instant::now(), 0);
     let mut filling = std::pin::pin!(cast.fill(options.messages as usize, &progress));
     let messages = loop {
         match tokio::time::timeout(Duration::from_secs(1), &mut filling).await {
             Ok(messages) => break messages?,
-            Err(_) => most_backlog = most_backlog.max(backlog(&mut database).await?),
+            Err(_) => most_backlog = most_backlog.max(index.backlog().await?),
         }
     };
     let (sends_per_sec, start) = (options.messages as f64 / start.elapsed().as_secs_f64(), Instant::now());
     progress.say("waiting for the index");
-    while backlog(&mut database).await? > 0 {
+    while index.backlog().await? > 0 {
         ensure!(start.elapsed() < MOST_CATCH_UP, "the index did not catch up:\n{}", hub.log_tail());
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
@@ -153,10 +154,6 @@ pub async fn run(options: Options) -> Result<Report> {
         report.kinds.push(Timing { kind, p50_millis: at(50), p95_millis: at(95), max_millis: at(100) });
     }
     Ok(report)
-}
-
-async fn backlog(database: &mut PgConnection) -> sqlx::Result<i64> {
-    sqlx::query_scalar("SELECT coalesce(sum(cardinality(seqs)), 0) FROM search_backlog").fetch_one(database).await
 }
 
 /// Returns how long the first page took. Both it and the second must be full, or hold all that there is.

@@ -206,14 +206,16 @@ async fn unindexed(
     private_rooms: &[RoomId],
     most: usize,
 ) -> sqlx::Result<BinaryHeap<Place>> {
-    let query = sqlx::query_as(
-        "SELECT millis, room, seq FROM (SELECT * FROM search_backlog ORDER BY id) commits,
-            unnest(times, rooms, seqs, authors) speech (at, room, seq, author),
+    let query = sqlx::query_as(sqlx::AssertSqlSafe(format!(
+        "SELECT millis, run.room, seq FROM (SELECT * FROM search_backlog ORDER BY id) commits,
+            unnest(rooms, firsts, lasts) run (room, first, last), {},
             LATERAL (SELECT round(date_part('epoch', at) * 1000)::bigint AS millis) in_millis
-         WHERE (millis, room, seq) < ($1, $2, $3) AND room = coalesce($4, room) AND author = coalesce($5, author)
-            AND (room IN (SELECT unnest($6::bigint[])) OR (SELECT visibility = 'public' FROM rooms WHERE id = room))
-         ORDER BY millis DESC, room DESC, seq DESC LIMIT $7",
-    );
+         WHERE (millis, run.room, seq) < ($1, $2, $3) AND run.room = coalesce($4, run.room)
+            AND author = coalesce($5, author) AND (run.room IN (SELECT unnest($6::bigint[]))
+                OR (SELECT visibility = 'public' FROM rooms WHERE id = run.room))
+         ORDER BY millis DESC, run.room DESC, seq DESC LIMIT $7",
+        super::EVENTS_OF_RUN
+    )));
     let query = query.bind(search.before.at_millis).bind(search.before.room).bind(search.before.seq);
     let query = query.bind(search.room).bind(search.author).bind(private_rooms).bind(most as i64);
     Ok(query

@@ -8,7 +8,7 @@ use std::time::Duration;
 use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
 
 use super::{
-    FIXED_PLANS, SEARCHED_TEXT, compute, damaged,
+    EVENTS_OF_RUN, FIXED_PLANS, SEARCHED_TEXT, compute, damaged,
     segments::{self, SegmentId},
 };
 use crate::{
@@ -25,7 +25,7 @@ use crate::{
 
 const TICK: Duration = Duration::from_millis(200);
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
-/// A step takes no further commit once it has this much. A message counts as its text and 64 bytes.
+/// A step takes no further commit once it has this much.
 const STEP_BYTES: i64 = 2 << 20;
 const COMMITS_PER_STEP: i64 = 4096;
 /// This many segments of one size class are merged. Each class is this many times the size of the one below.
@@ -108,8 +108,7 @@ fn give_way_to_other_threads() {
 }
 
 async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
-    let sizes =
-        sqlx::query_as("SELECT id, text_bytes + 64 * cardinality(seqs) FROM search_backlog ORDER BY id LIMIT $1");
+    let sizes = sqlx::query_as("SELECT id, bytes FROM search_backlog ORDER BY id LIMIT $1");
     let sizes: Vec<(i64, i64)> = sizes.bind(COMMITS_PER_STEP).fetch_all(&mut *database).await?;
     let (mut commits, mut bytes) = (Vec::new(), 0);
     for &(id, size) in &sizes {
@@ -118,13 +117,13 @@ async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
             bytes += size;
         }
     }
-    let taken = sqlx::query_as("SELECT rooms, seqs FROM search_backlog WHERE id = ANY($1)").bind(&commits);
-    let (rooms, firsts, lasts) = runs(taken.fetch_all(&mut *database).await?);
+    let taken = sqlx::query_as("SELECT rooms, firsts, lasts FROM search_backlog WHERE id = ANY($1)").bind(&commits);
+    let (rooms, firsts, lasts) = join_runs(taken.fetch_all(&mut *database).await?);
     let sql = format!(
         "SELECT (date_part('epoch', at) * 1000)::bigint, e.room, e.seq, public, author, {SEARCHED_TEXT}
          FROM (SELECT *, (SELECT visibility = 'public' OR kind = 'post' FROM rooms WHERE id = room) AS public
                 FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) run (room, first, last) OFFSET 0) run,
-            LATERAL (SELECT * FROM events WHERE room = run.room AND seq BETWEEN first AND last OFFSET 0) e"
+            {EVENTS_OF_RUN}"
     );
     let rows =
         sqlx::query_as(AssertSqlSafe(sql)).bind(rooms).bind(firsts).bind(lasts).fetch_all(&mut *database).await?;
@@ -141,12 +140,15 @@ async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
     Ok(bytes >= STEP_BYTES || sizes.len() as i64 == COMMITS_PER_STEP)
 }
 
-/// The commits' events as runs of neighbours in a room, as Postgres reads a run far faster than it looks each one up.
-/// Returns each run's room, first seq and last seq.
-fn runs(commits: Vec<(Vec<RoomId>, Vec<Seq>)>) -> (Vec<RoomId>, Vec<Seq>, Vec<Seq>) {
-    let mut events = Vec::from_iter(commits.into_iter().flat_map(|(rooms, seqs)| rooms.into_iter().zip(seqs)));
-    events.sort_unstable();
-    events.chunk_by(|a, b| (a.0, a.1 + 1) == *b).map(|run| (run[0].0, run[0].1, run[run.len() - 1].1)).collect()
+/// Each run's room, first seq and last seq.
+type Runs = (Vec<RoomId>, Vec<Seq>, Vec<Seq>);
+
+/// Joins neighbours, as Postgres reads a long run far faster than it looks many up.
+fn join_runs(commits: Vec<Runs>) -> Runs {
+    let each = |(rooms, firsts, lasts): Runs| rooms.into_iter().zip(firsts).zip(lasts);
+    let mut runs = Vec::from_iter(commits.into_iter().flat_map(each).map(|((room, first), last)| (room, first, last)));
+    runs.sort_unstable();
+    runs.chunk_by(|a, b| (a.0, a.2 + 1) == (b.0, b.1)).map(|run| (run[0].0, run[0].1, run[run.len() - 1].2)).collect()
 }
 
 /// False if there was nothing to merge.

@@ -36,6 +36,10 @@ const FIXED_PLANS: &str = "SET LOCAL plan_cache_mode = force_generic_plan; SET L
 /// The event `e` at `wanted`. `OFFSET 0` keeps it a lookup, however small the log was when the query was planned.
 const WANTED_EVENT: &str = "LATERAL (SELECT * FROM events WHERE (room, seq) = (wanted.room, wanted.seq) OFFSET 0) e";
 
+/// The events `e` in `run` that have a text to search.
+const EVENTS_OF_RUN: &str = "LATERAL (SELECT * FROM events WHERE room = run.room AND seq BETWEEN run.first AND run.last
+    AND content IS NOT NULL AND extra -> 'sealed' IS NULL OFFSET 0) e";
+
 /// What is searched in an event `e`.
 const SEARCHED_TEXT: &str = r"concat_ws(E'\n', e.content, e.extra ->> 'condition')";
 

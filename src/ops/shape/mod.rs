@@ -4,7 +4,7 @@ mod field;
 mod mend;
 
 use schemars::generate::SchemaSettings;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, value::MapDeserializer};
 use serde_json::Value;
 
 use self::field::{Field, Kind, check_text, free_value, object_in};
@@ -73,17 +73,18 @@ impl Shape {
     }
 
     pub fn read<R: DeserializeOwned>(&self, input: Input) -> Result<R, Refusal> {
-        serde_json::from_value(self.arguments(input)?.into())
-            .map_err(|error| Code::BadInput.because(format!("{error}.")))
+        R::deserialize(MapDeserializer::new(self.arguments(input)?.into_iter()))
+            .map_err(|error: serde_json::Error| Code::BadInput.because(format!("{error}.")))
     }
 
-    fn arguments(&self, input: Input) -> Result<Arguments, Refusal> {
-        let mut arguments = Arguments::new();
+    /// A list, as an input has too few fields for a map to pay.
+    fn arguments(&self, input: Input) -> Result<Vec<(String, Value)>, Refusal> {
+        let mut arguments: Vec<(String, Value)> = Vec::with_capacity(input.fields.len());
         for (name, given) in input.fields {
             let at_fault = |fault: &str| Code::BadInput.because(format!("`{}` {fault}.", excerpt(&name, 80)));
             let value = match self.fields.iter().find(|field| field.name == name) {
                 Some(Field { kind: Kind::Nested(shape), .. }) => match object_in(given).map_err(at_fault)? {
-                    Some(object) => Some(shape.arguments(object)?.into()),
+                    Some(object) => Some(Value::from_iter(shape.arguments(object)?)),
                     None => None,
                 },
                 Some(field) => field.read(given).map_err(|fault| at_fault(&fault))?,
@@ -93,16 +94,16 @@ impl Shape {
             if let Some(Value::String(text)) = &value {
                 check_text(&name, text)?;
             }
-            match (value, arguments.get(&name)) {
-                (Some(value), None) => drop(arguments.insert(name, value)),
-                (Some(value), Some(earlier)) if value != *earlier => {
+            match (value, arguments.iter().find(|(earlier, _)| *earlier == name)) {
+                (Some(value), None) => arguments.push((name, value)),
+                (Some(value), Some((_, earlier))) if value != *earlier => {
                     return Err(Code::BadInput.because(format!("`{name}` is given twice, with different values.")));
                 }
                 _ => {}
             }
         }
         if let Some(Field { name, about, .. }) =
-            self.fields.iter().find(|field| field.required && !arguments.contains_key(&field.name))
+            self.fields.iter().find(|field| field.required && arguments.iter().all(|(name, _)| *name != field.name))
         {
             let detail =
                 format!("`{}` needs `{name}`{}{about}", self.operation, if about.is_empty() { "." } else { ": " });
