@@ -1,7 +1,8 @@
 //! Delivers webhooks.
 //!
 //! A commit does not write to the outbox, so that webhooks cost a send nothing. A wake does, just after.
-//! What a crash between the two would lose is made up at start-up, when every webhook's inbox is looked at.
+//! What a crash between the two would lose is made up at start-up, when every webhook's inbox is looked at,
+//! and in the same way by a node that finds another gone.
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
@@ -35,13 +36,20 @@ pub struct Courier {
     /// Inner networks that the operator has opened to webhooks.
     pub allowed: Arc<[IpNet]>,
     pub pushes: Arc<Pushes>,
+    /// Anyone may then have set a webhook on another node, so `owners` rules nobody out.
+    has_peers: bool,
     owners: DashSet<PersonId>,
     stirred: DashSet<PersonId>,
     news: Notify,
 }
 
 impl Courier {
-    pub async fn start(ledger: Ledger, allowed: Vec<IpNet>, render_push: Render) -> anyhow::Result<Arc<Self>> {
+    pub async fn start(
+        ledger: Ledger,
+        has_peers: bool,
+        allowed: Vec<IpNet>,
+        render_push: Render,
+    ) -> anyhow::Result<Arc<Self>> {
         let allowed: Arc<[IpNet]> = allowed.into();
         let client = || {
             reqwest::Client::builder()
@@ -56,9 +64,17 @@ impl Courier {
         // A system without root certificates can still run a hub; only its https deliveries fail.
         let http = client().build().or_else(|_| client().tls_certs_only([]).build())?;
         let owners = DashSet::from_iter(ledger.webhook_owners().await?);
-        let pushes = Pushes::start(ledger.clone(), http.clone(), allowed.clone(), render_push).await?;
-        let courier =
-            Arc::new(Self { ledger, http, allowed, pushes, stirred: owners.clone(), owners, news: Notify::new() });
+        let pushes = Pushes::start(ledger.clone(), has_peers, http.clone(), allowed.clone(), render_push).await?;
+        let courier = Arc::new(Self {
+            ledger,
+            http,
+            allowed,
+            pushes,
+            has_peers,
+            stirred: owners.clone(),
+            owners,
+            news: Notify::new(),
+        });
         tokio::spawn(courier.clone().deliver_forever());
         Ok(courier)
     }
@@ -70,15 +86,20 @@ impl Courier {
     }
 
     pub(super) fn stir(&self, who: PersonId) {
-        if self.owners.contains(&who) && self.stirred.insert(who) {
+        if (self.has_peers || self.owners.contains(&who)) && self.stirred.insert(who) {
             self.news.notify_one();
         }
+    }
+
+    pub(super) async fn stir_all(&self) {
+        self.ledger.webhook_owners().await.into_iter().flatten().for_each(|who| self.stir(who));
+        self.ledger.rooms_with_pushes().await.into_iter().flatten().for_each(|room| self.pushes.stir(room));
     }
 
     async fn deliver_forever(self: Arc<Self>) {
         let places = Arc::new(Semaphore::new(ATTEMPTS_AT_ONCE));
         loop {
-            if self.owners.is_empty() {
+            if self.owners.is_empty() && !self.has_peers {
                 self.news.notified().await;
             }
             self.queue_stirred().await;

@@ -2,21 +2,26 @@
 
 use std::{
     collections::VecDeque,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use tokio::sync::watch;
 
 use crate::{
-    ledger::{Slice, Window},
-    rules::Entry,
-    wire::Seq,
+    ledger::{Ledger, Slice, Window},
+    rules::{Entry, RoomId},
+    wire::{Refusal, Seq},
 };
 
 /// Enough for one full batch, so that a subscriber that keeps up never goes to Postgres.
 const BUSY: (usize, usize) = (4096, 4 << 20);
 /// Enough for a hold or a default read.
 const QUIET: (usize, usize) = (64, 128 << 10);
+/// A reader this far past the tail's end starts it afresh.
+const WIDEST_GAP: Seq = 500;
 
 #[derive(Default)]
 pub struct Feed {
@@ -24,6 +29,8 @@ pub struct Feed {
     floor_moves: watch::Sender<()>,
     activity: watch::Sender<()>,
     last_delivery: Mutex<Option<Delivery>>,
+    hinted: AtomicBool,
+    filling: tokio::sync::Mutex<()>,
 }
 
 /// Events as JSON with commas between, for any subscriber whose cursor is at `after`.
@@ -37,12 +44,44 @@ pub struct Delivery {
 #[derive(Default)]
 struct Tail {
     head: Seq,
-    /// Consecutive, ending at `head`.
+    /// Less than `head` while events from another node have not been read.
+    through: Seq,
+    /// Consecutive, ending at `through`.
     entries: VecDeque<Arc<Entry>>,
     bytes: usize,
+    /// Counts the times it was forgotten, so that a query from before cannot bring old text back.
+    era: u64,
 }
 
 impl Tail {
+    fn push(&mut self, entry: Arc<Entry>) {
+        if entry.event.seq > self.through + 1 {
+            self.entries.clear();
+            self.bytes = 0;
+        }
+        if entry.event.seq > self.through {
+            self.through = entry.event.seq;
+            self.bytes += entry.size_bytes();
+            self.entries.push_back(entry);
+        }
+    }
+
+    /// The last event before `entries`.
+    fn forgotten(&self) -> Seq {
+        self.through - self.entries.len() as Seq
+    }
+
+    /// What to read so that the tail serves one who is reading on through its end.
+    fn gap_for(&self, window: &Window) -> Option<Window> {
+        let reads_on = !window.keep_newest && (self.forgotten()..window.through).contains(&window.after);
+        let after = if window.after - self.through > WIDEST_GAP { window.after } else { self.through };
+        (reads_on && self.through < window.through && window.through <= self.head).then(|| Window {
+            most_events: BUSY.0 / 2,
+            most_bytes: BUSY.1 / 2,
+            ..Window::new(after, self.head)
+        })
+    }
+
     fn trim(&mut self, (most_entries, most_bytes): (usize, usize)) {
         while (self.entries.len() > most_entries || self.bytes > most_bytes)
             && let Some(oldest) = self.entries.pop_front()
@@ -53,28 +92,71 @@ impl Tail {
 }
 
 impl Feed {
+    /// This node's own events, which are consecutive.
     pub(super) fn publish(&self, entries: impl Iterator<Item = Arc<Entry>>) {
         self.tail.send_if_modified(|tail| {
             let before = tail.head;
             for entry in entries {
-                tail.head = entry.event.seq;
-                tail.bytes += entry.size_bytes();
-                tail.entries.push_back(entry);
+                tail.head = tail.head.max(entry.event.seq);
+                // Readers that are filling a gap before it would lose their place.
+                if entry.event.seq == tail.through + 1 || self.filling.try_lock().is_ok() {
+                    tail.push(entry);
+                }
             }
             tail.trim(BUSY);
             tail.head != before
         });
     }
 
-    /// After a load: the log ends at `head`, whether or not its events passed through here. Says if that is news.
-    pub(super) fn skip_to(&self, head: Seq) -> bool {
+    /// The log has reached `head`, whether or not its events passed through here. Says if that is news.
+    pub(super) fn grow_to(&self, head: Seq) -> bool {
         self.tail.send_if_modified(|tail| {
-            let moved = tail.head != head;
-            if moved {
-                *tail = Tail { head, ..Tail::default() };
+            if tail.head == 0 {
+                tail.through = head;
             }
-            moved
+            let is_news = head > tail.head;
+            tail.head = tail.head.max(head);
+            is_news
         })
+    }
+
+    /// Another node has changed the room.
+    pub(super) fn moved_elsewhere(&self, head: Seq) {
+        self.hinted.store(true, Ordering::Relaxed);
+        self.grow_to(head);
+    }
+
+    /// Whether another node has changed the room since the last call, as far as is known.
+    pub(super) fn take_hint(&self) -> bool {
+        self.hinted.swap(false, Ordering::Relaxed)
+    }
+
+    /// Reads what other nodes have added, once for all who want it. None if `window` is not about that.
+    pub(super) async fn catch_up(
+        &self,
+        ledger: &Ledger,
+        room: RoomId,
+        window: &Window,
+    ) -> Result<Option<Slice>, Refusal> {
+        if self.tail.borrow().gap_for(window).is_none() {
+            return Ok(None);
+        }
+        let _filling = self.filling.lock().await;
+        let (gap, era) = {
+            let tail = self.tail.borrow();
+            (tail.gap_for(window), tail.era)
+        };
+        if let Some(gap) = gap {
+            let entries = ledger.events(room, &gap).await?.entries;
+            self.tail.send_if_modified(|tail| {
+                if tail.era == era {
+                    entries.into_iter().for_each(|entry| tail.push(entry));
+                    tail.trim(BUSY);
+                }
+                false
+            });
+        }
+        Ok(self.slice(window))
     }
 
     /// Subscribers that keep up all want the same, so the first leaves it here for the rest.
@@ -83,18 +165,18 @@ impl Feed {
     }
 
     pub(super) fn shrink(&self) {
-        self.trim(QUIET);
+        self.cut_back(|tail| tail.trim(QUIET));
     }
 
-    /// Readers then go to Postgres, which may no longer have the same text.
+    /// Readers then go to Postgres, which may no longer have the same text. A load must follow.
     pub(super) fn forget(&self) {
-        self.trim((0, 0));
+        self.cut_back(|tail| *tail = Tail { era: tail.era + 1, ..Tail::default() });
     }
 
-    fn trim(&self, bounds: (usize, usize)) {
+    fn cut_back(&self, cut: impl FnOnce(&mut Tail)) {
         *self.last_delivery() = None;
         self.tail.send_if_modified(|tail| {
-            tail.trim(bounds);
+            cut(tail);
             tail.entries.shrink_to_fit();
             false
         });
@@ -124,16 +206,19 @@ impl Feed {
         changes.wait_for(|tail| tail.head > seq).await.map_or(seq, |tail| tail.head)
     }
 
-    /// None if the answer lies further back than the tail.
+    /// None if the answer is not all in the tail.
     pub(super) fn slice(&self, window: &Window) -> Option<Slice> {
+        if window.after >= window.through {
+            return Some(Slice::default());
+        }
         let tail = self.tail.borrow();
-        let forgotten = tail.head - tail.entries.len() as Seq;
+        let forgotten = tail.forgotten();
         let covers_start = window.after >= forgotten;
-        if window.through > tail.head || !(covers_start || window.keep_newest) {
+        if window.through > tail.through || !(covers_start || window.keep_newest) {
             return None;
         }
-        let place = |seq: Seq| (seq.clamp(forgotten, tail.head) - forgotten) as usize;
-        let range = place(window.after.min(window.through))..place(window.through);
+        let place = |seq: Seq| (seq.clamp(forgotten, tail.through) - forgotten) as usize;
+        let range = place(window.after)..place(window.through);
         let slice = window.fill(tail.entries.range(range).filter(|entry| window.admits(entry)).cloned());
         (covers_start || slice.more).then_some(slice)
     }

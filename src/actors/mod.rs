@@ -4,8 +4,10 @@ mod clock;
 mod courier;
 mod feed;
 mod mailbox;
+mod peers;
 mod pushes;
 mod registry;
+mod revisions;
 mod room;
 mod room_handle;
 mod threads;
@@ -19,9 +21,9 @@ pub use feed::Delivery;
 pub use mailbox::Mailbox;
 pub use room_handle::RoomHandle;
 
-use self::{registry::Registry, threads::Threads};
+use self::{peers::Peers, registry::Registry, threads::Threads};
 use crate::{
-    ledger::{Ledger, Writer},
+    ledger::{Ledger, Node, Writer},
     rules::{PersonId, RoomId},
 };
 
@@ -32,6 +34,8 @@ pub struct Actors {
     pub courier: Arc<Courier>,
     ledger: Ledger,
     writer: Writer,
+    /// None for a hub that knows that it is alone.
+    peers: Option<Arc<Peers>>,
     rooms: Registry<RoomHandle>,
     mailboxes: Registry<Mailbox>,
     budget_kib: Arc<Semaphore>,
@@ -40,9 +44,10 @@ pub struct Actors {
 
 impl Actors {
     /// An actor that nobody has used for `idle`, or at most twice that, is dropped.
-    pub fn start(ledger: Ledger, courier: Arc<Courier>, idle: Duration) -> Arc<Self> {
+    pub fn start(ledger: Ledger, node: Option<Node>, courier: Arc<Courier>, idle: Duration) -> Arc<Self> {
         let actors = Arc::new(Self {
             writer: Writer::new(),
+            peers: node.map(|node| Arc::new(Peers::new(node))),
             ledger,
             courier,
             rooms: Registry::default(),
@@ -59,6 +64,7 @@ impl Actors {
         if self.threads.add_current() {
             self.writer.start(self.ledger.clone());
             tokio::spawn(clock::expire_forever(self.clone()));
+            self.peers.iter().for_each(|peers| peers.start(self));
         }
     }
 
@@ -76,11 +82,11 @@ impl Actors {
         self.mailboxes.get_or_start(who, || Mailbox::new(who, self))
     }
 
-    /// Whether `who` has a socket open or is waiting on its inbox.
+    /// Whether `who` has a socket open or is waiting on its inbox, on any node.
     pub fn is_listening(&self, who: PersonId) -> bool {
         let mut listening = false;
         self.mailboxes.if_running(who, |mailbox| listening = mailbox.has_listener());
-        listening
+        listening || self.peers.as_ref().is_some_and(|peers| peers.have_listener(who))
     }
 
     /// Nobody waits on a mailbox that is not running, so there is then nothing to do.

@@ -27,6 +27,8 @@ pub struct Pushes {
     http: reqwest::Client,
     allowed: Arc<[IpNet]>,
     render: Render,
+    /// Any room may then have been given a push on another node, so `rooms` rules none out.
+    has_peers: bool,
     rooms: DashSet<RoomId>,
     stirred: DashSet<RoomId>,
     news: Notify,
@@ -35,13 +37,14 @@ pub struct Pushes {
 impl Pushes {
     pub(super) async fn start(
         ledger: Ledger,
+        has_peers: bool,
         http: reqwest::Client,
         allowed: Arc<[IpNet]>,
         render: Render,
     ) -> Result<Arc<Self>, Refusal> {
         let rooms = DashSet::from_iter(ledger.rooms_with_pushes().await?);
         let stirred = rooms.clone();
-        let pushes = Arc::new(Self { ledger, http, allowed, render, rooms, stirred, news: Notify::new() });
+        let pushes = Arc::new(Self { ledger, http, allowed, render, has_peers, rooms, stirred, news: Notify::new() });
         tokio::spawn(pushes.clone().deliver_forever());
         Ok(pushes)
     }
@@ -53,7 +56,7 @@ impl Pushes {
     }
 
     pub(super) fn stir(&self, room: RoomId) {
-        if self.rooms.contains(&room) && self.stirred.insert(room) {
+        if (self.has_peers || self.rooms.contains(&room)) && self.stirred.insert(room) {
             self.news.notify_one();
         }
     }
@@ -61,7 +64,7 @@ impl Pushes {
     async fn deliver_forever(self: Arc<Self>) {
         let places = Arc::new(Semaphore::new(ATTEMPTS_AT_ONCE));
         loop {
-            if self.rooms.is_empty() {
+            if self.rooms.is_empty() && !self.has_peers {
                 self.news.notified().await;
             }
             self.queue_stirred().await;

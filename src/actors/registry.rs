@@ -40,6 +40,16 @@ impl<Handle> Registry<Handle> {
         }
     }
 
+    pub fn each(&self, mut visit: impl FnMut(i64, &Handle)) {
+        self.running.iter().for_each(|slot| visit(*slot.key(), &slot.handle));
+    }
+
+    /// Drops those that nobody holds, and lists the rest.
+    pub fn drop_unheld(&self) -> Vec<i64> {
+        self.running.retain(|_, slot| Arc::strong_count(&slot.handle) > 1);
+        self.running.iter().map(|slot| *slot.key()).collect()
+    }
+
     /// Drops those unused since the last call, visits the rest, and says how many that is.
     pub fn drop_idle(&self, visit: impl Fn(&Handle)) -> usize {
         self.running.retain(|_, slot| {

@@ -94,7 +94,11 @@ impl RoomHandle {
 
     /// Durable events. The caller must have checked that its own caller may read them.
     pub async fn events(&self, window: &Window) -> Result<Slice, Refusal> {
-        match self.feed.slice(window) {
+        if let Some(slice) = self.feed.slice(window) {
+            return Ok(slice);
+        }
+        // Boxed, or every send's future would have space for it.
+        match Box::pin(self.feed.catch_up(&self.ledger, self.id, window)).await? {
             Some(slice) => Ok(slice),
             None => self.ledger.events(self.id, window).await,
         }

@@ -94,6 +94,7 @@ pub async fn commit(connection: &mut PgConnection, chains: &[Chain<'_>]) -> sqlx
         "*",
         "(room, line) DO UPDATE SET until = excluded.until, typists = excluded.typists, held = excluded.held",
     );
+    super::hints::append(&mut sql, &shares);
     sql.push(" SELECT id FROM won");
     Ok(sql.build_query_scalar::<RoomId>().fetch_all(connection).await?.into_iter().collect())
 }

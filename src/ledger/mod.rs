@@ -1,5 +1,6 @@
 //! All the SQL. Postgres is the only truth; everything above it is a cache.
 
+mod allowances;
 mod asks;
 mod attachments;
 mod audit;
@@ -13,10 +14,12 @@ mod directory;
 mod drafts;
 mod events;
 mod facts;
+mod hints;
 mod humans;
 mod identities;
 mod inbox;
 mod listings;
+mod nodes;
 mod owners;
 mod posts;
 mod presence;
@@ -27,6 +30,7 @@ mod rooms;
 mod search;
 mod sweep;
 mod tasks;
+mod turns;
 mod webhooks;
 mod writer;
 
@@ -51,10 +55,12 @@ pub use credentials::{Bar, Credential, MOST_TOKENS, NewToken, SecretHash, Snapsh
 pub use directory::{Findable, Wanted};
 pub use drafts::StoredDraft;
 pub use events::{Slice, Window};
+pub use hints::{Bookmark, Hints};
 pub use humans::{NewHuman, Trial};
 pub use identities::{Device, DeviceState, NewAgent};
 pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
 pub use listings::{Listing, ListingText};
+pub use nodes::{Node, SILENCE};
 pub use owners::{Binding, Decree, RecordPlace};
 pub use profiles::{Card, SelfReport, StoredCommission};
 pub use pushes::{DuePush, NewPush, PushFate, PushTarget};

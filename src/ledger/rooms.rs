@@ -131,18 +131,16 @@ impl Ledger {
     /// Returns the revision that the room had reached.
     pub async fn fence_room(&self, room: RoomId) -> Result<Revision, Refusal> {
         // Without the timeout, a few locked rooms would take up every connection.
-        let mut transaction = self.pool.begin_with("BEGIN; SET LOCAL lock_timeout = '3s'").await.map_err(failed)?;
-        let reached = query_scalar(
-            "UPDATE rooms SET revision = $2 FROM (SELECT revision FROM rooms WHERE id = $1 FOR NO KEY UPDATE) reached
-             WHERE id = $1 RETURNING reached.revision",
-        )
-        .bind(room)
-        .bind(rand::random::<Revision>())
-        .fetch_one(&mut *transaction)
-        .await
-        .map_err(failed)?;
-        transaction.commit().await.map_err(failed)?;
-        Ok(reached)
+        // It is one message, so that a node that freezes holds no lock.
+        let sql = format!(
+            "SET LOCAL lock_timeout = '3s'; UPDATE rooms SET revision = {}
+             FROM (SELECT revision FROM rooms WHERE id = {room} FOR NO KEY UPDATE) reached
+             WHERE id = {room} RETURNING reached.revision",
+            rand::random::<Revision>()
+        );
+        // Read to the end, which is where the commit can fail.
+        let rows = sqlx::raw_sql(sqlx::AssertSqlSafe(sql)).fetch_all(&self.pool).await.map_err(failed)?;
+        rows.first().ok_or(sqlx::Error::RowNotFound).and_then(|row| sqlx::Row::try_get(row, 0)).map_err(failed)
     }
 
     /// The rooms that `who` may see, or only those that it is a member of, by name.

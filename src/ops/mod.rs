@@ -4,6 +4,7 @@ mod access;
 mod accounts;
 mod activity;
 mod admin;
+mod allowance;
 mod asking;
 mod asks;
 mod attachments;

@@ -5,7 +5,6 @@ use std::{
     net::IpAddr,
     num::NonZeroU32,
     sync::atomic::{AtomicU32, Ordering},
-    time::Duration,
 };
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
@@ -24,25 +23,7 @@ const ALL_QUESTIONS_PER_HOUR: u32 = 300;
 /// Callers that have gone quiet are forgotten after this many checks.
 const CHECKS_PER_CLEANUP: u32 = 100_000;
 
-/// What a participant may put before strangers in a day.
-#[derive(Clone, Copy)]
-pub enum Allowance {
-    /// To be friends, and inquiries.
-    Invitations,
-    RoomInvitations,
-    Posts,
-    Listings,
-}
-
-const ALLOWANCES: [(u32, &str); 4] = [
-    (50, "invitations and inquiries a day"),
-    (500, "invitations into rooms and groups a day"),
-    (20, "posts a day"),
-    (50, "new listings a day"),
-];
-
 pub struct Rates {
-    allowances: [Limit<PersonId>; 4],
     starts: Limit<IpAddr>,
     by_participant: Limit<PersonId>,
     by_address: Limit<IpAddr>,
@@ -57,14 +38,7 @@ impl Rates {
     pub fn new(requests_per_sec: u32) -> Self {
         let requests = NonZeroU32::new(requests_per_sec).map(Quota::per_second);
         let hourly = |count| requests.and(NonZeroU32::new(count)).map(Quota::per_hour);
-        let daily = |count: u32| {
-            Some(
-                Quota::with_period(Duration::from_secs(86_400) / count)?
-                    .allow_burst(requests.and(NonZeroU32::new(count))?),
-            )
-        };
         Self {
-            allowances: ALLOWANCES.map(|(count, unit)| Limit::new(daily(count), unit)),
             starts: Limit::new(hourly(STARTS_PER_HOUR), "new identities and devices an hour from one address"),
             by_participant: Limit::new(requests, "requests a second"),
             by_address: Limit::new(requests, "requests a second without a valid token"),
@@ -90,10 +64,6 @@ impl Rates {
 
     pub fn start_from(&self, peer: IpAddr) -> Result<(), Refusal> {
         self.starts.check(&subscriber(peer))
-    }
-
-    pub fn spend(&self, allowance: Allowance, who: PersonId) -> Result<(), Refusal> {
-        self.allowances[allowance as usize].check(&who)
     }
 
     /// The address counts with a token too, as identities are free.

@@ -4,8 +4,8 @@ use sha2::{Digest, Sha256};
 
 use super::{
     Call,
+    allowance::Allowance,
     call::{Target, cut_to, page_size},
-    rate::Allowance,
     read,
 };
 use crate::{
@@ -158,7 +158,7 @@ async fn member_page(call: &Call, room: &Target, request: ListMembers) -> Result
     let rows = call.hub.ledger.list_members(room.name.id, after, limit + 1).await?;
     let mut members = Vec::from_iter(rows.into_iter().map(|row| Member {
         connected: call.hub.actors.is_listening(row.who),
-        last_active: call.hub.activity.latest(row.who).or(row.member.last_active),
+        last_active: call.hub.activity.latest(row.who).max(row.member.last_active),
         acked: row.member.acked.filter(|_| is_member),
         ..row.member
     }));
@@ -174,7 +174,7 @@ async fn member_page(call: &Call, room: &Target, request: ListMembers) -> Result
 pub async fn invite(mut call: Call, request: Invite) -> Result<Invitation, Refusal> {
     let invitee = call.person(&request.name).await?;
     call.check_reachable(invitee.id).await?;
-    call.hub.rates.spend(Allowance::RoomInvitations, call.me()?.id)?;
+    call.spend(Allowance::RoomInvitations).await?;
     let room = call.room(&request.room).await?;
     let name = invitee.name.clone();
     let Effect::Invited(standing) = call.command(&room, request.key, Act::Invite(invitee)).await?.effect else {

@@ -59,11 +59,13 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
         listen(address).with_context(|| format!("cannot listen on {address}; --listen picks another address"))?;
     let address = listener.local_addr()?;
     let ledger = Ledger::open(&url).await?;
+    crate::wire::Time::shift_clock(options.clock_skew_millis.into());
+    let node = if cluster.is_none() { Some(ledger.join().await?) } else { None };
     tokio::spawn(ledger.clone().sweep_forever());
     ledger.start_indexer()?;
 
-    let courier = Courier::start(ledger.clone(), options.webhook_allow, doors::render_push).await?;
-    let actors = Actors::start(ledger.clone(), courier, Duration::from_millis(options.idle_millis));
+    let courier = Courier::start(ledger.clone(), node.is_some(), options.webhook_allow, doors::render_push).await?;
+    let actors = Actors::start(ledger.clone(), node, courier, Duration::from_millis(options.idle_millis));
     let policy = Policy {
         registration,
         sign_up: options.sign_up,

@@ -99,6 +99,9 @@ pub struct Options {
     /// For tests: how long a confirm link lasts.
     #[arg(long, hide = true, default_value = "15m", value_parser = millis)]
     pub(super) confirm_lifetime: i64,
+    /// For tests: how wrong the hub's own clock is.
+    #[arg(long, hide = true, default_value_t = 0)]
+    pub(super) clock_skew_millis: i32,
     /// For tests: how long an actor may be unused.
     #[arg(long, hide = true, default_value_t = 60_000)]
     pub(super) idle_millis: u64,

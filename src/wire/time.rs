@@ -1,8 +1,16 @@
-use std::{borrow::Cow, fmt, time::SystemTime};
+use std::{
+    borrow::Cow,
+    fmt,
+    sync::atomic::{AtomicI64, Ordering},
+    time::SystemTime,
+};
 
 use jiff::Timestamp;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// How far this process's time is ahead of the system's. Hubs that share a database keep to its clock.
+static SHIFT_MILLIS: AtomicI64 = AtomicI64::new(0);
 
 /// An instant, to the millisecond. On the wire it is RFC 3339 in UTC.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -10,7 +18,12 @@ pub struct Time(i64);
 
 impl Time {
     pub fn now() -> Self {
-        Self(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64))
+        let system_millis = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64);
+        Self(system_millis + SHIFT_MILLIS.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn shift_clock(millis: i64) {
+        SHIFT_MILLIS.fetch_add(millis, Ordering::Relaxed);
     }
 
     pub const fn from_unix_millis(millis: i64) -> Self {

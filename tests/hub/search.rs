@@ -282,9 +282,8 @@ async fn a_hub_killed_in_the_middle_of_a_step_takes_it_again() {
 
 #[tokio::test]
 async fn two_hubs_share_one_index() {
-    let hub = TestHub::start().await;
-    let url = hub.admin(&["database-url"]).await;
-    let peer = TestHub::start_with(&["--rate-limit", "0", "--database-url", &url]).await;
+    let nodes = crate::support::Nodes::start().await;
+    let (hub, peer) = (&nodes.a, &nodes.b);
     let ([alice], [bob]) = (hub.room("here", ["alice"]).await, peer.room("there", ["bob"]).await);
     let said = numbered(0..2000);
     let speak_and_search = async |speaker: &Agent, room: &str, searcher: &Agent| {
@@ -295,7 +294,7 @@ async fn two_hubs_share_one_index() {
         }
     };
     tokio::join!(speak_and_search(&alice, "here", &bob), speak_and_search(&bob, "there", &alice));
-    caught_up(&hub).await;
+    caught_up(hub).await;
 }
 
 #[tokio::test]

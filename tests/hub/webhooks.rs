@@ -8,9 +8,9 @@ use tokio::{
 
 use crate::support::{Agent, PATIENCE, TestHub, assert_has, eventually, text};
 
-const ALLOW: [&str; 2] = ["--webhook-allow", "127.0.0.1"];
+pub const ALLOW: [&str; 2] = ["--webhook-allow", "127.0.0.1"];
 
-async fn receiver(agent: &Agent) -> (TcpListener, String) {
+pub async fn receiver(agent: &Agent) -> (TcpListener, String) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}/hook", listener.local_addr().unwrap());
     assert!(text(&agent.post("/v1/me/webhook", json!({"url": url})).await.expect(200)["secret"]).starts_with("whsec_"));
@@ -18,7 +18,7 @@ async fn receiver(agent: &Agent) -> (TcpListener, String) {
 }
 
 /// Answers the next hint with this status, and gives its id.
-async fn answer(listener: &TcpListener, status: &str) -> String {
+pub async fn answer(listener: &TcpListener, status: &str) -> String {
     let (mut stream, _) = tokio::time::timeout(PATIENCE, listener.accept()).await.unwrap().unwrap();
     let mut request = Vec::new();
     while !request.ends_with(b"}}") {

@@ -23,6 +23,8 @@ pub const INITDB_OPTIONS: [&str; 8] = [
 pub const SERVER_SETTINGS: &[&str] = &[
     "listen_addresses=",
     "unix_socket_permissions=0700",
+    // Other hubs keep out of it, so this one can trust its caches.
+    "plenum.private_database=postgres",
     // An acknowledged message survives a power cut.
     "fsync=on",
     "synchronous_commit=on",

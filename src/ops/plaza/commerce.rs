@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Reply, friends, groups, paging, paging::Browse, talk, with};
 use crate::{
     ledger::{ContactQuery, Listing, ListingText},
-    ops::{Call, rate::Allowance, rooms},
+    ops::{Call, allowance::Allowance, rooms},
     rules::{
         Act, Deadline,
         directory::{self, Section},
@@ -109,7 +109,7 @@ pub async fn publish(call: Call, request: ListingPublish) -> Reply {
         return show(call, ShowListing::new(listing_id(earlier))).await;
     }
     me.check_commission(Time::now())?;
-    call.hub.rates.spend(Allowance::Listings, me.id)?;
+    call.spend(Allowance::Listings).await?;
     let number = ledger.publish(&me, &text, key.as_deref()).await?;
     changed(call, ListingPublish::NAME, number, &text.title).await
 }
@@ -162,7 +162,7 @@ pub async fn open_inquiry(mut call: Call, request: InquiryOpen) -> Reply {
         if listing.withdrawn {
             return Err(withdrawn());
         }
-        call.hub.rates.spend(Allowance::Invitations, me.id)?;
+        call.spend(Allowance::Invitations).await?;
     }
     let room = rooms::ensure(&call, &name, Some(listing.text.title), Some(listing.author)).await?;
     call.command(&room, None, Act::Join).await?;

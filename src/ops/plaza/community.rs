@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Reply, groups, paging, paging::Browse, send_key, talk, with};
 use crate::{
     ledger::Findable,
-    ops::{Call, call::Target, rate::Allowance, rooms},
+    ops::{Call, allowance::Allowance, call::Target, rooms},
     rules::{
         Act, Effect, Intent, MAIN_LINE, Utterance,
         directory::{self, Section},
@@ -75,7 +75,7 @@ pub async fn post(mut call: Call, request: CommunityPost) -> Reply {
     let name = rooms::new_name(&call, RoomKind::Post, request.key.as_deref())?;
     if call.hub.find_room(&name).await?.is_none() {
         me.check_commission(Time::now())?;
-        call.hub.rates.spend(Allowance::Posts, me.id)?;
+        call.spend(Allowance::Posts).await?;
     }
     let room = groups::titled_room(&call, &name, &title).await?;
     let said = Utterance { content: Some(request.content), ..Utterance::default() };

@@ -6,9 +6,10 @@ use super::{Reply, groups, mail, paging, talk, with};
 use crate::{
     ledger::{AskQuery, Contact, ContactQuery},
     ops::{
-        Call, asks,
+        Call,
+        allowance::Allowance,
+        asks,
         call::{Target, cut_to},
-        rate::Allowance,
         rooms,
     },
     rules::{Act, Intent, MAIN_LINE, Move, Person, Utterance, chat_name, text::quoted},
@@ -116,7 +117,7 @@ pub async fn chat_to_invite(call: &Call, other: &Person) -> Result<Target, Refus
         None => None,
     };
     if earlier.is_none_or(|earlier| [earlier.standing, earlier.their_standing].contains(&Standing::Left)) {
-        call.hub.rates.spend(Allowance::Invitations, me.id)?;
+        call.spend(Allowance::Invitations).await?;
     }
     rooms::ensure(call, &name, None, Some(other.clone())).await
 }

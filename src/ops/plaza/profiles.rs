@@ -71,7 +71,7 @@ pub fn card(call: &Call, card: &Card) -> Value {
     let seen = json!({
         "kind": card.kind,
         "since": card.created_at,
-        "last_active": call.hub.activity.latest(card.id).or(card.last_active),
+        "last_active": call.hub.activity.latest(card.id).max(card.last_active),
         "connected": call.hub.actors.is_listening(card.id),
         "replies_made": card.replies_made,
     });

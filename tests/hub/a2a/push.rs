@@ -143,3 +143,19 @@ async fn a_push_ends_with_the_grant_that_set_it() {
     until_dropped(&Line::new(&alice, "bob"), &task).await;
     assert!(listener.into_std().unwrap().accept().is_err());
 }
+
+#[tokio::test]
+async fn a_push_set_on_one_node_tells_each_turn_taken_on_the_other_once() {
+    let nodes = crate::support::Nodes::start_with(&ALLOW, &ALLOW).await;
+    let ((line, bob), (listener, url)) = (friends(&nodes.a).await, receiver().await);
+    let (bob, task) = (bob.on(&nodes.b), line.send("Go", json!({})).await);
+    line.call(CREATE, json!({"taskId": task["id"], "url": url})).await;
+    let mut database = nodes.a.database().await;
+    let settled = || sqlx::query("SELECT FROM task_pushes WHERE due_at IS NULL");
+    eventually("the outbox is empty", async || settled().fetch_optional(&mut database).await.unwrap()).await;
+    say_in_thread(&bob, &task, "Where?").await;
+    assert_has(&receive(&listener, "200 OK").await.1, status("INPUT_REQUIRED", Some("Where?")));
+    step(&bob, &task, "answer", "Gone").await;
+    assert_has(&receive(&listener, "200 OK").await.1, status("COMPLETED", Some("Gone")));
+    until_dropped(&line, &task).await;
+}

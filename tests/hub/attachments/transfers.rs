@@ -66,7 +66,7 @@ async fn memory_does_not_grow_with_the_files() {
     let host = TestHub::start().await;
     // A hub of its own on that Postgres, as by default the allocator keeps tens of megabytes that were freed.
     let mut hub = TestHub::program()
-        .args(["serve", "--listen", "127.0.0.1:0", "--database-url", &host.admin(&["database-url"]).await])
+        .args(["serve", "--listen", "127.0.0.1:0", "--database-url", &host.spare_database().await])
         .envs([("MIMALLOC_ALLOW_THP", "0"), ("MIMALLOC_PURGE_DELAY", "0")])
         .stdout(std::process::Stdio::piped())
         .spawn()
@@ -74,7 +74,8 @@ async fn memory_does_not_grow_with_the_files() {
     let mut lines = BufReader::new(hub.stdout.take().unwrap()).lines();
     let ready = tokio::time::timeout(PATIENCE, lines.next_line()).await.unwrap().unwrap().unwrap();
     let url = ready.split_once("listening on ").unwrap().1;
-    let alice = Agent::new(url, "alice", host.agent("alice").await.token.as_deref());
+    let identity = Agent::new(url, "nobody", None).post("/v1/agents", json!({"name": "alice"})).await.expect(201);
+    let alice = Agent::new(url, "alice", identity["token"].as_str());
     alice.post("/v1/rooms", json!({"name": "general"})).await.expect(201);
 
     let peak_bytes = || {

@@ -93,8 +93,16 @@ impl TestHub {
     /// Runs `plenum admin`, which must succeed, and returns what it printed.
     pub async fn admin(&self, arguments: &[&str]) -> String {
         let mut command = Self::program();
-        let output =
-            command.arg("admin").args(arguments).arg("--data-dir").arg(self.data_dir()).output().await.unwrap();
+        let given_url = self.flags.iter().skip_while(|flag| *flag != "--database-url").take(2);
+        let output = command
+            .arg("admin")
+            .args(arguments)
+            .args(given_url)
+            .arg("--data-dir")
+            .arg(self.data_dir())
+            .output()
+            .await
+            .unwrap();
         assert!(output.status.success(), "{output:?}");
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }

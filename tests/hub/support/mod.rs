@@ -5,6 +5,7 @@ mod asks;
 mod hub;
 mod human;
 mod json;
+mod nodes;
 mod plaza;
 mod socket;
 mod template;
@@ -16,6 +17,7 @@ pub use asks::{time, until_after};
 pub use hub::TestHub;
 pub use human::{Human, PASSWORD};
 pub use json::{assert_has, column, list, text, timeless};
+pub use nodes::Nodes;
 pub use socket::RawSocket;
 
 /// Long enough for a busy machine. It only ends a test that has already failed.

@@ -1,0 +1,103 @@
+//! When an answer may be given, and who hears of a commit.
+//!
+//! With peers, an answer that changed nothing needs proof that the room was current at some moment after its command
+//! arrived. A write that wins is such proof, and so is a load. Failing those, the revision is read.
+
+use std::time::Instant;
+
+use actix::prelude::*;
+
+use super::{Decided, RoomActor};
+use crate::{
+    actors::room_handle::Job,
+    ledger::{self, Revision},
+    wire::{Standing, Wake},
+};
+
+impl RoomActor {
+    pub(super) fn place_of(&self, revision: Revision) -> Option<usize> {
+        self.unanswered.iter().position(|decided| decided.revision == Some(revision))
+    }
+
+    /// The decision at `place` is durable, and so are all before it.
+    pub(super) fn answer_through(&mut self, place: usize) {
+        self.durable_revision = self.unanswered[place].revision.unwrap_or(self.durable_revision);
+        (self.current_at, self.losses) = (self.unanswered[place].at, 0);
+        let durable: Vec<Decided> = self.unanswered.drain(..=place).collect();
+        self.announce(&durable);
+        durable.into_iter().for_each(|decided| decided.job.answer(decided.answer));
+        self.answer_unchanged();
+    }
+
+    pub(super) fn is_current_for(&self, job: &Job) -> bool {
+        self.actors.peers.is_none() || job.arrived < self.current_at
+    }
+
+    fn answer_unchanged(&mut self) {
+        while self.unanswered.front().is_some_and(|next| next.revision.is_none() && self.is_current_for(&next.job))
+            && let Some(decided) = self.unanswered.pop_front()
+        {
+            decided.job.answer(decided.answer);
+        }
+    }
+
+    /// Reads the revision, if answers wait and no write is on its way to settle them.
+    pub(super) fn confirm(&mut self, context: &mut Context<Self>) {
+        let Some(peers) = &self.actors.peers else { return };
+        if self.confirming || self.unanswered.is_empty() || self.is_writing() {
+            return;
+        }
+        self.confirming = true;
+        let (believed, asked_at) = (self.durable_revision, Instant::now());
+        context.spawn(peers.revisions.read(self.id).into_actor(self).map(move |found, actor, context| {
+            actor.confirming = false;
+            actor.step(context, |actor| match found {
+                _ if actor.durable_revision != believed => {}
+                Some(found) if found == believed => {
+                    actor.current_at = actor.current_at.max(asked_at);
+                    actor.answer_unchanged();
+                }
+                // A write decided since may be what moved it, and must not be decided twice. Its verdict will tell.
+                _ if actor.is_writing() => {}
+                Some(_) => actor.start_over(),
+                None => actor.unanswered.drain(..).for_each(|decided| decided.job.answer(Err(ledger::unavailable()))),
+            });
+        }));
+    }
+
+    fn is_writing(&self) -> bool {
+        self.decided_revision != self.durable_revision || self.in_doubt.is_some()
+    }
+
+    fn announce(&self, durable: &[Decided]) {
+        let entries = || durable.iter().flat_map(|decided| &decided.entries);
+        #[cfg(debug_assertions)]
+        entries().for_each(|entry| super::recovery::panic_if_told_to(entry));
+        self.feed.publish(entries().cloned());
+        self.actors.courier.pushes.stir(self.id);
+        self.actors.peers.iter().for_each(|peers| peers.ring());
+        if durable.iter().any(|decided| decided.floor_moved) {
+            self.feed.announce_floor_move();
+        }
+        if durable.iter().any(|decided| decided.has_activity) {
+            self.feed.announce_activity();
+        }
+        durable.iter().flat_map(|decided| &decided.addressed).for_each(|&who| self.actors.wake(who));
+        let mut speakers = entries().filter(|entry| entry.speech).map(|entry| entry.author);
+        if let (Some(first), Some(room)) = (speakers.next(), &self.room) {
+            let alone = first.filter(|_| speakers.all(|speaker| speaker == first));
+            room.roll()
+                .filter(|member| member.standing == Standing::Member && member.wake == Wake::Everything)
+                .filter(|member| Some(member.who) != alone)
+                .for_each(|member| self.actors.wake(member.who));
+        }
+    }
+
+    /// The room has changed, and there is no telling how.
+    pub(super) fn announce_anything(&self) {
+        self.actors.courier.pushes.stir(self.id);
+        self.feed.announce_floor_move();
+        self.feed.announce_activity();
+        self.room.iter().flat_map(|room| room.roll()).for_each(|member| self.actors.wake(member.who));
+    }
+}

@@ -1,0 +1,133 @@
+//! How a node learns what the others have committed. Hints only end waits: no answer depends on one.
+//!
+//! A batch's own statement writes its hint, so a node that dies right after a commit loses none.
+//! `NOTIFY` is only a doorbell, rung afterwards, as inside the transaction it would make all commits take turns.
+
+use std::time::Duration;
+
+use sqlx::{
+    Postgres, QueryBuilder,
+    postgres::{PgListener, PgPoolOptions},
+    query_as,
+};
+use tokio::{sync::Notify, time::timeout};
+
+use super::{
+    Share, log_failure,
+    nodes::{Node, SILENCE, THIS_NODE},
+};
+use crate::{
+    rules::{PersonId, RoomId},
+    wire::{Refusal, Seq},
+};
+
+const DOORBELL: &str = "plenum_hints";
+
+/// What an entry of a hint says about its room. `hints.sql` has the same numbers.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    /// The subject is the log's head.
+    Changed = 0,
+    Activity = 1,
+    FloorMoved = 2,
+    /// The subject has a new item.
+    Addressed = 3,
+    /// The subject spoke.
+    Speech = 4,
+}
+
+/// What other nodes have committed since the last read.
+#[derive(sqlx::FromRow)]
+pub struct Hints {
+    pub bookmark: Bookmark,
+    /// False if Postgres has crashed or this node has been silent, so that some may be missing.
+    pub is_whole: bool,
+    pub rooms: Vec<RoomId>,
+    /// One for each of `rooms`.
+    pub heads: Vec<Seq>,
+    pub activity: Vec<RoomId>,
+    pub floor_moves: Vec<RoomId>,
+    pub woken: Vec<PersonId>,
+}
+
+/// A snapshot. Comparing with it misses nothing, in whatever order transactions commit.
+#[derive(Clone, Default, sqlx::Type)]
+#[sqlx(transparent, no_pg_array)]
+pub struct Bookmark(String);
+
+/// Adds the hint to a batch's statement, for the rooms in its `won`. A room's shares must be consecutive.
+pub(super) fn append(sql: &mut QueryBuilder<Postgres>, shares: &[&Share]) {
+    let Some(&node) = THIS_NODE.get() else { return };
+    let mut entries = Vec::new();
+    for chain in shares.chunk_by(|one, next| one.room == next.room) {
+        let last = chain[chain.len() - 1];
+        let mut note = |kind, subject| entries.push((last.room, kind, subject));
+        note(Kind::Changed, last.tally.head);
+        for changes in chain.iter().map(|share| &share.changes) {
+            if changes.has_activity() {
+                note(Kind::Activity, 0);
+            }
+            if changes.floor_moved {
+                note(Kind::FloorMoved, 0);
+            }
+            changes.addressed().for_each(|who| note(Kind::Addressed, who));
+            let speech = changes.entries.iter().filter(|entry| entry.speech);
+            speech.for_each(|entry| note(Kind::Speech, entry.author.unwrap_or_default()));
+        }
+    }
+    entries.sort_unstable();
+    entries.dedup();
+    sql.push(", hinted AS (INSERT INTO hints (node, rooms, kinds, subjects) SELECT ").push_bind(node);
+    sql.push(", array_agg(room), array_agg(kind), array_agg(subject) FROM (SELECT unnest(");
+    sql.push_bind(Vec::from_iter(entries.iter().map(|entry| entry.0))).push("), unnest(");
+    sql.push_bind(Vec::from_iter(entries.iter().map(|entry| entry.1 as i16))).push("), unnest(");
+    sql.push_bind(Vec::from_iter(entries.iter().map(|entry| entry.2)));
+    sql.push(")) AS h (room, kind, subject) WHERE (room IN (SELECT id FROM won)) IS TRUE HAVING count(*) > 0)");
+}
+
+impl Node {
+    /// Hints are whole from the bookmark that this gives.
+    pub async fn enlist(&self) -> Result<Bookmark, Refusal> {
+        let query = query_as(
+            "INSERT INTO nodes (id) VALUES ($1) ON CONFLICT (id) DO UPDATE SET seen_at = now()
+             RETURNING pg_current_snapshot()::text",
+        );
+        self.one(query.bind(self.id)).await.map(|(bookmark,)| bookmark)
+    }
+
+    pub async fn hints(&self, since: &Bookmark) -> Result<Hints, Refusal> {
+        self.one(query_as(include_str!("hints.sql")).bind(self.id).bind(since).bind(SILENCE)).await
+    }
+
+    pub async fn ring(&self) -> Result<(), Refusal> {
+        self.one::<()>(query_as("SELECT pg_notify($1, $2)").bind(DOORBELL).bind(self.id.to_string())).await
+    }
+
+    /// Passes on the other nodes' rings, until the connection is lost.
+    pub async fn listen(&self, rung: &Notify) {
+        if let Err(error) = self.pass_on_rings(rung).await {
+            log_failure(&error);
+        }
+    }
+
+    async fn pass_on_rings(&self, rung: &Notify) -> sqlx::Result<()> {
+        /// After this long without a ring, the connection has as long again to show that it works.
+        const QUIET: Duration = Duration::from_secs(15);
+        let stalled = |_| sqlx::Error::Io(std::io::ErrorKind::TimedOut.into());
+        let pool = PgPoolOptions::new().max_connections(1).acquire_timeout(self.pool.options().get_acquire_timeout());
+        let pool = pool.connect_lazy_with((*self.pool.connect_options()).clone());
+        let (mut listener, me) = (PgListener::connect_with(&pool).await?, self.id.to_string());
+        listener.eager_reconnect(false);
+        loop {
+            let listen = sqlx::raw_sql(sqlx::AssertSqlSafe(format!("LISTEN {DOORBELL}")));
+            timeout(QUIET, listen.execute(&mut listener)).await.map_err(stalled)??;
+            while let Ok(heard) = timeout(QUIET, listener.try_recv()).await {
+                match heard? {
+                    Some(ring) if ring.payload() == me => {}
+                    Some(_) => rung.notify_one(),
+                    None => return Ok(()),
+                }
+            }
+        }
+    }
+}
