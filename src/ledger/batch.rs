@@ -92,6 +92,7 @@ pub async fn commit(connection: &mut PgConnection, chains: &[Chain<'_>]) -> sqlx
         "*",
         "(room, line) DO UPDATE SET until = excluded.until, typists = excluded.typists, held = excluded.held",
     );
+    super::hints::append(&mut sql, &shares);
     sql.push(" SELECT ARRAY(SELECT id FROM won)");
     let mut won = sql.build_query_scalar::<Vec<RoomId>>().fetch_one(connection).await?;
     won.sort_unstable();
