@@ -18,7 +18,7 @@ use crate::{
 
 /// Enough for one full batch, so that a subscriber that keeps up never goes to Postgres.
 const BUSY: (usize, usize) = (4096, 4 << 20);
-/// Enough for a hold or a default read.
+/// Enough for a hold or a default read. Keeping more for nobody would make every new event land in cold memory.
 const QUIET: (usize, usize) = (64, 128 << 10);
 /// A reader this far past the tail's end starts it afresh.
 const WIDEST_GAP: Seq = 500;
@@ -29,6 +29,8 @@ pub struct Feed {
     floor_moves: watch::Sender<()>,
     activity: watch::Sender<()>,
     last_delivery: Mutex<Option<Delivery>>,
+    /// Someone has waited for new events since the last [`Feed::shrink`].
+    followed: AtomicBool,
     hinted: AtomicBool,
     filling: tokio::sync::Mutex<()>,
 }
@@ -103,8 +105,8 @@ impl Feed {
                     tail.push(entry);
                 }
             }
-            tail.trim(BUSY);
-            tail.head != before
+            tail.trim(if self.followed.load(Ordering::Relaxed) { BUSY } else { QUIET });
+            tail.head != before && self.tail.receiver_count() > 0
         });
     }
 
@@ -165,6 +167,7 @@ impl Feed {
     }
 
     pub(super) fn shrink(&self) {
+        self.followed.store(self.tail.receiver_count() > 0, Ordering::Relaxed);
         self.cut_back(|tail| tail.trim(QUIET));
     }
 
@@ -202,6 +205,7 @@ impl Feed {
 
     /// Waits until the log goes past `seq`, and returns its head.
     pub async fn grown_past(&self, seq: Seq) -> Seq {
+        self.followed.store(true, Ordering::Relaxed);
         let mut changes = self.tail.subscribe();
         changes.wait_for(|tail| tail.head > seq).await.map_or(seq, |tail| tail.head)
     }

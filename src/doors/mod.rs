@@ -35,12 +35,14 @@ pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Se
             .app_data(guard.clone())
             .wrap(from_fn(guard::screen))
             .configure(attachments::routes)
+            .route(ws::PATH, web::get().to(ws::upgrade))
+            // Early, to spare nearly every request the patterns of the other doors.
+            .service(web::scope("/v1").default_service(web::to(http::serve)))
             .route("/healthz", web::to(async || HttpResponse::Ok().content_type("text/plain").body("ok\n")))
             .configure(guide::routes)
             .configure(connect::routes)
             .configure(mcp::routes)
             .configure(a2a::routes)
-            .route(ws::PATH, web::get().to(ws::upgrade))
             .default_service(web::to(http::serve))
     };
     Ok(HttpServer::new(app)
