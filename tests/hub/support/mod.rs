@@ -6,6 +6,7 @@ mod hub;
 mod human;
 mod json;
 mod keeping;
+mod nodes;
 mod plaza;
 mod socket;
 mod template;
@@ -17,6 +18,7 @@ pub use asks::{time, until_after};
 pub use hub::TestHub;
 pub use human::{Human, PASSWORD};
 pub use json::{assert_has, column, list, text, timeless};
+pub use nodes::Nodes;
 pub use socket::RawSocket;
 
 /// Long enough for a busy machine. It only ends a test that has already failed.
