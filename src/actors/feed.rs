@@ -13,7 +13,7 @@ use tokio::sync::watch;
 use crate::{
     ledger::{Ledger, Slice, Window},
     rules::{Entry, RoomId},
-    wire::{Refusal, Seq},
+    wire::{EventKind, Refusal, Seq},
 };
 
 /// Enough for one full batch, so that a subscriber that keeps up never goes to Postgres.
@@ -57,7 +57,10 @@ struct Tail {
 
 impl Tail {
     fn push(&mut self, entry: Arc<Entry>) {
-        if entry.event.seq > self.through + 1 {
+        // Whoever hears of a redaction reads again at once, perhaps before the room has been outdated.
+        if entry.event.seq > self.through + 1
+            || (entry.event.kind == EventKind::Redaction && entry.event.seq > self.through)
+        {
             self.entries.clear();
             self.bytes = 0;
         }

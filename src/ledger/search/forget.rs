@@ -33,9 +33,9 @@ pub async fn forget(database: &mut PgConnection, events: &[Place]) -> sqlx::Resu
             segments::delete(database, &[id]).await?;
             let (rooms, seqs): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
             let requeue = format!(
-                "INSERT INTO search_backlog (text_bytes, times, rooms, seqs, authors)
-                 SELECT sum(bytes), array_agg(at), array_agg(room), array_agg(seq), array_agg(author) FROM (
-                    SELECT at, e.room, e.seq, author, octet_length(content) AS bytes,
+                "INSERT INTO search_backlog (bytes, rooms, firsts, lasts)
+                 SELECT sum(bytes), array_agg(room), array_agg(seq), array_agg(seq) FROM (
+                    SELECT e.room, e.seq, octet_length(content) + 64 AS bytes,
                         sum(octet_length(content) + 256) OVER (ORDER BY n) / (1024 * 1024) AS lot
                     FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY wanted (room, seq, n), {WANTED_EVENT}
                  ) speech GROUP BY lot ORDER BY lot"

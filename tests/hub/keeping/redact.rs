@@ -165,3 +165,26 @@ async fn an_event_goes_whole_with_its_corrections_while_others_send() {
         assert!(error.to_string().contains("append-only"), "{rewrite}: {error}");
     }
 }
+
+#[tokio::test]
+async fn every_node_drops_the_text() {
+    let nodes = Nodes::start().await;
+    let [alice] = nodes.a.room("general", ["alice"]).await;
+    let mut readers = Vec::new();
+    for reader in [alice.on(&nodes.a), alice.on(&nodes.b)] {
+        let mut live = reader.socket().await;
+        live.ok("subscribe", json!({"room": "general"})).await;
+        readers.push((reader, live));
+    }
+    let seq = alice.say("general", SECRET).await;
+    for (_, live) in &mut readers {
+        live.seqs_through(seq).await;
+    }
+    nodes.a.admin(&["redact", "general", &seq.to_string()]).await;
+    // A send makes the nodes see the notice without waiting for their poll.
+    alice.send("general", json!({"content": "next"})).await.expect(201);
+    for (reader, live) in &mut readers {
+        until_announced(live).await;
+        assert_eq!(reader.page("general", "after=1").await["events"][0]["content"], "[redacted]");
+    }
+}
