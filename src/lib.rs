@@ -7,9 +7,12 @@ mod cli;
 pub mod client;
 mod doors;
 mod ledger;
+mod logging;
+mod metrics;
 mod ops;
 mod rules;
 mod serve;
+mod signals;
 mod text;
 pub mod wire;
 

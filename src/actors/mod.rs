@@ -83,6 +83,11 @@ impl Actors {
         listening
     }
 
+    /// How much of the hub's budget is taken.
+    pub fn queued_bytes(&self) -> usize {
+        (BUDGET_KIB - self.budget_kib.available_permits()) * 1024
+    }
+
     /// Nobody waits on a mailbox that is not running, so there is then nothing to do.
     fn wake(&self, who: PersonId) {
         self.mailboxes.if_running(who, Mailbox::wake);

@@ -250,7 +250,7 @@ impl RoomActor {
     fn start_over(&mut self) {
         self.room = None;
         while let Some(Decided { job, .. }) = self.unanswered.pop_back() {
-            match job.arrived.elapsed() < PATIENCE {
+            match job.arrived.elapsed() < PATIENCE && self.actors.ledger.trouble().is_none() {
                 true => self.undecided.push_front(job),
                 false => job.answer(Err(ledger::unavailable())),
             }

@@ -18,7 +18,6 @@ mod seen;
 mod serve;
 mod session;
 mod sharing;
-mod signals;
 mod store;
 
 use std::process::ExitCode;

@@ -1,25 +1,23 @@
 //! `plenum serve`: its logs and its greeting.
 
-use std::{
-    io::{IsTerminal, Write},
-    process::ExitCode,
+use std::{io::Write, process::ExitCode};
+
+use crate::{
+    logging::{self, LogFormat},
+    ops::Registration,
+    serve,
 };
 
-use tracing_subscriber::{EnvFilter, filter::LevelFilter, filter::Targets, prelude::*};
-
-use crate::{ops::Registration, serve};
-
 pub async fn run(options: serve::Options) -> anyhow::Result<ExitCode> {
-    let wanted = EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,plenum=info".into());
-    // Libraries dump frames and headers at their chattier levels, so no setting reaches those.
-    let safe = Targets::new()
-        .with_default(LevelFilter::INFO)
-        .with_target("plenum", LevelFilter::TRACE)
-        .with_target("rmcp", LevelFilter::OFF);
-    let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal());
-    tracing_subscriber::registry().with(logs).with(wanted).with(safe).init();
-    serve::serve(options, greet).await?;
-    Ok(ExitCode::SUCCESS)
+    let log_format = options.log_format;
+    logging::start(log_format);
+    match serve::serve(options, greet).await {
+        Err(error) if log_format == LogFormat::Json && tracing::enabled!(tracing::Level::ERROR) => {
+            tracing::error!("{error:#}");
+            Ok(ExitCode::FAILURE)
+        }
+        ended => ended.map(|()| ExitCode::SUCCESS),
+    }
 }
 
 fn greet(serve::Ready { address, registration, admin_link }: serve::Ready) {

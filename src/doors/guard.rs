@@ -1,9 +1,15 @@
-//! What is checked before any door: that no web page is reaching in, and that there is space.
+//! What is checked before any door: that no web page is reaching in, that there is space, and that the hub is not
+//! stopping. Each request also gets its id here.
 
-use std::{any::Any, net::IpAddr, sync::Arc, time::Duration};
+use std::{
+    any::Any,
+    net::IpAddr,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use actix_web::{
-    Error,
+    Error, HttpRequest,
     body::{BoxBody, MessageBody},
     dev::{Extensions, ServiceRequest, ServiceResponse},
     http::{ConnectionType, header, uri::Authority},
@@ -11,17 +17,23 @@ use actix_web::{
     web,
 };
 use tokio::{net::TcpStream, sync::OwnedSemaphorePermit, sync::Semaphore};
+use tracing::Level;
 
-use super::{Front, http::problem_response};
+use super::{Front, http::problem_response, monitoring, under_way::UnderWay};
 use crate::{
+    logging::RequestId,
+    metrics::METRICS,
+    ops::{CATALOGUE, Connections, Hub, stopping},
     rules::text::quoted,
     wire::{Code, Refusal},
 };
 
 /// Connections accepted past the limit, only to be told so.
 pub const SPARE_CONNECTIONS: usize = 64;
+const REQUEST_ID: header::HeaderName = header::HeaderName::from_static("x-request-id");
 
 pub struct Guard {
+    pub(super) hub: Arc<Hub>,
     /// Host names that the hub answers to, beside `localhost` and any IP address.
     allowed_hosts: Vec<String>,
     pub(super) front: Front,
@@ -34,8 +46,14 @@ pub struct Guard {
 struct Place(#[expect(dead_code, reason = "held until the connection ends")] OwnedSemaphorePermit);
 
 impl Guard {
-    pub fn new(allowed_hosts: Vec<String>, front: Front, most_connections: usize, stall: Duration) -> Self {
-        Self { allowed_hosts, front, most_connections, places: Arc::new(Semaphore::new(most_connections)), stall }
+    pub fn new(
+        hub: Arc<Hub>,
+        allowed_hosts: Vec<String>,
+        front: Front,
+        most_connections: usize,
+        stall: Duration,
+    ) -> Self {
+        Self { hub, allowed_hosts, front, most_connections, places: Arc::new(Semaphore::new(most_connections)), stall }
     }
 
     pub(super) fn admit(&self, connection: &dyn Any, data: &mut Extensions) {
@@ -49,7 +67,22 @@ impl Guard {
         let _ = socket2::SockRef::from(stream).set_tcp_user_timeout(Some(self.stall * 3));
     }
 
+    pub(super) fn connections(&self) -> Connections {
+        Connections { open: self.most_connections - self.places.available_permits(), most: self.most_connections }
+    }
+
+    /// Whether the caller is on this machine. A proxy's clients seem to be, so with any sign of one nobody is.
+    pub(super) fn is_local(&self, request: &HttpRequest) -> bool {
+        let Front { public_origin, trusted_proxies } = &self.front;
+        let is_forwarded = ["forwarded", "x-forwarded-for"].iter().any(|name| request.headers().contains_key(*name));
+        let is_public = public_origin.is_some() || !trusted_proxies.is_empty() || !self.allowed_hosts.is_empty();
+        !is_forwarded && !is_public && request.peer_addr().is_some_and(|peer| peer.ip().to_canonical().is_loopback())
+    }
+
     fn check(&self, request: &ServiceRequest) -> Result<(), Refusal> {
+        if self.hub.is_stopping() && !monitoring::PATHS.contains(&request.path()) {
+            return Err(stopping());
+        }
         if request.conn_data::<Place>().is_none() {
             return Err(
                 Code::Busy.because(format!("The hub is at its limit of {} connections.", self.most_connections))
@@ -86,12 +119,37 @@ pub async fn screen(
     request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> Result<ServiceResponse<BoxBody>, Error> {
-    match guard.check(&request) {
-        Ok(()) => Ok(next.call(request).await?.map_into_boxed_body()),
+    // Counted before the check, so that a stop either waits for the request or refuses it.
+    let under_way = UnderWay::begin();
+    let id = RequestId::new(request.headers().get(REQUEST_ID));
+    let started = tracing::enabled!(Level::DEBUG).then(Instant::now);
+    let mut response = match guard.check(&request) {
+        Ok(()) => id.clone().marking(next.call(request)).await?.map_into_boxed_body(),
         Err(refusal) => {
             let mut response = problem_response(&refusal);
             response.head_mut().set_connection_type(ConnectionType::Close);
-            Ok(request.into_response(response))
+            request.into_response(response)
         }
+    };
+    if response.status().as_u16() >= 400 {
+        METRICS.count_http_error(response.status().as_u16());
+    }
+    if started.is_some() || response.status() == 500 {
+        id.clone().marking_now(|| log(&response, started));
+    }
+    response.headers_mut().insert(REQUEST_ID, id.into_header());
+    Ok(under_way.end_with(response))
+}
+
+/// Gives the route's pattern, as a path names rooms and people, and a query can hold text.
+fn log(response: &ServiceResponse, started: Option<Instant>) {
+    let request = response.request();
+    let operation = CATALOGUE.iter().find(|operation| operation.route.captures(request.path()).is_some());
+    let route = operation.map(|operation| operation.route.path.to_owned()).or_else(|| request.match_pattern());
+    let (method, status) = (request.method().as_str(), response.status().as_u16());
+    let micros = started.map(|started| started.elapsed().as_micros() as u64);
+    match status {
+        500 => tracing::error!(method, route, status, micros, "answered"),
+        _ => tracing::debug!(method, route, status, micros, "answered"),
     }
 }

@@ -9,24 +9,25 @@ mod guard;
 mod guide;
 mod http;
 pub mod mcp;
+mod monitoring;
 mod outbox;
 mod pages;
 mod proxy;
 mod session;
+mod under_way;
 mod ws;
 
-use std::{io, net::TcpListener, sync::Arc, time::Duration};
+use std::{io, net::TcpListener, time::Duration};
 
-use actix_web::{App, HttpResponse, HttpServer, dev::Server, middleware::from_fn, web};
+use actix_web::{App, HttpServer, dev::Server, middleware::from_fn, web};
 
 pub use a2a::render_push;
 pub use guard::Guard;
 pub use proxy::Front;
+pub use under_way::any_under_way;
 
-use crate::ops::Hub;
-
-pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Server> {
-    let (hub, guard) = (web::Data::from(hub), web::Data::new(guard));
+pub fn open(listener: TcpListener, guard: Guard) -> io::Result<Server> {
+    let (hub, guard) = (web::Data::from(guard.hub.clone()), web::Data::new(guard));
     let (doorman, most_connections) = (guard.clone(), guard.most_connections);
     let app = move || {
         hub.run_on_this_thread();
@@ -35,7 +36,7 @@ pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Se
             .app_data(guard.clone())
             .wrap(from_fn(guard::screen))
             .configure(attachments::routes)
-            .route("/healthz", web::to(async || HttpResponse::Ok().content_type("text/plain").body("ok\n")))
+            .configure(monitoring::routes)
             .configure(guide::routes)
             .configure(connect::routes)
             .configure(mcp::routes)

@@ -15,6 +15,8 @@ pub enum Outgoing {
     Ping,
     /// The client has taken nothing for too long.
     Stalled,
+    /// The hub stops, and all that it accepted is answered.
+    Stopping,
     /// Its credential is no longer in force.
     Lapsed(Refusal),
 }

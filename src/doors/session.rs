@@ -78,6 +78,7 @@ impl Session {
             let _keeps_running = mailbox;
             tokio::select! {
                 refusal = own.call.lapse() => own.outbox.close(Outgoing::Lapsed(refusal)),
+                () = own.drained() => own.outbox.close(Outgoing::Stopping),
                 () = own.hint_forever(news) => {}
             }
         });
@@ -101,7 +102,10 @@ impl Session {
         let size_kib = (frame.len() / 1024).max(LEAST_FRAME_KIB) as u32;
         let Ok(accepted) = self.accepted_kib.clone().try_acquire_many_owned(size_kib) else {
             let full = Code::Busy.because("This socket has too many requests unanswered. This one was not started.");
-            return Some(reply_frame(&id, Err(full)));
+            return Some(reply_frame(
+                &id,
+                Err(if self.call.hub_is_stopping() { crate::ops::stopping() } else { full }),
+            ));
         };
         let (call, turn_passed) = self.call.next_in_line();
         let previous_turn = self.last_turn.replace(Some(turn_passed));
@@ -207,6 +211,12 @@ impl Session {
         let ended = Push::Unsubscribed { room: follower.room_name().to_owned(), error };
         self.outbox.send(json!(ended).to_string()).await;
         self.forget(&follower.room_keys()[0]);
+    }
+
+    /// Once the hub stops, claims all the space for requests. That refuses new ones, and ends when the rest are answered.
+    async fn drained(&self) {
+        self.call.hub_stops().await;
+        let _ = self.accepted_kib.acquire_many(ACCEPTED_KIB as u32).await.map(SemaphorePermit::forget);
     }
 
     async fn hint_forever(&self, mut news: Option<watch::Receiver<()>>) {

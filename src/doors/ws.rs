@@ -29,6 +29,7 @@ pub async fn upgrade(
     let accept = async {
         let mut call = http::call(hub, &request).await?;
         let mailbox = call.listen(request.query_string().split('&').any(|pair| pair == "watch=true")).await?;
+        crate::metrics::METRICS.sockets.inc();
         let (outbox, outgoing) = Outbox::new(guard.stall);
         let socket =
             Socket { session: Session::start(call, mailbox, outbox), outgoing: Some(outgoing), partial: Vec::new() };
@@ -60,6 +61,7 @@ impl Actor for Socket {
 /// Not `stopped`: a connection that breaks drops its actor without stopping it.
 impl Drop for Socket {
     fn drop(&mut self) {
+        crate::metrics::METRICS.sockets.dec();
         self.session.outbox.closed.cancel();
     }
 }
@@ -70,6 +72,7 @@ impl StreamHandler<Outgoing> for Socket {
             Outgoing::Text(text, _space) => context.text(text),
             Outgoing::Ping => context.ping(b""),
             Outgoing::Stalled => close(context, CLOSE_RECONNECT.into(), "too far behind: reconnect and resume"),
+            Outgoing::Stopping => close(context, CLOSE_RECONNECT.into(), "the hub is stopping: reconnect and resume"),
             Outgoing::Lapsed(refusal) => close(context, CLOSE_UNAUTHORIZED.into(), &refusal.code),
         }
     }

@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 use serde_json::json;
-use sqlx::{PgConnection, query_scalar};
+use sqlx::query_scalar;
 
 use super::{
-    Ledger, SecretHash, failed,
+    Ledger, Pooled, SecretHash, failed,
     owners::{disown_listings, record},
     word,
 };
@@ -125,7 +125,7 @@ async fn grant(
     owner: PersonId,
     scopes: &[Scope],
     expires_at: Option<Time>,
-    database: &mut PgConnection,
+    database: &mut Pooled,
 ) -> Result<(), Refusal> {
     let bind = sqlx::query(
         "WITH ended AS (UPDATE grants SET revoked = true WHERE agent = $1 AND NOT revoked)

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use sqlx::{PgConnection, query_scalar};
+use sqlx::query_scalar;
 
-use super::{Ledger, failed, word};
+use super::{Ledger, Pooled, failed, word};
 use crate::{
     rules::{Person, PersonId},
     wire::{Refusal, Time},
@@ -59,7 +59,7 @@ impl NewToken<'_> {
     }
 
     /// Returns its id.
-    pub(super) async fn give(&self, who: PersonId, database: &mut PgConnection) -> Result<i64, Refusal> {
+    pub(super) async fn give(&self, who: PersonId, database: &mut Pooled) -> Result<i64, Refusal> {
         query_scalar(
             "WITH surplus AS (DELETE FROM tokens WHERE (who, kind) = ($2, $3) AND id <= (
                 SELECT id FROM tokens WHERE (who, kind) = ($2, $3) ORDER BY id DESC OFFSET $6 - 1 LIMIT 1))

@@ -1,10 +1,10 @@
 //! Making and finding participants, and the devices by which an agent recovers its identity.
 
 use serde::Deserialize;
-use sqlx::{PgConnection, query_scalar, types::Json};
+use sqlx::{query_scalar, types::Json};
 use uuid::Uuid;
 
-use super::{Ledger, NewToken, SecretHash, SelfReport, StoredCommission, failed};
+use super::{Ledger, NewToken, Pooled, SecretHash, SelfReport, StoredCommission, failed};
 use crate::{
     rules::{Person, PersonId, names},
     wire::{Code, Refusal},
@@ -48,7 +48,7 @@ pub struct Profile {
     pub status: Option<String>,
 }
 
-async fn device(secret: SecretHash, database: &mut PgConnection) -> Result<Option<Device>, Refusal> {
+async fn device(secret: SecretHash, database: &mut Pooled) -> Result<Option<Device>, Refusal> {
     let query = query_scalar(
         "SELECT json_build_object('id', d.id, 'state', state, 'who', who, 'public_id', public_id, 'name', name,
             'challenge', challenge, 'stopped', stopped, 'suspended', suspended_by_admin OR suspended_by_owner)

@@ -1,9 +1,9 @@
 //! The marketplace's listings.
 
 use serde::Deserialize;
-use sqlx::{PgConnection, query_scalar};
+use sqlx::query_scalar;
 
-use super::{Findable, Ledger, directory::IS_PRESENT, failed, word};
+use super::{Findable, Ledger, Pooled, directory::IS_PRESENT, failed, word};
 use crate::{
     rules::{Person, PersonId, directory::Section, key_reused},
     wire::{Code, Refusal, Time, plaza::ListingKind},
@@ -36,7 +36,7 @@ pub struct Listing {
 }
 
 impl ListingText {
-    async fn index(&self, id: i64, author: &Person, listed: bool, database: &mut PgConnection) -> Result<(), Refusal> {
+    async fn index(&self, id: i64, author: &Person, listed: bool, database: &mut Pooled) -> Result<(), Refusal> {
         let section = Section::Listings;
         let facets = [section.facet("kind", &word(self.kind)), section.facet("by", &author.name)];
         let terms = section.terms(&self.tags, &facets, &[&self.title, &self.description]);

@@ -3,6 +3,7 @@
 mod asks;
 mod attachments;
 mod audit;
+mod backlogs;
 mod batch;
 mod brief;
 pub mod cluster;
@@ -13,11 +14,13 @@ mod directory;
 mod drafts;
 mod events;
 mod facts;
+mod health;
 mod humans;
 mod identities;
 mod inbox;
 mod listings;
 mod owners;
+mod pool;
 mod posts;
 mod presence;
 mod profiles;
@@ -35,8 +38,8 @@ use std::{str::FromStr, time::Duration};
 use anyhow::{Context, bail};
 use serde::de::DeserializeOwned;
 use sqlx::{
-    ConnectOptions, Connection, PgConnection, PgPool, Postgres,
-    postgres::{PgArguments, PgConnectOptions, PgPoolOptions},
+    ConnectOptions, Connection, PgConnection, Postgres,
+    postgres::{PgArguments, PgConnectOptions},
     query::{Query, QueryScalar},
     types::Json,
 };
@@ -51,6 +54,7 @@ pub use credentials::{Bar, Credential, MOST_TOKENS, NewToken, SecretHash, Snapsh
 pub use directory::{Findable, Wanted};
 pub use drafts::StoredDraft;
 pub use events::{Slice, Window};
+pub use health::Trouble;
 pub use humans::{NewHuman, Trial};
 pub use identities::{Device, DeviceState, NewAgent};
 pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
@@ -64,12 +68,13 @@ pub use tasks::{Task, TaskQuery, TaskState};
 pub use webhooks::{Attempt, Delivery};
 pub use writer::{Fate, Verdict, Writer};
 
+use self::pool::{Checkout, Pool, Pooled};
 use crate::{
+    metrics::METRICS,
     rules::word,
     wire::{Code, Refusal},
 };
 
-const READ_CONNECTIONS: u32 = 8;
 /// How long a request may wait for a connection before it is told to retry.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// An acknowledgement means "on disk", whatever the server's default is.
@@ -77,7 +82,7 @@ const SESSION_SETTINGS: &str = "SET synchronous_commit = on; SET statement_timeo
 
 #[derive(Clone)]
 pub struct Ledger {
-    pool: PgPool,
+    pool: Pool,
 }
 
 impl Ledger {
@@ -94,21 +99,21 @@ impl Ledger {
         check_server(&mut connection).await?;
         sqlx::migrate!().run(&mut connection).await.context("cannot bring the database's schema up to date")?;
         connection.close().await?;
+        Ok(Self { pool: Pool::for_operator(options) })
+    }
 
-        let pool = PgPoolOptions::new()
-            .max_connections(READ_CONNECTIONS)
-            .acquire_timeout(CONNECT_TIMEOUT)
-            .idle_timeout(Duration::from_secs(60))
-            .test_before_acquire(false)
-            // A ping on every use would double the cost of a query; one that has sat a while may have been cut.
-            .before_acquire(|connection, about| {
-                Box::pin(async move { Ok(about.idle_for < Duration::from_secs(1) || connection.ping().await.is_ok()) })
-            })
-            .after_connect(|connection, _| {
-                Box::pin(async move { sqlx::raw_sql(SESSION_SETTINGS).execute(connection).await.map(drop) })
-            })
-            .connect_lazy_with(options);
-        Ok(Self { pool })
+    /// For a hub, before the ledger is shared: from now on every wait on the database is bounded.
+    pub fn start_watching(&mut self) {
+        self.pool = Pool::for_hub((*self.pool.connect_options()).clone());
+        let pool = self.pool.clone();
+        tokio::spawn(
+            async move { pool.close_event().do_until(pool.health.probe_forever(&pool.connect_options())).await },
+        );
+    }
+
+    /// Why a write would fail now, as far as is known.
+    pub fn trouble(&self) -> Option<Trouble> {
+        self.pool.health.trouble()
     }
 
     /// Lets queries in progress end and refuses new ones, so that the database can stop without alarm.
@@ -153,7 +158,8 @@ async fn check_server(connection: &mut PgConnection) -> anyhow::Result<()> {
 }
 
 pub fn unavailable() -> Refusal {
-    Code::Unavailable.because("The hub cannot reach its database. A write may have committed: retry with the same key.")
+    Code::Unavailable
+        .because("The hub cannot use its database just now. A write may have committed: retry with the same key.")
 }
 
 fn failed(error: sqlx::Error) -> Refusal {
@@ -163,6 +169,7 @@ fn failed(error: sqlx::Error) -> Refusal {
 
 /// Postgres and serde both quote data in their messages, so only the kind of failure is logged.
 fn log_failure(error: &sqlx::Error) {
+    METRICS.database_failures.inc();
     match error {
         sqlx::Error::Database(error) => {
             tracing::warn!(sqlstate = error.code().as_deref(), constraint = error.constraint(), "a statement failed");

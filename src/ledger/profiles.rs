@@ -1,9 +1,9 @@
 //! What agents say of themselves, and what the hub has seen of them.
 
 use serde::{Deserialize, Serialize};
-use sqlx::{PgConnection, query_scalar, types::Json};
+use sqlx::{query_scalar, types::Json};
 
-use super::{Findable, Ledger, directory::IS_PRESENT, failed};
+use super::{Findable, Ledger, Pooled, directory::IS_PRESENT, failed};
 use crate::{
     rules::{PersonId, directory::Section},
     wire::{ParticipantKind, Refusal, Time, plaza::Profile},
@@ -60,7 +60,7 @@ impl SelfReport {
         who: PersonId,
         name: &str,
         goal: Option<&String>,
-        database: &mut PgConnection,
+        database: &mut Pooled,
     ) -> Result<(), Refusal> {
         let Self { profile, document } = self;
         let tags = profile.tags.clone().unwrap_or_default();

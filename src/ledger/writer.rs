@@ -12,14 +12,15 @@ use tokio::sync::mpsc;
 use super::{
     Ledger, SESSION_SETTINGS,
     batch::{self, Chain, Revision, Share},
+    health::Tether,
     log_failure,
 };
 use crate::rules::RoomId;
 
 const MOST_SHARES: usize = 4096;
 const MOST_BYTES: usize = 4 << 20;
-/// Longer than the statement timeout, so it only fires when the link itself has stalled.
-const LINK_TIMEOUT: Duration = Duration::from_secs(20);
+/// All writes wait behind a batch, and giving one up costs its rooms only a fence.
+const LINK_TIMEOUT: Duration = Duration::from_secs(5);
 /// The batch is planned once, perhaps while the tables are still tiny, so the plan must not depend on their size.
 /// The lock timeout keeps one locked room from holding up the rest.
 const WRITER_SETTINGS: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
@@ -62,7 +63,9 @@ impl Writer {
     /// On the calling thread. What was submitted before has waited.
     pub fn start(&self, ledger: Ledger) {
         if let Some(arrivals) = self.unstarted.lock().ok().and_then(|mut unstarted| unstarted.take()) {
-            tokio::spawn(Link { ledger, connection: None }.run(arrivals));
+            tokio::spawn(
+                Link { tether: ledger.pool.health.tether(LINK_TIMEOUT), ledger, connection: None }.run(arrivals),
+            );
         }
     }
 
@@ -76,6 +79,7 @@ impl Writer {
 struct Link {
     ledger: Ledger,
     connection: Option<PgConnection>,
+    tether: Tether,
 }
 
 impl Link {
@@ -100,6 +104,7 @@ impl Link {
                 let last = &chain[chain.len() - 1];
                 rooms[&last.room].1(Verdict { revision: last.revision, fate });
             };
+            let _timed = crate::metrics::Commit::of(count);
             self.commit_apart(chains, report).await;
         }
     }
@@ -147,8 +152,7 @@ impl Link {
             };
             batch::commit(connection, chains).await
         };
-        let timed_out = |_| Err(sqlx::Error::Io(std::io::ErrorKind::TimedOut.into()));
-        tokio::time::timeout(LINK_TIMEOUT, attempt).await.unwrap_or_else(timed_out)
+        self.tether.bound(attempt).await
     }
 }
 

@@ -50,6 +50,7 @@ pub struct Hub {
     pub(super) transfers: Transfers,
     pub(super) task_watchers: super::tasks::Watchers,
     pub(super) credentials: Arc<Credentials>,
+    pub(super) stop: super::drain::Stop,
     rooms_by_key: Cache<String, Arc<RoomName>>,
     rooms_by_id: Cache<RoomId, Arc<RoomName>>,
 }
@@ -65,6 +66,7 @@ impl Hub {
             activity: Activity::default(),
             transfers: Transfers::default(),
             task_watchers: Default::default(),
+            stop: Default::default(),
             credentials: Credentials::start(ledger.clone()).await?,
             ledger,
             actors,

@@ -1,12 +1,6 @@
 //! The pull inbox: looking, and acking what was shown.
 
-use super::{
-    Call, asks,
-    call::{page_size, wait_span},
-    drafts,
-    read::DEFAULT_EVENTS,
-    receipt,
-};
+use super::{Call, asks, call::page_size, drafts, read::DEFAULT_EVENTS, receipt};
 use crate::{
     ledger::{InboxQuery, ItemRow, Marks, PendingRow},
     rules::{Act, IdKind, MAIN_LINE, check_version, sealed, text::quoted},
@@ -37,7 +31,7 @@ pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal
     }
     call.note_return().await?;
     call.pass_turn();
-    let rows = mailbox.look(query, wait_span(request.wait)).await?;
+    let rows = call.wait_for_mail(query, request.wait).await?;
 
     let shown = Marks {
         items: rows.items.iter().filter(|row| !row.acked).map(|row| (row.room, row.seq)).collect(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tokio::time::{Instant, timeout_at};
+use tokio::time::Instant;
 
 use super::{
     Call,
@@ -44,7 +44,7 @@ pub async fn read(mut call: Call, request: Read) -> Result<Page, Refusal> {
 
         let may_grow = request.before.is_none_or(|before| before - 1 > outcome.head);
         let waits = slice.entries.is_empty() && may_grow && Instant::now() < deadline;
-        if !waits || timeout_at(deadline, room.handle.feed.grown_past(outcome.head)).await.is_err() {
+        if !waits || call.wait_until(deadline, room.handle.feed.grown_past(outcome.head)).await.is_none() {
             let events = match request.html {
                 Some(true) => with_html(slice.entries).await?,
                 _ => slice.entries.iter().map(|entry| entry.event.clone()).collect(),

@@ -148,6 +148,7 @@ async fn hold(
     latest: Seq,
     typing: &[String],
 ) -> Result<Sent, Refusal> {
+    crate::metrics::METRICS.holds.inc();
     let missed = Missed::read(call, room, draft.line, seen, latest).await?;
     let (line, version) = (draft.line, latest.max(seen));
     // With nothing missed and nobody typing, this repeats a request that typing held.

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tokio::time::{Instant, timeout_at};
+use tokio::time::Instant;
 
 use super::{
     Call,
@@ -39,14 +39,18 @@ pub async fn take_floor(mut call: Call, request: TakeFloor) -> Result<FloorReply
     let turn = loop {
         let turn =
             match call.command(&room, None, Act::TakeFloor { thread, ttl, seen }).await.map(|outcome| outcome.effect) {
-                Ok(Effect::Floor(turn)) if turn.place.is_some() && Instant::now() < deadline => turn,
+                Ok(Effect::Floor(turn))
+                    if turn.place.is_some() && Instant::now() < deadline && !call.hub_is_stopping() =>
+                {
+                    turn
+                }
                 Ok(Effect::Floor(turn)) => break Ok(turn),
                 Ok(_) => unreachable!("asking for the floor gives a turn"),
                 Err(refusal) => break Err(refusal),
             };
         let pause_millis = (turn.ask_again_at.unix_millis() - Time::now().unix_millis()).max(1);
-        let _ = timeout_at(deadline.min(Instant::now() + Duration::from_millis(pause_millis as u64)), moves.changed())
-            .await;
+        let ask_again_at = Instant::now() + Duration::from_millis(pause_millis as u64);
+        call.wait_until(deadline.min(ask_again_at), moves.changed()).await;
     };
     hangup.0 = None;
     floor_reply(&call, &room, request, turn?).await

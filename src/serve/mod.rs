@@ -1,6 +1,7 @@
 //! Putting the hub together, from its options to a listening server.
 
 mod options;
+mod stop;
 
 use std::{
     net::{SocketAddr, TcpListener, ToSocketAddrs},
@@ -10,7 +11,6 @@ use std::{
 use anyhow::{Context, bail};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use socket2::{Domain, Socket, Type};
-use tokio::signal::unix::{SignalKind, signal};
 
 pub use self::options::{Options, Storage};
 use crate::{
@@ -47,7 +47,7 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
     let reception_timeout = Duration::from_millis(options.reception_timeout as u64);
     let receptionist = options.reception_url.zip(options.reception_model);
     let receptionist = receptionist.map(|(url, model)| Receptionist::new(url, model, reception_timeout)).transpose()?;
-    let (cluster, url) = match options.storage.outside_url() {
+    let (mut cluster, url) = match options.storage.outside_url() {
         Some(url) => (None, url),
         None => {
             let cluster = cluster::Cluster::start(&options.storage.directory()?).await?;
@@ -58,7 +58,8 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
     let listener =
         listen(address).with_context(|| format!("cannot listen on {address}; --listen picks another address"))?;
     let address = listener.local_addr()?;
-    let ledger = Ledger::open(&url).await?;
+    let mut ledger = Ledger::open(&url).await?;
+    ledger.start_watching();
     tokio::spawn(ledger.clone().sweep_forever());
     ledger.start_indexer()?;
 
@@ -82,23 +83,27 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
     hosts.extend(options.public_url.as_ref().and_then(url::Url::host_str).map(str::to_owned));
     let front = Front { public_origin, trusted_proxies: options.trusted_proxy };
     let most_connections = connections_within_file_limit(options.max_connections.into());
-    let guard = Guard::new(hosts, front, most_connections, Duration::from_millis(options.stall_millis));
-    let mut server = doors::open(listener, hub.clone(), guard)?;
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let guard = Guard::new(hub.clone(), hosts, front, most_connections, Duration::from_millis(options.stall_millis));
+    let mut server = doors::open(listener, guard)?;
+    let signals = stop::signals()?;
     // The first poll starts the workers.
     if let std::task::Poll::Ready(ended) = futures_util::poll!(&mut server) {
         return Ok(ended?);
     }
     ready(Ready { address, registration, admin_link });
-    let is_graceful = tokio::select! {
-        ended = &mut server => return Ok(ended?),
-        _ = interrupt.recv() => false,
-        _ = terminate.recv() => true,
+    let supervising = async {
+        match &mut cluster {
+            Some(cluster) => cluster.keep_running().await,
+            None => std::future::pending().await,
+        }
     };
-    // Before the workers stop, as a pooled connection dies with the thread that opened it.
-    let _ = tokio::time::timeout(Duration::from_secs(1), hub.save_activity()).await;
-    let _ = tokio::time::timeout(Duration::from_secs(1), ledger.close()).await;
-    let (_, ended) = tokio::join!(server.handle().stop(is_graceful), &mut server);
+    let has_drained = tokio::select! {
+        ended = &mut server => return Ok(ended?),
+        has_drained = stop::wind_down(signals, &hub, &ledger) => has_drained,
+        never = supervising => match never {},
+    };
+    // A graceful stop sends the last answers on their way.
+    let (_, ended) = tokio::join!(server.handle().stop(has_drained), &mut server);
     ended?;
     if let Some(cluster) = cluster {
         cluster.stop().await;

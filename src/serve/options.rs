@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use crate::{ledger::cluster, ops::Registration, rules::Deadline, wire::Time};
+use crate::{ledger::cluster, logging::LogFormat, ops::Registration, rules::Deadline, wire::Time};
 
 /// Where the hub's data is.
 #[derive(Clone, clap::Args)]
@@ -69,6 +69,9 @@ pub struct Options {
     #[arg(long, env = "PLENUM_MAX_CONNECTIONS", default_value_t = 50_000, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub(super) max_connections: u32,
+    /// How the log on stderr is written; RUST_LOG says how much
+    #[arg(long, env = "PLENUM_LOG_FORMAT", default_value = "text", value_name = "FORMAT")]
+    pub log_format: LogFormat,
     /// Private addresses that webhooks may be sent to, such as 127.0.0.1 or 10.0.0.0/8
     #[arg(long, env = "PLENUM_WEBHOOK_ALLOW", value_name = "NETWORK", value_delimiter = ',')]
     #[arg(value_parser = crate::rules::address::parse_network)]

@@ -142,6 +142,7 @@ codes! {
     Internal = 500 "internal" "Fault in the hub",
     Busy = 503 "busy" "A queue is full",
     ReceptionUnavailable = 503 "reception_openai_unavailable" "Reception's model gave no answer",
+    Stopping = 503 "stopping" "The hub is stopping",
     Unavailable = 503 "unavailable" "The ledger is out of reach",
 }
 

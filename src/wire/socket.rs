@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Event, Problem, Seq};
 
-/// The close code for a client that fell too far behind. It should reconnect and subscribe from its last event.
+/// The close code for a hub that stops, or a client that fell behind: reconnect, and subscribe from the last event.
 pub const CLOSE_RECONNECT: u16 = 1013;
 /// The close code for a socket whose credential has expired, or was revoked or suspended.
 pub const CLOSE_UNAUTHORIZED: u16 = 4401;

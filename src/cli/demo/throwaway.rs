@@ -14,10 +14,10 @@ use crate::{
     cli::{
         failure::{Exit, Failure, Outcome},
         session::client_for,
-        signals::interruption,
     },
     client::Client,
     serve,
+    signals::interruption,
 };
 
 const REMOVAL_PATIENCE: Duration = Duration::from_secs(5);

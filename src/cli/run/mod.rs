@@ -19,11 +19,11 @@ use super::{
     output,
     retry::Pauses,
     session::Session,
-    signals::interruption,
 };
 use crate::{
     client::Error,
     rules::{Deadline, names},
+    signals::interruption,
     text,
     wire::*,
 };

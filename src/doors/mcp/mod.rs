@@ -31,7 +31,10 @@ pub use server::{Backend, Server};
 
 use self::request::ToolCall;
 use super::{connect, http as http_door};
-use crate::ops::{Call, Hub, MOST_INPUT_BYTES};
+use crate::{
+    logging::RequestId,
+    ops::{Call, Hub, MOST_INPUT_BYTES},
+};
 
 pub(super) fn routes(config: &mut web::ServiceConfig) {
     let service = StreamableHttpService::builder()
@@ -45,6 +48,9 @@ pub(super) fn routes(config: &mut web::ServiceConfig) {
         .on_request_fn(|request, passed| {
             if let Some(call) = request.extensions().get::<Arc<Call>>() {
                 passed.insert(call.clone());
+            }
+            if let Some(id) = RequestId::current() {
+                passed.insert(id);
             }
         })
         .build();
@@ -77,8 +83,10 @@ impl Backend for InHub {
             context.extensions.get::<http::request::Parts>().and_then(|parts| parts.extensions.get::<Extensions>());
         let caller = passed.and_then(|passed| passed.get::<Arc<Call>>());
         let caller = caller.ok_or_else(|| ErrorData::internal_error("the caller is unknown", None))?;
+        // The tool runs in a task of its own.
+        let id = passed.and_then(|passed| passed.get()).cloned().unwrap_or_else(|| RequestId::new(None));
         let reply = match ToolCall::read(&tool.name, tool.arguments.unwrap_or_default())? {
-            Ok(call) => fit::run_to_fit(caller, call).await,
+            Ok(call) => id.marking(fit::run_to_fit(caller, call)).await,
             Err(refusal) => Err(refusal),
         };
         let refused = if tool.name == connect::NAME { result::refused_on_plaza } else { refused };

@@ -13,6 +13,8 @@ use nix::unistd::Pid;
 use super::home::{Home, ignore_missing};
 use super::lock;
 
+const LOCK_NAME: &str = "processes.lock";
+const ORPHAN_WAIT: Duration = Duration::from_secs(1);
 const EXIT_WAIT: Duration = Duration::from_secs(30);
 
 /// The lock that the processes of one run of Postgres share. Its note is their postmaster's id.
@@ -30,7 +32,7 @@ impl ProcessLock {
 
 /// Ends any earlier run of Postgres and removes its pid file. The caller holds the hub's lock.
 pub async fn clear(home: &Home) -> Result<ProcessLock> {
-    let path = home.dir().join("processes.lock");
+    let path = home.dir().join(LOCK_NAME);
     let file = lock::open(&path)?;
     let recorded = lock::read_note(&file).and_then(|note| parse_pid(note.as_bytes()));
     // A postmaster that someone started by hand has another id. It is left alone, and Postgres refuses a second one.
@@ -55,6 +57,20 @@ pub async fn clear(home: &Home) -> Result<ProcessLock> {
         ignore_missing(fs::remove_file(home.pid_file())).context("cannot remove Postgres's stale pid file")?;
     }
     Ok(ProcessLock(file))
+}
+
+/// Ends the backends of a postmaster that has died. An idle one leaves by itself, but a busy one would first finish
+/// its statement. Each is in a session of its own, so only its standard input gives it away, and only on Linux.
+pub async fn kill_orphans(home: &Home) -> Result<()> {
+    let path = home.dir().join(LOCK_NAME);
+    for process in fs::read_dir("/proc").into_iter().flatten().flatten() {
+        if let Some(pid) = parse_pid(process.file_name().as_encoded_bytes())
+            && fs::read_link(process.path().join("fd/0")).is_ok_and(|input| input == path)
+        {
+            let _ = kill(pid, Signal::SIGKILL);
+        }
+    }
+    lock::acquire_within(&lock::open(&path)?, ORPHAN_WAIT).await.map(drop)
 }
 
 /// The process id on the first line of `text`. Never zero or negative, which `kill` would take for a group.

@@ -14,20 +14,26 @@ mod root;
 mod settings;
 mod socket;
 
+use std::convert::Infallible;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::metrics::METRICS;
 use account::Account;
 use home::Home;
 use lock::HubLock;
 use postmaster::{Launch, Postmaster};
 use socket::Socket;
 
+const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+const RETRY_PAUSE: Duration = Duration::from_secs(1);
+
 /// A running cluster. Dropping it stops Postgres and blocks until it has exited.
 pub struct Cluster {
     // Dropped in this order: Postgres stops before its socket goes, and both before another hub may start.
-    _postmaster: Postmaster,
+    postmaster: Postmaster,
     launch: Launch,
     _lock: HubLock,
 }
@@ -51,12 +57,36 @@ impl Cluster {
         let launch = Launch { home, binaries, account, socket };
         let postmaster = Postmaster::start(&launch).await?;
         lock.publish(launch.socket.url())?;
-        Ok(Cluster { _postmaster: postmaster, launch, _lock: lock })
+        Ok(Cluster { postmaster, launch, _lock: lock })
     }
 
     /// A `postgres://` URL that both sqlx and libpq's tools accept.
     pub fn url(&self) -> &str {
         self.launch.socket.url()
+    }
+
+    /// Starts Postgres again whenever it dies, for as long as this is polled.
+    pub async fn keep_running(&mut self) -> Infallible {
+        loop {
+            while self.postmaster.is_running() {
+                tokio::time::sleep(WATCH_INTERVAL).await;
+            }
+            METRICS.postgres_restarts.inc();
+            tracing::error!("Postgres has died, and is started again; see {}", self.launch.home.log_file().display());
+            let mut has_failed = false;
+            while let Err(error) = self.restart().await {
+                if !std::mem::replace(&mut has_failed, true) {
+                    tracing::error!("{error:#}\nThe hub goes on trying.");
+                }
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+        }
+    }
+
+    async fn restart(&mut self) -> Result<()> {
+        leftovers::kill_orphans(&self.launch.home).await?;
+        self.postmaster = Postmaster::start(&self.launch).await?;
+        Ok(())
     }
 
     /// Shuts Postgres down, ending its open sessions, and waits for it to exit.

@@ -96,7 +96,7 @@ impl Postmaster {
         Pid::from_raw(self.child.id().cast_signed())
     }
 
-    fn is_running(&mut self) -> bool {
+    pub fn is_running(&mut self) -> bool {
         matches!(self.child.try_wait(), Ok(None))
     }
 }

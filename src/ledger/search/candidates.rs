@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeSet, BinaryHeap};
 
-use sqlx::PgConnection;
-
 use super::{
     SearchQuery, damaged,
     segments::{SegmentId, look_up, one_key},
 };
-use crate::rules::{
-    RoomId,
-    search::{
-        Damaged, Key, Place,
-        segment::{self, MESSAGES_PER_PAGE, Number, intersect},
+use crate::{
+    ledger::Pooled,
+    rules::{
+        RoomId,
+        search::{
+            Damaged, Key, Place,
+            segment::{self, MESSAGES_PER_PAGE, Number, intersect},
+        },
     },
 };
 
@@ -52,7 +53,7 @@ struct Open {
 
 impl Candidates {
     /// No more than `most` may be taken.
-    pub async fn new(database: &mut PgConnection, search: &SearchQuery, most: usize) -> sqlx::Result<Self> {
+    pub async fn new(database: &mut Pooled, search: &SearchQuery, most: usize) -> sqlx::Result<Self> {
         let private_rooms = sqlx::query_scalar(
             "SELECT room FROM members WHERE who = $1 AND standing = 'member' AND room = coalesce($2, room)
                 AND (SELECT visibility <> 'public' FROM rooms WHERE id = room)",
@@ -78,7 +79,7 @@ impl Candidates {
     }
 
     /// Fewer than `count` only at the end.
-    pub async fn next(&mut self, database: &mut PgConnection, count: usize) -> sqlx::Result<Vec<Place>> {
+    pub async fn next(&mut self, database: &mut Pooled, count: usize) -> sqlx::Result<Vec<Place>> {
         let mut places = Vec::new();
         while places.len() < count {
             // Segments may overlap in time, so a place is next only once none of them can hold a newer one.
@@ -97,7 +98,7 @@ impl Candidates {
         Ok(places)
     }
 
-    async fn open_segments(&mut self, database: &mut PgConnection) -> sqlx::Result<()> {
+    async fn open_segments(&mut self, database: &mut Pooled) -> sqlx::Result<()> {
         let segments = self.unopened.split_off(self.unopened.len().saturating_sub(self.segments_at_once));
         self.segments_at_once = (self.segments_at_once * 2).min(MOST_SEGMENTS_AT_ONCE);
         let ranges = segments.iter().flat_map(|segment| self.keys.iter().map(|&key| one_key(segment.id, key)));
@@ -123,7 +124,7 @@ impl Candidates {
     }
 
     /// Makes the candidates on the newest few pages ready, which for a rare word are in several segments.
-    async fn read_pages(&mut self, database: &mut PgConnection) -> sqlx::Result<()> {
+    async fn read_pages(&mut self, database: &mut Pooled) -> sqlx::Result<()> {
         let (mut segments, mut ranges) = (Vec::new(), Vec::new());
         while ranges.len() < PAGES_AT_ONCE
             && let Some(open) = self.open.pop()
@@ -162,7 +163,7 @@ impl Candidates {
     }
 
     /// Saves a reader who may see little from going through the pages of all the rest.
-    async fn keep_readable(&mut self, database: &mut PgConnection, segments: Vec<Open>) -> sqlx::Result<()> {
+    async fn keep_readable(&mut self, database: &mut Pooled, segments: Vec<Open>) -> sqlx::Result<()> {
         let ends = self.private_rooms.first().zip(self.private_rooms.last());
         let keys = ends.map(|(&first, &last)| Key::room(first)..=Key::room(last));
         let keys = keys.into_iter().chain([Key::PUBLIC..=Key::PUBLIC]);
@@ -201,7 +202,7 @@ fn in_all(mut lists: Vec<&Vec<u8>>) -> Result<Vec<Number>, Damaged> {
 
 /// Nothing is known of the backlog's words, so all of it that the reader may read is a candidate.
 async fn unindexed(
-    database: &mut PgConnection,
+    database: &mut Pooled,
     search: &SearchQuery,
     private_rooms: &[RoomId],
     most: usize,

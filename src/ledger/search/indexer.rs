@@ -5,14 +5,14 @@
 
 use std::time::Duration;
 
-use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
+use sqlx::AssertSqlSafe;
 
 use super::{
     FIXED_PLANS, SEARCHED_TEXT, compute, damaged,
     segments::{self, SegmentId},
 };
 use crate::{
-    ledger::{Ledger, log_failure},
+    ledger::{Checkout, Ledger, Pooled, log_failure},
     rules::{
         RoomId,
         search::{
@@ -39,8 +39,7 @@ impl Ledger {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let shared = self.pool.clone();
         let run = async move {
-            let pool =
-                shared.options().clone().max_connections(1).connect_lazy_with((*shared.connect_options()).clone());
+            let pool = shared.apart();
             let _ = shared.close_event().do_until(Ledger { pool }.index_forever()).await;
         };
         std::thread::Builder::new().name("indexer".into()).spawn(move || {
@@ -84,7 +83,7 @@ impl Ledger {
     }
 
     /// None while another hub takes a step.
-    async fn begin_step(&self) -> sqlx::Result<Option<Transaction<'static, Postgres>>> {
+    async fn begin_step(&self) -> sqlx::Result<Option<Checkout>> {
         // A step that a crash loses is simply taken again, and one whose hub has frozen must give up the lock.
         let begin = format!(
             "BEGIN ISOLATION LEVEL READ COMMITTED; {FIXED_PLANS};
@@ -107,7 +106,7 @@ fn give_way_to_other_threads() {
     }
 }
 
-async fn index_backlog(database: &mut PgConnection) -> sqlx::Result<bool> {
+async fn index_backlog(database: &mut Pooled) -> sqlx::Result<bool> {
     let sizes =
         sqlx::query_as("SELECT id, text_bytes + 64 * cardinality(seqs) FROM search_backlog ORDER BY id LIMIT $1");
     let sizes: Vec<(i64, i64)> = sizes.bind(COMMITS_PER_STEP).fetch_all(&mut *database).await?;
@@ -150,7 +149,7 @@ fn runs(commits: Vec<(Vec<RoomId>, Vec<Seq>)>) -> (Vec<RoomId>, Vec<Seq>, Vec<Se
 }
 
 /// False if there was nothing to merge.
-async fn merge(database: &mut PgConnection) -> sqlx::Result<bool> {
+async fn merge(database: &mut Pooled) -> sqlx::Result<bool> {
     let crowded = sqlx::query_scalar(
         "SELECT array_agg(id ORDER BY newest_millis) FROM search_segments, width_bucket(bytes, $1::bigint[]) class
          WHERE class < cardinality($1) GROUP BY class HAVING count(*) >= $2 ORDER BY class LIMIT 1",

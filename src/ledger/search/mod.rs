@@ -6,11 +6,11 @@ mod segments;
 
 use std::{sync::Arc, time::Duration};
 
-use sqlx::{AssertSqlSafe, PgConnection, types::Json};
+use sqlx::{AssertSqlSafe, types::Json};
 use tokio::sync::Semaphore;
 
 use self::candidates::Candidates;
-use super::{Ledger, events::EVENT_JSON, failed};
+use super::{Ledger, Pooled, events::EVENT_JSON, failed};
 use crate::{
     rules::{
         PersonId, RoomId,
@@ -81,7 +81,7 @@ impl Ledger {
 /// An event that matches, and where in its text.
 type Match = (Place, usize);
 
-async fn find(database: &mut PgConnection, search: &SearchQuery) -> sqlx::Result<(Vec<Match>, Option<Place>)> {
+async fn find(database: &mut Pooled, search: &SearchQuery) -> sqlx::Result<(Vec<Match>, Option<Place>)> {
     let mut candidates = Candidates::new(database, search, MOST_CANDIDATES + 1).await?;
     let (mut found, mut last_read) = (Vec::new(), None);
     let (mut candidates_left, mut bytes_left, mut at_once) = (MOST_CANDIDATES, MOST_TEXT_BYTES, search.limit + 1);
@@ -117,7 +117,7 @@ async fn find(database: &mut PgConnection, search: &SearchQuery) -> sqlx::Result
 
 /// The texts of the first of `places`, until `most_bytes` is reached. None for one that was corrected or retracted.
 async fn current_texts(
-    database: &mut PgConnection,
+    database: &mut Pooled,
     places: &[Place],
     most_bytes: usize,
 ) -> sqlx::Result<Vec<Option<String>>> {
@@ -135,7 +135,7 @@ async fn current_texts(
     sqlx::query_scalar(AssertSqlSafe(sql)).bind(rooms).bind(seqs).bind(most_bytes as i64).fetch_all(database).await
 }
 
-async fn show(database: &mut PgConnection, found: Vec<Match>) -> sqlx::Result<Vec<Hit>> {
+async fn show(database: &mut Pooled, found: Vec<Match>) -> sqlx::Result<Vec<Hit>> {
     if found.is_empty() {
         return Ok(Vec::new());
     }

@@ -2,14 +2,15 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-use sqlx::PgConnection;
-
 use super::damaged;
-use crate::rules::search::{Key, entries, segment::Segment};
+use crate::{
+    ledger::Pooled,
+    rules::search::{Key, entries, segment::Segment},
+};
 
 pub type SegmentId = i64;
 
-pub async fn store(database: &mut PgConnection, segment: &Segment) -> sqlx::Result<()> {
+pub async fn store(database: &mut Pooled, segment: &Segment) -> sqlx::Result<()> {
     let shelves = || segment.shelves.iter();
     let query = sqlx::query(
         "WITH made AS (INSERT INTO search_segments (messages, bytes, oldest_millis, newest_millis)
@@ -30,12 +31,12 @@ pub async fn store(database: &mut PgConnection, segment: &Segment) -> sqlx::Resu
 }
 
 /// A segment's shelves, in order.
-pub async fn read(database: &mut PgConnection, segment: SegmentId) -> sqlx::Result<Vec<Vec<u8>>> {
+pub async fn read(database: &mut Pooled, segment: SegmentId) -> sqlx::Result<Vec<Vec<u8>>> {
     let query = sqlx::query_scalar("SELECT entries FROM search_shelves WHERE segment = $1 ORDER BY last_key");
     query.bind(segment).fetch_all(database).await
 }
 
-pub async fn delete(database: &mut PgConnection, segments: &[SegmentId]) -> sqlx::Result<()> {
+pub async fn delete(database: &mut Pooled, segments: &[SegmentId]) -> sqlx::Result<()> {
     let query = sqlx::query(
         "WITH gone AS (DELETE FROM search_segments WHERE id = ANY($1)) DELETE FROM search_shelves WHERE segment = ANY($1)",
     );
@@ -49,10 +50,7 @@ pub fn one_key(segment: SegmentId, key: Key) -> Range {
 }
 
 /// The entries in any of `ranges`.
-pub async fn look_up(
-    database: &mut PgConnection,
-    ranges: &[Range],
-) -> sqlx::Result<BTreeMap<(SegmentId, Key), Vec<u8>>> {
+pub async fn look_up(database: &mut Pooled, ranges: &[Range]) -> sqlx::Result<BTreeMap<(SegmentId, Key), Vec<u8>>> {
     let mut found = BTreeMap::new();
     if ranges.is_empty() {
         return Ok(found);

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Reply, mail, talk, with};
 use crate::{
     ledger::{InboxQuery, ItemRow, Marks, NewToken, TokenKind, Window},
-    ops::{Call, call::wait_span, new_secret, receipt},
+    ops::{Call, new_secret, receipt},
     wire::{Event, EventKind, ItemKind, RoomKind, plaza::*},
 };
 
@@ -27,7 +27,7 @@ pub async fn pull(mut call: Call, request: ReceivePull) -> Reply {
     let (me, query) = (call.me()?.id, InboxQuery { limit: MOST_ITEMS as i64, ..InboxQuery::default() });
     call.note_return().await?;
     call.pass_turn();
-    let rows = call.mailbox()?.look(query, wait_span(request.wait)).await?;
+    let rows = call.wait_for_mail(query, request.wait).await?;
     let (ledger, mut items, mut shown) = (&call.hub.ledger, Vec::new(), Marks::default());
     let (mut bytes, mut more) = (0, rows.totals.items.max(rows.totals.rooms) > query.limit);
     let is_full = |items: &Vec<Value>, bytes| items.len() >= MOST_ITEMS || bytes >= MOST_BYTES;

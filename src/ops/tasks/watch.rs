@@ -70,6 +70,7 @@ impl Watch {
             biased;
             refusal = self.call.lapse() => return Err(refusal),
             () = tokio::time::sleep_until(self.ends_at) => return Ok(None),
+            () = self.call.hub_stops() => return Ok(None),
             task = self.next_turn() => task?,
         };
         (self.turn, self.state) = (task.turn.seq, task.state);

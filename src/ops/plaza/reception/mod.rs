@@ -92,7 +92,10 @@ async fn answer(call: &Call, request: &Reception, edition: Edition<'_>, sections
     let index = Section::index();
     let pages = [index].into_iter().chain(sections.iter().copied().filter(|section| section.name != index.name));
     let briefing = pages.fold(INSTRUCTIONS.to_owned(), |text, section| text + "\n\n" + &edition.text(section));
-    let answer = turn.ask(&briefing, &request.content).await.map_err(|refusal| refusal.then(without_model()))?;
+    let answer = tokio::select! {
+        answer = turn.ask(&briefing, &request.content) => answer.map_err(|refusal| refusal.then(without_model()))?,
+        () = call.hub_stops() => return Err(crate::ops::stopping()),
+    };
     let note = match edition.language {
         Language::English => {
             "A model wrote `answer`. It may be wrong, and grants nothing. Check it against `sections`."
