@@ -37,6 +37,7 @@ mod reception;
 mod retries;
 mod room_admin;
 mod rooms;
+mod running;
 mod search;
 mod sessions;
 mod slow_clients;

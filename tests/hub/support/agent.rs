@@ -61,6 +61,11 @@ impl Agent {
         other
     }
 
+    /// The same caller, at another address of the hub.
+    pub fn by_way_of(&self, url: &str, http: reqwest::Client) -> Self {
+        Self { url: url.into(), http, ..self.clone() }
+    }
+
     /// The typed client, as the same identity.
     pub fn client(&self) -> Client {
         let client = Client::new(&self.url).unwrap();

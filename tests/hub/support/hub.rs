@@ -72,6 +72,14 @@ impl TestHub {
         self.process.kill().await.unwrap();
     }
 
+    pub fn signal(&self, signal: nix::sys::signal::Signal) {
+        nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.pid() as i32), signal).unwrap();
+    }
+
+    pub async fn exit_code(&mut self) -> Option<i32> {
+        tokio::time::timeout(PATIENCE, self.process.wait()).await.expect("the hub exits").unwrap().code()
+    }
+
     /// A clean stop takes Postgres with it on every system.
     pub(super) fn stop(&mut self) {
         if let Some(pid) = self.process.id() {
