@@ -16,9 +16,8 @@ const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 /// A probe takes no lock and writes nothing, so this much silence means a dead link and not a busy server.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 const DISK_FULL: &str = "53100";
-/// A write in place can succeed on a full disk, so only a new file shows that there is space again.
-const TAKE_A_MEBIBYTE: &str =
-    "CREATE TEMP TABLE space_probe ON COMMIT DROP AS SELECT repeat('x', 1000) FROM generate_series(1, 1024)";
+/// Spills over a mebibyte to a temporary file. A write to a table would use up the last of the write-ahead log.
+const TAKE_SPACE: &str = "SET work_mem = '64kB'; SELECT count(*) FROM generate_series(1, 100000)";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trouble {
@@ -101,8 +100,8 @@ impl Health {
 
     async fn look_for_space(&self, mut connection: PgConnection) -> Option<PgConnection> {
         if self.is_full.load(SeqCst) {
-            let taken = timeout(PROBE_TIMEOUT, connection.execute(TAKE_A_MEBIBYTE)).await.ok()?;
-            // A role that may make no temporary table leaves it to the next write to find out.
+            let taken = timeout(PROBE_TIMEOUT, connection.execute(TAKE_SPACE)).await.ok()?;
+            // Any other refusal, such as for `temp_file_limit`, leaves it to the next write to find out.
             let is_full = taken.is_err_and(|error| error.as_database_error().is_none() || is_disk_full(&error));
             self.is_full.store(is_full, SeqCst);
         }

@@ -67,7 +67,10 @@ impl Ledger {
         let _turn = tokio::time::timeout(TURN_TIMEOUT, TURNS.acquire()).await.map_err(busy)?;
         let run = async {
             // One snapshot, or a message on its way from the backlog to a segment could be missed or found twice.
-            let begin = format!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {FIXED_PLANS}");
+            let begin = format!(
+                "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {FIXED_PLANS};
+                 SET LOCAL idle_in_transaction_session_timeout = '30s'"
+            );
             let mut snapshot = self.pool.begin_with(AssertSqlSafe(begin)).await?;
             let (found, go_on_before) = find(&mut snapshot, search).await?;
             let hits = show(&mut snapshot, found).await?;

@@ -1,7 +1,5 @@
 //! SIGTERM.
 
-use std::time::Duration;
-
 use futures_util::future::join_all;
 use nix::sys::signal::Signal::SIGTERM;
 use plenum::{client::Error, wire::CLOSE_RECONNECT};
@@ -58,11 +56,19 @@ async fn accepted_writes_finish_and_new_ones_are_refused() {
 async fn every_wait_returns_as_if_its_time_were_up() {
     let mut hub = TestHub::start().await;
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
-    let waiters =
-        join_all(["by_inbox", "by_plaza", "by_pull", "by_mcp", "by_socket"].map(|name| hub.agent(name))).await;
+    let names = ["by_inbox", "by_plaza", "by_pull", "by_mcp", "by_socket", "by_read"];
+    let waiters = join_all(names.map(|name| hub.agent(name))).await;
+    join_all(waiters.iter().map(|waiter| waiter.join("general"))).await;
     alice.befriend(&bob).await;
     alice.post("/v1/rooms/general/floor", json!({"ttl": "5m"})).await.expect(200);
     let mut socket = waiters[4].socket().await;
+    let last_calls = async || {
+        let members = alice.get("/v1/rooms/general/members").await.expect(200)["members"].take();
+        let waiters = list(&members).iter().filter(|member| names.contains(&text(&member["name"])));
+        Vec::from_iter(waiters.map(|waiter| time(&waiter["last_active"])))
+    };
+    let before = last_calls().await.into_iter().max().unwrap();
+    until_after(before).await;
     let on_socket = socket.start("inbox", json!({"wait": 300})).await;
     let mut mcp = mcp_call(&waiters[3], "inbox", json!({"wait": 300})).send().await.unwrap();
     let mut a2a_stream = a2a_call(&alice, "bob", "SendStreamingMessage").send().await.unwrap();
@@ -72,15 +78,14 @@ async fn every_wait_returns_as_if_its_time_were_up() {
         until_metric(&hub, "plenum_asks_pending", 2.0).await;
         let is_queued = async || (alice.page("general", "").await["floor"]["waiting"] == 1).then_some(());
         eventually("bob is in line", is_queued).await;
-        // Nothing shows that the other waits have arrived. One that is late gets a 503, and fails the test.
-        tokio::time::sleep(Duration::from_secs(1)).await;
+        eventually("all wait", async || last_calls().await.iter().all(|&at| at > before).then_some(())).await;
         hub.signal(SIGTERM);
     };
     let (inbox, plaza, pull, read, floor, a2a, ()) = tokio::join!(
         waiters[0].get("/v1/inbox?wait=300"),
         waiters[1].connect(json!({"operation": "inbox", "wait": 300})),
         waiters[2].connect(json!({"operation": "receive_pull", "wait": 300})),
-        bob.get("/v1/rooms/general/events?after=2&wait=300"),
+        waiters[5].get("/v1/rooms/general/events?after=8&wait=300"),
         bob.post("/v1/rooms/general/floor", json!({"ttl": "5m", "wait": 300})),
         Reply::to(a2a_call(&alice, "bob", "SendMessage")),
         stop,
@@ -88,7 +93,7 @@ async fn every_wait_returns_as_if_its_time_were_up() {
     assert_has(&inbox.expect(200), json!({"items": []}));
     plaza.data();
     assert_has(&pull.data(), json!({"items": []}));
-    assert_has(&read.expect(200), json!({"events": [], "version": 2}));
+    assert_has(&read.expect(200), json!({"events": [], "version": 8}));
     assert_has(&floor.expect(200), json!({"status": "queued"}));
     assert_eq!(a2a.expect(200)["result"]["task"]["status"]["state"], "TASK_STATE_WORKING");
     a2a_stream.text().await.expect("a stream that ends whole");
