@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::json;
-use sqlx::{PgConnection, types::Json};
+use sqlx::{PgExecutor, types::Json};
 
 use self::rows::Statement;
 use crate::{
@@ -37,7 +37,7 @@ const IF_WON: &str = " WHERE (room IN (SELECT id FROM won)) IS TRUE";
 const IF_THE_ONE_WON: &str = " WHERE EXISTS (SELECT FROM won)";
 
 /// Returns the rooms whose chains applied, sorted. `chains` must be in order of room, which is the order of locking.
-pub async fn commit(connection: &mut PgConnection, chains: &[Chain<'_>]) -> sqlx::Result<Vec<RoomId>> {
+pub async fn commit(database: impl PgExecutor<'_>, chains: &[Chain<'_>]) -> sqlx::Result<Vec<RoomId>> {
     let shares: Vec<&Share> = chains.iter().flat_map(|chain| chain.iter()).collect();
     let mut sql = Statement::new("WITH ");
     let if_won = if chains.len() == 1 { IF_THE_ONE_WON } else { IF_WON };
@@ -94,7 +94,7 @@ pub async fn commit(connection: &mut PgConnection, chains: &[Chain<'_>]) -> sqlx
     );
     super::hints::append(&mut sql, &shares);
     sql.push(" SELECT ARRAY(SELECT id FROM won)");
-    let mut won = sql.build_query_scalar::<Vec<RoomId>>().fetch_one(connection).await?;
+    let mut won = sql.build_query_scalar::<Vec<RoomId>>().fetch_one(database).await?;
     won.sort_unstable();
     Ok(won)
 }

@@ -119,7 +119,7 @@ impl Ledger {
         let mut room = Room::new(settings, Stored::default());
         let changes = open(&mut room)?;
         let share = Share { room: made.id, expected: 0, revision: rand::random(), tally: room.tally(), changes };
-        batch::commit(&mut transaction, &[&[share]]).await.map_err(failed)?;
+        batch::commit(&mut *transaction, &[&[share]]).await.map_err(failed)?;
         // Lost history may have had a room of this name, unless it is a post's, which no two histories share.
         if made.kind() != RoomKind::Post {
             super::gaps::open_gaps(&mut transaction, &[made.id]).await.map_err(failed)?;

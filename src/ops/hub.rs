@@ -51,6 +51,7 @@ pub struct Hub {
     pub(super) task_watchers: super::tasks::Watchers,
     pub(super) credentials: Arc<Credentials>,
     pub(super) restored_base: Option<crate::wire::Seq>,
+    pub(super) stop: super::drain::Stop,
     rooms_by_key: Cache<String, Arc<RoomName>>,
     rooms_by_id: Cache<RoomId, Arc<RoomName>>,
 }
@@ -66,6 +67,7 @@ impl Hub {
             activity: Activity::default(),
             transfers: Transfers::default(),
             task_watchers: Default::default(),
+            stop: Default::default(),
             credentials: Credentials::start(ledger.clone(), actors.clone()).await?,
             restored_base: ledger.restored_base().await?,
             ledger,

@@ -6,11 +6,11 @@
 mod find;
 
 use anyhow::Result;
-use sqlx::{PgConnection, Postgres, Transaction, query, query_as};
+use sqlx::{PgConnection, query, query_as};
 
 pub use find::Leak;
 
-use super::{Findable, Ledger, Revision, search};
+use super::{Findable, Ledger, Revision, pool::Checkout, search};
 use crate::{
     rules::{PersonId, RoomId, directory::Section, search::Place},
     wire::Seq,
@@ -38,7 +38,7 @@ impl Ledger {
         Ok(transaction.commit().await?)
     }
 
-    async fn begin_untimed(&self) -> sqlx::Result<Transaction<'static, Postgres>> {
+    async fn begin_untimed(&self) -> sqlx::Result<Checkout> {
         self.pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = 0").await
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use sqlx::{AssertSqlSafe, PgConnection};
+use sqlx::AssertSqlSafe;
 
 use super::{
-    WANTED_EVENT, damaged,
+    Pooled, WANTED_EVENT, damaged,
     segments::{self, SegmentId},
 };
 use crate::rules::search::{
@@ -14,7 +14,7 @@ use crate::rules::search::{
 };
 
 /// No indexer takes a step from now until the transaction ends, so none can read the texts as they still are.
-pub async fn forget(database: &mut PgConnection, events: &[Place]) -> sqlx::Result<()> {
+pub async fn forget(database: &mut Pooled, events: &[Place]) -> sqlx::Result<()> {
     sqlx::query("SELECT pg_advisory_xact_lock(search_lock())").execute(&mut *database).await?;
     let covering = sqlx::query_as(
         "SELECT id, messages FROM search_segments WHERE EXISTS (

@@ -7,12 +7,12 @@ mod segments;
 
 use std::{sync::Arc, time::Duration};
 
-use sqlx::{AssertSqlSafe, PgConnection, types::Json};
+use sqlx::{AssertSqlSafe, types::Json};
 use tokio::sync::Semaphore;
 
 use self::candidates::Candidates;
 pub(super) use self::forget::forget;
-use super::{Ledger, events::EVENT_JSON, failed};
+use super::{Ledger, Pooled, events::EVENT_JSON, failed};
 use crate::{
     rules::{
         PersonId, RoomId,
@@ -73,7 +73,10 @@ impl Ledger {
         let _turn = tokio::time::timeout(TURN_TIMEOUT, TURNS.acquire()).await.map_err(busy)?;
         let run = async {
             // One snapshot, or a message on its way from the backlog to a segment could be missed or found twice.
-            let begin = format!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {FIXED_PLANS}");
+            let begin = format!(
+                "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {FIXED_PLANS};
+                 SET LOCAL idle_in_transaction_session_timeout = '30s'"
+            );
             let mut snapshot = self.pool.begin_with(AssertSqlSafe(begin)).await?;
             let (found, go_on_before) = find(&mut snapshot, search).await?;
             let hits = show(&mut snapshot, found).await?;
@@ -87,7 +90,7 @@ impl Ledger {
 /// An event that matches, and where in its text.
 type Match = (Place, usize);
 
-async fn find(database: &mut PgConnection, search: &SearchQuery) -> sqlx::Result<(Vec<Match>, Option<Place>)> {
+async fn find(database: &mut Pooled, search: &SearchQuery) -> sqlx::Result<(Vec<Match>, Option<Place>)> {
     let mut candidates = Candidates::new(database, search, MOST_CANDIDATES + 1).await?;
     let (mut found, mut last_read) = (Vec::new(), None);
     let (mut candidates_left, mut bytes_left, mut at_once) = (MOST_CANDIDATES, MOST_TEXT_BYTES, search.limit + 1);
@@ -123,7 +126,7 @@ async fn find(database: &mut PgConnection, search: &SearchQuery) -> sqlx::Result
 
 /// The texts of the first of `places`, until `most_bytes` is reached. None for one that was corrected or retracted.
 async fn current_texts(
-    database: &mut PgConnection,
+    database: &mut Pooled,
     places: &[Place],
     most_bytes: usize,
 ) -> sqlx::Result<Vec<Option<String>>> {
@@ -141,7 +144,7 @@ async fn current_texts(
     sqlx::query_scalar(AssertSqlSafe(sql)).bind(rooms).bind(seqs).bind(most_bytes as i64).fetch_all(database).await
 }
 
-async fn show(database: &mut PgConnection, found: Vec<Match>) -> sqlx::Result<Vec<Hit>> {
+async fn show(database: &mut Pooled, found: Vec<Match>) -> sqlx::Result<Vec<Hit>> {
     if found.is_empty() {
         return Ok(Vec::new());
     }
