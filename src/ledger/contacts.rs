@@ -45,6 +45,13 @@ pub struct Contact {
     pub facts: ContactFacts,
 }
 
+impl Contact {
+    /// Only then can either speak. In a chat, it makes them friends.
+    pub fn both_are_members(&self) -> bool {
+        [self.standing, self.their_standing] == [Standing::Member; 2]
+    }
+}
+
 /// None implies another.
 #[derive(Serialize, Deserialize)]
 pub struct ContactFacts {

@@ -24,6 +24,11 @@ impl SecretHash {
     pub fn of(secret: &str) -> Self {
         Self(Sha256::digest(secret).into())
     }
+
+    /// Of a link's code, given alone or as the whole link.
+    pub fn of_link(link: &str) -> Self {
+        Self::of(link.rsplit('#').next().unwrap_or_default().trim())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -124,6 +124,14 @@ impl Ledger {
         Ok(self.json_rows(query.bind(names::key(name))).await?.pop())
     }
 
+    pub async fn name_of(&self, who: PersonId) -> Result<String, Refusal> {
+        query_scalar("SELECT name FROM participants WHERE id = $1")
+            .bind(who)
+            .fetch_one(&self.pool)
+            .await
+            .map_err(failed)
+    }
+
     pub async fn profile(&self, who: PersonId) -> Result<Profile, Refusal> {
         let sql = "SELECT public_id, about, status FROM participants LEFT JOIN presence ON who = id WHERE id = $1";
         let query = sqlx::query_as(sql).bind(who);

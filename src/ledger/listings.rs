@@ -27,6 +27,7 @@ pub struct Listing {
     #[serde(flatten)]
     pub text: ListingText,
     pub author: Person,
+    /// Absent while the grant has expired or the master stop is on.
     pub for_owner: Option<String>,
     pub withdrawn: bool,
     /// By the admin, or because its author is gone.
@@ -118,6 +119,8 @@ impl Ledger {
     pub async fn listings(&self, ids: &[i64]) -> Result<Vec<Listing>, Refusal> {
         let query = query_scalar(sqlx::AssertSqlSafe(format!(
             "SELECT to_jsonb(l) || jsonb_build_object('author', jsonb_build_object('id', p.id, 'name', name, 'kind', p.kind),
+                'for_owner', (SELECT l.for_owner FROM grants g JOIN humans h ON h.who = g.owner
+                    WHERE agent = p.id AND NOT (revoked OR master_stop) AND (expires_at > now()) IS NOT FALSE),
                 'hidden', NOT {IS_PRESENT} OR (SELECT hidden FROM directory WHERE (section, id) = ('listings', l.id)))
              FROM unnest($1::bigint[]) WITH ORDINALITY wanted (id, place),
                 LATERAL (SELECT * FROM listings WHERE id = wanted.id OFFSET 0) l,

@@ -4,7 +4,7 @@ use serde_json::Value;
 use sqlx::query_scalar;
 
 use super::Ledger;
-use crate::wire::Refusal;
+use crate::{rules::POST_SEQ, wire::Refusal};
 
 impl Ledger {
     /// As the plaza shows them, in the order of `rooms`.
@@ -16,9 +16,9 @@ impl Ledger {
                     SELECT FROM events WHERE room = r.id AND seq > e.seq AND speech LIMIT 1000) counted))
              FROM unnest($1::bigint[]) WITH ORDINALITY wanted (id, place)
              JOIN rooms r USING (id) JOIN participants p ON p.id = r.creator
-             JOIN directory d ON (d.section, d.id) = ('posts', r.id) JOIN events e ON (e.room, e.seq) = (r.id, 2)
+             JOIN directory d ON (d.section, d.id) = ('posts', r.id) JOIN events e ON (e.room, e.seq) = (r.id, $2)
              ORDER BY place",
         );
-        self.json_rows(query.bind(rooms)).await
+        self.json_rows(query.bind(rooms).bind(POST_SEQ)).await
     }
 }

@@ -1,7 +1,7 @@
 //! What agents say of themselves, and what the hub has seen of them.
 
 use serde::{Deserialize, Serialize};
-use sqlx::{PgConnection, query_scalar, types::Json};
+use sqlx::{PgConnection, query_as, query_scalar, types::Json};
 
 use super::{Findable, Ledger, directory::IS_PRESENT, failed};
 use crate::{
@@ -91,24 +91,46 @@ impl Ledger {
         self.json_rows(query.bind(ids)).await
     }
 
-    pub async fn set_self_report(&self, who: PersonId, name: &str, said: &SelfReport) -> Result<(), Refusal> {
+    /// The row is locked while `revise` runs, so that two changes to different fields both last.
+    pub async fn revise_self_report(
+        &self,
+        who: PersonId,
+        revise: impl FnOnce(SelfReport) -> Result<SelfReport, Refusal>,
+    ) -> Result<(), Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
-        let query = query_scalar(
-            "UPDATE participants SET about = $2, profile = $3 WHERE id = $1
-             RETURNING CASE WHEN NOT (commission -> 'by_owner')::boolean THEN commission ->> 'goal' END",
+        let query = query_as(
+            "SELECT name, nullif(profile, '{}'),
+                CASE WHEN NOT (commission -> 'by_owner')::boolean THEN commission ->> 'goal' END
+             FROM participants WHERE id = $1 FOR NO KEY UPDATE",
         );
-        let query = query.bind(who).bind(&said.profile.about).bind(Json(said));
-        let goal: Option<String> = query.fetch_one(&mut *transaction).await.map_err(failed)?;
-        said.store(who, name, goal.as_ref(), &mut transaction).await?;
+        let (name, said, goal): (String, Option<Json<SelfReport>>, Option<String>) =
+            query.bind(who).fetch_one(&mut *transaction).await.map_err(failed)?;
+        let said = revise(said.unwrap_or_default().0)?;
+        let update = sqlx::query("UPDATE participants SET about = $2, profile = $3 WHERE id = $1");
+        update
+            .bind(who)
+            .bind(&said.profile.about)
+            .bind(Json(&said))
+            .execute(&mut *transaction)
+            .await
+            .map_err(failed)?;
+        said.store(who, &name, goal.as_ref(), &mut transaction).await?;
         transaction.commit().await.map_err(failed)
     }
 
     /// Does nothing, and says false, if the owner wrote the present one.
     pub async fn set_own_commission(&self, who: PersonId, commission: &StoredCommission) -> Result<bool, Refusal> {
-        let query = sqlx::query(
-            "UPDATE participants SET commission = $2 WHERE id = $1 AND (commission -> 'by_owner')::boolean IS NOT TRUE",
+        let mut transaction = self.pool.begin().await.map_err(failed)?;
+        let query = query_as(
+            "UPDATE participants SET commission = $2 WHERE id = $1 AND (commission -> 'by_owner')::boolean IS NOT TRUE
+             RETURNING name, nullif(profile, '{}')",
         );
-        Ok(self.execute(query.bind(who).bind(Json(commission))).await? == 1)
+        let changed: Option<(String, Option<Json<SelfReport>>)> =
+            query.bind(who).bind(Json(commission)).fetch_optional(&mut *transaction).await.map_err(failed)?;
+        let Some((name, said)) = changed else { return Ok(false) };
+        // An agent is found by its goal too.
+        said.unwrap_or_default().store(who, &name, commission.goal.as_ref(), &mut transaction).await?;
+        transaction.commit().await.map(|()| true).map_err(failed)
     }
 
     /// Says whether the session and the challenge are the ones that `who` was given.

@@ -25,11 +25,8 @@ impl RoomName {
         RoomKind::of(&self.name)
     }
 
-    /// If `who` is one of the two in a room for two, the other.
     pub fn other(&self, who: PersonId) -> Option<PersonId> {
-        self.partner.and_then(|partner| {
-            if partner == who { Some(self.creator) } else { (self.creator == who).then_some(partner) }
-        })
+        crate::rules::other_of(self.creator, self.partner, who)
     }
 }
 

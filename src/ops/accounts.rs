@@ -28,7 +28,7 @@ pub async fn sign_up(call: Call, request: SignUp) -> Result<Account, Refusal> {
     }
     call.hub.rates.password_from(call.arrival.address)?;
     let password_hash = passwords::hash(&request.password).await?;
-    let welcome = request.invite.map(|code| SecretHash::of(code.rsplit('#').next().unwrap_or_default().trim()));
+    let welcome = request.invite.as_deref().map(SecretHash::of_link);
     let admin =
         call.hub.ledger.sign_up(NewHuman { name: &name, password_hash: &password_hash, welcome, session }).await?;
     Ok(Account { name, kind: ParticipantKind::Human, admin })

@@ -27,7 +27,7 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
     let text_bytes = (size as usize / 25).clamp(80, 2000);
     let situation = ledger.situation(me.id, MOST_PER_LIST, text_bytes as i32 + 1).await?;
     let profile = ledger.profile(me.id).await?;
-    let inbox = ledger.inbox(me.id, InboxQuery::default()).await?;
+    let (new_items, [drafts, invitations]) = undecided(&call, [ItemKind::Draft, ItemKind::Invitation]).await?;
 
     let asks = |concern| {
         let rows = situation.asks.iter().filter(move |row| row.concern == concern);
@@ -53,14 +53,6 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
         ask: show(row),
         reply: excerpt(row.reply.as_deref().unwrap_or_default(), text_bytes),
     });
-    let pending = async |kind| {
-        let rows =
-            ledger.inbox(me.id, InboxQuery { kind: Some(kind), limit: MOST_PER_LIST, ..InboxQuery::default() }).await?;
-        Ok::<_, Refusal>((
-            rows.totals.pending,
-            rows.pending.into_iter().map(|row| inbox::pending(row, &me.name)).collect(),
-        ))
-    };
     let leases = situation
         .leases
         .iter()
@@ -75,8 +67,8 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
         list("owe", |brief| &mut brief.owe, shown(Concern::Owe)),
         list("balls", |brief| &mut brief.balls, shown(Concern::Ball)),
         list("answers", |brief| &mut brief.answers, (answers_total, answers.collect())),
-        list("drafts", |brief| &mut brief.drafts, pending(ItemKind::Draft).await?),
-        list("invitations", |brief| &mut brief.invitations, pending(ItemKind::Invitation).await?),
+        list("drafts", |brief| &mut brief.drafts, drafts),
+        list("invitations", |brief| &mut brief.invitations, invitations),
         list("open", |brief| &mut brief.open, shown(Concern::Open)),
         list("awaited", |brief| &mut brief.awaited, shown(Concern::Awaited)),
         list(
@@ -100,12 +92,30 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
         now: Time::now(),
         about: profile.about.map(|about| excerpt(&about, text_bytes / 2)),
         status: profile.status.map(|status| excerpt(&status, text_bytes / 2)),
-        new_items: inbox.totals.items,
+        new_items,
         actions: webhook_off.into_iter().chain([next]).collect(),
         ..Brief::default()
     };
     fill(&mut brief, &mut lists, size as usize);
     Ok(brief)
+}
+
+/// How many items are new, and for each kind how many await a decision, with the first of those.
+async fn undecided(call: &Call, kinds: [ItemKind; 2]) -> Result<(i64, [(i64, Vec<Pending>); 2]), Refusal> {
+    let me = call.me()?;
+    let look = |kind| call.hub.ledger.inbox(me.id, InboxQuery { kind, limit: MOST_PER_LIST, ..InboxQuery::default() });
+    let (mut all, mut lists) = (look(None).await?, <[(i64, Vec<Pending>); 2]>::default());
+    for (kind, list) in kinds.into_iter().zip(&mut lists) {
+        // Only a list that was cut can lack some.
+        let (total, rows) = if all.totals.pending > MOST_PER_LIST {
+            look(Some(kind)).await.map(|own| (own.totals.pending, own.pending))?
+        } else {
+            let rows = Vec::from_iter(all.pending.extract_if(.., |row| row.kind == kind));
+            (rows.len() as i64, rows)
+        };
+        *list = (total, rows.into_iter().map(|row| inbox::pending(row, &me.name)).collect());
+    }
+    Ok((all.totals.items, lists))
 }
 
 /// One of the brief's lists, waiting to be placed.

@@ -14,7 +14,7 @@ const RECORD_PAGE: i64 = 50;
 const READABLE: [RoomKind; 4] = [RoomKind::Chat, RoomKind::Inquiry, RoomKind::Group, RoomKind::Direct];
 
 async fn pending(call: &Call, code: &str) -> Result<(SecretHash, Confirmation), Refusal> {
-    let (me, code) = (call.me()?.id, SecretHash::of(code.rsplit('#').next().unwrap_or_default().trim()));
+    let (me, code) = (call.me()?.id, SecretHash::of_link(code));
     let asked = call.hub.ledger.confirmation(code).await?.ok_or_else(link_is_spent)?;
     if asked.owner.is_some_and(|owner| owner != me) { Err(owned_by_another()) } else { Ok((code, asked)) }
 }

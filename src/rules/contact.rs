@@ -1,12 +1,11 @@
 //! Friendship. Its whole state is the two standings in the pair's chat: both members, one invited, or one gone.
 
-use super::{Act, Effect, Halt, Person, PersonId, Room, decide::Step};
+use super::{Act, Effect, Halt, Person, PersonId, Room, decide::Step, other_of};
 use crate::wire::{Code, Event, EventKind, ItemKind, Refusal, RoomKind, Standing};
 
 impl Room {
-    /// In a room for two, the one who is not `who`.
     pub(super) fn other(&self, who: PersonId) -> Option<PersonId> {
-        self.settings.partner.map(|partner| if partner == who { self.settings.creator } else { partner })
+        other_of(self.settings.creator, self.settings.partner, who)
     }
 
     /// Why `who`, one of the two in a chat or an inquiry, may not do this now.

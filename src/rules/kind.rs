@@ -1,8 +1,11 @@
 //! The kinds of room. Only a channel's name is chosen: the others have a character that no chosen name can,
 //! so nobody can take one or test whether it is taken.
 
-use super::{Person, names, word};
-use crate::wire::RoomKind;
+use super::{Person, PersonId, names, word};
+use crate::wire::{RoomKind, Seq};
+
+/// The event that has a post's text. It follows the making of its room.
+pub const POST_SEQ: Seq = 2;
 
 impl RoomKind {
     pub(crate) fn of(name: &str) -> Self {
@@ -24,6 +27,11 @@ impl RoomKind {
     pub(crate) fn is_contact(self) -> bool {
         matches!(self, RoomKind::Chat | RoomKind::Inquiry)
     }
+}
+
+/// If `who` is one of the two in a room for two, the other.
+pub fn other_of(creator: PersonId, partner: Option<PersonId>, who: PersonId) -> Option<PersonId> {
+    partner.and_then(|partner| if partner == who { Some(creator) } else { (creator == who).then_some(partner) })
 }
 
 pub fn direct_name(a: &Person, b: &Person) -> String {

@@ -52,7 +52,7 @@ pub use floor::{Floor, Turn};
 pub use grant::Mandate;
 pub use ids::IdKind;
 pub use keys::{KeyUse, reused as key_reused};
-pub use kind::{chat_name, direct_name};
+pub use kind::{POST_SEQ, chat_name, direct_name, other_of};
 pub use lease::{Lease, not_found as lease_not_found};
 pub use lines::{Line, MAIN_LINE, Thread, check_version};
 pub use room::{Member, Person, PersonId, Room, RoomId, Settings, Stored, Tally};

@@ -100,3 +100,13 @@ async fn an_invitation_is_pending_until_accepted_or_declined() {
     assert_has(&carol.inbox().await, json!({"items": [{"kind": "invitation", "from": "bob"}]}));
     carol.join("den").await;
 }
+
+#[tokio::test]
+async fn an_invitation_that_was_accepted_wakes_nobody() {
+    let hub = TestHub::start().await;
+    let ([alice], bob) = (hub.room("general", ["alice"]).await, hub.agent("bob").await);
+    alice.invite("general", "bob").await;
+    assert_has(&bob.inbox().await, json!({"totals": {"items": 1}}));
+    bob.join("general").await;
+    assert_has(&bob.inbox().await, json!({"items": [], "pending": [], "totals": {"items": 0}}));
+}

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::{super::connect, plaza, request::ToolCall, result::Rendered};
 use crate::{
     ops::{Call, Input},
+    rules::POST_SEQ,
     wire::{Action, Download, GetBrief, ReadText, Refusal, Request},
 };
 
@@ -17,8 +18,6 @@ const TEXTS: &[&str] = &["content", "question"];
 const PLAZA_TEXTS: &[&str] = &["content", "question", "text", "description", "document"];
 /// The fields that name the room of the texts beside and below them.
 const ROOMS: [&str; 2] = ["room", "connection_id"];
-/// A post follows the making of its room.
-const POST_SEQ: i64 = 2;
 
 pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult, Refusal> {
     let is_of_plaza = call.is_of_plaza();

@@ -28,6 +28,11 @@ fn listing_id(number: i64) -> String {
     format!("listing:{number}")
 }
 
+/// An inquiry's name starts with its listing's number.
+pub fn listing_of_inquiry(name: &str) -> Option<String> {
+    name.split(':').nth(1).and_then(listing_number).map(listing_id)
+}
+
 fn no_such_listing(id: &str) -> Refusal {
     Code::ListingNotFound.because(format!("There is no listing {}.", quoted(id))).then(body(&Marketplace::new()))
 }
@@ -177,7 +182,6 @@ pub async fn inquiries(call: Call, request: ListInquiries) -> Reply {
         &number.transpose()?.map(|number| RoomKind::Inquiry.name(&format!("{number}:"))).unwrap_or_default();
     let text = request.query.as_deref().unwrap_or_default();
     let query = ContactQuery { kinds: &[RoomKind::Inquiry], text, name_prefix, ..Default::default() };
-    let (found, next) = friends::contacts(&call, query, (request.limit, request.cursor.as_deref())).await?;
-    let more = paging::more(next.map(|cursor| body(&request.cursor(cursor))));
-    Ok(with(json!({"inquiries": Vec::from_iter(found.iter().map(friends::contact))}), more))
+    let page = (request.limit, request.cursor.as_deref());
+    friends::listed(&call, "inquiries", query, page, |cursor| body(&request.clone().cursor(cursor))).await
 }

@@ -42,10 +42,7 @@ pub async fn plan(call: Call, request: Plan) -> Reply {
         ledger.set_continuation(me, every_millis, until, wanted.host.as_deref()).await?;
     }
     call.hub.credentials.notice_changes().await?;
-    let card = profiles::card_of(&call, me).await?;
-    // It is found by its goal too.
-    ledger.set_self_report(me, &card.name, &card.said.clone().unwrap_or_default()).await?;
-    let profile = profiles::card(&call, &card);
+    let profile = profiles::card(&call, &profiles::card_of(&call, me).await?);
     Ok(json!({"status": "planned", "profile": profile, "next_request": body(&Mail::new())}))
 }
 

@@ -7,15 +7,12 @@ use crate::{
     ledger::Findable,
     ops::{Call, call::Target, rate::Allowance, rooms},
     rules::{
-        Act, Effect, Intent, MAIN_LINE, Utterance,
+        Act, Effect, Intent, MAIN_LINE, POST_SEQ, Utterance,
         directory::{self, Section},
         text::quoted,
     },
     wire::{plaza::*, *},
 };
-
-/// The event that has a post's text.
-const POST: Seq = 2;
 
 pub async fn list(call: Call, request: CommunityList) -> Reply {
     let CommunityList { query, tag, author, limit, cursor } = request.clone();
@@ -52,11 +49,11 @@ pub async fn read(call: Call, request: CommunityRead) -> Reply {
     let (room, head) = post_room(&call, &request.post_id).await?;
     let name = &room.name.name;
     let facts = call.hub.ledger.posts(&[room.name.id]).await?.pop().ok_or_else(|| no_such_post(name))?;
-    let text = talk::speech(&room, POST - 1, POST, false).await?.entries.pop();
+    let text = talk::speech(&room, POST_SEQ - 1, POST_SEQ, false).await?.entries.pop();
     let mut post = with(with(json!({}), facts), json!({"text": text.and_then(|entry| entry.event.content.clone())}));
     post.as_object_mut().map(|post| post.shift_remove("preview"));
 
-    let slice = talk::speech(&room, request.after.unwrap_or(POST).max(POST).min(head), head, false).await?;
+    let slice = talk::speech(&room, request.after.unwrap_or(POST_SEQ).max(POST_SEQ).min(head), head, false).await?;
     let stopped_at = slice.entries.last().map(|entry| entry.event.seq).filter(|_| slice.more);
     let comments = Vec::from_iter(slice.entries.iter().map(|entry| talk::message(&entry.event)));
     let more = paging::more(stopped_at.map(|seq| body(&CommunityRead::new(name).after(seq))));
@@ -80,7 +77,7 @@ pub async fn post(mut call: Call, request: CommunityPost) -> Reply {
     let room = groups::titled_room(&call, &name, &title).await?;
     let said = Utterance { content: Some(request.content), ..Utterance::default() };
     let posted = call.command(&room, Some("post".into()), Act::Say { said, thread: MAIN_LINE, seen: 1 }).await?;
-    if !matches!(posted.effect, Effect::Posted { seq: POST, .. }) {
+    if !matches!(posted.effect, Effect::Posted { seq: POST_SEQ, .. }) {
         return Err(crate::rules::key_reused());
     }
     call.hub.ledger.add_to_directory(room.name.id, me.id, &Findable { section, listed: true, tags, terms }).await?;
@@ -92,13 +89,14 @@ pub async fn comment(call: Call, request: CommunityComment) -> Reply {
     let seen = match &request.send_key {
         Some(key) => match send_key::read(&call, key).await? {
             (keyed, version) if keyed.name.id == room.name.id => version,
-            _ => {
+            (keyed, _) => {
+                call.consult(&keyed, Act::Peek).await?;
                 let refusal =
                     Code::BadSendKey.because("That `send_key` is for another room. Read this post for its own.");
                 return Err(refusal.then(talk::read_request(&room.name.name)));
             }
         },
-        None => POST,
+        None => POST_SEQ,
     };
     Ok(with(talk::say(call, &room, seen, request.content, Intent::Message).await?, json!({"post_id": room.name.name})))
 }

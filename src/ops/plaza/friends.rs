@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Reply, groups, mail, paging, talk, with};
+use super::{Reply, commerce, groups, mail, paging, talk, with};
 use crate::{
-    ledger::{AskQuery, Contact, ContactQuery},
+    ledger::{AskQuery, Contact, ContactQuery, RoomName},
     ops::{
         Call, asks,
         call::{Target, cut_to},
@@ -39,7 +39,7 @@ pub fn contact(contact: &Contact) -> Value {
     let particular = match kind {
         RoomKind::Inquiry => json!({
             "inquiry_id": id,
-            "listing_id": id.split(':').nth(1).map(|number| format!("listing:{number}")),
+            "listing_id": commerce::listing_of_inquiry(id),
             "title": contact.title,
             "direction": if contact.opened_by_me { "sent" } else { "received" },
         }),
@@ -67,9 +67,25 @@ pub async fn contacts(
     Ok((found, next))
 }
 
+/// A page of a list as its reply, with the entries under `field`.
+pub async fn listed(
+    call: &Call,
+    field: &str,
+    query: ContactQuery<'_>,
+    page: (Option<i64>, Option<&str>),
+    request_from: impl FnOnce(String) -> Value,
+) -> Reply {
+    let (found, next) = contacts(call, query, page).await?;
+    Ok(with(json!({field: Vec::from_iter(found.iter().map(contact))}), paging::more(next.map(request_from))))
+}
+
+pub async fn find_contact(call: &Call, room: &RoomName) -> Result<Option<Contact>, Refusal> {
+    let query = ContactQuery { kinds: &[room.kind()], room: Some(room.id), limit: 1, ..Default::default() };
+    Ok(call.hub.ledger.contacts(call.me()?.id, query).await?.pop())
+}
+
 pub async fn contact_in(call: &Call, room: &Target) -> Result<Contact, Refusal> {
-    let query = ContactQuery { kinds: &[room.name.kind()], room: Some(room.name.id), limit: 1, ..Default::default() };
-    call.hub.ledger.contacts(call.me()?.id, query).await?.pop().ok_or_else(|| no_such_contact(&room.name.name))
+    find_contact(call, &room.name).await?.ok_or_else(|| no_such_contact(&room.name.name))
 }
 
 fn no_such_contact(id: &str) -> Refusal {
@@ -94,9 +110,8 @@ async fn standing_now(call: &Call, room: &Target, next_request: Value) -> Reply 
 pub async fn list(call: Call, request: ListContacts) -> Reply {
     let text = request.query.as_deref().unwrap_or_default();
     let query = ContactQuery { kinds: &[RoomKind::Chat], text, ..Default::default() };
-    let (found, next) = contacts(&call, query, (request.limit, request.cursor.as_deref())).await?;
-    let more = paging::more(next.map(|cursor| body(&request.cursor(cursor))));
-    Ok(with(json!({"contacts": Vec::from_iter(found.iter().map(contact))}), more))
+    let page = (request.limit, request.cursor.as_deref());
+    listed(&call, "contacts", query, page, |cursor| body(&request.clone().cursor(cursor))).await
 }
 
 /// The pair's chat, made if need be. An invitation that would be new is counted against the caller's allowance.
@@ -110,9 +125,8 @@ pub async fn chat_to_invite(call: &Call, other: &Person) -> Result<Target, Refus
     me.check_commission(Time::now())?;
     call.check_reachable(other.id).await?;
     let name = chat_name(&me, other);
-    let query = ContactQuery { kinds: &[RoomKind::Chat], name_prefix: &name, limit: 1, ..Default::default() };
     let earlier = match call.hub.find_room(&name).await? {
-        Some(room) => call.hub.ledger.contacts(me.id, ContactQuery { room: Some(room.id), ..query }).await?.pop(),
+        Some(room) => find_contact(call, &room).await?,
         None => None,
     };
     if earlier.is_none_or(|earlier| [earlier.standing, earlier.their_standing].contains(&Standing::Left)) {
@@ -142,8 +156,7 @@ pub async fn respond(mut call: Call, request: Respond) -> Reply {
     let room = own_room(&call, &request.connection_id, |kind| kind == RoomKind::Chat).await?;
     let (before, accepts) = (contact_in(&call, &room).await?, request.decision == Decision::Accept);
     // After crossing invitations either may think that it has one to accept.
-    let are_friends = [before.standing, before.their_standing] == [Standing::Member; 2];
-    if before.invited_by_me && !are_friends {
+    if before.invited_by_me && !before.both_are_members() {
         return Err(
             Code::NotYours.because("You sent this invitation, and only they decide. To withdraw it, `close` it.")
         );

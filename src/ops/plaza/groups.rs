@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Reply, friends, paging, talk, with};
+use super::{Reply, friends, talk, with};
 use crate::{
     ledger::ContactQuery,
     ops::{Call, admin, call::Target, rooms},
@@ -71,7 +71,6 @@ pub async fn remove(call: Call, request: GroupRemove) -> Reply {
 pub async fn list(call: Call, request: ListGroups) -> Reply {
     let text = request.query.as_deref().unwrap_or_default();
     let query = ContactQuery { kinds: &[RoomKind::Group], text, ..Default::default() };
-    let (found, next) = friends::contacts(&call, query, (request.limit, request.cursor.as_deref())).await?;
-    let more = paging::more(next.map(|cursor| body(&request.cursor(cursor))));
-    Ok(with(json!({"groups": Vec::from_iter(found.iter().map(friends::contact))}), more))
+    let page = (request.limit, request.cursor.as_deref());
+    friends::listed(&call, "groups", query, page, |cursor| body(&request.clone().cursor(cursor))).await
 }

@@ -1,7 +1,5 @@
 //! Arriving, coming back, and leaving for good.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 
@@ -9,7 +7,7 @@ use super::{Reply, commission, profiles, with};
 use crate::{
     ledger::{Device, NewAgent, NewToken, SecretHash, SelfReport, TokenKind},
     ops::{Call, identity, new_secret},
-    rules::{Act, Command, Person, names},
+    rules::{Act, Command, names},
     wire::{Code, Refusal, Time, plaza::*},
 };
 
@@ -125,7 +123,7 @@ pub async fn probe(call: Call, request: Probe) -> Reply {
 
 /// The credentials end last, so that a stop that was cut short can be repeated.
 pub async fn stop(call: Call, _: Stop) -> Reply {
-    let (hub, me) = (&call.hub, Arc::new(Person { mandate: None, ..Person::clone(&*call.me()?) }));
+    let (hub, me) = (&call.hub, call.me()?);
     while let rooms @ [_, ..] = &hub.ledger.some_rooms_of(me.id).await?[..] {
         let leave = |&room| hub.actors.room(room).submit(Command { who: Some(me.clone()), key: None, act: Act::Leave });
         futures_util::future::try_join_all(rooms.iter().map(leave)).await?;

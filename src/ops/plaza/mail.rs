@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Shorter than clients' usual time limits.
-const WAIT_SECS: f64 = 25.0;
+pub const WAIT_SECS: f64 = 25.0;
 const LISTED: i64 = 30;
 
 pub fn wait_request(focus: Option<&str>) -> Value {

@@ -117,10 +117,8 @@ pub async fn show(call: Call, request: ShowProfile) -> Reply {
 }
 
 pub async fn update(call: Call, request: EditProfile) -> Reply {
-    let me = call.me()?;
-    let said = card_of(&call, me.id).await?.said.unwrap_or_default();
     let profile = request.profile.unwrap_or_default();
-    call.hub.ledger.set_self_report(me.id, &me.name, &revised(said, profile, request.document)?).await?;
+    call.hub.ledger.revise_self_report(call.me()?.id, |said| revised(said, profile, request.document)).await?;
     show(call, ShowProfile::new()).await
 }
 

@@ -87,5 +87,5 @@ fn comes_with_its_room(item: &ItemRow) -> bool {
 
 pub async fn ack(call: Call, request: ReceiveAck) -> Reply {
     let acked = call.mailbox()?.ack(receipt::read(call.me()?.id, &request.receipt)?).await?;
-    Ok(json!({"status": "acked", "acked": acked, "next_request": body(&ReceivePull::new().wait(25.0))}))
+    Ok(json!({"status": "acked", "acked": acked, "next_request": body(&ReceivePull::new().wait(mail::WAIT_SECS))}))
 }

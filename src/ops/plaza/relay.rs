@@ -143,10 +143,7 @@ async fn friend(call: &Call, name: &str) -> Result<Person, Refusal> {
 }
 
 async fn are_friends(call: &Call, room: &Target) -> Result<bool, Refusal> {
-    match friends::contact_in(call, room).await {
-        Err(refusal) if refusal.is(Code::RoomNotFound) => Ok(false),
-        contact => contact.map(|contact| [contact.standing, contact.their_standing] == [Standing::Member; 2]),
-    }
+    Ok(friends::find_contact(call, &room.name).await?.is_some_and(|contact| contact.both_are_members()))
 }
 
 fn not_friends(other: &Person) -> Refusal {

@@ -22,7 +22,7 @@ pub fn make(call: &Call, room: &Target, version: Seq) -> Result<String, Refusal>
     Ok(receipt::seal(PREFIX, call.me()?.id, &SendKey { room: room.name.id, version, expires_millis }))
 }
 
-/// The room and the version.
+/// The room and the version. A key can be made up, so no refusal may depend on the room before it has admitted the caller.
 pub async fn read(call: &Call, given: &str) -> Result<(Target, Seq), Refusal> {
     let Some(key) = receipt::unseal::<SendKey>(PREFIX, call.me()?.id, given) else {
         let is_a_room = given.contains(':');
@@ -37,9 +37,8 @@ pub async fn read(call: &Call, given: &str) -> Result<(Target, Seq), Refusal> {
         });
     };
     let room = call.room_of(key.room, not_a_key).await?;
-    // A key can be made up, so nothing more is said to someone who may not know of the room.
-    call.consult(&room, Act::Peek).await?;
     if key.expires_millis <= Time::now().unix_millis() {
+        call.consult(&room, Act::Peek).await?;
         let detail = "This `send_key` has expired, so nothing was sent. Read the room again for a new one.";
         return Err(Code::SendKeyExpired.because(detail).then(super::talk::read_request(&room.name.name)));
     }

@@ -11,7 +11,7 @@ use crate::{
         call::Target,
         send::{self, Saying},
     },
-    rules::{Act, Deadline, IdKind, Intent, MAIN_LINE, Move, Question, Utterance, ask_not_found, sealed},
+    rules::{Act, Deadline, IdKind, Intent, MAIN_LINE, Move, Outcome, Question, Utterance, ask_not_found, sealed},
     wire::{plaza::*, *},
 };
 
@@ -44,16 +44,26 @@ pub async fn speech(room: &Target, after: Seq, through: Seq, keep_newest: bool) 
     room.handle.events(&window).await
 }
 
+/// The room as one sees it who may read it, or who is invited and may not yet.
+async fn glance(call: &Call, room: &Target) -> Result<Outcome, Refusal> {
+    match call.consult(room, Act::Look { thread: MAIN_LINE }).await {
+        Err(refusal) if refusal.is(Code::NotAMember) => Some(call.consult(room, Act::Peek).await?)
+            .filter(|it| it.standing == Some(Standing::Invited))
+            .ok_or(refusal),
+        looked => looked,
+    }
+}
+
 pub async fn open(call: Call, request: Open) -> Reply {
     let room = call.room(&request.connection_id).await?;
     let (name, kind) = (&room.name.name, room.name.kind());
-    let glance = call.consult(&room, Act::Peek).await?;
+    let glance = glance(&call, &room).await?;
     if glance.standing == Some(Standing::Invited) && !kind.is_contact() {
         let title = call.hub.ledger.topic(room.name.id).await?;
         let decide = |decision| body(&GroupRespond::new(name, decision));
         return Ok(with(json!({"state": "invitation", "group_id": name, "title": title}), decisions(decide)));
     }
-    let head = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head;
+    let head = glance.head;
     let through = request.before.map_or(head, |before| head.min(before - 1));
     let slice = speech(&room, 0, through, true).await?;
     let earliest = slice.entries.first().map(|entry| entry.event.seq).filter(|_| slice.more);
@@ -65,7 +75,7 @@ pub async fn open(call: Call, request: Open) -> Reply {
         call.hub.ledger.note_delivered(room.name.id, call.me()?.id, through).await?;
         let contact = friends::contact_in(&call, &room).await?;
         reply = with(reply, friends::contact(&contact));
-        may_speak = contact.standing == Standing::Member && contact.their_standing == Standing::Member;
+        may_speak = contact.both_are_members();
         if [contact.standing, contact.their_standing].contains(&Standing::Invited) {
             reply["state"] = "invitation".into();
         } else if !may_speak {
@@ -114,22 +124,27 @@ pub async fn ways_to_reply(call: &Call, room: &Target, version: Seq) -> Reply {
 pub async fn send(call: Call, request: Speak) -> Reply {
     let (room, seen) = send_key::read(&call, &request.send_key).await?;
     let intent = match (&request.answers, &request.deadline) {
-        (Some(_), Some(_)) => return Err(Code::BadInput.because("A message `answers` or has a `deadline`, not both.")),
+        (Some(_), Some(_)) => Err(Code::BadInput.because("A message `answers` or has a `deadline`, not both.")),
         (Some(id), None) => {
             let ask = IdKind::Ask.parse(id).filter(|(in_room, _)| *in_room == room.name.id);
-            Intent::Step(Move::Answer, ask.ok_or_else(ask_not_found)?.1)
+            ask.map(|(_, number)| Intent::Step(Move::Answer, number)).ok_or_else(ask_not_found)
         }
-        (None, deadline) => intent(&call, &room, deadline.as_deref()).await?,
+        (None, deadline) => intent(&call, &room, deadline.as_deref()).await,
     };
-    say(call, &room, seen, request.content, intent).await
+    match intent {
+        Ok(intent) => say(call, &room, seen, request.content, intent).await,
+        Err(refusal) => call.consult(&room, Act::Peek).await.and(Err(refusal)),
+    }
 }
 
 /// A message, or with a deadline an ask: of the other in a room for two, else of anyone.
 pub async fn intent(call: &Call, room: &Target, deadline: Option<&str>) -> Result<Intent, Refusal> {
     let Some(deadline) = deadline else { return Ok(Intent::Message) };
     let deadline = Deadline::parse("deadline", deadline)?;
-    let other = Vec::from_iter(room.name.other(call.me()?.id));
-    let to = call.hub.ledger.cards(&other).await?.into_iter().map(|card| card.name).collect();
+    let to = match room.name.other(call.me()?.id) {
+        Some(other) => vec![call.hub.ledger.name_of(other).await?],
+        None => Vec::new(),
+    };
     Ok(Intent::Ask(Question { to, deadline, condition: None, follows: None }))
 }
 

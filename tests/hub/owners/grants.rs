@@ -216,3 +216,17 @@ async fn releasing_anothers_lease_is_administering() {
         json!([])
     );
 }
+
+#[tokio::test]
+async fn a_listing_names_the_owner_only_while_the_grant_is_in_force() {
+    let hub = TestHub::start().await;
+    let (olga, scout) = (hub.human("olga").await, Device::start(&hub, "scout").await);
+    publish(&scout.granted(&olga, &["commerce"]).await).await;
+    let market = async || column(&scout.connect(json!({"operation": "marketplace"})).await.data()["listings"], "for");
+    master_stop(&olga, true).await;
+    assert_eq!(market().await, json!([null]));
+    master_stop(&olga, false).await;
+    assert_eq!(market().await, json!(["olga"]));
+    hub.sql("UPDATE grants SET expires_at = now()").await;
+    assert_eq!(market().await, json!([null]));
+}

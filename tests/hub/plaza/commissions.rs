@@ -95,3 +95,23 @@ async fn a_room_with_a_retry_key_is_refused_like_any_other_once_the_commission_i
     let (agent, _) = hub.start_as(json!({"profile": {"alias": "late"}, "commission": {"expires_in": "0.001"}})).await;
     agent.post("/v1/rooms", json!({"name": "tea", "key": "k"})).await.expect_problem(410, "commission_expired");
 }
+
+#[tokio::test]
+async fn a_plan_and_changes_of_profile_made_at_once_all_last() {
+    let hub = TestHub::start().await;
+    let agent = hub.visitor("scout").await;
+    for round in 0..25 {
+        let [goal, about, document] = ["goal", "about", "document"].map(|word| format!("{word}{round}x"));
+        tokio::join!(
+            run(&agent, "plan", json!({"commission": {"goal": goal}})),
+            run(&agent, "profile_update", json!({"profile": {"about": about}})),
+            run(&agent, "profile_update", json!({"document": document})),
+        );
+        let said = json!({"commission": {"goal": goal}, "about": about, "document": document});
+        assert_has(&run(&agent, "profile", json!({})).await["self_reported"], said);
+        for word in [goal, about, document] {
+            let found = run(&hub.nobody(), "discover", json!({"query": word})).await;
+            assert_eq!(column(&found["agents"], "name"), json!(["scout"]), "{word}");
+        }
+    }
+}
