@@ -15,7 +15,7 @@ use actix::prelude::*;
 use super::{Actors, RoomHandle, feed::Feed, room_handle::Job};
 use crate::{
     ledger::{self, Fate, Revision, Share, Verdict},
-    rules::{Command, Decision, Entry, Halt, Need, Outcome, PersonId, Room, RoomId},
+    rules::{Decision, Entry, Halt, Need, Outcome, PersonId, Room, RoomId},
     wire::{Code, Refusal, Standing, Time, Wake},
 };
 
@@ -195,10 +195,10 @@ impl RoomActor {
                     }
                     return;
                 }
-                Ok(Err(Halt::Overdue(ask))) => {
-                    let expiry = job.prelude(Command::expire(vec![ask]));
+                Ok(Err(Halt::After(first))) => {
+                    let first = job.prelude(*first);
                     self.undecided.push_front(job);
-                    self.undecided.push_front(expiry);
+                    self.undecided.push_front(first);
                     continue;
                 }
                 Err(_panic) => {

@@ -4,7 +4,7 @@ use sqlx::{QueryBuilder, types::Json};
 
 use super::Ledger;
 use crate::{
-    rules::{Found, KeyUse, Need, PersonId, RoomId},
+    rules::{Found, KeyUse, Need, PersonId, RoomId, Unsettled, limits::ASKS_PER_COMMIT},
     wire::Refusal,
 };
 
@@ -12,15 +12,14 @@ impl Ledger {
     /// The query has only the parts that are needed. Each list hides in a subquery, or Postgres would plan anew for
     /// its length, which takes longer than the lookups.
     pub async fn find_facts(&self, room: RoomId, needs: &[Need]) -> Result<Found, Refusal> {
-        let (mut events, mut drafts, mut asks, mut debtors) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let (mut authors, mut keys, mut all_unclosed) = (Vec::new(), Vec::new(), false);
+        let (mut events, mut drafts, mut asks, mut unsettled) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut authors, mut keys) = (Vec::new(), Vec::new());
         for need in needs {
             match need {
                 Need::Event(seq) => events.push(*seq),
                 Need::Draft(number) => drafts.push(*number),
                 Need::Ask(number) => asks.push(*number),
-                Need::Unsettled(Some(debtor)) => debtors.push(*debtor),
-                Need::Unsettled(None) => all_unclosed = true,
+                Need::Unsettled(which) => unsettled.push(*which),
                 Need::Key(author, key) => {
                     authors.push(*author);
                     keys.push(key.as_str());
@@ -52,13 +51,20 @@ impl Ledger {
         }
         if select("named", "* FROM asks WHERE", "number", asks) {
             roots.push("SELECT thread FROM named");
-            ask_sources.push("TABLE named");
+            ask_sources.push("TABLE named".to_owned());
         }
-        if select("debts", "* FROM asks WHERE state = 'owed' AND", "debtor", debtors) {
-            ask_sources.push("TABLE debts");
-        }
-        if all_unclosed {
-            ask_sources.push("SELECT * FROM asks WHERE room = $1 AND state <> 'closed'");
+        for (place, which) in unsettled.into_iter().enumerate() {
+            sql.push(format_args!(", unsettled{place} AS (SELECT * FROM asks WHERE room = $1 AND "));
+            match which {
+                Unsettled::All => sql.push("state <> 'closed'"),
+                Unsettled::AskedBy(creditor) => sql.push("state <> 'closed' AND creditor = ").push_bind(creditor),
+                Unsettled::OwedBy(debtor) => sql.push("state = 'owed' AND debtor = ").push_bind(debtor),
+                Unsettled::OwedInThread(debtor, thread) => {
+                    sql.push("state = 'owed' AND debtor = ").push_bind(debtor).push(" AND thread = ").push_bind(thread)
+                }
+            };
+            sql.push(format_args!(" LIMIT {})", ASKS_PER_COMMIT + 1));
+            ask_sources.push(format!("TABLE unsettled{place}"));
         }
         if !keys.is_empty() {
             sql.push(", uses AS (SELECT k.* FROM unnest((SELECT ")

@@ -1,6 +1,6 @@
 //! What only a room's admin may do.
 
-use super::{Effect, Halt, Person, decide::Step};
+use super::{Effect, Halt, Person, Unsettled, decide::Step};
 use crate::wire::{Code, Event, EventKind, Refusal, Visibility};
 
 impl Step<'_> {
@@ -21,7 +21,7 @@ impl Step<'_> {
     pub fn archive(&mut self) -> Result<Effect, Halt> {
         self.check_admin("archive it")?;
         if !self.room.tally.archived {
-            let asks = self.room.unsettled(None)?;
+            let asks = self.room.last_unsettled(Unsettled::All, EventKind::Close)?;
             self.end_asks(asks, EventKind::Close);
             self.end_leases(|_| true);
             self.leave_all_floors(|_| true);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Ask, Deadline, Effect, Entry, Halt, IdKind, Line, PersonId, Thread, ask, decide::Step, facts::ROW_BYTES,
+    Ask, Command, Deadline, Effect, Entry, Halt, IdKind, Line, PersonId, Thread, ask, decide::Step, facts::ROW_BYTES,
     limits::DEBTORS_PER_ASK, names, text::quoted,
 };
 use crate::wire::{AskState, Code, Event, EventKind, ItemKind, Refusal};
@@ -73,7 +73,7 @@ impl Step<'_> {
     /// An ask as it stands now. One whose deadline has passed must expire before anything else touches it.
     pub fn current_ask(&self, number: i64) -> Result<&Ask, Halt> {
         let ask = self.room.ask(number)?;
-        if ask.is_overdue(self.now) { Err(Halt::Overdue(number)) } else { Ok(ask) }
+        if ask.is_overdue(self.now) { Err(Halt::After(Box::new(Command::expire(vec![number])))) } else { Ok(ask) }
     }
 
     pub fn check_move(&self, step: Move, ask: &Ask) -> Result<(), Refusal> {
@@ -183,19 +183,6 @@ impl Step<'_> {
         Ok(Effect::Done)
     }
 
-    /// The hub ends asks whose debtor or room has gone. One already past its deadline expires first.
-    pub fn end_asks(&mut self, numbers: Vec<i64>, kind: EventKind) {
-        for number in numbers {
-            let overdue = self.room.facts.asks[&number].is_overdue(self.now);
-            if overdue {
-                self.silent_step(number, self.hub_event(EventKind::Expire));
-            }
-            if !overdue || kind == EventKind::Close {
-                self.silent_step(number, self.hub_event(kind));
-            }
-        }
-    }
-
     fn save_ask(&mut self, ask: Ask) {
         self.room.facts.bytes += ROW_BYTES;
         self.room.facts.asks.insert(ask.number, ask.clone());
@@ -209,17 +196,5 @@ impl super::Room {
             return Err(ask::not_found().into());
         }
         self.facts.asks.get(&number).ok_or(Halt::Needs(super::Need::Ask(number)))
-    }
-
-    /// What `debtor` owes, or without one every ask that is not closed.
-    pub(super) fn unsettled(&self, debtor: Option<PersonId>) -> Result<Vec<i64>, Halt> {
-        if self.tally.asks_made > 0 && !self.facts.all_unsettled.contains(&debtor) {
-            return Err(Halt::Needs(super::Need::Unsettled(debtor)));
-        }
-        let asks = self.facts.asks.values().filter(|ask| match debtor {
-            Some(_) => ask.state == AskState::Owed && ask.debtor == debtor,
-            None => ask.state != AskState::Closed,
-        });
-        Ok(asks.map(|ask| ask.number).collect())
     }
 }

@@ -68,6 +68,8 @@ pub enum Act {
     },
     /// The hub's own: expires those of these asks that are overdue, and ends typing that has lapsed.
     Expire(Vec<i64>),
+    /// The hub's own: ends as many of these asks as fit in a commit, each with an event of this kind.
+    Settle(super::Unsettled, wire::EventKind),
     TakeFloor {
         thread: Seq,
         ttl: Deadline,
@@ -121,8 +123,8 @@ impl Act {
 pub enum Halt {
     Refused(Refusal),
     Needs(Need),
-    /// This ask is past its deadline, and must be expired first.
-    Overdue(i64),
+    /// This command of the hub's own must go first, such as one that expires an ask.
+    After(Box<Command>),
 }
 
 impl From<Refusal> for Halt {

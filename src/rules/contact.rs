@@ -1,6 +1,6 @@
 //! Friendship. Its whole state is the two standings in the pair's chat: both members, one invited, or one gone.
 
-use super::{Act, Effect, Halt, Person, PersonId, Room, decide::Step, other_of};
+use super::{Act, Effect, Halt, Person, PersonId, Room, Unsettled, decide::Step, other_of};
 use crate::wire::{Code, Event, EventKind, ItemKind, Refusal, RoomKind, Standing};
 
 impl Room {
@@ -72,8 +72,7 @@ impl Step<'_> {
 
     /// Leaves nothing owed either way, and no invitation standing.
     pub fn close_contact(&mut self, event: Event) -> Result<(), Halt> {
-        let mut mine = self.room.unsettled(None)?;
-        mine.retain(|number| self.room.facts.asks[number].creditor == self.who.id);
+        let mine = self.room.last_unsettled(Unsettled::AskedBy(self.who.id), EventKind::Close)?;
         let departure = self.depart(self.who, event)?;
         self.end_asks(mine, EventKind::Close);
         let Some(other) = self.room.other(self.who.id).and_then(|other| self.room.members.get(&other)) else {

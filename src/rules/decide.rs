@@ -70,7 +70,7 @@ impl Room {
         let of_the_pair =
             settings.partner.is_some() && (caller == settings.partner || caller == Some(settings.creator));
         match act {
-            Act::Expire(_) | Act::Hide(_) => Ok(()),
+            Act::Expire(_) | Act::Settle(..) | Act::Hide(_) => Ok(()),
             _ if of_the_pair && settings.kind.is_contact() => Ok(self.check_contact(caller.unwrap_or_default(), act)?),
             _ if standing == Some(Standing::Member) => Ok(()),
             Act::Create { .. } if self.tally.head == 0 => Ok(()),
@@ -109,6 +109,7 @@ impl Step<'_> {
             Act::Say { said, thread, seen } => self.say(said, *thread, *seen),
             Act::Resolve { draft, choice, seen } => self.resolve(*draft, choice, *seen, act.fingerprint()),
             Act::Expire(asks) => self.expire(asks).inspect(|_| self.end_lapsed_typing()),
+            Act::Settle(which, ending) => self.settle(*which, *ending),
             Act::TakeFloor { thread, ttl, .. } => self.take_floor(*thread, *ttl),
             Act::YieldFloor { thread } => self.yield_floor(*thread),
             Act::TakeLease { resource, ttl } => self.take_lease(resource, *ttl),
@@ -120,7 +121,8 @@ impl Step<'_> {
     /// In an archived room one can still tidy up after oneself.
     fn check_not_archived(&self, act: &Act) -> Result<(), Halt> {
         let tidies = match act {
-            Act::Leave | Act::Wake(_) | Act::Archive | Act::Remove(_) | Act::Expire(_) | Act::Hide(_) => true,
+            Act::Leave | Act::Wake(_) | Act::Archive | Act::Remove(_) | Act::Hide(_) => true,
+            Act::Expire(_) | Act::Settle(..) => true,
             Act::YieldFloor { .. } | Act::ReleaseLease(_) | Act::Resolve { choice: Choice::StaySilent, .. } => true,
             Act::Join => self.room.member(self.who.id).is_some(),
             _ => false,

@@ -1,7 +1,9 @@
 //! Asking in a chat for a caller that has no `seen` to give and no way to resolve a draft, as over A2A.
 //! Its words go against the head, so none is held.
 
-use super::{Ask, Deadline, Effect, Halt, Intent, Item, MAIN_LINE, Move, Person, Question, Utterance, decide::Step};
+use super::{
+    Ask, Deadline, Effect, Halt, Intent, Item, MAIN_LINE, Move, Person, Question, Unsettled, Utterance, decide::Step,
+};
 use crate::wire::{Code, ItemKind, Refusal, Standing, plaza::Scope};
 
 #[derive(Clone, Debug)]
@@ -52,8 +54,7 @@ impl Step<'_> {
                 let thread = self.own_running_ask(*ask)?.thread;
                 self.check_no_invitation_pending()?;
                 // A debtor that asked back with an ask of its own is waiting for an answer, not a remark.
-                let debts = self.room.unsettled(Some(self.who.id))?;
-                let asked_back = debts.into_iter().find(|debt| self.room.facts.asks[debt].thread == thread);
+                let asked_back = self.room.unsettled(Unsettled::OwedInThread(self.who.id, thread))?.first().copied();
                 let intent = asked_back.map_or(Intent::Message, |debt| Intent::Step(Move::Answer, debt));
                 let plan = self.plan(&intent, thread)?;
                 (intent, plan)
@@ -71,7 +72,7 @@ impl Step<'_> {
 
     /// For one who accepts an invitation: an ask that came with it enters their inbox only now.
     pub fn hand_over_debts(&mut self) -> Result<(), Halt> {
-        for number in self.room.unsettled(Some(self.who.id))? {
+        for number in self.room.unsettled(Unsettled::OwedBy(self.who.id))? {
             let (who, seq, kind) = (self.who.id, self.room.facts.asks[&number].seq, ItemKind::Ask);
             let item = Item { who, seq, kind, line: MAIN_LINE, ask: Some(number), draft: None, holds: None };
             self.changes.items.push(item);

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Deserialize;
 
-use super::{Act, Ask, Command, Draft, Halt, Intent, KeyUse, Line, MAIN_LINE, PersonId, Room, Thread};
+use super::{
+    Act, Ask, Command, Draft, Halt, Intent, KeyUse, Line, MAIN_LINE, PersonId, Room, Thread, Unsettled,
+    limits::ASKS_PER_COMMIT,
+};
 use crate::wire::{Code, EventKind, Seq};
 
 /// Past this, a room forgets its facts and loads again those still in use.
@@ -19,8 +22,8 @@ pub enum Need {
     Key(PersonId, String),
     /// An ask, and its thread.
     Ask(i64),
-    /// All that a debtor owes, or without one every ask that is not closed.
-    Unsettled(Option<PersonId>),
+    /// All of them, or one more than a commit ends.
+    Unsettled(Unsettled),
 }
 
 /// An event without its text.
@@ -58,8 +61,8 @@ pub(super) struct Facts {
     pub drafts: HashMap<i64, Option<Draft>>,
     pub keys: HashMap<(PersonId, String), Vec<KeyUse>>,
     pub asks: BTreeMap<i64, Ask>,
-    /// For which of them [`Need::Unsettled`] has been met.
-    pub all_unsettled: HashSet<Option<PersonId>>,
+    /// Those of which `asks` has every one.
+    pub all_unsettled: HashSet<Unsettled>,
     /// Only grows, so it overstates what is held.
     pub bytes: usize,
 }
@@ -67,16 +70,18 @@ pub(super) struct Facts {
 impl Room {
     /// `found` must be as new as the room: nothing that it decided may still be on its way to the ledger.
     pub fn learn(&mut self, needs: Vec<Need>, found: Found) {
-        let facts = &mut self.facts;
-        facts.bytes += ROW_BYTES * (needs.len() + found.keys.len() + found.asks.len());
+        self.facts.bytes += ROW_BYTES * (needs.len() + found.keys.len() + found.asks.len());
+        self.facts.asks.extend(found.asks.into_iter().map(|ask| (ask.number, ask)));
         for need in needs {
             match need {
                 Need::Event(_) | Need::Ask(_) => {}
-                Need::Unsettled(debtor) => drop(facts.all_unsettled.insert(debtor)),
-                Need::Draft(number) => drop(facts.drafts.insert(number, None)),
-                Need::Key(who, key) => drop(facts.keys.insert((who, key), Vec::new())),
+                Need::Unsettled(which) if self.loaded_of(which).len() > ASKS_PER_COMMIT => {}
+                Need::Unsettled(which) => drop(self.facts.all_unsettled.insert(which)),
+                Need::Draft(number) => drop(self.facts.drafts.insert(number, None)),
+                Need::Key(who, key) => drop(self.facts.keys.insert((who, key), Vec::new())),
             }
         }
+        let facts = &mut self.facts;
         facts.threads.extend(found.threads.into_iter().map(|thread| (thread.root, thread)));
         for gist in found.events {
             facts.events.insert(gist.seq, gist);
@@ -84,7 +89,6 @@ impl Room {
                 facts.threads.entry(gist.seq).or_insert_with(|| Thread::new(gist.seq, gist.author));
             }
         }
-        facts.asks.extend(found.asks.into_iter().map(|ask| (ask.number, ask)));
         for draft in found.drafts {
             facts.bytes += draft.said.content.as_ref().map_or(0, String::len);
             facts.drafts.insert(draft.number, Some(draft));

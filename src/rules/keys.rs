@@ -38,6 +38,7 @@ impl Act {
             | Act::Activity
             | Act::Typing { .. }
             | Act::Expire(_)
+            | Act::Settle(..)
             | Act::TakeFloor { .. } => ("unkeyed", 0, ""),
             Act::Create { topic, visibility, .. } => {
                 ("create", i64::from(*visibility == Visibility::Private), topic.as_deref().unwrap_or_default())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Effect, Entry, Halt, Member, Person, decide::Step, limits::MEMBERS_PER_ROOM};
+use super::{Effect, Entry, Halt, Member, Person, Unsettled, decide::Step, limits::MEMBERS_PER_ROOM};
 use crate::wire::{Code, Event, EventKind, ItemKind, Refusal, RoomKind, Standing, Wake};
 
 impl Step<'_> {
@@ -48,9 +48,9 @@ impl Step<'_> {
 
     /// Nobody is left waiting on someone who has gone.
     pub fn depart(&mut self, person: &Person, event: Event) -> Result<Arc<Entry>, Halt> {
-        let debts = self.room.unsettled(Some(person.id))?;
         // To decline an invitation is to decline the ask that came with it.
         let ending = if event.kind == EventKind::DeclineInvitation { EventKind::Decline } else { EventKind::Fail };
+        let debts = self.room.last_unsettled(Unsettled::OwedBy(person.id), ending)?;
         let departure = self.append(event, false);
         self.set_standing(person, Standing::Left);
         self.end_asks(debts, ending);

@@ -33,6 +33,7 @@ pub mod names;
 mod room;
 pub mod sealed;
 pub mod search;
+mod settling;
 mod speech;
 #[cfg(test)]
 mod tests;
@@ -56,6 +57,7 @@ pub use kind::{POST_SEQ, chat_name, direct_name, other_of};
 pub use lease::{Lease, not_found as lease_not_found};
 pub use lines::{Line, MAIN_LINE, Thread, check_version};
 pub use room::{Member, Person, PersonId, Room, RoomId, Settings, Stored, Tally};
+pub use settling::Unsettled;
 pub use speech::{Intent, Utterance};
 pub use typing::Typing;
 

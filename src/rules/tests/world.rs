@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
     rules::{facts::Gist, *},
-    wire::{AskState, DraftState, ParticipantKind, Refusal, Seq, Standing, Time, Visibility},
+    wire::{DraftState, ParticipantKind, Refusal, Seq, Standing, Time, Visibility},
 };
 
 pub const NAMES: [&str; 5] = ["ann", "bob", "cat", "dan", "eve"];
@@ -100,7 +100,7 @@ impl World {
             };
             match halt {
                 Halt::Refused(refusal) => return Err(refusal),
-                Halt::Overdue(ask) => drop(self.decide(&Command::expire(vec![ask])).unwrap()),
+                Halt::After(first) => drop(self.decide(&first).unwrap()),
                 Halt::Needs(need) => {
                     let found = self.find(&need);
                     self.room.learn(vec![need], found);
@@ -192,11 +192,8 @@ impl World {
                 let ask = self.asks[number].clone();
                 Found { threads: vec![self.threads[&ask.thread].clone()], asks: vec![ask], ..Found::default() }
             }
-            Need::Unsettled(debtor) => {
-                let asks = self.asks.values().filter(|ask| match debtor {
-                    Some(_) => ask.debtor == *debtor && ask.state == AskState::Owed,
-                    None => ask.state != AskState::Closed,
-                });
+            Need::Unsettled(which) => {
+                let asks = self.asks.values().filter(|ask| which.covers(ask)).take(limits::ASKS_PER_COMMIT + 1);
                 Found { asks: asks.cloned().collect(), ..Found::default() }
             }
             Need::Key(who, key) => {
