@@ -26,7 +26,7 @@ async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload) ->
         return super::guide::plaza::serve(request).await;
     }
     let reply = async {
-        let mut input = Input::parse(&http::read_body(&request, body).await?)?;
+        let mut input = Input::parse(&super::body::read(&request, body).await?)?;
         http::add_from_head(&mut input, &request, Vec::new(), false)?;
         let mut asked = Asked::read(input)?;
         if asked.operation.takes("key") {

@@ -38,6 +38,11 @@ impl Guard {
         Self { allowed_hosts, front, most_connections, places: Arc::new(Semaphore::new(most_connections)), stall }
     }
 
+    /// How long a request's head, its body or a socket's message may take to arrive.
+    pub(super) fn patience(&self) -> Duration {
+        self.stall * 3
+    }
+
     pub(super) fn admit(&self, connection: &dyn Any, data: &mut Extensions) {
         if let Ok(place) = self.places.clone().try_acquire_owned() {
             data.insert(Place(place));

@@ -1,7 +1,5 @@
 //! The HTTP door: a route names the operation, and the path, query, headers and body make up its input.
 
-use std::time::Duration;
-
 use actix_web::{
     HttpRequest, HttpResponse,
     http::{StatusCode, header},
@@ -11,12 +9,10 @@ use percent_encoding::percent_decode_str;
 
 use super::{Guard, cookie, pages, ws};
 use crate::{
-    ops::{Access, Arrival, CATALOGUE, Call, Hub, Input, MOST_INPUT_BYTES, Operation, new_secret},
+    ops::{Access, Arrival, CATALOGUE, Call, Hub, Input, Operation, new_secret},
     rules::text::quoted,
     wire::{CheckInbox, Code, Problem, Refusal, Request, account::SignOut},
 };
-
-const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload) -> HttpResponse {
     if let Some(page) = pages::serve(&request) {
@@ -44,7 +40,7 @@ async fn answer(hub: web::Data<Hub>, request: &HttpRequest, body: web::Payload) 
     if let Some(session) = &session {
         call = call.offering_session(session.clone());
     }
-    let mut input = Input::parse(&read_body(request, body).await?)?;
+    let mut input = Input::parse(&super::body::read(request, body).await?)?;
     add_from_head(&mut input, request, from_path, operation.takes("key"))?;
     if request.method() != "POST" && input.has("ack") {
         return Err(Code::BadInput.because("A GET changes nothing. To `ack` as well, use POST."));
@@ -101,19 +97,6 @@ pub async fn call(hub: web::Data<Hub>, request: &HttpRequest) -> Result<Call, Re
 
 pub fn arrival(request: &HttpRequest) -> Arrival {
     request.app_data::<web::Data<Guard>>().expect("every door has the guard").front.arrival(request)
-}
-
-pub async fn read_body(request: &HttpRequest, body: web::Payload) -> Result<web::Bytes, Refusal> {
-    let too_large = || Code::TooLarge.because(format!("A request's body is at most {MOST_INPUT_BYTES} bytes."));
-    let declared = request.headers().get(header::CONTENT_LENGTH).and_then(|value| value.to_str().ok()?.parse().ok());
-    if declared.is_some_and(|bytes: usize| bytes > MOST_INPUT_BYTES) {
-        return Err(too_large());
-    }
-    tokio::time::timeout(BODY_TIMEOUT, body.to_bytes_limited(MOST_INPUT_BYTES))
-        .await
-        .map_err(|_| Code::SlowRequest.because(format!("The body did not arrive within {BODY_TIMEOUT:?}.")))?
-        .map_err(|_| too_large())?
-        .map_err(|_| Code::BadInput.because("The body broke off."))
 }
 
 /// The fields of the path, the query and the headers.

@@ -3,11 +3,14 @@
 mod a2a;
 mod actions;
 mod attachments;
+mod body;
+mod budget;
 pub mod connect;
 mod cookie;
 mod guard;
 mod guide;
 mod http;
+mod inflow;
 pub mod mcp;
 mod outbox;
 mod pages;
@@ -28,6 +31,7 @@ use crate::ops::Hub;
 pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Server> {
     let (hub, guard) = (web::Data::from(hub), web::Data::new(guard));
     let (doorman, most_connections) = (guard.clone(), guard.most_connections);
+    let patience = guard.patience();
     let app = move || {
         hub.run_on_this_thread();
         App::new()
@@ -50,7 +54,7 @@ pub fn open(listener: TcpListener, hub: Arc<Hub>, guard: Guard) -> io::Result<Se
         // An abandoned wait ends with its connection.
         .h1_allow_half_closed(false)
         .keep_alive(Duration::from_secs(120))
-        .client_request_timeout(Duration::from_secs(30))
+        .client_request_timeout(patience)
         .shutdown_timeout(1)
         .disable_signals()
         .listen(listener)?

@@ -1,13 +1,18 @@
 //! The bounded queue from a socket's tasks to its actor.
 
-use std::{sync::Arc, time::Duration};
+use std::{rc::Rc, sync::Arc, time::Duration};
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_util::sync::CancellationToken;
 
+use super::budget::{Quota, REPLIES};
 use crate::wire::Refusal;
 
 const MOST_BYTES: usize = 512 * 1024;
+/// Of frames that wait for space. One more closes the socket.
+const MOST_WAITING_BYTES: usize = 16 << 20;
+/// What replies that can be refused leave to those that cannot, such as their refusals.
+const SPARE_BYTES: usize = 256 * 1024;
 
 pub enum Outgoing {
     /// The permit frees the frame's space when the actor takes it.
@@ -22,6 +27,7 @@ pub enum Outgoing {
 pub struct Outbox {
     frames: mpsc::UnboundedSender<Outgoing>,
     space_bytes: Arc<Semaphore>,
+    waiting: Rc<Quota>,
     stall: Duration,
     /// Ends all the socket's tasks.
     pub closed: CancellationToken,
@@ -31,7 +37,8 @@ impl Outbox {
     pub fn new(stall: Duration) -> (Self, mpsc::UnboundedReceiver<Outgoing>) {
         let (frames, taken) = mpsc::unbounded_channel();
         let space_bytes = Arc::new(Semaphore::new(MOST_BYTES));
-        (Self { frames, space_bytes, stall, closed: CancellationToken::new() }, taken)
+        let waiting = Quota::new(&REPLIES, MOST_BYTES, MOST_WAITING_BYTES);
+        (Self { frames, space_bytes, waiting, stall, closed: CancellationToken::new() }, taken)
     }
 
     /// Waits for space. If none comes, the socket is closed and nothing more goes out, so there is never a gap.
@@ -44,6 +51,7 @@ impl Outbox {
     }
 
     async fn send_when_there_is_space(&self, text: String, bytes: u32) {
+        let Some(_waiting) = self.waiting.take(text.len()) else { return self.close(Outgoing::Stalled) };
         let space = self.space_bytes.clone().acquire_many_owned(bytes);
         match tokio::time::timeout(self.stall, space).await {
             Ok(Ok(space)) => drop(self.frames.send(Outgoing::Text(text, space))),
@@ -53,6 +61,12 @@ impl Outbox {
                 self.close(Outgoing::Stalled);
             }
         }
+    }
+
+    /// Whether a frame of this size could be sent now, and leave space for those that must follow.
+    pub fn could_hold(&self, bytes: usize) -> bool {
+        self.space_bytes.available_permits() >= bytes.min(MOST_BYTES)
+            || self.waiting.take(bytes + SPARE_BYTES).is_some()
     }
 
     pub fn close(&self, why: Outgoing) {

@@ -15,6 +15,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{
     actions::render_actions,
+    budget::{Quota, REQUESTS},
     connect,
     outbox::{Outbox, Outgoing},
 };
@@ -26,8 +27,8 @@ use crate::{
 };
 
 /// What a socket may have asked and not yet been answered. A frame counts as at least 2 KiB.
-const ACCEPTED_KIB: usize = 16 * 1024;
-const LEAST_FRAME_KIB: usize = 2;
+const ACCEPTED_BYTES: usize = 16 << 20;
+const LEAST_FRAME_BYTES: usize = 2048;
 /// What may run at once. A read weighs more than a write, as its reply can be large.
 const RUNNING_WEIGHT: usize = 2048;
 const READ_WEIGHT: u32 = 16;
@@ -45,7 +46,7 @@ static INBOX_HINT: LazyLock<String> = LazyLock::new(|| json!(Push::Inbox).to_str
 pub struct Session {
     call: Call,
     pub outbox: Outbox,
-    accepted_kib: Arc<Semaphore>,
+    accepted: Rc<Quota>,
     running: Semaphore,
     waits: Semaphore,
     /// Ends when the latest request has its place in line.
@@ -66,7 +67,7 @@ impl Session {
         let session = Rc::new(Self {
             call,
             outbox,
-            accepted_kib: Arc::new(Semaphore::new(ACCEPTED_KIB)),
+            accepted: Quota::new(&REQUESTS, 0, ACCEPTED_BYTES),
             running: Semaphore::new(RUNNING_WEIGHT),
             waits: Semaphore::new(MOST_WAITS),
             last_turn: RefCell::default(),
@@ -98,9 +99,8 @@ impl Session {
         let Some(name) = input.take_json("op").and_then(|name| serde_json::from_str::<String>(name.get()).ok()) else {
             return Some(reply_frame(&id, Err(Code::MissingField.because("A frame needs `op`, an operation's name."))));
         };
-        let size_kib = (frame.len() / 1024).max(LEAST_FRAME_KIB) as u32;
-        let Ok(accepted) = self.accepted_kib.clone().try_acquire_many_owned(size_kib) else {
-            let full = Code::Busy.because("This socket has too many requests unanswered. This one was not started.");
+        let Some(accepted) = self.accepted.take(frame.len().max(LEAST_FRAME_BYTES)) else {
+            let full = Code::Busy.because("Too many requests are unanswered. This one was not started.");
             return Some(reply_frame(&id, Err(full)));
         };
         let (call, turn_passed) = self.call.next_in_line();
@@ -127,7 +127,13 @@ impl Session {
         let weight = if operation.route.method == "GET" { READ_WEIGHT } else { 1 };
         let _place = self.place(input.has("wait"), weight).await?;
         let reply = operation.run(call, input).await?;
-        self.outbox.send(reply_frame(id, Ok(reply.json))).await;
+        let frame = reply_frame(id, Ok(reply.json));
+        // A read can be asked for again, so it need not cost the client its socket.
+        if weight == READ_WEIGHT && !self.outbox.could_hold(frame.len()) {
+            tracing::debug!("refusing a read: the socket has no space for its reply");
+            return Err(Code::Busy.because("Too many replies are waiting to be read. Read them, then ask again."));
+        }
+        self.outbox.send(frame).await;
         Ok(())
     }
 

@@ -3,18 +3,18 @@
 use std::rc::Rc;
 
 use actix::{Actor, ActorContext, AsyncContext, StreamHandler};
-use actix_http::ws::Item;
 use actix_web::{HttpRequest, HttpResponse, web};
 use actix_web_actors::ws::{CloseCode, Message, ProtocolError, WebsocketContext, WsResponseBuilder};
 use tokio::sync::mpsc;
 
 use super::{
     Guard, http,
+    inflow::{Incoming, Inflow},
     outbox::{Outbox, Outgoing},
     session::Session,
 };
 use crate::{
-    ops::{Hub, MOST_INPUT_BYTES},
+    ops::Hub,
     wire::{CLOSE_RECONNECT, CLOSE_UNAUTHORIZED, Code, Refusal},
 };
 
@@ -30,9 +30,9 @@ pub async fn upgrade(
         let mut call = http::call(hub, &request).await?;
         let mailbox = call.listen(request.query_string().split('&').any(|pair| pair == "watch=true")).await?;
         let (outbox, outgoing) = Outbox::new(guard.stall);
-        let socket =
-            Socket { session: Session::start(call, mailbox, outbox), outgoing: Some(outgoing), partial: Vec::new() };
-        let response = WsResponseBuilder::new(socket, &request, frames).frame_size(MOST_INPUT_BYTES).start();
+        let incoming = Some(Box::new(Inflow::new(frames, guard.patience())));
+        let socket = Socket { session: Session::start(call, mailbox, outbox), outgoing: Some(outgoing), incoming };
+        let response = WsResponseBuilder::new(socket, &request, futures_util::stream::pending()).start();
         response.map_err(|error| Code::BadInput.because(format!("This route takes a WebSocket handshake: {error}.")))
     };
     accept.await.unwrap_or_else(|refusal: Refusal| http::problem_response(&refusal))
@@ -41,8 +41,7 @@ pub async fn upgrade(
 struct Socket {
     session: Rc<Session>,
     outgoing: Option<mpsc::UnboundedReceiver<Outgoing>>,
-    /// A message that is arriving in fragments.
-    partial: Vec<u8>,
+    incoming: Option<Box<Inflow>>,
 }
 
 type Context = WebsocketContext<Socket>;
@@ -51,6 +50,9 @@ impl Actor for Socket {
     type Context = Context;
 
     fn started(&mut self, context: &mut Context) {
+        if let Some(incoming) = self.incoming.take() {
+            context.add_stream(incoming);
+        }
         if let Some(mut outgoing) = self.outgoing.take() {
             context.add_stream(futures_util::stream::poll_fn(move |waker| outgoing.poll_recv(waker)));
         }
@@ -75,22 +77,23 @@ impl StreamHandler<Outgoing> for Socket {
     }
 }
 
-impl StreamHandler<Result<Message, ProtocolError>> for Socket {
-    fn handle(&mut self, message: Result<Message, ProtocolError>, context: &mut Context) {
-        match message {
-            Ok(Message::Text(text)) => self.receive(text.as_bytes(), context),
-            Ok(Message::Binary(bytes)) => self.receive(&bytes, context),
-            Ok(Message::Continuation(fragment)) => self.gather(fragment, context),
-            Ok(Message::Ping(bytes)) => context.pong(&bytes),
-            Ok(Message::Pong(_) | Message::Nop) => {}
-            Ok(Message::Close(reason)) => {
+impl StreamHandler<Incoming> for Socket {
+    fn handle(&mut self, incoming: Incoming, context: &mut Context) {
+        match incoming {
+            Incoming::Request(frame) => self.receive(&frame, context),
+            Incoming::Ping(bytes) => context.pong(&bytes),
+            Incoming::Pong => {}
+            Incoming::Close(reason) => {
                 context.close(reason);
                 context.stop();
             }
-            Err(ProtocolError::Overflow) => close_as_too_large(context),
-            Err(_) => close(context, CloseCode::Protocol, "not a valid WebSocket frame"),
         }
     }
+}
+
+/// actix is given no bytes to read, as [`Inflow`] has them.
+impl StreamHandler<Result<Message, ProtocolError>> for Socket {
+    fn handle(&mut self, _: Result<Message, ProtocolError>, _: &mut Context) {}
 }
 
 impl Socket {
@@ -99,22 +102,6 @@ impl Socket {
             context.text(refusal);
         }
     }
-
-    fn gather(&mut self, fragment: Item, context: &mut Context) {
-        let (Item::FirstText(bytes) | Item::FirstBinary(bytes) | Item::Continue(bytes) | Item::Last(bytes)) = &fragment;
-        if self.partial.len() + bytes.len() > MOST_INPUT_BYTES {
-            return close_as_too_large(context);
-        }
-        self.partial.extend_from_slice(bytes);
-        if matches!(fragment, Item::Last(_)) {
-            let frame = std::mem::take(&mut self.partial);
-            self.receive(&frame, context);
-        }
-    }
-}
-
-fn close_as_too_large(context: &mut Context) {
-    close(context, CloseCode::Size, &format!("a message is at most {MOST_INPUT_BYTES} bytes"));
 }
 
 fn close(context: &mut Context, code: CloseCode, reason: &str) {

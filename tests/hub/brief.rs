@@ -99,3 +99,15 @@ async fn it_keeps_to_its_size_at_both_doors_and_counts_what_it_leaves_out() {
         }
     }
 }
+
+#[tokio::test]
+async fn more_debts_than_a_list_holds_hide_no_draft_or_invitation() {
+    let hub = TestHub::start().await;
+    let (alice, bob) = (hub.agent("alice").await, hub.agent("bob").await);
+    entangle(&alice, &bob, "team", "Words").await;
+    for _ in 0..100 {
+        bob.ask("team", json!({"to": "alice"})).await;
+    }
+    let brief = alice.get("/v1/brief").await.expect(200);
+    assert_has(&brief, json!({"drafts": [{"room": "team"}], "invitations": [{"room": "team2"}]}));
+}

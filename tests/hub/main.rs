@@ -6,6 +6,7 @@ mod ask_drafts;
 mod asks;
 mod attachments;
 mod balls;
+mod bounds;
 mod brief;
 mod cli;
 mod client;

@@ -61,20 +61,15 @@ async fn stalled_clients_cost_bounded_memory_and_hold_nobody_up() {
     // None is closed during this test, so whoever waited for one would wait for good.
     let hub = TestHub::start_with(&["--stall-millis", "600000"]).await;
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
-    let peak_mib = || {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", hub.pid())).unwrap();
-        let kib = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).unwrap();
-        kib.parse::<i64>().unwrap() / 1024
-    };
     let mut stalled = Vec::new();
     for _ in 0..STALLED {
         stalled.push(subscriber(&bob, 2).await);
     }
     let mut healthy = subscriber(&bob, 2).await;
-    let before_mib = peak_mib();
+    let before_mib = hub.peak_memory_mib();
     let ((), seqs) = tokio::join!(write_at_length(&alice), healthy.seqs_through(HEAD));
     assert_eq!(seqs, Vec::from_iter(3..=HEAD));
 
-    let (grown_mib, sent_mib) = (peak_mib() - before_mib, STALLED * LONG_MESSAGES / 4);
+    let (grown_mib, sent_mib) = (hub.peak_memory_mib() - before_mib, STALLED * LONG_MESSAGES / 4);
     assert!(grown_mib < sent_mib / 2, "{grown_mib} MiB for {sent_mib} MiB that nobody read");
 }

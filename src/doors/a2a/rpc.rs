@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{agent_in, directory, fault::Fault, http, methods, params::complaint, stream};
 use crate::{
+    doors::body::read_for_tree,
     ops::{Hub, tasks::Watch},
     rules::{limits::KEY_BYTES, text::quoted},
 };
@@ -43,7 +44,7 @@ pub async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload
 }
 
 async fn read(request: &HttpRequest, body: web::Payload) -> Result<JsonRpcRequest, Fault> {
-    let body = http::read_body(request, body).await.map_err(Fault::Hub)?;
+    let body = read_for_tree(request, body.into_inner()).await.map_err(Fault::Hub)?;
     let given: Value = serde_json::from_slice(&body)
         .map_err(|error| A2AError::parse_error(complaint("The body is not JSON", &error)))?;
     if !given.is_object() {

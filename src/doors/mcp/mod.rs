@@ -30,7 +30,7 @@ pub use result::{from_plaza, refused};
 pub use server::{Backend, Server};
 
 use self::request::ToolCall;
-use super::{connect, http as http_door};
+use super::{body, budget::Claim, connect, http as http_door};
 use crate::ops::{Call, Hub, MOST_INPUT_BYTES};
 
 pub(super) fn routes(config: &mut web::ServiceConfig) {
@@ -46,6 +46,10 @@ pub(super) fn routes(config: &mut web::ServiceConfig) {
             if let Some(call) = request.extensions().get::<Arc<Call>>() {
                 passed.insert(call.clone());
             }
+            // A call that reports its progress outlasts its request.
+            if let Some(claim) = request.extensions().get::<Arc<Claim>>() {
+                passed.insert(claim.clone());
+            }
         })
         .build();
     config.service(service.scope_with_path("/mcp").wrap(from_fn(authenticate)));
@@ -53,11 +57,17 @@ pub(super) fn routes(config: &mut web::ServiceConfig) {
 
 async fn authenticate(
     hub: web::Data<Hub>,
-    request: ServiceRequest,
+    mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> Result<ServiceResponse<BoxBody>, Error> {
-    match http_door::call(hub, request.request()).await.and_then(Call::with_token) {
-        Ok(call) => {
+    let payload = request.take_payload();
+    let admitted = async {
+        let call = http_door::call(hub, request.request()).await?.with_token()?;
+        body::read_for_tree(request.request(), payload).await.map(|body| (call, body))
+    };
+    match admitted.await {
+        Ok((call, body)) => {
+            request.set_payload(body.into());
             request.extensions_mut().insert(Arc::new(call));
             Ok(next.call(request).await?.map_into_boxed_body())
         }

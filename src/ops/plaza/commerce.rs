@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Reply, friends, groups, paging, paging::Browse, talk, with};
+use super::{Reply, friends, groups, paging::Browse, talk, with};
 use crate::{
     ledger::{ContactQuery, Listing, ListingText},
     ops::{Call, rate::Allowance, rooms},

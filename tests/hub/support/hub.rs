@@ -58,6 +58,13 @@ impl TestHub {
         self.process.id().unwrap()
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn peak_memory_mib(&self) -> i64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid())).unwrap();
+        let kib = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).unwrap();
+        kib.parse::<i64>().unwrap() / 1024
+    }
+
     pub fn data_dir(&self) -> PathBuf {
         self.directory.path().join("data")
     }

@@ -1,0 +1,139 @@
+//! A socket's bytes as whole messages, within their bounds of size, time and memory.
+
+use std::{
+    io::ErrorKind,
+    pin::Pin,
+    task::{Context, Poll, ready},
+    time::Duration,
+};
+
+use actix_http::ws::{CloseCode, CloseReason, Codec, Frame, Item, ProtocolError};
+use actix_web::web::{self, Bytes, BytesMut};
+use futures_util::{Stream, StreamExt};
+use tokio::time::Sleep;
+use tokio_util::codec::Decoder;
+
+use super::budget::{Claim, REQUESTS, STEP_BYTES};
+use crate::{ops::MOST_INPUT_BYTES, wire::CLOSE_RECONNECT};
+
+pub enum Incoming {
+    Request(Bytes),
+    Ping(Bytes),
+    Pong,
+    /// The socket must close with this, whichever side wants it.
+    Close(Option<CloseReason>),
+}
+
+pub struct Inflow {
+    bytes: web::Payload,
+    codec: Codec,
+    undecoded: BytesMut,
+    /// How long `undecoded` was after the last read.
+    filled_bytes: usize,
+    /// A message that is arriving in fragments.
+    fragments: Vec<u8>,
+    claim: Claim,
+    patience: Duration,
+    /// For the message that has begun to arrive.
+    deadline: Option<Pin<Box<Sleep>>>,
+}
+
+impl Inflow {
+    pub fn new(bytes: web::Payload, patience: Duration) -> Self {
+        Self {
+            bytes,
+            codec: Codec::new().max_size(MOST_INPUT_BYTES),
+            undecoded: BytesMut::new(),
+            filled_bytes: 0,
+            fragments: Vec::new(),
+            claim: Claim::on(&REQUESTS),
+            patience,
+            deadline: None,
+        }
+    }
+
+    /// None until more bytes come.
+    fn decode(&mut self) -> Result<Option<Incoming>, ProtocolError> {
+        let incoming = loop {
+            match self.codec.decode(&mut self.undecoded)? {
+                None => return Ok(None),
+                Some(Frame::Text(bytes)) if str::from_utf8(&bytes).is_err() => {
+                    return Err(ProtocolError::Io(ErrorKind::InvalidData.into()));
+                }
+                Some(Frame::Text(bytes) | Frame::Binary(bytes)) => break Incoming::Request(bytes),
+                Some(Frame::Ping(bytes)) => break Incoming::Ping(bytes),
+                Some(Frame::Pong(_)) => break Incoming::Pong,
+                Some(Frame::Close(reason)) => break Incoming::Close(reason),
+                Some(Frame::Continuation(part)) => {
+                    let (Item::FirstText(bytes) | Item::FirstBinary(bytes) | Item::Continue(bytes) | Item::Last(bytes)) =
+                        &part;
+                    if self.fragments.len() + bytes.len() > MOST_INPUT_BYTES {
+                        return Err(ProtocolError::Overflow);
+                    }
+                    self.fragments.extend_from_slice(bytes);
+                    if matches!(part, Item::Last(_)) {
+                        break Incoming::Request(std::mem::take(&mut self.fragments).into());
+                    }
+                }
+            }
+        };
+        if self.fragments.is_empty() {
+            self.deadline = None;
+        }
+        Ok(Some(incoming))
+    }
+
+    /// What has come of a message that is not yet whole.
+    fn partial_bytes(&self) -> usize {
+        self.undecoded.len() + self.fragments.len()
+    }
+
+    /// What is left of a buffer keeps all of it alive.
+    fn shrink(&mut self) {
+        if self.filled_bytes > STEP_BYTES.max(self.undecoded.len()) {
+            (self.undecoded, self.filled_bytes) = (BytesMut::from(&self.undecoded[..]), self.undecoded.len());
+        }
+    }
+
+    fn poll_deadline(&mut self, context: &mut Context) -> Poll<Incoming> {
+        if self.partial_bytes() == 0 {
+            return Poll::Pending;
+        }
+        let patience = self.patience;
+        ready!(self.deadline.get_or_insert_with(|| Box::pin(tokio::time::sleep(patience))).as_mut().poll(context));
+        Poll::Ready(close(CLOSE_RECONNECT, &format!("a message did not arrive within {patience:?}")))
+    }
+}
+
+impl Stream for Inflow {
+    type Item = Incoming;
+
+    /// Reads only when it has no whole frame, so a client that writes faster than the hub works is held back by TCP.
+    fn poll_next(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Option<Incoming>> {
+        let incoming = loop {
+            match self.decode() {
+                Ok(Some(incoming)) => break incoming,
+                Ok(None) => self.shrink(),
+                Err(ProtocolError::Overflow) => {
+                    break close(CloseCode::Size, &format!("a message is at most {MOST_INPUT_BYTES} bytes"));
+                }
+                Err(_) => break close(CloseCode::Protocol, "not a valid WebSocket frame"),
+            }
+            let partial_bytes = self.partial_bytes();
+            if !self.claim.resize(partial_bytes) {
+                break close(CLOSE_RECONNECT, "the hub has too many large requests in hand: retry shortly");
+            }
+            match self.bytes.poll_next_unpin(context) {
+                Poll::Ready(Some(Ok(chunk))) => self.undecoded.extend_from_slice(&chunk),
+                Poll::Ready(_) => return Poll::Ready(None),
+                Poll::Pending => break ready!(self.poll_deadline(context)),
+            }
+            self.filled_bytes = self.undecoded.len();
+        };
+        Poll::Ready(Some(incoming))
+    }
+}
+
+fn close(code: impl Into<CloseCode>, reason: &str) -> Incoming {
+    Incoming::Close(Some((code.into(), reason).into()))
+}
