@@ -17,7 +17,7 @@ pub fn normalize(given: &str) -> Result<String, Refusal> {
         return refuse("lists alternatives, which a glob here cannot. Take a lease for each");
     }
     let mut parts = Vec::new();
-    for part in path.split('/') {
+    for part in path.split('/').map(str::trim) {
         match part {
             "" | "." => {}
             ".." if parts.last().is_some_and(|last: &&str| !last.contains(['*', '?']) && *last != "..") => {
@@ -85,6 +85,7 @@ mod tests {
             ("src/ledger/", r".\src\ledger\a\b.rs", true),
             ("src/ledger", "src/ledger/*.rs", true),
             ("src/a/../b.rs", "src//b.rs", true),
+            ("./ src /", "src", true),
             ("src/*.rs", "src/ledger/writer.rs", false),
             ("src/*", "src/ledger/writer.rs", false),
             ("src/*.rs", "src/main.*", true),
