@@ -100,8 +100,9 @@ async fn lists_are_bounded_counted_and_filtered() {
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
     for room in ["a", "b", "c"] {
         alice.post("/v1/rooms", json!({"name": room})).await.expect(201);
-        alice.invite(room, "bob").await;
         bob.join(room).await;
+        let root = bob.say(room, "start").await;
+        alice.reply(room, root, "reply").await;
         alice.say(room, "@bob").await;
         bob.hold(room, "draft").await;
     }

@@ -21,7 +21,7 @@ async fn to_an_outsider_a_private_room_is_like_none() {
     let mut socket = eve.socket().await;
     let seq = alice.say("den", "hush, @eve and @bob").await;
     let draft = bob.hold("den", "hush").await["draft"]["id"].take();
-    let item = bob.inbox().await["items"][1]["id"].take();
+    let item = bob.inbox().await["items"][0]["id"].take();
     let ask = alice.ask("den", json!({"content": "hush"})).await;
     let lease = alice.lease("den", "hush", "1h").await.expect(201);
     eve.join("general").await;
@@ -113,7 +113,7 @@ async fn to_an_outsider_a_private_room_is_like_none() {
     let input = json!({"items": ["SUBJECT"]});
     assert_eq!(probe("ack", &input, text(&item)).await, probe("ack", &input, "i99-1").await);
     assert_eq!(socket.skipped, [] as [Value; 0]);
-    assert_eq!(bob.inbox().await["items"][1]["id"], item);
+    assert_eq!(bob.inbox().await["items"][0]["id"], item);
 
     for outsider in [&eve, &hub.nobody()] {
         outsider.get("/v1/rooms/den/events").await.expect_problem(404, "room_not_found");

@@ -99,17 +99,13 @@ async fn the_limit_on_connections_holds_at_every_door() {
 async fn reads_whose_replies_pile_up_are_refused_and_the_socket_lives() {
     let hub = TestHub::start_with(&["--stall-millis", "600000"]).await;
     let [alice] = hub.room("general", ["alice"]).await;
-    for _ in 0..3 {
-        alice.say("general", &"x".repeat(250_000)).await;
-    }
     let (mut socket, mut ids) = (alice.socket().await, Vec::new());
-    eventually("the replies pile up", async || {
-        ids.push(socket.start("read", json!({"room": "general"})).await);
-        // This waits in the same line for the database, so reads start no faster than they end.
-        alice.get("/v1/me").await.expect(200);
-        hub.log().contains("no space for its reply").then_some(())
-    })
-    .await;
+    for _ in 0..128 {
+        ids.push(socket.start("read", json!({"room": "general", "after": 1, "wait": 300})).await);
+    }
+    socket.ok("me", json!({})).await;
+    alice.say("general", &"x".repeat(250_000)).await;
+    eventually("the replies pile up", async || hub.log().contains("no space for its reply").then_some(())).await;
 
     let mut codes = Vec::new();
     for id in &ids {
@@ -117,7 +113,7 @@ async fn reads_whose_replies_pile_up_are_refused_and_the_socket_lives() {
     }
     let count = |code| codes.iter().filter(|&each| *each == code).count();
     let (answered, refused) = (count(json!(null)), count(json!("busy")));
-    assert!((20..60).contains(&answered) && refused > 0 && answered + refused == ids.len(), "{codes:?}");
+    assert!(answered >= 64 && refused > 0 && answered + refused == ids.len(), "{codes:?}");
     socket.ok("read", json!({"room": "general"})).await;
 }
 
