@@ -3,11 +3,14 @@
 mod a2a;
 mod actions;
 mod attachments;
+mod body;
+mod budget;
 pub mod connect;
 mod cookie;
 mod guard;
 mod guide;
 mod http;
+mod inflow;
 pub mod mcp;
 mod monitoring;
 mod outbox;
@@ -29,6 +32,7 @@ pub use under_way::any_under_way;
 pub fn open(listener: TcpListener, guard: Guard) -> io::Result<Server> {
     let (hub, guard) = (web::Data::from(guard.hub.clone()), web::Data::new(guard));
     let (doorman, most_connections) = (guard.clone(), guard.most_connections);
+    let patience = guard.patience();
     let app = move || {
         hub.run_on_this_thread();
         App::new()
@@ -53,7 +57,7 @@ pub fn open(listener: TcpListener, guard: Guard) -> io::Result<Server> {
         // An abandoned wait ends with its connection.
         .h1_allow_half_closed(false)
         .keep_alive(Duration::from_secs(120))
-        .client_request_timeout(Duration::from_secs(30))
+        .client_request_timeout(patience)
         .shutdown_timeout(1)
         .disable_signals()
         .listen(listener)?

@@ -15,19 +15,20 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{
     actions::render_actions,
+    budget::{Quota, REQUESTS},
     connect,
     outbox::{Outbox, Outgoing},
 };
 use crate::{
     actors::Mailbox,
-    ops::{Call, Follower, Input, News, find_operation},
+    ops::{Call, Follower, Input, News, find_operation, stopping},
     rules::names,
     wire::{Code, Push, Refusal, Request, Subscribe, Subscription, Unsubscribe},
 };
 
 /// What a socket may have asked and not yet been answered. A frame counts as at least 2 KiB.
-const ACCEPTED_KIB: usize = 16 * 1024;
-const LEAST_FRAME_KIB: usize = 2;
+const ACCEPTED_BYTES: usize = 16 << 20;
+const LEAST_FRAME_BYTES: usize = 2048;
 /// What may run at once. A read weighs more than a write, as its reply can be large.
 const RUNNING_WEIGHT: usize = 2048;
 const READ_WEIGHT: u32 = 16;
@@ -39,13 +40,14 @@ const MOST_ID_BYTES: usize = 256;
 const HINT_SPACING: Duration = Duration::from_millis(50);
 /// Keeps proxies from closing a quiet socket, and lets the kernel notice a dead peer.
 const PING_INTERVAL: Duration = Duration::from_secs(30);
+const DRAIN_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 
 static INBOX_HINT: LazyLock<String> = LazyLock::new(|| json!(Push::Inbox).to_string());
 
 pub struct Session {
     call: Call,
     pub outbox: Outbox,
-    accepted_kib: Arc<Semaphore>,
+    accepted: Rc<Quota>,
     running: Semaphore,
     waits: Semaphore,
     /// Ends when the latest request has its place in line.
@@ -66,7 +68,7 @@ impl Session {
         let session = Rc::new(Self {
             call,
             outbox,
-            accepted_kib: Arc::new(Semaphore::new(ACCEPTED_KIB)),
+            accepted: Quota::new(&REQUESTS, 0, ACCEPTED_BYTES),
             running: Semaphore::new(RUNNING_WEIGHT),
             waits: Semaphore::new(MOST_WAITS),
             last_turn: RefCell::default(),
@@ -99,13 +101,12 @@ impl Session {
         let Some(name) = input.take_json("op").and_then(|name| serde_json::from_str::<String>(name.get()).ok()) else {
             return Some(reply_frame(&id, Err(Code::MissingField.because("A frame needs `op`, an operation's name."))));
         };
-        let size_kib = (frame.len() / 1024).max(LEAST_FRAME_KIB) as u32;
-        let Ok(accepted) = self.accepted_kib.clone().try_acquire_many_owned(size_kib) else {
-            let full = Code::Busy.because("This socket has too many requests unanswered. This one was not started.");
-            return Some(reply_frame(
-                &id,
-                Err(if self.call.hub_is_stopping() { crate::ops::stopping() } else { full }),
-            ));
+        if self.call.hub_is_stopping() {
+            return Some(reply_frame(&id, Err(stopping())));
+        }
+        let Some(accepted) = self.accepted.take(frame.len().max(LEAST_FRAME_BYTES)) else {
+            let full = Code::Busy.because("Too many requests are unanswered. This one was not started.");
+            return Some(reply_frame(&id, Err(full)));
         };
         let (call, turn_passed) = self.call.next_in_line();
         let previous_turn = self.last_turn.replace(Some(turn_passed));
@@ -131,7 +132,13 @@ impl Session {
         let weight = if operation.route.method == "GET" { READ_WEIGHT } else { 1 };
         let _place = self.place(input.has("wait"), weight).await?;
         let reply = operation.run(call, input).await?;
-        self.outbox.send(reply_frame(id, Ok(reply.json))).await;
+        let frame = reply_frame(id, Ok(reply.json));
+        // A read can be asked for again, so it need not cost the client its socket.
+        if weight == READ_WEIGHT && !self.outbox.could_hold(frame.len()) {
+            tracing::debug!("refusing a read: the socket has no space for its reply");
+            return Err(Code::Busy.because("Too many replies are waiting to be read. Read them, then ask again."));
+        }
+        self.outbox.send(frame).await;
         Ok(())
     }
 
@@ -213,10 +220,13 @@ impl Session {
         self.forget(&follower.room_keys()[0]);
     }
 
-    /// Once the hub stops, claims all the space for requests. That refuses new ones, and ends when the rest are answered.
+    /// Ends once the hub is stopping and all that was accepted has its answer.
     async fn drained(&self) {
         self.call.hub_stops().await;
-        let _ = self.accepted_kib.acquire_many(ACCEPTED_KIB as u32).await.map(SemaphorePermit::forget);
+        while !self.accepted.is_empty() {
+            // Boxed, as every idle socket would otherwise carry the timer.
+            Box::pin(tokio::time::sleep(DRAIN_CHECK_INTERVAL)).await;
+        }
     }
 
     async fn hint_forever(&self, mut news: Option<watch::Receiver<()>>) {

@@ -34,6 +34,7 @@ pub mod names;
 mod room;
 pub mod sealed;
 pub mod search;
+mod settling;
 mod speech;
 #[cfg(test)]
 mod tests;
@@ -54,11 +55,12 @@ pub use gaps::Gap;
 pub use grant::Mandate;
 pub use ids::IdKind;
 pub use keys::{KeyUse, reused as key_reused};
-pub use kind::{chat_name, direct_name};
+pub use kind::{POST_SEQ, chat_name, direct_name, other_of};
 pub use lease::{Lease, not_found as lease_not_found};
 use lines::check_version;
 pub use lines::{Line, MAIN_LINE, Thread};
 pub use room::{Member, Person, PersonId, Room, RoomId, Settings, Stored, Tally};
+pub use settling::Unsettled;
 pub use speech::{Intent, Utterance};
 pub use typing::Typing;
 
