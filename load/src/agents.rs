@@ -70,20 +70,20 @@ impl Room {
         });
         let writes: Vec<_> = set_up.chain(writes).collect();
         let mut checker = Checker::new(&self.name, &writes);
-        self.read_pages(|page| checker.read(&page)).await?;
+        self.read_pages(&self.members[0].client, |page| checker.read(&page)).await?;
         Ok(checker.finish())
     }
 
     pub async fn log(&self) -> Result<Vec<Event>> {
         let mut log = Vec::new();
-        self.read_pages(|page| log.extend(page)).await?;
+        self.read_pages(&self.members[0].client, |page| log.extend(page)).await?;
         Ok(log)
     }
 
-    async fn read_pages(&self, mut take: impl FnMut(Vec<Event>)) -> Result<()> {
+    pub async fn read_pages(&self, reader: &Client, mut take: impl FnMut(Vec<Event>)) -> Result<()> {
         let mut after = 0;
         loop {
-            let page = call(&self.members[0].client, &Read::new(&self.name).after(after).limit(PAGE_EVENTS)).await?;
+            let page = call(reader, &Read::new(&self.name).after(after).limit(PAGE_EVENTS)).await?;
             take(page.events);
             if !page.more {
                 return Ok(());
@@ -95,7 +95,7 @@ impl Room {
 }
 
 /// Waits out a rate limit or a full queue.
-async fn call<R: Request>(client: &Client, request: &R) -> Result<R::Reply> {
+pub async fn call<R: Request>(client: &Client, request: &R) -> Result<R::Reply> {
     let mut retries = 0;
     loop {
         match client.call(request).await {

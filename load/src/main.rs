@@ -2,6 +2,7 @@
 
 mod agents;
 mod audience;
+mod chaos;
 mod chart;
 mod check;
 mod crowd;
@@ -26,7 +27,10 @@ use tokio::signal::unix::{SignalKind, signal};
 
 /// Measures a Plenum hub, and checks its log against what it acknowledged.
 #[derive(Parser)]
-#[command(version, after_help = "Exit codes: 0 done, 1 could not run, 2 bad arguments, 3 the log is wrong.")]
+#[command(
+    version,
+    after_help = "Exit codes: 0 done, 1 could not run, 2 bad arguments, 3 the log is wrong, 4 `chaos` proved too little."
+)]
 struct Cli {
     #[command(subcommand)]
     scenario: scenarios::Scenario,

@@ -34,6 +34,12 @@ pub struct Round {
     pub duration: Duration,
 }
 
+impl Round {
+    pub fn is_warm_up(&self) -> bool {
+        self.repeat.is_none()
+    }
+}
+
 impl Timing {
     pub fn total_secs(self) -> u64 {
         self.warm_up_secs + self.repeats * self.duration_secs
@@ -76,7 +82,7 @@ impl<'a> Meter<'a> {
         let stage = round.repeat.map_or("warming up".into(), |repeat| format!("repeat {repeat}"));
         let before = Cpu::so_far(self.hub_pid);
         let tally = self.progress.during(&format!("{}, {stage}", self.label), round.duration, load).await?;
-        if round.repeat.is_none() {
+        if round.is_warm_up() {
             // A wrong reply is wrong at any time.
             if tally.mishaps.wrong > 0 {
                 self.total.mishaps.absorb(tally.mishaps);

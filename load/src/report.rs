@@ -8,9 +8,14 @@ use serde::Serialize;
 use crate::chart::Chart;
 
 const LOG_IS_WRONG: u8 = 3;
+const PROVES_TOO_LITTLE: u8 = 4;
 
 pub trait Report: Serialize + fmt::Display {
     fn log_is_wrong(&self) -> bool {
+        false
+    }
+
+    fn proves_too_little(&self) -> bool {
         false
     }
 
@@ -31,7 +36,11 @@ pub fn publish(report: &impl Report, json: bool, chart_directory: Option<&Path>)
 pub fn print(report: &impl Report, json: bool) -> anyhow::Result<ExitCode> {
     let text = if json { serde_json::to_string_pretty(report)? + "\n" } else { report.to_string() };
     std::io::stdout().write_all(text.as_bytes())?;
-    Ok(if report.log_is_wrong() { LOG_IS_WRONG.into() } else { ExitCode::SUCCESS })
+    Ok(match (report.log_is_wrong(), report.proves_too_little()) {
+        (true, _) => LOG_IS_WRONG.into(),
+        (false, true) => PROVES_TOO_LITTLE.into(),
+        (false, false) => ExitCode::SUCCESS,
+    })
 }
 
 pub fn row(f: &mut fmt::Formatter, label: &str, value: impl fmt::Display) -> fmt::Result {

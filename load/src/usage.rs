@@ -130,6 +130,11 @@ impl Stat {
     }
 }
 
+/// Empty where there is no /proc.
+pub fn descendant_pids(ancestor: u32) -> Vec<u32> {
+    descendants(ancestor).iter().map(|stat| stat.pid).collect()
+}
+
 fn descendants(ancestor: u32) -> Vec<Stat> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let mut others: Vec<_> = entries.filter_map(|entry| Stat::of(entry.file_name().to_str()?.parse().ok()?)).collect();

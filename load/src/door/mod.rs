@@ -6,7 +6,7 @@ mod link;
 pub mod scan;
 pub mod ws;
 
-use std::{fmt, io::Write};
+use std::{fmt, io::Write, net::SocketAddr};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -45,6 +45,10 @@ impl Endpoint {
         ensure!(url.scheme() == "http", "the load loop has no TLS: give --url the hub's own http:// address");
         let authority = format!("{}:{}", &url[Position::BeforeHost..Position::AfterHost], url.port().unwrap_or(80));
         Ok(Self { authority, prefix: url.path().trim_end_matches('/').to_owned() })
+    }
+
+    pub fn at(address: SocketAddr) -> Self {
+        Self { authority: address.to_string(), prefix: String::new() }
     }
 
     pub async fn http(&self) -> Result<Link> {

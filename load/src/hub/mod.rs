@@ -2,6 +2,7 @@
 
 mod binary;
 mod index;
+mod postgres;
 mod process;
 
 use anyhow::{Result, anyhow};
@@ -9,6 +10,7 @@ use plenum::client::Client;
 
 pub use binary::BinaryOption;
 pub use index::SearchIndex;
+pub use postgres::Postgres;
 pub use process::Hub;
 
 #[derive(clap::Args)]

@@ -35,8 +35,17 @@ pub struct Hub {
 
 impl Hub {
     pub async fn start(binary: &Path) -> Result<Self> {
+        Self::start_with(binary, None).await
+    }
+
+    /// A node on a Postgres that the harness runs.
+    pub async fn start_on(binary: &Path, database_url: String) -> Result<Self> {
+        Self::start_with(binary, Some(database_url)).await
+    }
+
+    async fn start_with(binary: &Path, outside_url: Option<String>) -> Result<Self> {
         let directory = TempDir::with_prefix("plenum-load-").context("cannot create a directory; check TMPDIR")?;
-        let home = Home { binary: binary.to_owned(), directory };
+        let home = Home { binary: binary.to_owned(), directory, outside_url };
         Ok(Self { process: Process::start(&home, (Ipv4Addr::LOCALHOST, 0).into()).await?, home })
     }
 
@@ -45,6 +54,30 @@ impl Hub {
         self.process.stop();
         self.process = Process::start(&self.home, self.address()).await?;
         Ok(())
+    }
+
+    /// On a new port, since another program may have taken the old one.
+    pub async fn start_again(&mut self) -> Result<()> {
+        self.process.stop();
+        self.process = Process::start(&self.home, (Ipv4Addr::LOCALHOST, 0).into()).await?;
+        Ok(())
+    }
+
+    pub fn signal(&mut self, signal: Signal) {
+        self.process.signal(signal);
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.process.is_running()
+    }
+
+    /// False if it is still running after the time that a stop may take.
+    pub async fn exits(&mut self) -> bool {
+        tokio::time::timeout(STOP_TIMEOUT, self.process.child.wait()).await.is_ok()
+    }
+
+    pub fn log_file(&self) -> PathBuf {
+        self.home.log_file()
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -74,6 +107,8 @@ impl Hub {
 struct Home {
     binary: PathBuf,
     directory: TempDir,
+    /// Without it, the hub runs its own Postgres.
+    outside_url: Option<String>,
 }
 
 impl Home {
@@ -86,6 +121,7 @@ impl Home {
             command.env_remove(name);
         }
         command.args(arguments).arg("--data-dir").arg(self.directory.path().join("data"));
+        command.envs(self.outside_url.iter().map(|url| ("PLENUM_DATABASE_URL", url)));
         command.stdin(Stdio::null()).kill_on_drop(true);
         command
     }
@@ -105,25 +141,29 @@ struct Process {
     pid: u32,
     address: SocketAddr,
     time_to_ready: Duration,
+    owns_postgres: bool,
 }
 
 impl Process {
     async fn start(home: &Home, address: SocketAddr) -> Result<Self> {
         let mut command = home.command(&["serve", "--rate-limit", "0", "--listen", &address.to_string()]);
+        let log = File::options().create(true).append(true).open(home.log_file())?;
+        let owns_postgres = home.outside_url.is_none();
         // In its own group, Ctrl-C reaches it only through us, once the load has stopped.
-        command.process_group(0).stdout(Stdio::piped()).stderr(File::create(home.log_file())?);
+        command.process_group(0).stdout(Stdio::piped()).stderr(log);
         // Stops the hub even if the harness is killed outright.
         #[cfg(target_os = "linux")]
         // SAFETY: the closure makes one system call and allocates nothing.
         unsafe {
-            command.pre_exec(|| Ok(nix::sys::prctl::set_pdeathsig(Signal::SIGTERM)?));
+            let signal = if owns_postgres { Signal::SIGTERM } else { Signal::SIGKILL };
+            command.pre_exec(move || Ok(nix::sys::prctl::set_pdeathsig(signal)?));
         }
         let spawned = Instant::now();
         let mut child = command.spawn().with_context(|| {
             format!("cannot run {}; build it with `cargo build`, or pass --hub-binary", home.binary.display())
         })?;
         let (stdout, pid) = child.stdout.take().zip(child.id()).expect("a new child has its pipe and its id");
-        let mut process = Self { child, pid, address, time_to_ready: Duration::ZERO };
+        let mut process = Self { child, pid, address, time_to_ready: Duration::ZERO, owns_postgres };
 
         let mut greeting = String::new();
         let mut stdout = BufReader::new(stdout.take(GREETING_BYTES));
@@ -141,17 +181,22 @@ impl Process {
         Ok(process)
     }
 
-    /// Blocks until the hub has exited, which it does after its Postgres.
+    /// Blocks until the hub has exited, which it does after its Postgres. One that has none is killed outright: it
+    /// may be paused, or its link to the database may pass through this very thread.
     fn stop(&mut self) {
-        for signal in [Signal::SIGINT, Signal::SIGKILL] {
-            // Until the child is reaped, its id cannot pass to another process.
-            if self.is_running() && kill(Pid::from_raw(self.pid.cast_signed()), signal).is_ok() {
+        for signal in self.owns_postgres.then_some(Signal::SIGINT).into_iter().chain([Signal::SIGKILL]) {
+            if self.signal(signal) {
                 let deadline = Instant::now() + STOP_TIMEOUT;
                 while self.is_running() && Instant::now() < deadline {
                     std::thread::sleep(Duration::from_millis(5));
                 }
             }
         }
+    }
+
+    fn signal(&mut self, signal: Signal) -> bool {
+        // Until the child is reaped, its id cannot pass to another process.
+        self.is_running() && kill(Pid::from_raw(self.pid.cast_signed()), signal).is_ok()
     }
 
     fn is_running(&mut self) -> bool {

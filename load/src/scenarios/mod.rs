@@ -6,6 +6,7 @@ mod contended;
 mod fanout;
 mod idle;
 mod mix;
+mod nodes;
 mod overload;
 mod plaza;
 mod pollers;
@@ -18,7 +19,10 @@ mod wake;
 
 use std::{path::Path, process::ExitCode};
 
-use crate::report::{print, publish};
+use crate::{
+    chaos,
+    report::{print, publish},
+};
 
 #[derive(clap::Subcommand)]
 pub enum Scenario {
@@ -26,6 +30,8 @@ pub enum Scenario {
     Asks(asks::Options),
     /// Latency of discover, marketplace and inbox, at 10,000 agents and listings and at 100,000
     Plaza(plaza::Options),
+    /// Two hubs on one Postgres under faults, with the whole history checked
+    Chaos(chaos::Options),
     /// The hub beside pgbench, Redis, bare INSERTs and NATS, in one run
     Compare(compare::Options),
     /// Decisions a second when all agents speak in one room, beside a room for each
@@ -36,6 +42,8 @@ pub enum Scenario {
     Idle(idle::Options),
     /// Everything that agents do, for minutes: whether speed and memory stay level
     Mix(mix::Options),
+    /// Two hubs on one Postgres beside one, for spread rooms and for one contended room
+    Nodes(nodes::Options),
     /// Goodput and the share of 503s at twice the peak load
     Overload(overload::Options),
     /// Inbox polls a second by many agents that keep no connection
@@ -59,11 +67,13 @@ impl Scenario {
         match self {
             Scenario::Asks(options) => print(&asks::run(options).await?, json),
             Scenario::Plaza(options) => print(&plaza::run(options).await?, json),
+            Scenario::Chaos(options) => print(&chaos::run(options).await?, json),
             Scenario::Compare(options) => publish(&compare::run(options).await?, json, charts),
             Scenario::Contended(options) => publish(&contended::run(options).await?, json, charts),
             Scenario::Fanout(options) => publish(&fanout::run(options).await?, json, charts),
             Scenario::Idle(options) => publish(&idle::run(options).await?, json, charts),
             Scenario::Mix(options) => publish(&mix::run(options).await?, json, charts),
+            Scenario::Nodes(options) => publish(&nodes::run(options).await?, json, charts),
             Scenario::Overload(options) => publish(&overload::run(options).await?, json, charts),
             Scenario::Pollers(options) => publish(&pollers::run(options).await?, json, charts),
             Scenario::Scale(options) => publish(&scale::run(options).await?, json, charts),
