@@ -1,6 +1,6 @@
 //! Making the numbering jump after a restore, so that no number from lost history is ever given out again.
 
-use sqlx::{PgConnection, query, query_scalar};
+use sqlx::{PgConnection, PgExecutor, query, query_scalar};
 
 use super::{Ledger, failed};
 use crate::{
@@ -34,7 +34,7 @@ pub(super) async fn skip_lost_numbers(database: &mut PgConnection) -> sqlx::Resu
 }
 
 /// Does nothing on a hub that was never restored. No actor may have loaded these rooms yet.
-pub(super) async fn open_gaps(database: &mut PgConnection, rooms: &[RoomId]) -> sqlx::Result<()> {
+pub(super) async fn open_gaps(database: impl PgExecutor<'_>, rooms: &[RoomId]) -> sqlx::Result<()> {
     let jump = query(
         "WITH opened AS (
             INSERT INTO gaps SELECT id, head, base FROM rooms, (SELECT max(base) AS base FROM restores) latest

@@ -119,7 +119,7 @@ impl Ledger {
         batch::commit(&mut *transaction, &[&[share]]).await.map_err(failed)?;
         // Lost history may have had a room of this name, unless it is a post's, which no two histories share.
         if made.kind() != RoomKind::Post {
-            super::gaps::open_gaps(&mut transaction, &[made.id]).await.map_err(failed)?;
+            super::gaps::open_gaps(&mut *transaction, &[made.id]).await.map_err(failed)?;
         }
         transaction.commit().await.map_err(failed)?;
         Ok(Some(made))

@@ -9,7 +9,7 @@ use std::{
 };
 
 use quick_cache::sync::Cache;
-use tokio::sync::{Mutex, watch};
+use tokio::sync::{Mutex, Semaphore, watch};
 
 use crate::{
     actors::Actors,
@@ -21,6 +21,8 @@ use crate::{
 const CACHED_TOKENS: usize = 100_000;
 /// Participants share them, so a change costs a few others one query, and nothing grows.
 const SLOTS: usize = 4096;
+/// A flood of unknown tokens then leaves most of the database connections to everyone else.
+const LOOKUPS_AT_ONCE: usize = 3;
 /// How late a change by another process is noticed.
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -33,6 +35,7 @@ pub struct Credentials {
     generation: AtomicU64,
     slots: Vec<watch::Sender<u64>>,
     read: Mutex<Snapshot>,
+    lookups: Semaphore,
 }
 
 /// A token that was presented, and what it stood for when it was looked up.
@@ -53,6 +56,7 @@ impl Credentials {
             generation: AtomicU64::new(0),
             slots: (0..SLOTS).map(|_| watch::Sender::new(0)).collect(),
             read: Mutex::new(read),
+            lookups: Semaphore::new(LOOKUPS_AT_ONCE),
         });
         tokio::spawn(credentials.clone().poll_forever());
         Ok(credentials)
@@ -62,9 +66,14 @@ impl Credentials {
         if let Some(bearer) = self.cache.get(&hash).filter(|bearer| self.is_current(bearer)) {
             return Ok(Some(bearer));
         }
+        Box::pin(self.look_up(hash)).await
+    }
+
+    async fn look_up(&self, hash: SecretHash) -> Result<Option<Arc<Bearer>>, Refusal> {
+        let _turn = self.lookups.acquire().await;
         // Taken first, so that a change during the query leaves the result out of date.
         let generation = self.generation.load(Ordering::SeqCst);
-        let found = Box::pin(self.ledger.credential(hash)).await?;
+        let found = self.ledger.credential(hash).await?;
         let bearer = found.map(|credential| Arc::new(Bearer { hash, credential, generation }));
         Ok(bearer.inspect(|bearer| self.cache.insert(hash, bearer.clone())))
     }

@@ -7,9 +7,9 @@ use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::database::Database;
 use crate::{
-    cli::signals::interruption,
     ledger::backup::{self, Restoring},
     serve::Storage,
+    signals::interruption,
 };
 
 #[derive(clap::Args)]
