@@ -30,7 +30,7 @@ enum Command {
     },
     /// Print a new token
     Token {
-        /// One that can only list asks: the facts of every pending one on the hub, and no private text
+        /// One for /metrics and for listing asks: the facts of every pending one on the hub, and no private text
         #[arg(long, required = true)]
         overseer: bool,
         #[command(flatten)]
