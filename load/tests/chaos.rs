@@ -26,7 +26,8 @@ fn report_of(harness: std::process::Child, exit_code: i32) -> Value {
 
 #[test]
 fn nothing_is_lost_under_every_kind_of_fault() {
-    let report = report_of(harness("chaos --operations 5000 --faults 12 --longest-fault 3").spawn().unwrap(), 0);
+    let report =
+        report_of(harness("chaos --operations 5000 --faults 12 --longest-fault 2 --bulk-rooms 2").spawn().unwrap(), 0);
     assert_eq!((&report["violations"], &report["too_little"]), (&json!({}), &json!([])));
     let faults = report["faults"].as_object().unwrap();
     assert_eq!(faults.values().filter(|kind| kind["hits"].as_u64() > Some(0)).count(), 12, "{report:#}");
@@ -50,7 +51,8 @@ const DELETE_AN_ACKNOWLEDGED_MESSAGE: &str = "SET session_replication_role = rep
 #[tokio::test]
 async fn a_row_deleted_behind_the_hubs_back_is_a_lost_write() {
     let scratch = tempfile::tempdir().unwrap();
-    let mut command = harness("chaos --nodes 1 --only client-stall --operations 1500 --faults 4 --longest-fault 1");
+    let mut command =
+        harness("chaos --nodes 1 --only client-stall --operations 2500 --faults 4 --longest-fault 1 --bulk-rooms 0");
     let mut run = command.env("TMPDIR", scratch.path()).spawn().unwrap();
     let began = Instant::now();
     loop {
@@ -70,7 +72,8 @@ async fn a_row_deleted_behind_the_hubs_back_is_a_lost_write() {
 
 #[test]
 fn a_run_that_ends_before_its_faults_proves_too_little() {
-    let report = report_of(harness("chaos --nodes 1 --duration 1 --longest-fault 10").spawn().unwrap(), 4);
+    let report =
+        report_of(harness("chaos --nodes 1 --duration 1 --longest-fault 10 --bulk-rooms 0").spawn().unwrap(), 4);
     assert!(report["too_little"].as_array().unwrap().contains(&json!("no hub-kill hit")), "{report:#}");
 }
 

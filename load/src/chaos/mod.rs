@@ -53,6 +53,9 @@ pub struct Options {
     /// Only these faults, separated by commas [default: all]
     #[arg(long, value_name = "FAULT", value_delimiter = ',')]
     only: Vec<Kind>,
+    /// Further rooms with a sender and nobody else, which make the batches large
+    #[arg(long, value_name = "N", default_value_t = 48, value_parser = value_parser!(u32).range(..=1000))]
+    bulk_rooms: u32,
     /// Hubs on the one Postgres
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..=5))]
     nodes: u8,
@@ -84,7 +87,7 @@ async fn run_locally(options: Options) -> Result<Report> {
     let progress = Progress::new(options.faults);
     progress.say("setting up");
     let mut cluster = Cluster::start(&binary, options.nodes.into()).await?;
-    let rooms = roles::make_rooms(&cluster.client(0)?, options.nodes.into()).await?;
+    let rooms = roles::make_rooms(&cluster.client(0)?, options.bulk_rooms, options.nodes.into()).await?;
     let world = Rc::new(World::new(options.nodes.into(), rooms));
 
     let (mut timeline, mut findings) = (Vec::new(), Findings::default());

@@ -26,14 +26,14 @@ const LEAD: Member = 0;
 /// They subscribe, and they race for asks and leases.
 const RIVALS: [Member; 2] = [1, 2];
 const FIRST_SENDER: Member = 3;
-/// Rooms, and the senders in each. A room for each node's probe follows.
+/// Rooms, and the senders in each. The bulk rooms follow, and then a room for each node's probe.
 const ROOMS: [(u32, u32); 3] = [(1, 8), (3, 2), (12, 1)];
 /// The first rooms also have asks and leases.
 const TEAM_ROOMS: usize = 3;
 
-pub async fn make_rooms(hub: &plenum::client::Client, nodes: u32) -> Result<Vec<Room>> {
+pub async fn make_rooms(hub: &plenum::client::Client, bulk_rooms: u32, nodes: u32) -> Result<Vec<Room>> {
     let mut rooms = Vec::new();
-    for (count, senders) in ROOMS.into_iter().chain([(nodes, 1)]) {
+    for (count, senders) in ROOMS.into_iter().chain([(bulk_rooms + nodes, 1)]) {
         rooms.extend(Room::fill(hub, count, count * (u32::from(FIRST_SENDER) + senders)).await?);
     }
     Ok(rooms)
@@ -49,11 +49,14 @@ pub struct Cast {
 
 pub fn start(world: &Rc<World>, seed: u64) -> Cast {
     let (mut cast, mut random) = (Cast::default(), StdRng::seed_from_u64(!seed));
+    let first_bulk: usize = ROOMS.iter().map(|(count, _)| *count as usize).sum();
     let first_probe = world.places.len() - world.nodes.len();
     for place in 0..world.places.len() {
         let mut client = |member: Member| {
             let routing = match place.checked_sub(first_probe) {
                 Some(node) => Routing::Pinned(node),
+                // Each move costs the room a reload.
+                None if place >= first_bulk => Routing::Roaming(0.01),
                 // As behind a balancer of requests, or one of connections.
                 None => Routing::Roaming(if random.random_ratio(1, 3) { 1.0 } else { 0.05 }),
             };
@@ -64,7 +67,10 @@ pub fn start(world: &Rc<World>, seed: u64) -> Cast {
             continue;
         }
         for sender in FIRST_SENDER..world.places[place].room.members.len() as Member {
-            cast.workers.spawn_local(speech::send(client(sender)));
+            cast.workers.spawn_local(speech::send(client(sender), place < first_bulk));
+        }
+        if place >= first_bulk {
+            continue;
         }
         cast.workers.spawn_local(followers::read(client(LEAD)));
         cast.followers.spawn_local(followers::poll(client(LEAD)));

@@ -76,16 +76,18 @@ pub async fn speak(client: &mut Client, speech: Speech, seen: &mut Seq) -> Optio
     }
 }
 
-pub async fn send(mut client: Client) {
+pub async fn send(mut client: Client, may_mention: bool) {
     let mut seen = 0;
     while client.is_running() {
-        let mentions_lead = client.random.random_ratio(1, 16);
+        let mentions_lead = may_mention && client.random.random_ratio(1, 16);
         let message = Speech::message(&client, mentions_lead);
         speak(&mut client, message, &mut seen).await;
         // At once and elsewhere, which is where a stale read is likeliest.
         if client.random.random_ratio(1, 16) {
+            let node = client.node;
             client.next_node();
             seen = seen.max(read_page(&mut client, None, false).await.unwrap_or(0));
+            client.node = node;
         }
     }
 }
