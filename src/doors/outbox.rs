@@ -2,7 +2,9 @@
 
 use std::{rc::Rc, sync::Arc, time::Duration};
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+// Unlike tokio's, it takes no memory until it is used.
+use local_channel::mpsc;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::sync::CancellationToken;
 
 use super::budget::{Quota, REPLIES};
@@ -27,7 +29,7 @@ pub enum Outgoing {
 }
 
 pub struct Outbox {
-    frames: mpsc::UnboundedSender<Outgoing>,
+    frames: mpsc::Sender<Outgoing>,
     space_bytes: Arc<Semaphore>,
     waiting: Rc<Quota>,
     stall: Duration,
@@ -36,8 +38,8 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    pub fn new(stall: Duration) -> (Self, mpsc::UnboundedReceiver<Outgoing>) {
-        let (frames, taken) = mpsc::unbounded_channel();
+    pub fn new(stall: Duration) -> (Self, mpsc::Receiver<Outgoing>) {
+        let (frames, taken) = mpsc::channel();
         let space_bytes = Arc::new(Semaphore::new(MOST_BYTES));
         let waiting = Quota::new(&REPLIES, MOST_BYTES, MOST_WAITING_BYTES);
         (Self { frames, space_bytes, waiting, stall, closed: CancellationToken::new() }, taken)

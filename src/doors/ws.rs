@@ -5,7 +5,7 @@ use std::rc::Rc;
 use actix::{Actor, ActorContext, AsyncContext, StreamHandler};
 use actix_web::{HttpRequest, HttpResponse, web};
 use actix_web_actors::ws::{CloseCode, Message, ProtocolError, WebsocketContext, WsResponseBuilder};
-use tokio::sync::mpsc;
+use local_channel::mpsc;
 
 use super::{
     Guard, http,
@@ -41,7 +41,7 @@ pub async fn upgrade(
 
 struct Socket {
     session: Rc<Session>,
-    outgoing: Option<mpsc::UnboundedReceiver<Outgoing>>,
+    outgoing: Option<mpsc::Receiver<Outgoing>>,
     incoming: Option<Box<Inflow>>,
 }
 
@@ -54,8 +54,8 @@ impl Actor for Socket {
         if let Some(incoming) = self.incoming.take() {
             context.add_stream(incoming);
         }
-        if let Some(mut outgoing) = self.outgoing.take() {
-            context.add_stream(futures_util::stream::poll_fn(move |waker| outgoing.poll_recv(waker)));
+        if let Some(outgoing) = self.outgoing.take() {
+            context.add_stream(outgoing);
         }
     }
 }

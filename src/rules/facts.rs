@@ -113,10 +113,14 @@ impl Room {
     /// What `command` will probably lack, so that one query can serve a whole queue.
     pub fn likely_needs(&self, command: &Command) -> Vec<Need> {
         let halts = match &command.act {
-            Act::Say { said, thread, .. } => vec![match said.intent {
-                Intent::Step(_, number) => self.ask(number).err(),
-                _ => self.line_of(*thread).err(),
-            }],
+            Act::Say { said, thread, .. } => {
+                let subject = match said.intent {
+                    Intent::Step(_, number) => self.ask(number).err(),
+                    _ => self.line_of(*thread).err(),
+                };
+                let replaced = command.who.as_ref().and_then(|who| self.open_drafts.get(&(who.id, *thread)));
+                vec![subject, replaced.and_then(|&number| self.draft(number).err())]
+            }
             Act::Look { thread } => vec![self.line_of(*thread).err()],
             Act::Resolve { draft, .. } => vec![self.draft(*draft).err()],
             Act::Expire(numbers) => numbers.iter().map(|&number| self.ask(number).err()).collect(),
