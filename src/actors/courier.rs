@@ -91,9 +91,10 @@ impl Courier {
         }
     }
 
-    pub(super) async fn stir_all(&self) {
-        self.ledger.webhook_owners().await.into_iter().flatten().for_each(|who| self.stir(who));
-        self.ledger.rooms_with_pushes().await.into_iter().flatten().for_each(|room| self.pushes.stir(room));
+    pub(super) async fn stir_all(&self) -> Result<(), Refusal> {
+        self.ledger.webhook_owners().await?.into_iter().for_each(|who| self.stir(who));
+        self.ledger.rooms_with_pushes().await?.into_iter().for_each(|room| self.pushes.stir(room));
+        Ok(())
     }
 
     async fn deliver_forever(self: Arc<Self>) {

@@ -6,6 +6,7 @@ use std::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
+    time::Duration,
 };
 
 use tokio::sync::watch;
@@ -22,6 +23,8 @@ const BUSY: (usize, usize) = (4096, 4 << 20);
 const QUIET: (usize, usize) = (64, 128 << 10);
 /// A reader this far past the tail's end starts it afresh.
 const WIDEST_GAP: Seq = 500;
+/// How long a reader waits for those before it to fill the tail. It then reads for itself.
+const FILL_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Feed {
@@ -146,7 +149,7 @@ impl Feed {
         if self.tail.borrow().gap_for(window).is_none() {
             return Ok(None);
         }
-        let _filling = self.filling.lock().await;
+        let Ok(_filling) = tokio::time::timeout(FILL_PATIENCE, self.filling.lock()).await else { return Ok(None) };
         let (gap, era) = {
             let tail = self.tail.borrow();
             (tail.gap_for(window), tail.era)

@@ -1,7 +1,10 @@
 //! Keeping up with the other hubs on the database: their commits, who listens on them, and the common clock.
 
 use std::{
-    sync::{Arc, PoisonError, RwLock},
+    sync::{
+        Arc, PoisonError, RwLock,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
@@ -29,6 +32,8 @@ pub struct Peers {
     node: Node,
     committed: Notify,
     rung: Notify,
+    /// A crash of Postgres also erases the trace of a node that died meanwhile.
+    had_gap: AtomicBool,
     /// Sorted.
     listening: RwLock<Vec<PersonId>>,
 }
@@ -36,7 +41,14 @@ pub struct Peers {
 impl Peers {
     pub fn new(node: Node) -> Self {
         let (committed, rung) = (Notify::new(), Notify::new());
-        Self { revisions: Revisions::default(), node, committed, rung, listening: RwLock::default() }
+        Self {
+            revisions: Revisions::default(),
+            node,
+            committed,
+            rung,
+            had_gap: AtomicBool::new(false),
+            listening: RwLock::default(),
+        }
     }
 
     /// On the calling thread.
@@ -88,6 +100,7 @@ impl Peers {
                 }
             };
             tracing::info!("hints from other nodes may have been missed, so every room and mailbox is looked at");
+            self.had_gap.store(true, Ordering::Relaxed);
             actors.rooms.drop_unheld().into_iter().for_each(|room| actors.outdate(room));
             actors.mailboxes.each(|_, mailbox| mailbox.wake());
         }
@@ -108,6 +121,7 @@ impl Peers {
     }
 
     async fn beat_forever(&self, actors: &Actors) {
+        let mut may_owe_webhooks = false;
         loop {
             for _ in 0..BEATS_PER_TIDY {
                 let mut here = Vec::new();
@@ -119,10 +133,9 @@ impl Peers {
                 let _ = self.node.set_clock().await;
                 sleep(BEAT_INTERVAL).await;
             }
-            // It may have died between a commit and queueing that commit's webhooks.
-            if let Ok(true) = self.node.tidy().await {
-                actors.courier.stir_all().await;
-            }
+            // A node may have died between a commit and queueing that commit's webhooks.
+            may_owe_webhooks |= self.node.tidy().await.unwrap_or(true) | self.had_gap.swap(false, Ordering::Relaxed);
+            may_owe_webhooks = may_owe_webhooks && actors.courier.stir_all().await.is_err();
         }
     }
 }

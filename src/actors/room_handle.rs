@@ -36,7 +36,7 @@ pub(super) struct Job {
     pub arrived: Instant,
     pub room: Arc<RoomHandle>,
     reply: oneshot::Sender<Result<Outcome, Refusal>>,
-    _budget: Option<[OwnedSemaphorePermit; 2]>,
+    budget: Option<[OwnedSemaphorePermit; 2]>,
 }
 
 impl actix::Message for Job {
@@ -46,7 +46,11 @@ impl actix::Message for Job {
 impl Job {
     /// A command of the hub's own that must go before this one, on this one's budget.
     pub fn prelude(&self, command: Command) -> Self {
-        Self { command, arrived: self.arrived, room: self.room.clone(), reply: oneshot::channel().0, _budget: None }
+        Self { command, arrived: self.arrived, room: self.room.clone(), reply: oneshot::channel().0, budget: None }
+    }
+
+    pub fn is_prelude(&self) -> bool {
+        self.budget.is_none()
     }
 
     pub fn answer(self, answer: Result<Outcome, Refusal>) {
@@ -77,7 +81,7 @@ impl RoomHandle {
         let take = |budget: &Arc<Semaphore>| budget.clone().try_acquire_many_owned(cost_kib).ok();
         let answer = take(&self.room_budget_kib).zip(take(&self.hub_budget_kib)).map(|budget| {
             let (reply, answer) = oneshot::channel();
-            let job = Job { command, arrived: Instant::now(), room: self.clone(), reply, _budget: Some(budget.into()) };
+            let job = Job { command, arrived: Instant::now(), room: self.clone(), reply, budget: Some(budget.into()) };
             // `do_send` ignores the mailbox's capacity; the budgets are the bound.
             self.actor.do_send(job);
             answer

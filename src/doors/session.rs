@@ -26,9 +26,10 @@ use crate::{
     wire::{Code, Push, Refusal, Request, Subscribe, Subscription, Unsubscribe},
 };
 
-/// What a socket may have asked and not yet been answered. A frame counts as at least 2 KiB.
-const ACCEPTED_BYTES: usize = 16 << 20;
-const LEAST_FRAME_BYTES: usize = 2048;
+/// What a socket may have asked and not yet been answered.
+const ACCEPTED_BYTES: usize = 32 << 20;
+/// What a short request takes in memory until it is answered.
+const LEAST_FRAME_BYTES: usize = 8 << 10;
 /// What may run at once. A read weighs more than a write, as its reply can be large.
 const RUNNING_WEIGHT: usize = 2048;
 const READ_WEIGHT: u32 = 16;
@@ -43,6 +44,10 @@ const PING_INTERVAL: Duration = Duration::from_secs(30);
 const DRAIN_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 
 static INBOX_HINT: LazyLock<String> = LazyLock::new(|| json!(Push::Inbox).to_string());
+/// Encoded once, as under overload it is the usual answer.
+static TOO_MANY_UNANSWERED: LazyLock<String> = LazyLock::new(|| {
+    json!(Code::Busy.because("Too many requests are unanswered. This one was not started.")).to_string()
+});
 
 pub struct Session {
     call: Call,
@@ -105,8 +110,7 @@ impl Session {
             return Some(reply_frame(&id, Err(stopping())));
         }
         let Some(accepted) = self.accepted.take(frame.len().max(LEAST_FRAME_BYTES)) else {
-            let full = Code::Busy.because("Too many requests are unanswered. This one was not started.");
-            return Some(reply_frame(&id, Err(full)));
+            return Some(error_frame(&id, &TOO_MANY_UNANSWERED));
         };
         let (call, turn_passed) = self.call.next_in_line();
         let previous_turn = self.last_turn.replace(Some(turn_passed));
@@ -163,7 +167,7 @@ impl Session {
                 let _place = self.place(body.has("wait"), READ_WEIGHT).await?;
                 let frame = match connect::run(call, body).await {
                     Ok(data) => format!(r#"{{"id":{id},"ok":true,"data":{data}}}"#),
-                    Err(refusal) => format!(r#"{{"id":{id},"ok":false,"error":{}}}"#, connect::error(&refusal)),
+                    Err(refusal) => error_frame(id, &connect::error(&refusal).to_string()),
                 };
                 self.outbox.send(frame).await;
             }
@@ -267,8 +271,12 @@ fn spawn_until(stop: &CancellationToken, work: impl Future<Output = ()> + 'stati
 fn reply_frame(id: &str, reply: Result<String, Refusal>) -> String {
     match reply {
         Ok(data) => [r#"{"id":"#, id, r#","ok":true,"data":"#, &with_frames(data), "}"].concat(),
-        Err(problem) => format!(r#"{{"id":{id},"ok":false,"error":{}}}"#, with_frames(json!(problem).to_string())),
+        Err(problem) => error_frame(id, &with_frames(json!(problem).to_string())),
     }
+}
+
+fn error_frame(id: &str, error: &str) -> String {
+    [r#"{"id":"#, id, r#","ok":false,"error":"#, error, "}"].concat()
 }
 
 /// Gives each action a `frame` that is ready to send on this socket.

@@ -50,8 +50,8 @@ pub(super) async fn open_gaps(database: impl PgExecutor<'_>, rooms: &[RoomId]) -
 }
 
 impl Ledger {
-    /// None on a hub that was never restored. It cannot change while a hub runs.
-    pub async fn restored_base(&self) -> Result<Option<Seq>, Refusal> {
-        query_scalar("SELECT max(base) FROM restores").fetch_one(&self.pool).await.map_err(failed)
+    /// One for each restore, oldest first. They cannot change while a hub runs.
+    pub async fn restored_bases(&self) -> Result<Vec<Seq>, Refusal> {
+        query_scalar("SELECT base FROM restores ORDER BY base").fetch_all(&self.pool).await.map_err(failed)
     }
 }

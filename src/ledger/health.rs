@@ -120,6 +120,11 @@ pub struct Tether {
 }
 
 impl Tether {
+    /// Whether the database has been away since the last call, for a caller that can then connect anew.
+    pub fn take_cut(&mut self) -> bool {
+        self.cuts.borrow_and_update().has_changed()
+    }
+
     /// Fails if `work` outlasts the patience, or if the database has been away since the last call or goes away now.
     pub async fn bound<T>(&mut self, work: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
         // This error is not logged: the probe says once what would otherwise be said for each request.
@@ -163,6 +168,6 @@ fn is_disk_full(error: &sqlx::Error) -> bool {
     error.as_database_error().and_then(|error| error.code()).is_some_and(|code| code == DISK_FULL)
 }
 
-fn timed_out() -> sqlx::Error {
+pub fn timed_out() -> sqlx::Error {
     sqlx::Error::Io(ErrorKind::TimedOut.into())
 }

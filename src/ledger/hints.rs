@@ -13,7 +13,9 @@ use sqlx::{
 use tokio::{sync::Notify, time::timeout};
 
 use super::{
-    Share, log_failure,
+    Share,
+    health::timed_out,
+    log_failure,
     nodes::{Node, SILENCE, THIS_NODE},
 };
 use crate::{
@@ -113,7 +115,7 @@ impl Node {
     async fn pass_on_rings(&self, rung: &Notify) -> sqlx::Result<()> {
         /// After this long without a ring, the connection has as long again to show that it works.
         const QUIET: Duration = Duration::from_secs(15);
-        let stalled = |_| sqlx::Error::Io(std::io::ErrorKind::TimedOut.into());
+        let stalled = |_| timed_out();
         let pool = PgPoolOptions::new().max_connections(1).acquire_timeout(self.pool.options().get_acquire_timeout());
         let pool = pool.connect_lazy_with((*self.pool.connect_options()).clone());
         let (mut listener, me) = (PgListener::connect_with(&pool).await?, self.id.to_string());

@@ -90,6 +90,9 @@ use crate::{
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// An acknowledgement means "on disk", whatever the server's default is.
 const SESSION_SETTINGS: &str = "SET synchronous_commit = on; SET statement_timeout = '15s'; SET jit = off";
+/// For statements that are planned once, perhaps while their tables are tiny, so no plan may depend on a table's size.
+const PLAN_ONCE: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
+    SET enable_hashjoin = off; SET enable_mergejoin = off";
 
 #[derive(Clone)]
 pub struct Ledger {
@@ -99,14 +102,7 @@ pub struct Ledger {
 impl Ledger {
     /// Connects, and brings the schema up to date.
     pub async fn open(url: &str) -> anyhow::Result<Self> {
-        let options = PgConnectOptions::from_str(url)
-            .context("the database URL is not of the form postgres://USER:PASSWORD@HOST/DATABASE")?
-            .application_name("plenum")
-            .disable_statement_logging();
-        let mut connection = tokio::time::timeout(CONNECT_TIMEOUT, options.connect())
-            .await
-            .context("the database did not answer")?
-            .map_err(|error| anyhow::anyhow!("cannot connect to the database: {error}"))?;
+        let (options, mut connection) = connect(url).await?;
         check_server(&mut connection).await?;
         schema::update(&mut connection).await?;
         connection.close().await?;
@@ -152,6 +148,19 @@ impl Ledger {
     {
         Ok(query.fetch_all(&self.pool).await.map_err(failed)?.into_iter().map(|json| json.0).collect())
     }
+}
+
+/// A restore finds running hubs by this application name.
+async fn connect(url: &str) -> anyhow::Result<(PgConnectOptions, PgConnection)> {
+    let options = PgConnectOptions::from_str(url)
+        .context("the database URL is not of the form postgres://USER:PASSWORD@HOST/DATABASE")?
+        .application_name("plenum")
+        .disable_statement_logging();
+    let connection = tokio::time::timeout(CONNECT_TIMEOUT, options.connect())
+        .await
+        .context("the database did not answer")?
+        .map_err(|error| anyhow::anyhow!("cannot connect to the database: {error}"))?;
+    Ok((options, connection))
 }
 
 async fn check_server(connection: &mut PgConnection) -> anyhow::Result<()> {

@@ -4,13 +4,13 @@ use std::{collections::HashMap, sync::OnceLock, time::Duration};
 
 use anyhow::bail;
 use sqlx::{
-    FromRow, PgPool, Postgres,
+    FromRow, Postgres,
     postgres::{PgArguments, PgRow},
     query::QueryAs,
     query_as,
 };
 
-use super::{Bookmark, Ledger, Revision, SESSION_SETTINGS, failed, unavailable};
+use super::{Bookmark, Ledger, Revision, failed, pool::Pool, unavailable};
 use crate::{
     rules::{PersonId, RoomId},
     wire::{Refusal, Time},
@@ -22,9 +22,6 @@ pub const SILENCE: Duration = Duration::from_secs(10);
 const CONNECTIONS: u32 = 3;
 /// These queries are short, so a link that takes longer has probably stalled.
 const LINK_TIMEOUT: Duration = Duration::from_secs(3);
-/// Each query is planned once, perhaps while its tables are empty.
-const PLANS: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
-    SET enable_hashjoin = off; SET enable_mergejoin = off";
 /// Each narrows down the clock's error, and the first also has to connect.
 const FIRST_CLOCK_READINGS: usize = 4;
 
@@ -34,7 +31,7 @@ pub(super) static THIS_NODE: OnceLock<i64> = OnceLock::new();
 pub struct Node {
     pub joined_at: Bookmark,
     pub(super) id: i64,
-    pub(super) pool: PgPool,
+    pub(super) pool: Pool,
 }
 
 impl Ledger {
@@ -48,13 +45,7 @@ impl Ledger {
                  to run several hubs, give each the --database-url of a Postgres that you run yourself"
             );
         }
-        let options = self.pool.options().clone().max_connections(CONNECTIONS).after_connect(|connection, _| {
-            Box::pin(async move {
-                let settings = sqlx::AssertSqlSafe(format!("{SESSION_SETTINGS}; {PLANS}"));
-                sqlx::raw_sql(settings).execute(connection).await.map(drop)
-            })
-        });
-        let pool = options.connect_lazy_with((*self.pool.connect_options()).clone());
+        let pool = self.pool.for_short_queries(CONNECTIONS, LINK_TIMEOUT);
         let node = Node { joined_at: Bookmark::default(), id: *THIS_NODE.get_or_init(rand::random), pool };
         for _ in 0..FIRST_CLOCK_READINGS {
             node.set_clock().await?;
@@ -115,12 +106,6 @@ impl Node {
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {
-        let mut connection = self.pool.acquire().await.map_err(failed)?;
-        let Ok(rows) = tokio::time::timeout(LINK_TIMEOUT, query.fetch_all(&mut *connection)).await else {
-            // Handed back, it would keep its place in the pool for as long as it stalls.
-            drop(connection.detach());
-            return Err(failed(sqlx::Error::Io(std::io::ErrorKind::TimedOut.into())));
-        };
-        rows.map_err(failed)
+        query.fetch_all(&self.pool).await.map_err(failed)
     }
 }

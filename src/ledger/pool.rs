@@ -18,7 +18,7 @@ use sqlx::{
 };
 
 use super::{
-    CONNECT_TIMEOUT, SESSION_SETTINGS,
+    CONNECT_TIMEOUT, PLAN_ONCE, SESSION_SETTINGS,
     health::{Health, Tether},
 };
 
@@ -38,19 +38,30 @@ pub struct Pool {
 
 impl Pool {
     pub fn for_hub(options: PgConnectOptions) -> Self {
-        Self::new(options, HUB_PATIENCE, &[SESSION_SETTINGS, HUB_SETTINGS])
+        Self::new(options, Health::new(), CONNECTIONS, HUB_PATIENCE, &[SESSION_SETTINGS, HUB_SETTINGS])
     }
 
     /// An operator's command may lift the statement timeout, and has someone to interrupt it.
     pub fn for_operator(options: PgConnectOptions) -> Self {
-        Self::new(options, Duration::MAX, &[SESSION_SETTINGS])
+        Self::new(options, Health::new(), CONNECTIONS, Duration::MAX, &[SESSION_SETTINGS])
     }
 
-    fn new(options: PgConnectOptions, patience: Duration, settings: &'static [&'static str]) -> Self {
-        let health = Health::new();
+    /// With connections of its own, for a few short queries that are planned once.
+    pub fn for_short_queries(&self, connections: u32, patience: Duration) -> Self {
+        let options = (*self.connect_options()).clone();
+        Self::new(options, self.health.clone(), connections, patience, &[SESSION_SETTINGS, PLAN_ONCE])
+    }
+
+    fn new(
+        options: PgConnectOptions,
+        health: Arc<Health>,
+        most: u32,
+        patience: Duration,
+        settings: &'static [&'static str],
+    ) -> Self {
         let watched = health.clone();
         let connections = PgPoolOptions::new()
-            .max_connections(CONNECTIONS)
+            .max_connections(most)
             .acquire_timeout(CONNECT_TIMEOUT)
             .idle_timeout(Duration::from_secs(60))
             .test_before_acquire(false)

@@ -10,7 +10,7 @@ use sqlx::{ConnectOptions, PgConnection};
 use tokio::sync::mpsc;
 
 use super::{
-    Ledger, SESSION_SETTINGS,
+    Ledger, PLAN_ONCE, SESSION_SETTINGS,
     batch::{self, Chain, Revision, Share},
     health::Tether,
     log_failure,
@@ -21,10 +21,8 @@ const MOST_SHARES: usize = 4096;
 const MOST_BYTES: usize = 4 << 20;
 /// All writes wait behind a batch, and giving one up costs its rooms only a fence.
 const LINK_TIMEOUT: Duration = Duration::from_secs(5);
-/// The batch is planned once, perhaps while the tables are still tiny, so the plan must not depend on their size.
-/// The lock timeout keeps one locked room from holding up the rest.
-const WRITER_SETTINGS: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
-    SET enable_hashjoin = off; SET enable_mergejoin = off; SET lock_timeout = '2s'";
+/// Keeps one locked room from holding up the rest.
+const LOCK_TIMEOUT: &str = "SET lock_timeout = '2s'";
 
 /// What became of a room's shares, up to the one that made `revision`.
 #[derive(Clone, Copy, Debug)]
@@ -143,13 +141,18 @@ impl Link {
     }
 
     async fn commit(&mut self, chains: &[Chain<'_>]) -> sqlx::Result<Vec<RoomId>> {
+        // An outage that fell between two batches must not fail this one.
+        if self.tether.take_cut() {
+            self.connection = None;
+        }
         let attempt = async {
             let connection = match &mut self.connection {
                 Some(connection) => connection,
                 vacant => {
                     let mut connection = self.ledger.pool.connect_options().connect().await?;
-                    sqlx::raw_sql(SESSION_SETTINGS).execute(&mut connection).await?;
-                    sqlx::raw_sql(WRITER_SETTINGS).execute(&mut connection).await?;
+                    for settings in [SESSION_SETTINGS, PLAN_ONCE, LOCK_TIMEOUT] {
+                        sqlx::raw_sql(settings).execute(&mut connection).await?;
+                    }
                     vacant.insert(connection)
                 }
             };

@@ -23,6 +23,7 @@ const CACHED_TOKENS: usize = 100_000;
 const SLOTS: usize = 4096;
 /// A flood of unknown tokens then leaves most of the database connections to everyone else.
 const LOOKUPS_AT_ONCE: usize = 3;
+const LOOKUP_PATIENCE: Duration = Duration::from_secs(5);
 /// How late a change by another process is noticed.
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -70,7 +71,9 @@ impl Credentials {
     }
 
     async fn look_up(&self, hash: SecretHash) -> Result<Option<Arc<Bearer>>, Refusal> {
-        let _turn = self.lookups.acquire().await;
+        let busy =
+            |_| Code::Busy.because("Too many tokens are waiting to be checked. Nothing was done: retry shortly.");
+        let _turn = tokio::time::timeout(LOOKUP_PATIENCE, self.lookups.acquire()).await.map_err(busy)?;
         // Taken first, so that a change during the query leaves the result out of date.
         let generation = self.generation.load(Ordering::SeqCst);
         let found = self.ledger.credential(hash).await?;

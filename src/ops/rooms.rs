@@ -90,15 +90,19 @@ pub(super) async fn ensure(
 }
 
 /// With a retry key, the same name each time.
-pub(super) fn new_name(call: &Call, kind: RoomKind, key: Option<&str>) -> Result<String, Refusal> {
+pub(super) async fn new_name(call: &Call, kind: RoomKind, key: Option<&str>) -> Result<String, Refusal> {
     let seed = key.map_or_else(|| super::new_secret(""), str::to_owned);
-    let mut hash = Sha256::new().chain_update(call.me()?.id.to_be_bytes()).chain_update(seed);
-    // A post's text is always event 2, so its numbers cannot skip lost history. Its name does.
-    if let (RoomKind::Post, Some(base)) = (kind, call.hub.restored_base) {
-        hash.update(base.to_be_bytes());
+    let hash = Sha256::new().chain_update(call.me()?.id.to_be_bytes()).chain_update(seed);
+    let named = |hash: Sha256| kind.name(&names::word_from(&hash.finalize()[..NEW_NAME_LETTERS]));
+    let mut name = named(hash.clone());
+    // A post's text is always event 2, so its numbers cannot skip lost history. Its name does, unless the post survived.
+    for base in call.hub.restored_bases.iter().filter(|_| kind == RoomKind::Post) {
+        if call.hub.find_room(&name).await?.is_some() {
+            break;
+        }
+        name = named(hash.clone().chain_update(base.to_be_bytes()));
     }
-    let hash = hash.finalize();
-    Ok(kind.name(&names::word_from(&hash[..NEW_NAME_LETTERS])))
+    Ok(name)
 }
 
 fn created(room: &RoomName) -> CreatedRoom {

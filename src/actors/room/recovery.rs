@@ -45,6 +45,8 @@ impl RoomActor {
                 false => job.answer(Err(ledger::unavailable())),
             }
         }
+        // What called for one may no longer hold. If it does, the command asks for it again.
+        self.undecided.retain(|job| !job.is_prelude());
     }
 
     pub(super) fn give_up(&mut self) {

@@ -59,7 +59,8 @@ impl Redact {
         let tables = ledger.tables_with(&secret).await?;
         ensure!(
             tables.is_empty(),
-            "the secret is still in these tables: {}. What is no event, draft or file must be changed by its author",
+            "the secret is still in these tables: {}. For an event, a draft or a file, run this again. \
+             Anything else must be changed by its author",
             tables.join(", ")
         );
         Ok(ExitCode::SUCCESS)

@@ -12,7 +12,7 @@ pub use find::Leak;
 
 use super::{Findable, Ledger, Revision, pool::Checkout, search};
 use crate::{
-    rules::{PersonId, RoomId, directory::Section, search::Place},
+    rules::{POST_SEQ, PersonId, RoomId, directory::Section, search::Place},
     wire::Seq,
 };
 
@@ -79,11 +79,11 @@ async fn list_posts_anew(database: &mut PgConnection, rooms: &[RoomId]) -> Resul
     let posts = query_as(
         "SELECT d.id, d.author, d.listed, d.tags, p.name, coalesce(r.topic, ''), coalesce(e.content, '')
          FROM directory d JOIN rooms r USING (id) JOIN participants p ON p.id = d.author
-            JOIN events e ON (e.room, e.seq) = (d.id, 2)
+            JOIN events e ON (e.room, e.seq) = (d.id, $2)
          WHERE section = 'posts' AND d.id = ANY($1)",
     );
     let posts: Vec<(RoomId, PersonId, bool, Vec<String>, String, String, String)> =
-        posts.bind(rooms).fetch_all(&mut *database).await?;
+        posts.bind(rooms).bind(POST_SEQ).fetch_all(&mut *database).await?;
     for (id, author, listed, tags, name, title, text) in posts {
         let section = Section::Posts;
         let terms = section.terms(&tags, &[section.facet("by", &name)], &[&title, &text]);

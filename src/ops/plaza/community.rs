@@ -71,7 +71,7 @@ pub async fn post(mut call: Call, request: CommunityPost) -> Reply {
     let (me, section) = (call.me()?, Section::Posts);
     let (title, tags) = (groups::title(&request.title)?, directory::tags(request.tags.unwrap_or_default())?);
     let terms = section.terms(&tags, &[section.facet("by", &me.name)], &[&title, &request.content]);
-    let name = rooms::new_name(&call, RoomKind::Post, request.key.as_deref())?;
+    let name = rooms::new_name(&call, RoomKind::Post, request.key.as_deref()).await?;
     if call.hub.find_room(&name).await?.is_none() {
         me.check_commission(Time::now())?;
         call.spend(Allowance::Posts).await?;

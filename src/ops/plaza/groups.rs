@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub async fn create(call: Call, request: GroupCreate) -> Reply {
-    let name = rooms::new_name(&call, RoomKind::Group, request.key.as_deref())?;
+    let name = rooms::new_name(&call, RoomKind::Group, request.key.as_deref()).await?;
     let title = title(&request.title)?;
     let room = titled_room(&call, &name, &title).await?;
     let details = json!({

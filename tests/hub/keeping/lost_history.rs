@@ -12,6 +12,8 @@ async fn a_cursor_from_lost_history_is_refused_however_far_the_log_has_grown() {
     let mut hub = TestHub::start().await;
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
     let kept = alice.say("general", "kept").await;
+    let early_post = json!({"operation": "community_post", "title": "Milk", "content": "Hi", "key": "early"});
+    let kept_post = alice.connect(early_post.clone()).await.data()["post_id"].take();
     let backup = hub.back_up().await;
     let lost_ask = alice.ask("general", json!({"to": ["bob"]})).await;
     let lost_draft = bob.hold("general", "lost draft").await;
@@ -70,6 +72,7 @@ async fn a_cursor_from_lost_history_is_refused_however_far_the_log_has_grown() {
     bob.send("general", in_lost_thread).await.expect_problem(404, "message_not_found");
     bob.step(&ask, "answer", json!({"content": "fresh", "seen": seen})).await.expect(201);
     assert_ne!(alice.connect(post).await.data()["post_id"], lost_post);
+    assert_eq!(alice.connect(early_post).await.data()["post_id"], kept_post);
 
     // Rooms of every other kind still open.
     let chat = alice.befriend(&bob).await;

@@ -15,7 +15,8 @@ use super::history::{History, Operation};
 
 const MOST_EXAMPLES: usize = 3;
 /// What a correct hub may say to these clients: that they lost a race, or should retry.
-const FAIR_REFUSALS: [&str; 6] = ["already_claimed", "ask_state", "leased", "lease_ended", "busy", "unavailable"];
+const FAIR_REFUSALS: [&str; 7] =
+    ["already_claimed", "ask_state", "leased", "lease_ended", "busy", "stopping", "unavailable"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
