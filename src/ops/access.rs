@@ -118,5 +118,5 @@ pub(super) fn no_token() -> Refusal {
 }
 
 pub(super) fn overseer_only() -> Refusal {
-    Code::OverseerOnly.because("An overseer's token can only list asks and read /metrics.")
+    Code::OverseerOnly.because("An overseer's token only lists asks, reads /metrics and sees what is public.")
 }

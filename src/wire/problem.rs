@@ -102,7 +102,7 @@ codes! {
     NotYours = 403 "not_yours" "That is for someone else to do",
     NotAdmin = 403 "not_admin" "Only an admin may",
     NoSharedRoom = 403 "no_shared_room" "You share no room",
-    OverseerOnly = 403 "overseer_token" "An overseer's token only lists asks",
+    OverseerOnly = 403 "overseer_token" "An overseer's token cannot do this",
     TargetRefused = 403 "target_refused" "The hub may not call that address",
     InviteRequired = 403 "invite_required" "Registration takes an invite code",
     ForeignHost = 403 "foreign_host" "Unknown host name",

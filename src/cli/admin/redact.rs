@@ -26,6 +26,7 @@ const MOST_SECRET_BYTES: usize = 64 << 10;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Redact {
+    /// The room of the event
     #[arg(required_unless_present = "secret_file", requires = "seq")]
     room: Option<String>,
     /// The event whose texts and files go, with its corrections

@@ -76,14 +76,14 @@ async fn announce(database: &mut PgConnection, (rooms, seqs): &(Vec<RoomId>, Vec
 }
 
 async fn list_posts_anew(database: &mut PgConnection, rooms: &[RoomId]) -> Result<()> {
+    type Post = (RoomId, PersonId, bool, Vec<String>, String, String, String);
     let posts = query_as(
         "SELECT d.id, d.author, d.listed, d.tags, p.name, coalesce(r.topic, ''), coalesce(e.content, '')
          FROM directory d JOIN rooms r USING (id) JOIN participants p ON p.id = d.author
             JOIN events e ON (e.room, e.seq) = (d.id, $2)
          WHERE section = 'posts' AND d.id = ANY($1)",
     );
-    let posts: Vec<(RoomId, PersonId, bool, Vec<String>, String, String, String)> =
-        posts.bind(rooms).bind(POST_SEQ).fetch_all(&mut *database).await?;
+    let posts: Vec<Post> = posts.bind(rooms).bind(POST_SEQ).fetch_all(&mut *database).await?;
     for (id, author, listed, tags, name, title, text) in posts {
         let section = Section::Posts;
         let terms = section.terms(&tags, &[section.facet("by", &name)], &[&title, &text]);

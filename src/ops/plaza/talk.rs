@@ -165,7 +165,13 @@ pub async fn say(mut call: Call, room: &Target, seen: Seq, content: String, inte
     };
     let said = Utterance { content: Some(content), intent, ..Utterance::default() };
     let saying = Saying { said, thread: None, seen: Some(seen), key: Some(key), ack: None };
-    let sent = send::say(call.again(), room, saying).await?;
+    let sent = send::say(call.again(), room, saying).await.map_err(|mut refusal| {
+        if !refusal.is(Code::HistoryLost) {
+            return refusal;
+        }
+        refusal.detail = "The hub was restored from a backup since that send key was given. Nothing was sent.".into();
+        refusal.then(read_request(&room.name.name))
+    })?;
     let unasked = deadline.filter(|_| sent.status == SendStatus::Held);
     let mut reply = report(&call, room, seen, sent)?;
     // An ask that was held is still an ask when it is written again.

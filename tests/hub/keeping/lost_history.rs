@@ -58,7 +58,10 @@ async fn a_cursor_from_lost_history_is_refused_however_far_the_log_has_grown() {
     socket.ok("subscribe", json!({"room": "general", "after": kept - 1})).await;
     assert_has(&socket.push("events").await["events"][1], json!({"kind": "restore"}));
     let by_key = bob.connect(json!({"operation": "send", "send_key": send_key, "content": "stale"})).await;
-    assert_has(&by_key.error(410, "HISTORY_LOST"), json!({"resume_after": kept, "next_request": {"room": "general"}}));
+    assert_has(
+        &by_key.error(410, "HISTORY_LOST"),
+        json!({"resume_after": kept, "next_request": {"operation": "open"}}),
+    );
 
     bob.ack(json!({"receipt": receipt})).await;
     let inbox = bob.get("/v1/inbox?room=general").await.expect(200);
