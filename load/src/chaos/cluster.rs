@@ -45,7 +45,7 @@ pub struct Blow {
 impl Cluster {
     /// The nodes start together, on an empty database.
     pub async fn start(binary: &Path, nodes: usize) -> Result<Self> {
-        let postgres = Postgres::create().await?;
+        let postgres = Postgres::create(binary).await?;
         let proxies = try_join_all((0..nodes).map(|_| Proxy::start(postgres.socket()))).await?;
         let hubs = try_join_all(proxies.iter().map(|proxy| Hub::start_on(binary, postgres.url_through(proxy.address))));
         Ok(Self { hubs: hubs.await?, proxies, postgres })

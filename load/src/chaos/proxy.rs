@@ -246,7 +246,8 @@ mod tests {
 
     #[tokio::test]
     async fn each_aimed_fault_hits_its_target_and_nothing_else() {
-        let postgres = Postgres::create().await.unwrap();
+        let hub_binary = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("plenum");
+        let postgres = Postgres::create(&hub_binary).await.unwrap();
         let proxy = Proxy::start(postgres.socket()).await.unwrap();
         let url = postgres.url_through(proxy.address);
         let connect = async || PgConnection::connect(&url).await.unwrap();

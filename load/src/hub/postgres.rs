@@ -15,9 +15,11 @@ use nix::{
     sys::signal::{Signal, kill},
     unistd::{Pid, User, geteuid},
 };
+use sqlx::{Connection, PgConnection};
 use tempfile::TempDir;
 
-use crate::{drive::PATIENCE, peers::usual_places, usage::descendant_pids};
+use super::Hub;
+use crate::{drive::PATIENCE, usage::descendant_pids};
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(10);
 /// As in the hub's private cluster, so that the figures compare. Postgres's defaults are durable.
@@ -35,12 +37,12 @@ pub struct Postgres {
 }
 
 impl Postgres {
-    pub async fn create() -> Result<Self> {
+    pub async fn create(hub_binary: &Path) -> Result<Self> {
         let directory = TempDir::with_prefix("plenum-load-").context("cannot create a directory; check TMPDIR")?;
         let nobody = || User::from_name("nobody")?.context("there is no user `nobody`: run as an ordinary user");
         let user = geteuid().is_root().then(nobody).transpose()?;
         let password = format!("{:032x}", rand::random::<u128>());
-        let mut postgres = Self { server: None, programs: find_programs()?, user, password, directory };
+        let mut postgres = Self { server: None, programs: programs_of(hub_binary).await?, user, password, directory };
         postgres.initdb().await?;
         postgres.start().await?;
         Ok(postgres)
@@ -174,14 +176,10 @@ impl Drop for Postgres {
     }
 }
 
-fn find_programs() -> Result<PathBuf> {
-    let places = match env::var_os("PLENUM_POSTGRES_BIN").filter(|directory| !directory.is_empty()) {
-        Some(directory) => vec![Path::new(&directory).join("initdb")],
-        None => usual_places("initdb"),
-    };
-    let mut directories = places.into_iter().filter_map(|path| Some(path.canonicalize().ok()?.parent()?.to_owned()));
-    directories.find(|directory| directory.join("postgres").is_file()).context(
-        "found no `initdb` and `postgres`: `apt install postgresql` (Debian, Ubuntu), `brew install postgresql` \
-         (macOS), or name their directory in PLENUM_POSTGRES_BIN",
-    )
+/// Those that the hub runs its private cluster with, which it has found or fetched.
+async fn programs_of(hub_binary: &Path) -> Result<PathBuf> {
+    let hub = Hub::start(hub_binary).await?;
+    let mut database = PgConnection::connect(&hub.database_url().await?).await?;
+    let directory = sqlx::query_scalar::<_, String>("SELECT setting FROM pg_config WHERE name = 'BINDIR'");
+    Ok(directory.fetch_one(&mut database).await?.into())
 }

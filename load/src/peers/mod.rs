@@ -60,7 +60,7 @@ fn find(name: &str, given: Option<&Path>, apt_package: &str, brew_package: &str)
     })
 }
 
-pub fn usual_places(name: &str) -> Vec<PathBuf> {
+fn usual_places(name: &str) -> Vec<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     let postgres = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten().map(|at| at.path().join("bin"));
     env::split_paths(&path).chain(["/usr/sbin".into()]).chain(postgres).map(|place| place.join(name)).collect()

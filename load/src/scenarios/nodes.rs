@@ -79,7 +79,7 @@ struct Cluster {
 
 impl Cluster {
     async fn start(binary: &Path, nodes: usize) -> Result<Self> {
-        let postgres = Postgres::create().await?;
+        let postgres = Postgres::create(binary).await?;
         Ok(Self { hubs: try_join_all((0..nodes).map(|_| Hub::start_on(binary, postgres.url()))).await?, postgres })
     }
 }
