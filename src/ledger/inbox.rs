@@ -1,9 +1,9 @@
 //! A participant's inbox: one query to look, one statement to ack.
 
 use serde::{Deserialize, Serialize};
-use sqlx::query_scalar;
+use sqlx::{query_scalar, types::Json};
 
-use super::{Ledger, word};
+use super::{Ledger, failed, word};
 use crate::{
     rules::{Ask, Line, PersonId, RoomId},
     wire::{Acked, ItemKind, Refusal, Seq, Standing, Totals, Typist},
@@ -97,7 +97,7 @@ impl Ledger {
             false => include_str!("inbox.sql").to_owned(),
         };
         let sql = query_scalar(sqlx::AssertSqlSafe(sql)).bind(who).bind(query.room).bind(query.kind.map(word));
-        self.json(sql.bind(query.offset).bind(query.limit)).await
+        sql.bind(query.offset).bind(query.limit).fetch_one(&self.inboxes).await.map(|Json(rows)| rows).map_err(failed)
     }
 
     pub async fn ack(&self, who: PersonId, marks: &Marks) -> Result<Acked, Refusal> {
@@ -126,6 +126,7 @@ impl Ledger {
              )
              SELECT jsonb_build_object('items', (SELECT count(*) FROM acked), 'rooms', (SELECT count(*) FROM moved))",
         );
-        self.json(query.bind(who).bind(item_rooms).bind(item_seqs).bind(rooms).bind(seqs)).await
+        let query = query.bind(who).bind(item_rooms).bind(item_seqs).bind(rooms).bind(seqs);
+        query.fetch_one(&self.inboxes).await.map(|Json(acked)| acked).map_err(failed)
     }
 }

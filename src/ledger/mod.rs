@@ -86,6 +86,7 @@ use crate::{
     wire::{Code, Refusal},
 };
 
+const INBOX_CONNECTIONS: u32 = 4;
 /// How long a request may wait for a connection before it is told to retry.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// An acknowledgement means "on disk", whatever the server's default is.
@@ -97,6 +98,8 @@ const PLAN_ONCE: &str = "SET plan_cache_mode = force_generic_plan; SET enable_se
 #[derive(Clone)]
 pub struct Ledger {
     pool: Pool,
+    /// For looks and acks. Left to choose, Postgres may plan each look anew, which takes ten times as long as running it.
+    inboxes: Pool,
 }
 
 impl Ledger {
@@ -106,12 +109,16 @@ impl Ledger {
         check_server(&mut connection).await?;
         schema::update(&mut connection).await?;
         connection.close().await?;
-        Ok(Self { pool: Pool::for_operator(options) })
+        Ok(Self::on(Pool::for_operator(options)))
+    }
+
+    fn on(pool: Pool) -> Self {
+        Self { inboxes: pool.for_short_queries(INBOX_CONNECTIONS, pool::HUB_PATIENCE), pool }
     }
 
     /// For a hub, before the ledger is shared: from now on every wait on the database is bounded.
     pub fn start_watching(&mut self) {
-        self.pool = Pool::for_hub((*self.pool.connect_options()).clone());
+        *self = Self::on(Pool::for_hub((*self.pool.connect_options()).clone()));
         let pool = self.pool.clone();
         tokio::spawn(
             async move { pool.close_event().do_until(pool.health.probe_forever(&pool.connect_options())).await },
@@ -125,7 +132,7 @@ impl Ledger {
 
     /// Lets queries in progress end and refuses new ones, so that the database can stop without alarm.
     pub async fn close(&self) {
-        self.pool.close().await;
+        tokio::join!(self.pool.close(), self.inboxes.close());
     }
 
     /// Runs a statement, and says how many rows it changed.

@@ -24,7 +24,7 @@ use super::{
 
 const CONNECTIONS: u32 = 8;
 /// Just past the statement timeout. It ends a wait on the one connection that has stalled while the others work.
-const HUB_PATIENCE: Duration = Duration::from_secs(16);
+pub const HUB_PATIENCE: Duration = Duration::from_secs(16);
 const PING_TIMEOUT: Duration = Duration::from_secs(1);
 /// A transaction whose link has died would keep its locks.
 const HUB_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '5s'";

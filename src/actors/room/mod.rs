@@ -11,7 +11,7 @@ use std::{
     collections::{HashSet, VecDeque},
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use actix::prelude::*;
@@ -22,6 +22,9 @@ use crate::{
     rules::{Decision, Entry, Halt, Need, Outcome, PersonId, Room, RoomId},
     wire::{Code, Refusal, Time},
 };
+
+/// Facts are bounded in each room, but many rooms that never go idle would all creep up to that bound.
+const FACTS_LIFETIME: Duration = Duration::from_secs(60);
 
 pub struct RoomActor {
     id: RoomId,
@@ -43,6 +46,7 @@ pub struct RoomActor {
     awaiting_facts: bool,
     /// Those facts, which the room is loaded with if another node changes it meanwhile.
     wanted: HashSet<Need>,
+    forget_at: Instant,
     cautious_until: Instant,
     /// How often in a row the commands now in hand have lost.
     losses: u32,
@@ -137,6 +141,7 @@ impl RoomActor {
             paused: false,
             awaiting_facts: false,
             wanted: HashSet::new(),
+            forget_at: Instant::now() + FACTS_LIFETIME,
             cautious_until: Instant::now(),
             losses: 0,
             has_lost: false,
@@ -171,13 +176,14 @@ impl RoomActor {
             let Some(job) = self.undecided.pop_front() else { break };
             // Facts are loaded and forgotten only while the ledger has all that the room has decided.
             let settled = self.unanswered.is_empty();
-            if room.is_overfull() && !self.awaiting_facts {
+            let at = Instant::now();
+            if (room.is_overfull() || at > self.forget_at) && !self.awaiting_facts {
                 if !settled {
                     return self.undecided.push_front(job);
                 }
                 room.forget();
+                self.forget_at = at + FACTS_LIFETIME;
             }
-            let at = Instant::now();
             let unchecked = (at < self.cautious_until).then(|| room.unchecked_key(&job.command)).flatten();
             let decision = match unchecked {
                 Some(key) => Ok(Err(Halt::Needs(key))),

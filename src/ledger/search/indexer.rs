@@ -40,7 +40,7 @@ impl Ledger {
         let shared = self.pool.clone();
         let run = async move {
             let pool = shared.apart();
-            let _ = shared.close_event().do_until(Ledger { pool }.index_forever()).await;
+            let _ = shared.close_event().do_until(Ledger::on(pool).index_forever()).await;
         };
         std::thread::Builder::new().name("indexer".into()).spawn(move || {
             give_way_to_other_threads();
