@@ -81,7 +81,7 @@ fn read_secret(path: &Path) -> Result<String> {
     // The path stays unnamed, as someone may have given the secret itself in its place.
     let read = if path == "-" { read(&mut io::stdin()) } else { File::open(path).and_then(|mut file| read(&mut file)) };
     let read_bytes = read.context("cannot read --secret-file, which must be a file of text or - for stdin")?;
-    let secret = secret.trim();
+    let secret = secret.trim_start_matches('\u{FEFF}').trim();
     ensure!(
         secret.len() >= LEAST_SECRET_BYTES && read_bytes <= MOST_SECRET_BYTES && !secret.contains('\0'),
         "the secret must be text of {LEAST_SECRET_BYTES} to {MOST_SECRET_BYTES} bytes; \

@@ -90,7 +90,7 @@ async fn a_secret_goes_from_every_copy_and_the_rest_stays() {
     let before = views(&bob, &ask, &file).await;
     assert!(before.iter().all(|(_, has_it)| *has_it), "{before:?}");
 
-    let done = hub.try_admin(&["redact", "--secret-file", "-"], &format!("{SECRET}\n")).await.unwrap();
+    let done = hub.try_admin(&["redact", "--secret-file", "-"], &format!("\u{FEFF}{SECRET}\r\n")).await.unwrap();
     assert_eq!(done, listed.replace("Would redact", "Redacted"));
     assert_has(&until_announced(&mut live).await, json!({"seq": 9, "from": "hub", "of": 4}));
     let after = views(&bob, &ask, &file).await;
