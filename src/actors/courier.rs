@@ -79,10 +79,10 @@ impl Courier {
         Ok(courier)
     }
 
-    /// `who` has set a webhook, and gets a hint at once if something is already waiting.
+    /// `who` is setting a webhook.
     pub fn adopt(&self, who: PersonId) {
         self.owners.insert(who);
-        self.stir(who);
+        self.news.notify_one();
     }
 
     pub(super) fn stir(&self, who: PersonId) {

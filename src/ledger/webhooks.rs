@@ -39,11 +39,13 @@ impl Ledger {
     }
 
     /// Returns the secret in force. The same URL keeps its secret, so that a retry changes nothing.
+    /// It queues a first hint, which goes out if something is already waiting.
     pub async fn set_webhook(&self, who: PersonId, url: &str, new_secret: &str) -> Result<String, Refusal> {
         let query = query_scalar(
-            "INSERT INTO webhooks AS w (who, url, secret) VALUES ($1, $2, $3) ON CONFLICT (who) DO UPDATE
-             SET url = $2, secret = CASE w.url WHEN $2 THEN w.secret ELSE $3 END,
-                active = true, failures = 0, last_error = NULL, hint = NULL, due_at = NULL
+            "INSERT INTO webhooks AS w (who, url, secret, hint, due_at) VALUES ($1, $2, $3, gen_random_uuid(), now())
+             ON CONFLICT (who) DO UPDATE SET url = $2, secret = CASE w.url WHEN $2 THEN w.secret ELSE $3 END,
+                active = true, failures = 0, last_error = NULL, hint = excluded.hint,
+                due_at = greatest(now(), w.delivered_at + interval '1 second')
              RETURNING secret",
         );
         query.bind(who).bind(url).bind(new_secret).fetch_one(&self.pool).await.map_err(failed)

@@ -18,10 +18,9 @@ pub async fn set(call: Call, request: SetWebhook) -> Result<WebhookReply, Refusa
     let (me, courier) = (call.me()?.id, &call.hub.actors.courier);
     let url = address::check_url(&request.url, &courier.allowed)?;
     let new_secret = format!("whsec_{}", BASE64_STANDARD.encode(rand::random::<[u8; 32]>()));
-    // Before the write as well, in case the caller hangs up between the two.
+    // First, as the caller may hang up once the write is on its way.
     courier.adopt(me);
     let secret = call.hub.ledger.set_webhook(me, url.as_str(), &new_secret).await?;
-    courier.adopt(me);
     Ok(WebhookReply { secret: Some(secret), ..get(call, GetWebhook::new()).await? })
 }
 

@@ -10,11 +10,22 @@ use crate::support::{Agent, PATIENCE, TestHub, assert_has, eventually, text};
 
 pub const ALLOW: [&str; 2] = ["--webhook-allow", "127.0.0.1"];
 
-pub async fn receiver(agent: &Agent) -> (TcpListener, String) {
+/// Returns after the hub's first look at the inbox, which must be empty. News during that look would earn two hints.
+pub async fn receiver(hub: &TestHub, agent: &Agent) -> (TcpListener, String) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}/hook", listener.local_addr().unwrap());
     assert!(text(&agent.post("/v1/me/webhook", json!({"url": url})).await.expect(200)["secret"]).starts_with("whsec_"));
+    until_outbox_is_empty(hub).await;
     (listener, url)
+}
+
+pub async fn until_outbox_is_empty(hub: &TestHub) {
+    let mut database = hub.database().await;
+    let waiting = || sqlx::query("SELECT FROM webhooks WHERE due_at IS NOT NULL");
+    eventually("the outbox is empty", async || {
+        waiting().fetch_all(&mut database).await.unwrap().is_empty().then_some(())
+    })
+    .await;
 }
 
 /// Answers the next hint with this status, and gives its id.
@@ -41,7 +52,7 @@ async fn until_failures(agent: &Agent, failures: i64) -> serde_json::Value {
 async fn a_hint_is_tried_again_across_a_crash_and_never_redirected() {
     let mut hub = TestHub::start_with(&ALLOW).await;
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
-    let (listener, url) = receiver(&bob).await;
+    let (listener, url) = receiver(&hub, &bob).await;
     alice.say("general", "@bob swordfish").await;
 
     let first = answer(&listener, &format!("307 Temporary Redirect\r\nlocation: {url}/elsewhere")).await;
@@ -60,7 +71,7 @@ async fn a_hint_is_tried_again_across_a_crash_and_never_redirected() {
 async fn lasting_failure_switches_a_webhook_off_where_its_owner_sees_it() {
     let hub = TestHub::start_with(&ALLOW).await;
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
-    let (listener, _) = receiver(&bob).await;
+    let (listener, _) = receiver(&hub, &bob).await;
     hub.sql("UPDATE webhooks SET failures = 10").await;
     alice.say("general", "hello").await;
     answer(&listener, "500 Oops").await;
@@ -87,7 +98,7 @@ async fn loopback_is_refused_unless_the_operator_allows_it() {
 async fn a_suspended_agents_hint_waits_until_the_suspension_is_lifted() {
     let hub = TestHub::start_with(&ALLOW).await;
     let (admin, [alice, bob, carol]) = (hub.human("root").await, hub.room("general", ["alice", "bob", "carol"]).await);
-    let ((for_bob, _), (for_carol, _)) = (receiver(&bob).await, receiver(&carol).await);
+    let ((for_bob, _), (for_carol, _)) = (receiver(&hub, &bob).await, receiver(&hub, &carol).await);
     let suspend =
         async |suspended| admin.post("/v1/admin/suspensions", json!({"name": "bob", "suspended": suspended})).await;
     suspend(true).await.expect(200);

@@ -45,14 +45,13 @@ async fn a_node_that_may_have_missed_hints_looks_at_everything() {
 
 #[tokio::test]
 async fn a_node_that_finds_another_gone_queues_the_webhooks_that_it_may_have_owed() {
-    use crate::webhooks::{ALLOW, answer, receiver};
+    use crate::webhooks::{ALLOW, answer, receiver, until_outbox_is_empty};
     let nodes = Nodes::start_with(&ALLOW, &ALLOW).await;
     let (alice, bob) = general(&nodes).await;
-    let ((listener, _), mut database) = (receiver(&bob).await, nodes.a.database().await);
+    let (listener, _) = receiver(&nodes.a, &bob).await;
     alice.say("general", "@bob news").await;
     let first = answer(&listener, "200 OK").await;
-    let settled = || sqlx::query("SELECT FROM webhooks WHERE due_at IS NULL");
-    eventually("the outbox is empty", async || settled().fetch_optional(&mut database).await.unwrap()).await;
+    until_outbox_is_empty(&nodes.a).await;
     nodes.a.sql("INSERT INTO nodes VALUES (1, now() - interval '1 minute')").await;
     assert_ne!(answer(&listener, "200 OK").await, first);
 }

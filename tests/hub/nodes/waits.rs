@@ -3,7 +3,7 @@
 use reqwest::Method;
 
 use super::*;
-use crate::webhooks::{ALLOW, answer, receiver};
+use crate::webhooks::{ALLOW, answer, receiver, until_outbox_is_empty};
 
 #[tokio::test]
 async fn long_polls_the_floor_typing_and_removal_reach_the_other_node() {
@@ -76,18 +76,13 @@ async fn a_socket_shows_on_the_other_node_and_ends_with_its_token_or_grant() {
 async fn a_webhook_set_on_one_node_is_called_once_for_news_on_the_other() {
     let nodes = Nodes::start_with(&ALLOW, &ALLOW).await;
     let (alice, bob) = general(&nodes).await;
-    let ((listener, _), mut database) = (receiver(&bob).await, nodes.a.database().await);
-    // Setting it looks at the inbox once, and each piece of news once more.
-    let mut until_settled = async |stirs: i64| {
-        let settled = || sqlx::query("SELECT FROM webhooks WHERE due_at IS NULL AND stirs >= $1").bind(stirs);
-        eventually("the outbox is empty", async || settled().fetch_optional(&mut database).await.unwrap()).await;
-        sqlx::query_scalar::<_, i64>("SELECT stirs FROM webhooks").fetch_one(&mut database).await.unwrap()
-    };
-    let stirs = until_settled(1).await;
+    let ((listener, _), mut database) = (receiver(&nodes.a, &bob).await, nodes.a.database().await);
     for round in 1..=2 {
         alice.say("general", "@bob news").await;
         answer(&listener, "200 OK").await;
-        assert_eq!(until_settled(stirs + round).await, stirs + round);
+        until_outbox_is_empty(&nodes.a).await;
+        let stirs = sqlx::query_scalar::<_, i64>("SELECT stirs FROM webhooks").fetch_one(&mut database).await;
+        assert_eq!(stirs.unwrap(), round);
     }
     assert!(futures_util::poll!(std::pin::pin!(listener.accept())).is_pending());
 }
