@@ -7,12 +7,14 @@ pub const DATABASE: &str = "postgres";
 /// Only a part of the socket's name: nothing listens on TCP.
 pub const PORT: u16 = 5432;
 
-pub const INITDB_OPTIONS: [&str; 8] = [
+pub const INITDB_OPTIONS: [&str; 9] = [
     "--username",
     USER,
     "--encoding=UTF8",
     "--locale=C",
     "--data-checksums",
+    // All commits wait while a new segment is filled with zeros, which at the usual 16 MB takes tens of milliseconds.
+    "--wal-segsize=4",
     // Only the hub's user can reach the socket, and that user could read a stored password too.
     "--auth-local=trust",
     "--auth-host=reject",

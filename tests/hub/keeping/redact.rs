@@ -31,8 +31,19 @@ async fn is_indexed(hub: &TestHub, reader: &Agent) -> bool {
 async fn is_dumped(hub: &TestHub) -> bool {
     let mut sql = String::new();
     flate2::read::GzDecoder::new(std::fs::File::open(hub.back_up().await).unwrap()).read_to_string(&mut sql).unwrap();
+    has_secret(&sql)
+}
+
+/// Whether the planner's samples of any column have it. No dump shows those.
+async fn is_in_statistics(hub: &TestHub) -> bool {
+    let samples = sqlx::query_scalar("SELECT string_agg(concat(most_common_vals, histogram_bounds), '') FROM pg_stats");
+    let samples: String = samples.fetch_one(&mut hub.database().await).await.unwrap();
+    has_secret(&samples)
+}
+
+fn has_secret(text: &str) -> bool {
     let hex: String = SECRET.bytes().map(|byte| format!("{byte:02x}")).collect();
-    sql.contains(SECRET) || sql.contains(&hex)
+    text.contains(SECRET) || text.contains(&hex)
 }
 
 async fn until_announced(socket: &mut RawSocket) -> Value {
@@ -89,13 +100,14 @@ async fn a_secret_goes_from_every_copy_and_the_rest_stays() {
     assert!(is_dumped(&hub).await && is_indexed(&hub, &bob).await);
     let before = views(&bob, &ask, &file).await;
     assert!(before.iter().all(|(_, has_it)| *has_it), "{before:?}");
+    hub.sql("ANALYZE").await;
 
     let done = hub.try_admin(&["redact", "--secret-file", "-"], &format!("\u{FEFF}{SECRET}\r\n")).await.unwrap();
     assert_eq!(done, listed.replace("Would redact", "Redacted"));
     assert_has(&until_announced(&mut live).await, json!({"seq": 9, "from": "hub", "of": 4}));
     let after = views(&bob, &ask, &file).await;
     assert!(after.iter().all(|(_, has_it)| !has_it), "{after:?}");
-    assert!(!is_dumped(&hub).await && !is_indexed(&hub, &bob).await);
+    assert!(!is_dumped(&hub).await && !is_indexed(&hub, &bob).await && !is_in_statistics(&hub).await);
 
     let (log, cut) = (bob.log("general").await, "@bob use [redacted] today");
     assert_has(&log[3], json!({"content": "see", "attachments": [{"id": clean}]}));
