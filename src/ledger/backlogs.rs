@@ -27,6 +27,6 @@ impl Ledger {
     }
 
     pub fn connections_in_use(&self) -> usize {
-        (self.pool.size() as usize).saturating_sub(self.pool.num_idle())
+        [&self.pool, &self.inboxes].iter().map(|pool| (pool.size() as usize).saturating_sub(pool.num_idle())).sum()
     }
 }

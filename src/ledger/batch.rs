@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 use sqlx::{PgExecutor, types::Json};
 
-use self::rows::Statement;
+pub(super) use self::rows::{Rows, Statement};
 use crate::{
     rules::{Changes, Item, RoomId, Tally},
     wire::{ItemKind, Seq},
@@ -30,6 +30,10 @@ pub struct Share {
 
 /// One room's consecutive shares. Never empty.
 pub type Chain<'a> = &'a [Share];
+
+pub fn last(chain: Chain<'_>) -> &Share {
+    &chain[chain.len() - 1]
+}
 
 /// `IS TRUE` keeps Postgres to a hashed lookup, where a join would compare every row with every room.
 const IF_WON: &str = " WHERE (room IN (SELECT id FROM won)) IS TRUE";
@@ -92,7 +96,7 @@ pub async fn commit(database: impl PgExecutor<'_>, chains: &[Chain<'_>]) -> sqlx
         "*",
         "(room, line) DO UPDATE SET until = excluded.until, typists = excluded.typists, held = excluded.held",
     );
-    super::hints::append(&mut sql, &shares);
+    super::hints::append(&mut sql, chains, if_won);
     sql.push(" SELECT ARRAY(SELECT id FROM won)");
     let mut won = sql.build_query_scalar::<Vec<RoomId>>().fetch_one(database).await?;
     won.sort_unstable();

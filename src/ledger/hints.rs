@@ -6,14 +6,13 @@
 use std::time::Duration;
 
 use sqlx::{
-    Postgres, QueryBuilder,
     postgres::{PgListener, PgPoolOptions},
     query_as,
 };
 use tokio::{sync::Notify, time::timeout};
 
 use super::{
-    Share,
+    batch::{Chain, Rows, Statement, last},
     health::timed_out,
     log_failure,
     nodes::{Node, SILENCE, THIS_NODE},
@@ -57,12 +56,12 @@ pub struct Hints {
 #[sqlx(transparent, no_pg_array)]
 pub struct Bookmark(String);
 
-/// Adds the hint to a batch's statement, for the rooms in its `won`. A room's shares must be consecutive.
-pub(super) fn append(sql: &mut QueryBuilder<Postgres>, shares: &[&Share]) {
+/// Adds the hint to a batch's statement, for the rooms in its `won`.
+pub(super) fn append(sql: &mut Statement, chains: &[Chain<'_>], if_won: &str) {
     let Some(&node) = THIS_NODE.get() else { return };
     let mut entries = Vec::new();
-    for chain in shares.chunk_by(|one, next| one.room == next.room) {
-        let last = chain[chain.len() - 1];
+    for chain in chains {
+        let last = last(chain);
         let mut note = |kind, subject| entries.push((last.room, kind, subject));
         note(Kind::Changed, last.tally.head);
         for changes in chain.iter().map(|share| &share.changes) {
@@ -80,11 +79,12 @@ pub(super) fn append(sql: &mut QueryBuilder<Postgres>, shares: &[&Share]) {
     entries.sort_unstable();
     entries.dedup();
     sql.push(", hinted AS (INSERT INTO hints (node, rooms, kinds, subjects) SELECT ").push_bind(node);
-    sql.push(", array_agg(room), array_agg(kind), array_agg(subject) FROM (SELECT unnest(");
-    sql.push_bind(Vec::from_iter(entries.iter().map(|entry| entry.0))).push("), unnest(");
-    sql.push_bind(Vec::from_iter(entries.iter().map(|entry| entry.1 as i16))).push("), unnest(");
-    sql.push_bind(Vec::from_iter(entries.iter().map(|entry| entry.2)));
-    sql.push(")) AS h (room, kind, subject) WHERE (room IN (SELECT id FROM won)) IS TRUE HAVING count(*) > 0)");
+    Rows::new(sql.push(", array_agg(room), array_agg(kind), array_agg(subject) FROM "), &entries)
+        .column("room", |&(room, ..)| room)
+        .column("kind", |&(_, kind, _)| kind as i16)
+        .column("subject", |&(.., subject)| subject)
+        .named("h");
+    sql.push(if_won).push(" HAVING count(*) > 0)");
 }
 
 impl Node {

@@ -1,5 +1,7 @@
 //! A participant's inbox: one query to look, one statement to ack.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 use sqlx::{query_scalar, types::Json};
 
@@ -8,6 +10,10 @@ use crate::{
     rules::{Ask, Line, PersonId, RoomId},
     wire::{Acked, ItemKind, Refusal, Seq, Standing, Totals, Typist},
 };
+
+const LOOK: &str = include_str!("inbox.sql");
+/// Another text rather than a flag, so that the usual look stays on the index of new items.
+static LOOK_WITH_ACKED: LazyLock<String> = LazyLock::new(|| LOOK.replace("AND i.acked_at IS NULL", ""));
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct InboxQuery {
@@ -91,13 +97,9 @@ pub struct Marks {
 
 impl Ledger {
     pub async fn inbox(&self, who: PersonId, query: InboxQuery) -> Result<InboxRows, Refusal> {
-        // Two texts rather than a flag, so that the usual look stays on the index of new items.
-        let sql = match query.with_acked {
-            true => include_str!("inbox.sql").replace("AND i.acked_at IS NULL", ""),
-            false => include_str!("inbox.sql").to_owned(),
-        };
-        let sql = query_scalar(sqlx::AssertSqlSafe(sql)).bind(who).bind(query.room).bind(query.kind.map(word));
-        sql.bind(query.offset).bind(query.limit).fetch_one(&self.inboxes).await.map(|Json(rows)| rows).map_err(failed)
+        let look = query_scalar(if query.with_acked { LOOK_WITH_ACKED.as_str() } else { LOOK });
+        let look = look.bind(who).bind(query.room).bind(query.kind.map(word)).bind(query.offset).bind(query.limit);
+        look.fetch_one(&self.inboxes).await.map(|Json(rows)| rows).map_err(failed)
     }
 
     pub async fn ack(&self, who: PersonId, marks: &Marks) -> Result<Acked, Refusal> {

@@ -99,7 +99,7 @@ impl Link {
             }
             let chains: Vec<Chain> = rooms.values().map(|(chain, _)| chain.as_slice()).collect();
             let report = |chain: Chain, fate: Fate| {
-                let last = &chain[chain.len() - 1];
+                let last = batch::last(chain);
                 rooms[&last.room].1(Verdict { revision: last.revision, fate });
             };
             let _timed = crate::metrics::Commit::of(count);

@@ -1,7 +1,7 @@
 //! The compare-and-swap that begins a batch. It defines `won`, the rooms whose parts apply.
 
 use super::{
-    Chain, Share,
+    Chain, Share, last,
     rows::{Rows, Statement},
 };
 use crate::{
@@ -74,10 +74,6 @@ fn check_guesses(sql: &mut Statement, shares: &[&Share]) -> bool {
             WHERE (k.room, k.author, k.key) = (guess.room, guess.author, guess.key) LIMIT 1) found), ",
     );
     true
-}
-
-fn last(chain: Chain<'_>) -> &Share {
-    &chain[chain.len() - 1]
 }
 
 fn entries(chain: Chain<'_>) -> impl DoubleEndedIterator<Item = &Entry> {
