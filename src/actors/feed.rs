@@ -9,6 +9,7 @@ use std::{
     time::Duration,
 };
 
+use bytestring::ByteString;
 use tokio::sync::watch;
 
 use crate::{
@@ -38,12 +39,14 @@ pub struct Feed {
     filling: tokio::sync::Mutex<()>,
 }
 
-/// Events as JSON with commas between, for any subscriber whose cursor is at `after`.
+/// A push of events as JSON, for any subscriber whose cursor is at `after`.
 #[derive(Clone)]
 pub struct Delivery {
     pub after: Seq,
     pub through: Seq,
-    pub json: Arc<str>,
+    /// The log's head when it was made. It ends before that only if it is full.
+    pub head: Seq,
+    pub json: ByteString,
 }
 
 #[derive(Default)]
@@ -207,6 +210,10 @@ impl Feed {
     /// Changes when a floor in the room is taken or given up.
     pub fn floor_moves(&self) -> watch::Receiver<()> {
         self.floor_moves.subscribe()
+    }
+
+    pub fn head(&self) -> Seq {
+        self.tail.borrow().head
     }
 
     /// Waits until the log goes past `seq`, and returns its head.

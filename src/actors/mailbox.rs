@@ -45,7 +45,9 @@ impl Mailbox {
     fn actor(&self) -> &Addr<MailboxActor> {
         self.actor.get_or_init(|| {
             let actor = MailboxActor { who: self.who, ledger: self.actors.ledger.clone() };
-            MailboxActor::start_in_arbiter(&self.actors.threads.next(), |_| actor)
+            // Its next call is likely to come on the same connection.
+            let thread = Arbiter::try_current().unwrap_or_else(|| self.actors.home().clone());
+            MailboxActor::start_in_arbiter(&thread, |_| actor)
         })
     }
 

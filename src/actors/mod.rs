@@ -10,10 +10,13 @@ mod registry;
 mod revisions;
 mod room;
 mod room_handle;
-mod threads;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
+use actix::{Arbiter, ArbiterHandle};
 use tokio::sync::Semaphore;
 
 pub use courier::Courier;
@@ -21,7 +24,7 @@ pub use feed::Delivery;
 pub use mailbox::Mailbox;
 pub use room_handle::RoomHandle;
 
-use self::{peers::Peers, registry::Registry, threads::Threads};
+use self::{peers::Peers, registry::Registry};
 use crate::{
     ledger::{Ledger, Node, Writer},
     rules::{PersonId, RoomId},
@@ -39,7 +42,8 @@ pub struct Actors {
     rooms: Registry<RoomHandle>,
     mailboxes: Registry<Mailbox>,
     budget_kib: Arc<Semaphore>,
-    threads: Threads,
+    /// Where the rooms and the writer run, as a hop between threads costs more than deciding a send.
+    home: OnceLock<ArbiterHandle>,
 }
 
 impl Actors {
@@ -53,19 +57,23 @@ impl Actors {
             rooms: Registry::default(),
             mailboxes: Registry::default(),
             budget_kib: Arc::new(Semaphore::new(BUDGET_KIB)),
-            threads: Threads::default(),
+            home: OnceLock::new(),
         });
         tokio::spawn(actors.clone().drop_idle_forever(idle));
         actors
     }
 
-    /// Each thread that serves requests calls this before it does. The first also commits and keeps the deadlines.
+    /// Each thread that serves requests calls this before it does. The first also runs the rooms and their commits.
     pub fn run_on_this_thread(self: &Arc<Self>) {
-        if self.threads.add_current() {
+        if self.home.set(Arbiter::current()).is_ok() {
             self.writer.start(self.ledger.clone());
             tokio::spawn(clock::expire_forever(self.clone()));
             self.peers.iter().for_each(|peers| peers.start(self));
         }
+    }
+
+    fn home(&self) -> &ArbiterHandle {
+        self.home.get().expect("actors start on demand, and nothing asks before a thread serves")
     }
 
     /// The room must exist.

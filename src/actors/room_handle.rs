@@ -66,7 +66,7 @@ impl RoomHandle {
         Self {
             id,
             feed,
-            actor: RoomActor::start_in_arbiter(&actors.threads.next(), move |context| {
+            actor: RoomActor::start_in_arbiter(actors.home(), move |context| {
                 RoomActor::new(id, shared, for_actor, context)
             }),
             ledger: actors.ledger.clone(),

@@ -2,6 +2,7 @@
 
 use std::{rc::Rc, sync::Arc, time::Duration};
 
+use bytestring::ByteString;
 // Unlike tokio's, it takes no memory until it is used.
 use local_channel::mpsc;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -18,7 +19,7 @@ const SPARE_BYTES: usize = 256 * 1024;
 
 pub enum Outgoing {
     /// The permit frees the frame's space when the actor takes it.
-    Text(String, OwnedSemaphorePermit),
+    Text(ByteString, OwnedSemaphorePermit),
     Ping,
     /// The client has taken nothing for too long.
     Stalled,
@@ -46,7 +47,8 @@ impl Outbox {
     }
 
     /// Waits for space. If none comes, the socket is closed and nothing more goes out, so there is never a gap.
-    pub async fn send(&self, text: String) {
+    pub async fn send(&self, text: impl Into<ByteString>) {
+        let text = text.into();
         let bytes = text.len().min(MOST_BYTES) as u32;
         match self.space_bytes.clone().try_acquire_many_owned(bytes) {
             Ok(space) => drop(self.frames.send(Outgoing::Text(text, space))),
@@ -54,7 +56,7 @@ impl Outbox {
         }
     }
 
-    async fn send_when_there_is_space(&self, text: String, bytes: u32) {
+    async fn send_when_there_is_space(&self, text: ByteString, bytes: u32) {
         let Some(_waiting) = self.waiting.take(text.len()) else { return self.close(Outgoing::Stalled) };
         let space = self.space_bytes.clone().acquire_many_owned(bytes);
         match tokio::time::timeout(self.stall, space).await {
@@ -69,8 +71,12 @@ impl Outbox {
 
     /// Whether a frame of this size could be sent now, and leave space for those that must follow.
     pub fn could_hold(&self, bytes: usize) -> bool {
+        self.has_space(bytes) || self.waiting.take(bytes + SPARE_BYTES).is_some()
+    }
+
+    /// Whether a frame of this size would be taken without a wait.
+    pub fn has_space(&self, bytes: usize) -> bool {
         self.space_bytes.available_permits() >= bytes.min(MOST_BYTES)
-            || self.waiting.take(bytes + SPARE_BYTES).is_some()
     }
 
     pub fn close(&self, why: Outgoing) {
@@ -80,7 +86,7 @@ impl Outbox {
     }
 
     pub fn ping(&self) {
-        if self.space_bytes.available_permits() == MOST_BYTES {
+        if self.has_space(MOST_BYTES) {
             let _ = self.frames.send(Outgoing::Ping);
         }
     }

@@ -9,15 +9,18 @@ use std::{
     time::Duration,
 };
 
+use bytestring::ByteString;
 use serde_json::{Value, json};
-use tokio::sync::{Mutex, Semaphore, SemaphorePermit, oneshot, watch};
+use tokio::sync::{Mutex, Semaphore, SemaphorePermit, oneshot};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{
     actions::render_actions,
     budget::{Quota, REQUESTS},
     connect,
+    inbox_hints::InboxHints,
     outbox::{Outbox, Outgoing},
+    pace,
 };
 use crate::{
     actors::Mailbox,
@@ -37,8 +40,6 @@ const READ_WEIGHT: u32 = 16;
 const MOST_WAITS: usize = 128;
 const MOST_SUBSCRIPTIONS: usize = 1000;
 const MOST_ID_BYTES: usize = 256;
-/// Hints that fall within this span of the last one are merged.
-const HINT_SPACING: Duration = Duration::from_millis(50);
 /// Keeps proxies from closing a quiet socket, and lets the kernel notice a dead peer.
 const PING_INTERVAL: Duration = Duration::from_secs(30);
 const DRAIN_CHECK_INTERVAL: Duration = Duration::from_millis(10);
@@ -60,6 +61,8 @@ pub struct Session {
     subscriptions: RefCell<Vec<Following>>,
     /// Held by the subscription that has events in hand, so that only one can be waiting for the outbox.
     delivering: Mutex<()>,
+    /// None for a socket that only watches.
+    hints: Option<InboxHints>,
 }
 
 struct Following {
@@ -79,14 +82,15 @@ impl Session {
             last_turn: RefCell::default(),
             subscriptions: RefCell::default(),
             delivering: Mutex::default(),
+            hints: mailbox.as_ref().map(|mailbox| InboxHints::new(mailbox.news())),
         });
-        let (news, own) = (mailbox.as_ref().map(|mailbox| mailbox.news()), session.clone());
+        let own = session.clone();
         spawn_until(&session.outbox.closed, async move {
             let _keeps_running = mailbox;
             tokio::select! {
                 refusal = own.call.lapse() => own.outbox.close(Outgoing::Lapsed(refusal)),
                 () = own.drained() => own.outbox.close(Outgoing::Stopping),
-                () = own.hint_forever(news) => {}
+                () = own.hint_forever() => {}
             }
         });
         session
@@ -203,7 +207,6 @@ impl Session {
     }
 
     async fn deliver(self: Rc<Self>, mut follower: Follower) {
-        let opening = format!(r#"{{"type":"events","room":{},"events":["#, json!(follower.room_name()));
         let error = loop {
             let head = match follower.news().await {
                 Ok(News::Events(head)) => head,
@@ -213,10 +216,15 @@ impl Session {
                 }
                 Err(refusal) => break refusal,
             };
+            pace::await_turn().await;
             let _delivering = self.delivering.lock().await;
             match follower.take(head).await {
-                Ok(events) => self.outbox.send([&*opening, &events, "]}"].concat()).await,
+                Ok(push) => self.outbox.send(push).await,
                 Err(refusal) => break refusal,
+            }
+            // In the same write as the events. It must not wait here, where an unsubscribe would drop it.
+            if self.outbox.has_space(INBOX_HINT.len()) {
+                self.hint_if_due().await;
             }
         };
         let ended = Push::Unsubscribed { room: follower.room_name().to_owned(), error };
@@ -233,20 +241,26 @@ impl Session {
         }
     }
 
-    async fn hint_forever(&self, mut news: Option<watch::Receiver<()>>) {
+    async fn hint_forever(&self) {
         loop {
-            let changed = async {
-                match &mut news {
-                    Some(news) => news.changed().await,
+            let news = async {
+                match &self.hints {
+                    Some(hints) => hints.wait().await,
                     None => std::future::pending().await,
                 }
             };
-            if tokio::time::timeout(PING_INTERVAL, changed).await.is_err() {
+            if tokio::time::timeout(PING_INTERVAL, news).await.is_err() {
                 self.outbox.ping();
                 continue;
             }
-            self.outbox.send(INBOX_HINT.clone()).await;
-            tokio::time::sleep(HINT_SPACING).await;
+            pace::await_turn().await;
+            self.hint_if_due().await;
+        }
+    }
+
+    async fn hint_if_due(&self) {
+        if self.hints.as_ref().is_some_and(InboxHints::take) {
+            self.outbox.send(ByteString::from_static(&INBOX_HINT)).await;
         }
     }
 }

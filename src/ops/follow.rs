@@ -6,6 +6,8 @@ use std::{
     time::Duration,
 };
 
+use bytestring::ByteString;
+use serde_json::json;
 use tokio::{sync::watch, time::Instant};
 
 use super::{Access, Call, Input, call::Target, read, shape::Shape};
@@ -86,10 +88,11 @@ impl Follower {
         })
     }
 
-    /// The next events, up to `head`, as JSON with commas between.
-    pub async fn take(&mut self, head: Seq) -> Result<Arc<str>, Refusal> {
+    /// The next events as the JSON of their push, with any that have come since the log was at `head`.
+    pub async fn take(&mut self, head: Seq) -> Result<ByteString, Refusal> {
+        let head = head.max(self.room.handle.feed.head());
         let shared = self.room.handle.feed.last_delivery().clone();
-        match shared.filter(|shared| shared.after == self.cursor && !self.html) {
+        match shared.filter(|shared| shared.after == self.cursor && shared.head >= head && !self.html) {
             Some(Delivery { through, json, .. }) => {
                 self.cursor = through;
                 Ok(json)
@@ -98,7 +101,7 @@ impl Follower {
         }
     }
 
-    async fn read(&mut self, head: Seq) -> Result<Arc<str>, Refusal> {
+    async fn read(&mut self, head: Seq) -> Result<ByteString, Refusal> {
         let after = self.cursor;
         let window = Window { most_bytes: 128 * 1024, ..Window::new(self.cursor, head) };
         let mut entries = self.room.handle.events(&window).await?.entries;
@@ -109,17 +112,20 @@ impl Follower {
         self.cursor = entries.last().map_or(self.cursor, |entry| entry.event.seq);
         if self.html {
             let events = read::with_html(entries).await?;
-            return Ok(Vec::from_iter(events.iter().map(|event| serde_json::json!(event).to_string()))
-                .join(",")
-                .into());
+            return Ok(self.push(&Vec::from_iter(events.iter().map(|event| json!(event).to_string())).join(",")));
         }
-        let json: Arc<str> = Vec::from_iter(entries.iter().map(|entry| entry.json())).join(",").into();
+        let json = self.push(&Vec::from_iter(entries.iter().map(|entry| entry.json())).join(","));
         let may_end_someone =
             |entry: &Arc<Entry>| matches!(entry.event.kind, EventKind::Leave | EventKind::Remove | EventKind::Hide);
         if !entries.iter().any(may_end_someone) {
-            *self.room.handle.feed.last_delivery() = Some(Delivery { after, through: self.cursor, json: json.clone() });
+            *self.room.handle.feed.last_delivery() =
+                Some(Delivery { after, through: self.cursor, head, json: json.clone() });
         }
         Ok(json)
+    }
+
+    fn push(&self, events: &str) -> ByteString {
+        format!(r#"{{"type":"events","room":{},"events":[{events}]}}"#, json!(self.room_name())).into()
     }
 
     fn is_own_departure(&self, entry: &Entry) -> bool {
