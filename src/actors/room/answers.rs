@@ -82,13 +82,15 @@ impl RoomActor {
         if durable.iter().any(|decided| decided.has_activity) {
             self.feed.announce_activity();
         }
-        durable.iter().flat_map(|decided| &decided.addressed).for_each(|&who| self.actors.wake(who));
+        // Each only once, or one message could earn two calls of a webhook.
+        let addressed: foldhash::HashSet<_> = durable.iter().flat_map(|decided| &decided.addressed).collect();
+        addressed.iter().for_each(|&&who| self.actors.wake(who));
         let mut speakers = entries().filter(|entry| entry.speech).map(|entry| entry.author);
         if let (Some(first), Some(room)) = (speakers.next(), &self.room) {
             let alone = first.filter(|_| speakers.all(|speaker| speaker == first));
             room.roll()
                 .filter(|member| member.standing == Standing::Member && member.wake == Wake::Everything)
-                .filter(|member| Some(member.who) != alone)
+                .filter(|member| Some(member.who) != alone && !addressed.contains(&member.who))
                 .for_each(|member| self.actors.wake(member.who));
         }
     }
