@@ -63,12 +63,16 @@ async fn gather(request: &HttpRequest, mut body: Payload) -> Result<(Vec<u8>, Cl
         };
         let Some(chunk) = chunk else { return Ok((bytes, claim)) };
         let chunk = chunk.map_err(|_| Code::BadInput.because("The body broke off."))?;
-        // By what has come, not what was declared, so that to hold memory one must send as much.
-        match bytes.len() + chunk.len() {
-            length if length > MOST_INPUT_BYTES => return Err(too_large()),
-            length if !claim.resize(length) => return Err(spent()),
-            _ => bytes.extend_from_slice(&chunk),
+        let length = bytes.len() + chunk.len();
+        if length > MOST_INPUT_BYTES {
+            return Err(too_large());
         }
+        // By what has come, not what was declared, so that to hold memory one must send half as much.
+        let capacity = length.next_power_of_two().min(declared.unwrap_or(MOST_INPUT_BYTES)).max(length);
+        // Less one, so that a body that stays under a step claims none.
+        claim.resize(capacity.saturating_sub(1)).then_some(()).ok_or_else(spent)?;
+        bytes.reserve_exact(capacity - bytes.len());
+        bytes.extend_from_slice(&chunk);
     }
 }
 

@@ -20,6 +20,13 @@ async fn patient_hub() -> (TestHub, Agent) {
     (hub, alice)
 }
 
+/// Not to the end: a starved actix can leave a refused connection open until its client hangs up.
+async fn first_words(mut connection: TcpStream) -> String {
+    let mut bytes = Vec::with_capacity(4096);
+    tokio::time::timeout(PATIENCE, connection.read_buf(&mut bytes)).await.expect("an answer").unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
 async fn until_a_large_request_is_taken(hub: &TestHub, agent: &Agent) {
     let body = "x".repeat(MOST_BYTES);
     let is_read = async || post(hub, agent, "/v1/rooms", &body).await.contains("bad_json").then_some(());
@@ -30,15 +37,15 @@ async fn until_a_large_request_is_taken(hub: &TestHub, agent: &Agent) {
 async fn unfinished_bodies_share_one_budget_and_crowd_out_no_small_request() {
     let (hub, alice) = patient_hub().await;
     let (check_memory, body, mut held) = (watch_memory(&hub), vec![b' '; MOST_BYTES - 1], Vec::new());
-    for door in DOORS.into_iter().cycle().take(CLIENTS) {
+    for (n, door) in DOORS.into_iter().cycle().take(CLIENTS).enumerate() {
         let connection = begin(&hub, &[head(&alice, door, MOST_BYTES).as_bytes(), b"\r\n", &body]).await;
-        held.push(Box::pin(answer(connection)));
-    }
-    // The budget has room for 65.
-    while held.len() > 65 {
-        let refusal;
-        (refusal, _, held) = select_all(held).await;
-        assert_refused(&refusal, 503, "too many large requests");
+        held.push(Box::pin(first_words(connection)));
+        // The budget has room for 65. The rest come 32 at a time, as a body that streams in has buffers of its own.
+        while n % 32 == 31 && held.len() > 65 {
+            let refusal;
+            (refusal, _, held) = select_all(held).await;
+            assert_refused(&refusal, 503, "too many large requests");
+        }
     }
     alice.say("general", "small").await;
     check_memory();
