@@ -143,26 +143,35 @@ async fn one_bad_request_in_a_batch_fails_alone() {
     }
 }
 
+/// A room queues 8,192 short commands, and a socket runs 2,048 at once.
+async fn nearly_fill_queue(agent: &Agent, room: &str) -> Vec<RawSocket> {
+    let mut sockets = Vec::new();
+    for _ in 0..4 {
+        let mut socket = agent.socket().await;
+        for _ in 0..2030 {
+            socket.start("wake", json!({"room": room, "on": "items"})).await;
+        }
+        socket.ok("drafts", json!({})).await;
+        sockets.push(socket);
+    }
+    sockets
+}
+
 #[tokio::test]
 async fn a_full_queue_is_a_503_and_other_rooms_go_on() {
     let hub = TestHub::start().await;
     let [alice] = hub.room("stuck", ["alice"]).await;
     alice.post("/v1/rooms", json!({"name": "free"})).await.expect(201);
-    let lock = lock_room(&hub, "stuck").await;
-
-    // A room queues 8,192 short commands, and a socket runs 2,048 at once.
-    let mut sockets = Vec::new();
-    for _ in 0..4 {
-        let mut socket = alice.socket().await;
-        for _ in 0..2030 {
-            socket.start("wake", json!({"room": "stuck", "on": "items"})).await;
-        }
-        socket.ok("drafts", json!({})).await;
-        sockets.push(socket);
-    }
     let body = |n: usize| json!({"content": n.to_string(), "key": n.to_string()});
-    let mut sends: FuturesUnordered<_> = (0..100).map(|n| alice.send("stuck", body(n))).collect();
-    let refused = sends.next().await.unwrap();
+
+    // A locked room gives its queue up after five seconds, which on a slow machine can be before it is full.
+    let (lock, _sockets, sends, refused) = eventually("the queue is full", async || {
+        let (lock, sockets) = (lock_room(&hub, "stuck").await, nearly_fill_queue(&alice, "stuck").await);
+        let mut sends: FuturesUnordered<_> = (0..100).map(|n| alice.send("stuck", body(n))).collect();
+        let refused = sends.next().await.unwrap();
+        (refused.body["code"] != "unavailable").then_some((lock, sockets, sends, refused))
+    })
+    .await;
     assert_eq!(refused.headers["retry-after"], "1");
     refused.expect_problem(503, "busy");
     alice.say("free", "not held up").await;
