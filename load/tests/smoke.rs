@@ -194,7 +194,7 @@ fn a_hub_is_measured_at_both_sizes() {
     assert_eq!(["/tenth/events", "/full/events", "/full/agents"].map(|size| run.count(size)), [30, 300, 100]);
     assert!(run.number("/ratios/start-up") > 0.0);
     assert_eq!(run.count("/tenth/requests/errors") + run.count("/full/requests/errors"), 0);
-    run.assert_log("/check", 100, 200 + run.done("/tenth/requests", "send") + run.done("/full/requests", "send"));
+    run.assert_log("/check", 110, 220 + run.done("/tenth/requests", "send") + run.done("/full/requests", "send"));
 }
 
 #[test]
