@@ -25,6 +25,11 @@ pub fn is_invisible(c: char) -> bool {
         | '\u{FFA0}' | '\u{E0000}'..='\u{E0FFF}')
 }
 
+/// `text` as a terminal shows it: without colour codes and other escape sequences.
+pub fn without_escapes(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
 /// At most `most_bytes` of `text`, with an ellipsis where it was cut.
 pub fn excerpt(text: &str, most_bytes: usize) -> String {
     if text.len() <= most_bytes {
