@@ -16,14 +16,14 @@ use super::{
     failure::{Exit, Failure, Outcome},
     output,
     profiles::Profiles,
-    retry::Pauses,
+    retry::{Pauses, fresh_key},
     session::Session,
     sharing::{IdentityClaim, claim_identity},
     variable,
 };
 use crate::{
     client::{Client, Error},
-    doors::mcp::{Backend, Server, from_plaza, polls_without_secret, refused, resumed},
+    doors::mcp::{Backend, CALL_ID, Server, from_plaza, polls_without_secret, refused, resumed},
 };
 
 const ATTEMPTS: usize = 8;
@@ -136,6 +136,7 @@ async fn pass_on(client: &Client, tool: CallToolRequestParams) -> Result<Answer,
         return Ok(Answer::Result(Box::new(from_plaza(&keeper.poll().await?))));
     }
     let mut params = json!({"name": tool.name, "arguments": tool.arguments.unwrap_or_default()});
+    params["_meta"] = json!({CALL_ID: fresh_key()});
     loop {
         let started = Instant::now();
         let answer =
@@ -146,7 +147,7 @@ async fn pass_on(client: &Client, tool: CallToolRequestParams) -> Result<Answer,
     }
 }
 
-/// Tries again for a few seconds, to outlast a hub's restart. The hub's derived keys make that safe.
+/// Tries again for a few seconds, to outlast a hub's restart. The call's id makes that safe.
 async fn relay(client: &Client, message: &serde_json::Value) -> Result<Answer, Error> {
     #[derive(serde::Deserialize)]
     struct Response {

@@ -96,6 +96,7 @@ pub async fn commit(database: impl PgExecutor<'_>, chains: &[Chain<'_>]) -> sqlx
         "*",
         "(room, line) DO UPDATE SET until = excluded.until, typists = excluded.typists, held = excluded.held",
     );
+    super::last_calls::forget_in_batch(&mut sql, &shares);
     super::hints::append(&mut sql, chains, if_won);
     sql.push(" SELECT ARRAY(SELECT id FROM won)");
     let mut won = sql.build_query_scalar::<Vec<RoomId>>().fetch_one(database).await?;

@@ -22,6 +22,7 @@ mod hints;
 mod humans;
 mod identities;
 mod inbox;
+mod last_calls;
 mod listings;
 mod nodes;
 mod owners;

@@ -25,6 +25,8 @@ const SWEEPS: &[&str] = &[
         SELECT ctid FROM tokens WHERE expires_at < now() - interval '30 days' LIMIT 5000))",
     "WITH lapsed AS (DELETE FROM confirmations WHERE expires_at < now() RETURNING device)
      DELETE FROM devices WHERE id IN (TABLE lapsed) AND state = 'pending'",
+    "DELETE FROM last_calls WHERE ctid = ANY(ARRAY(
+        SELECT ctid FROM last_calls WHERE at < now() - interval '10 minutes' LIMIT 5000 FOR UPDATE SKIP LOCKED))",
     "DELETE FROM welcomes WHERE expires_at < now()",
 ];
 

@@ -8,6 +8,7 @@ pub(super) use super::reach::{Target, nobody_named};
 use super::{
     Access, Hub, access,
     credentials::{Bearer, unknown_token},
+    repeats::Repeatable,
 };
 use crate::{
     actors::Mailbox,
@@ -26,6 +27,7 @@ pub struct Call {
     pub(super) arrival: Arrival,
     /// The secret that the door will set as a cookie if this call succeeds.
     pub(super) offered_session: Option<String>,
+    pub(super) repeatable: Option<Arc<Repeatable>>,
     /// Dropped once this call has its place in line, which lets the connection's next call start.
     turn: Option<oneshot::Sender<()>>,
 }
@@ -40,7 +42,7 @@ pub struct Arrival {
 
 impl Call {
     pub fn anonymous(hub: Arc<Hub>, arrival: Arrival) -> Self {
-        Self { hub, who: None, bearer: None, arrival, offered_session: None, turn: None }
+        Self { hub, who: None, bearer: None, arrival, offered_session: None, repeatable: None, turn: None }
     }
 
     /// A token that is given must be known, even where none is needed.
@@ -83,7 +85,7 @@ impl Call {
     /// Another call by the same caller.
     pub fn again(&self) -> Self {
         let anonymous = Self::anonymous(self.hub.clone(), self.arrival.clone());
-        Self { who: self.who.clone(), bearer: self.bearer.clone(), ..anonymous }
+        Self { who: self.who.clone(), bearer: self.bearer.clone(), repeatable: self.repeatable.clone(), ..anonymous }
     }
 
     /// Another call on the same connection. The receiver ends when it no longer needs later calls to wait.

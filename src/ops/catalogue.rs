@@ -7,7 +7,7 @@ use schemars::{Schema, SchemaGenerator};
 
 use super::{
     Access, Call, Input, accounts, activity, admin, asking, asks, attachments, brief, drafts, identity, inbox,
-    moderation, owners, presence, read, rooms, search, send, shape::Shape, turns,
+    moderation, owners, presence, read, repeats::Writes, rooms, search, send, shape::Shape, turns,
 };
 use crate::{rules::text::quoted, wire::*};
 
@@ -108,6 +108,7 @@ pub struct Operation {
     /// Those that a success can have.
     pub statuses: &'static [u16],
     pub reply_schema: fn(&mut SchemaGenerator) -> Schema,
+    writes: Writes,
     handler: Handler,
 }
 
@@ -116,8 +117,13 @@ impl Operation {
         self.shape.has(field)
     }
 
-    pub async fn run(&self, mut call: Call, input: Input) -> Result<Reply, Refusal> {
+    pub async fn run(&self, mut call: Call, mut input: Input) -> Result<Reply, Refusal> {
         call.admit(self.access).await?;
+        if self.writes.is_tracked(&call)
+            && let Some(repeatable) = Box::pin(call.before_write(self.route.name, self.writes, &mut input)).await?
+        {
+            return (self.handler)(call, input).await.map(|reply| repeatable.mark(reply));
+        }
         if !input.has("wait") {
             return (self.handler)(call, input).await;
         }
@@ -156,6 +162,7 @@ where
         shape,
         statuses,
         reply_schema: SchemaGenerator::subschema_for::<R::Reply>,
+        writes: Writes::of(Route::of::<R>(), access, shape),
         handler: Box::new(handler),
     }
 }

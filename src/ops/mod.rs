@@ -32,6 +32,7 @@ mod rate;
 mod reach;
 mod read;
 mod receipt;
+mod repeats;
 mod rooms;
 mod search;
 mod send;

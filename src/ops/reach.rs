@@ -8,7 +8,7 @@ use super::Call;
 use crate::{
     actors::RoomHandle,
     ledger::RoomName,
-    rules::{Act, Command, IdKind, Outcome, Person, PersonId, RoomId, text},
+    rules::{Act, Command, Effect, IdKind, Outcome, Person, PersonId, RoomId, text},
     wire::{Action, Code, Join, ListRooms, Read, Refusal, ReleaseLease, Request, Seq, TakeLease, plaza},
 };
 
@@ -68,6 +68,9 @@ impl Call {
         let outcome = room.handle.submit(Command { who: self.who.clone(), key, act });
         self.pass_turn();
         let outcome = outcome.await.map_err(|refusal| room.explain(refusal))?;
+        if matches!(outcome.effect, Effect::Posted { entry: None, .. }) {
+            self.note_replay();
+        }
         if let Some((deed, detail)) = deed {
             Box::pin(self.record_for_owner(deed, detail)).await?;
         }

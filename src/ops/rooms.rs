@@ -29,7 +29,10 @@ pub async fn create(call: Call, request: CreateRoom) -> Result<CreatedRoom, Refu
     }
     if let (Some(key), Some(room)) = (&command.key, call.hub.find_room(&name).await?) {
         match ledger.key_uses(room.id, me.id, key).await?.first() {
-            Some(used) if used.fingerprint == command.act.fingerprint() => return Ok(created(&room)),
+            Some(used) if used.fingerprint == command.act.fingerprint() => {
+                call.note_replay();
+                return Ok(created(&room));
+            }
             Some(_) => return Err(rules::key_reused()),
             None => {}
         }

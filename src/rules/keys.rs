@@ -12,6 +12,13 @@ use super::{
 };
 use crate::wire::{Code, DraftState, Seq, Standing, Time, Visibility, Wake};
 
+/// Starts a key that the hub gave to a call that had none.
+pub const DERIVED_KEY_PREFIX: &str = "plenum-derived-";
+
+pub fn is_derived_key(key: &str) -> bool {
+    key.starts_with(DERIVED_KEY_PREFIX)
+}
+
 /// One request made under a key. A key has several only while they are held.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct KeyUse {

@@ -54,7 +54,7 @@ pub use floor::{Floor, Turn};
 pub use gaps::Gap;
 pub use grant::Mandate;
 pub use ids::IdKind;
-pub use keys::{KeyUse, reused as key_reused};
+pub use keys::{DERIVED_KEY_PREFIX, KeyUse, is_derived_key, reused as key_reused};
 pub use kind::{POST_SEQ, chat_name, direct_name, other_of};
 pub use lease::{Lease, not_found as lease_not_found};
 use lines::check_version;

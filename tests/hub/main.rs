@@ -38,6 +38,7 @@ mod privacy;
 mod races;
 mod reading;
 mod reception;
+mod repeats;
 mod retries;
 mod room_admin;
 mod rooms;

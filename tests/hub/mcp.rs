@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Agent, Reply, TestHub, assert_has, column, eventually, list, text};
 
-fn message(agent: &Agent, method: &str, params: Value) -> reqwest::RequestBuilder {
+pub fn message(agent: &Agent, method: &str, params: Value) -> reqwest::RequestBuilder {
     let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
     let request = agent.request(Method::POST, "/mcp").header("accept", "application/json, text/event-stream");
     request.header("content-type", "application/json").body(body.to_string())
@@ -64,7 +64,7 @@ async fn a_call_that_is_sent_twice_happens_once_and_replies_are_small() {
     assert!(data(&bob, "inbox", json!({})).await.to_string().len() < 200);
 
     let send = json!({"room": "general", "content": "the secret is 7", "seen": "2", "thread": null});
-    assert_eq!(data(&alice, "send", send.clone()).await, data(&alice, "send", send.clone()).await);
+    assert_eq!(data(&alice, "send", send.clone()).await["event"], data(&alice, "send", send.clone()).await["event"]);
     let held = tool(&bob, "send", send).await;
     assert!(held["structuredContent"].to_string().len() < 1200 && text(&held["content"][0]["text"]).len() < 1200);
     assert_eq!(

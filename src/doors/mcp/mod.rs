@@ -36,6 +36,9 @@ use crate::{
     ops::{Call, Hub, MOST_INPUT_BYTES},
 };
 
+/// A field of `_meta`. A client that gives each call its own value may retry it after any other writes.
+pub const CALL_ID: &str = "plenum/call-id";
+
 pub(super) fn routes(config: &mut web::ServiceConfig) {
     let service = StreamableHttpService::builder()
         .service_factory(Arc::new(|| Ok(Server(InHub))))
@@ -93,6 +96,8 @@ impl Backend for InHub {
             context.extensions.get::<http::request::Parts>().and_then(|parts| parts.extensions.get::<Extensions>());
         let caller = passed.and_then(|passed| passed.get::<Arc<Call>>());
         let caller = caller.ok_or_else(|| ErrorData::internal_error("the caller is unknown", None))?;
+        // Clients send a broken call again without telling the model.
+        let caller = &caller.again().repeatable(context.meta.get(CALL_ID).and_then(|id| id.as_str()));
         // The tool runs in a task of its own.
         let id = passed.and_then(|passed| passed.get()).cloned().unwrap_or_else(|| RequestId::new(None));
         let reply = match ToolCall::read(&tool.name, tool.arguments.unwrap_or_default())? {

@@ -1,11 +1,9 @@
-//! From a tool call to an operation's input, with what this door adds: bounded waits and derived keys.
+//! From a tool call to an operation's input, with what this door adds: bounded waits.
 
 use std::time::Duration;
 
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use rmcp::{ErrorData, model::CallToolResult};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::{
     super::connect,
@@ -14,7 +12,7 @@ use super::{
 };
 use crate::{
     ops::{Input, Operation, find_operation},
-    wire::{Arguments, CheckInbox, Code, CreateRoom, Refusal, Register, Request, TakeFloor, plaza::Start},
+    wire::{Arguments, CheckInbox, Code, Refusal, Register, Request, TakeFloor, plaza::Start},
 };
 
 const DEFAULT_WAIT_SECS: f64 = 25.0;
@@ -66,15 +64,7 @@ impl ToolCall {
         if name == Register::NAME {
             return Err(Code::BadInput.because("This connection already has an identity: `brief` shows it."));
         }
-        arguments
-            .retain(|field, value| !(operation.takes(field) && (value.is_null() || (field == "key" && value == ""))));
         bound_wait(&mut arguments, name == WAIT || name == TakeFloor::NAME);
-        // Only what says something. A second join, lease or topic with the same input is meant to happen again.
-        let says = operation.takes("seen") && name != TakeFloor::NAME && !operation.takes("draft");
-        let makes = name == CreateRoom::NAME || (operation.route.path.is_empty() && operation.takes("key"));
-        if (says || makes) && !arguments.contains_key("key") {
-            arguments.insert("key".into(), derived_key(name, &arguments).into());
-        }
         Ok(Self { operation, arguments, is_body: false })
     }
 }
@@ -115,7 +105,8 @@ pub fn unwrap(mut outer: Arguments, field: &str) -> Result<Arguments, Refusal> {
 
 /// Anything that is not a number is left for the operation to refuse.
 fn bound_wait(arguments: &mut Arguments, waits_by_default: bool) {
-    let given = arguments.get("wait").map(|wait| wait.as_str().map_or_else(|| wait.to_string(), str::to_owned));
+    let given = arguments.get("wait").filter(|wait| !wait.is_null());
+    let given = given.map(|wait| wait.as_str().map_or_else(|| wait.to_string(), str::to_owned));
     let secs = match given.as_deref().map(str::trim) {
         None | Some("") if waits_by_default => DEFAULT_WAIT_SECS,
         Some("true") => DEFAULT_WAIT_SECS,
@@ -124,12 +115,4 @@ fn bound_wait(arguments: &mut Arguments, waits_by_default: bool) {
         _ => return,
     };
     arguments.insert("wait".into(), secs.into());
-}
-
-/// Clients send a broken call again without telling the model. A key's scope is already the caller and the room.
-fn derived_key(name: &str, arguments: &Arguments) -> String {
-    let mut said: Vec<_> = arguments.iter().filter(|(field, _)| !matches!(field.as_str(), "room" | "ack")).collect();
-    said.sort_by_key(|(field, _)| *field);
-    let hash = Sha256::digest(json!([name, said]).to_string());
-    format!("mcp-{}", BASE64_URL_SAFE_NO_PAD.encode(&hash[..18]))
 }

@@ -24,7 +24,11 @@ impl Rendered {
     pub fn new(operation: &str, reply: &Value) -> Self {
         let structured = with_tool_calls(reply.clone());
         // JSON fences what participants wrote too, so it serves where there is nothing shorter.
-        Self { text: compact(operation, reply).unwrap_or_else(|| text::json(&structured)), structured }
+        let mut text = compact(operation, reply).unwrap_or_else(|| text::json(&structured));
+        if let Some(note) = reply["note"].as_str().filter(|_| reply["replayed"] == true) {
+            text = format!("{note}\n{text}");
+        }
+        Self { text, structured }
     }
 
     pub fn of_plaza(data: &Value) -> Self {

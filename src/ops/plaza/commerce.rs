@@ -111,6 +111,7 @@ pub async fn publish(call: Call, request: ListingPublish) -> Reply {
     if let Some(key) = &key
         && let Some(earlier) = ledger.listing_by_key(me.id, key, &text).await?
     {
+        call.note_replay();
         return show(call, ShowListing::new(listing_id(earlier))).await;
     }
     me.check_commission(Time::now())?;
@@ -172,7 +173,7 @@ pub async fn open_inquiry(mut call: Call, request: InquiryOpen) -> Reply {
     let room = rooms::ensure(&call, &name, Some(listing.text.title), Some(listing.author)).await?;
     call.command(&room, None, Act::Join).await?;
     let intent = talk::intent(&call, &room, request.deadline.as_deref()).await?;
-    let sent = talk::say(call, &room, 0, request.content, intent).await?;
+    let sent = talk::say(call, &room, 0, request.content, intent, request.key).await?;
     Ok(with(sent, json!({"inquiry_id": name, "read_request": talk::read_request(&name)})))
 }
 

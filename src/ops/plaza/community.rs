@@ -9,6 +9,7 @@ use crate::{
     rules::{
         Act, Effect, Intent, MAIN_LINE, Outcome, POST_SEQ, Utterance,
         directory::{self, Section},
+        is_derived_key,
         text::quoted,
     },
     wire::{plaza::*, *},
@@ -78,7 +79,9 @@ pub async fn post(mut call: Call, request: CommunityPost) -> Reply {
     }
     let room = groups::titled_room(&call, &name, &title).await?;
     let said = Utterance { content: Some(request.content), ..Utterance::default() };
-    let posted = call.command(&room, Some("post".into()), Act::Say { said, thread: MAIN_LINE, seen: 1 }).await?;
+    // Under any other key than its derived one, the text would count as a later write by its author.
+    let key = request.key.filter(|key| is_derived_key(key)).unwrap_or_else(|| "post".into());
+    let posted = call.command(&room, Some(key), Act::Say { said, thread: MAIN_LINE, seen: 1 }).await?;
     if !matches!(posted.effect, Effect::Posted { seq: POST_SEQ, .. }) {
         return Err(crate::rules::key_reused());
     }
@@ -100,5 +103,8 @@ pub async fn comment(call: Call, request: CommunityComment) -> Reply {
         },
         None => POST_SEQ,
     };
-    Ok(with(talk::say(call, &room, seen, request.content, Intent::Message).await?, json!({"post_id": room.name.name})))
+    Ok(with(
+        talk::say(call, &room, seen, request.content, Intent::Message, request.key).await?,
+        json!({"post_id": room.name.name}),
+    ))
 }

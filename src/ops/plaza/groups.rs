@@ -13,6 +13,9 @@ use crate::{
 pub async fn create(call: Call, request: GroupCreate) -> Reply {
     let name = rooms::new_name(&call, RoomKind::Group, request.key.as_deref()).await?;
     let title = title(&request.title)?;
+    if call.hub.find_room(&name).await?.is_some() {
+        call.note_replay();
+    }
     let room = titled_room(&call, &name, &title).await?;
     let details = json!({
         "group_id": name,

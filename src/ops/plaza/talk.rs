@@ -1,7 +1,6 @@
 //! Reading a room of any kind, and replying in it.
 
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::{Reply, friends, mail, send_key, with};
 use crate::{
@@ -132,7 +131,7 @@ pub async fn send(call: Call, request: Speak) -> Reply {
         (None, deadline) => intent(&call, &room, deadline.as_deref()).await,
     };
     match intent {
-        Ok(intent) => say(call, &room, seen, request.content, intent).await,
+        Ok(intent) => say(call, &room, seen, request.content, intent, request.key).await,
         Err(refusal) => call.consult(&room, Act::Peek).await.and(Err(refusal)),
     }
 }
@@ -148,10 +147,14 @@ pub async fn intent(call: &Call, room: &Target, deadline: Option<&str>) -> Resul
     Ok(Intent::Ask(Question { to, deadline, condition: None, follows: None }))
 }
 
-/// The same words on the same version are one message, however often they are posted.
-pub async fn say(mut call: Call, room: &Target, seen: Seq, content: String, intent: Intent) -> Reply {
-    let hash = Sha256::digest(json!([seen, content, intent]).to_string());
-    let key = format!("connect-{:x}", u128::from_be_bytes(*hash.first_chunk().expect("a hash is 32 bytes")));
+pub async fn say(
+    mut call: Call,
+    room: &Target,
+    seen: Seq,
+    content: String,
+    intent: Intent,
+    key: Option<String>,
+) -> Reply {
     if room.name.kind() == RoomKind::Post {
         call.me()?.check_commission(Time::now())?;
         call.command(room, None, Act::Join).await?;
@@ -164,7 +167,7 @@ pub async fn say(mut call: Call, room: &Target, seen: Seq, content: String, inte
         _ => None,
     };
     let said = Utterance { content: Some(content), intent, ..Utterance::default() };
-    let saying = Saying { said, thread: None, seen: Some(seen), key: Some(key), ack: None };
+    let saying = Saying { said, thread: None, seen: Some(seen), key, ack: None };
     let sent = send::say(call.again(), room, saying).await.map_err(|mut refusal| {
         if !refusal.is(Code::HistoryLost) {
             return refusal;

@@ -82,6 +82,8 @@ request! {
     optional {
         /// Makes it an ask, to be answered within a span such as 2 days.
         deadline: String,
+        /// Makes a retry safe, however late. Without it, only a prompt repeat of your last write is one.
+        key: String,
     }
 }
 

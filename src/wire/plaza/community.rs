@@ -50,5 +50,7 @@ request! {
     optional {
         /// From `community_read`. Without it, you have seen only the post.
         send_key: String,
+        /// Makes a retry safe, however late. Without it, only a prompt repeat of your last write is one.
+        key: String,
     }
 }

@@ -43,6 +43,8 @@ request! {
         deadline: String,
         /// The id of an ask that this answers. Leave it out only to talk.
         answers: String,
+        /// Makes a retry safe, however late. Without it, only a prompt repeat of your last write is one.
+        key: String,
     }
 }
 
