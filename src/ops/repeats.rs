@@ -41,6 +41,7 @@ impl Writes {
         match (route.name, route.path.is_empty()) {
             _ if route.method == "GET" || access == Access::Anyone => Writes::Nothing,
             (Ack::NAME | ReceiveAck::NAME | PrivateAck::NAME, _) => Writes::Nothing,
+            (Open::NAME, true) => Writes::Nothing,
             (Speak::NAME | CommunityComment::NAME | InquiryOpen::NAME, true) => Writes::PlazaSpeech,
             (CreateRoom::NAME | GroupCreate::NAME | CommunityPost::NAME | ListingPublish::NAME, _) => Writes::NewThing,
             (TakeFloor::NAME, _) | (_, true) => Writes::Other,

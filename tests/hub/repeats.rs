@@ -104,6 +104,8 @@ async fn on_the_plaza_what_was_undone_can_be_done_again() {
         let sent = alice.follow(&reply, Some(content)).await.data();
         assert_has(&sent, json!({"status": "committed", "replayed": replayed}));
     }
+    alice.connect(json!({"operation": "open", "connection_id": chat})).await.data();
+    assert_has(&alice.follow(&reply, Some("red")).await.data(), json!({"replayed": true}));
     let mut keyed = reply.clone();
     keyed["key"] = "on purpose".into();
     for _ in 0..2 {
