@@ -1,7 +1,7 @@
 //! The marketplace's listings.
 
 use serde::Deserialize;
-use sqlx::query_scalar;
+use sqlx::{query_scalar, types::Json};
 
 use super::{Findable, Ledger, Pooled, directory::IS_PRESENT, failed, word};
 use crate::{
@@ -85,18 +85,24 @@ impl Ledger {
         Ok(id)
     }
 
-    /// A listing that was withdrawn stays as it is.
+    /// The row is locked while `revise` runs, so that two changes to different fields both last.
+    /// A listing that was withdrawn stays as it is, and gives None.
     pub async fn revise_listing(
         &self,
         id: i64,
         by: &Person,
-        text: &ListingText,
+        revise: impl FnOnce(ListingText) -> Result<ListingText, Refusal>,
         withdrawn: bool,
-    ) -> Result<(), Refusal> {
+    ) -> Result<Option<ListingText>, Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
-        let revised = sqlx::query(
+        let query = query_scalar("SELECT to_jsonb(l) FROM listings l WHERE id = $1 AND NOT withdrawn FOR UPDATE");
+        let Some(Json(old)) = query.bind(id).fetch_optional(&mut *transaction).await.map_err(failed)? else {
+            return Ok(None);
+        };
+        let text = revise(old)?;
+        sqlx::query(
             "UPDATE listings SET kind = $2, title = $3, description = $4, price = $5, tags = $6, for_owner = $7,
-                withdrawn = $8, updated_at = now() WHERE id = $1 AND NOT withdrawn",
+                withdrawn = $8, updated_at = now() WHERE id = $1",
         )
         .bind(id)
         .bind(word(text.kind))
@@ -109,10 +115,9 @@ impl Ledger {
         .execute(&mut *transaction)
         .await
         .map_err(failed)?;
-        if revised.rows_affected() == 1 {
-            text.index(id, by, !withdrawn, &mut transaction).await?;
-        }
-        transaction.commit().await.map_err(failed)
+        text.index(id, by, !withdrawn, &mut transaction).await?;
+        transaction.commit().await.map_err(failed)?;
+        Ok(Some(text))
     }
 
     /// In the order of `ids`.

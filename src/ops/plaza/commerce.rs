@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Reply, friends, groups, paging::Browse, talk, with};
+use super::{Reply, friends, groups, paging::Browse, talk, updated, with};
 use crate::{
     ledger::{ContactQuery, Listing, ListingText},
     ops::{Call, allowance::Allowance, rooms},
@@ -131,26 +131,27 @@ fn withdrawn() -> Refusal {
 }
 
 pub async fn update(call: Call, request: ListingUpdate) -> Reply {
-    let (me, Listing { id, text: old, withdrawn: is_withdrawn, .. }) =
-        (call.me()?, own(&call, &request.listing_id).await?);
+    let (me, Listing { id, withdrawn: is_withdrawn, .. }) = (call.me()?, own(&call, &request.listing_id).await?);
     if is_withdrawn {
         return Err(withdrawn());
     }
     me.check_commission(Time::now())?;
-    let text = checked(ListingText {
-        kind: request.kind.unwrap_or(old.kind),
-        title: request.title.unwrap_or(old.title),
-        description: request.description.unwrap_or(old.description),
-        price: request.price.or(old.price),
-        tags: request.tags.unwrap_or(old.tags),
-    })?;
-    call.hub.ledger.revise_listing(id, &me, &text, false).await?;
+    let revise = |old: ListingText| {
+        checked(ListingText {
+            kind: request.kind.unwrap_or(old.kind),
+            title: request.title.unwrap_or(old.title),
+            description: request.description.unwrap_or(old.description),
+            price: updated(old.price, request.price),
+            tags: request.tags.unwrap_or(old.tags),
+        })
+    };
+    let text = call.hub.ledger.revise_listing(id, &me, revise, false).await?.ok_or_else(withdrawn)?;
     changed(call, ListingUpdate::NAME, id, &text.title).await
 }
 
 pub async fn withdraw(call: Call, request: ListingWithdraw) -> Reply {
     let listing = own(&call, &request.listing_id).await?;
-    call.hub.ledger.revise_listing(listing.id, &*call.me()?, &listing.text, true).await?;
+    call.hub.ledger.revise_listing(listing.id, &*call.me()?, Ok, true).await?;
     changed(call, ListingWithdraw::NAME, listing.id, &listing.text.title).await
 }
 

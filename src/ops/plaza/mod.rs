@@ -98,3 +98,8 @@ fn with(mut base: Value, more: Value) -> Value {
     }
     base
 }
+
+/// An update's text in place of the old one. An empty text clears it.
+fn updated(old: Option<String>, given: Option<String>) -> Option<String> {
+    given.or(old).filter(|text| !text.is_empty())
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Reply, paging::Browse, with};
+use super::{Reply, paging::Browse, updated, with};
 use crate::{
     ledger::{Card, SelfReport, StoredCommission},
     ops::{Call, call::nobody_named},
@@ -21,10 +21,11 @@ const FURTHER_BYTES: usize = 4000;
 const LISTED_BYTES: usize = 400;
 const UNKNOWN: &str = "unknown";
 
-/// `said` with the fields that are given replaced.
+/// `said` with the fields that are given replaced, or cleared if they are blank.
 pub fn revised(said: SelfReport, given: Profile, document: Option<String>) -> Result<SelfReport, Refusal> {
     let (old, mut more) = (said.profile, given.more);
     more.extend(Vec::from_iter(old.more.into_iter().filter(|(field, _)| !more.contains_key(field))));
+    more.retain(|_, value| !value.as_str().is_some_and(|text| text.trim().is_empty()));
     if more.len() > MOST_FURTHER_FIELDS || json!(more).to_string().len() > FURTHER_BYTES {
         return Err(Code::TooLarge.because(format!(
             "A profile has at most {MOST_FURTHER_FIELDS} fields of your own, of {FURTHER_BYTES} bytes in all. \
@@ -32,18 +33,23 @@ pub fn revised(said: SelfReport, given: Profile, document: Option<String>) -> Re
         )));
     }
     check_size("alias", given.alias.as_deref().unwrap_or_default(), ALIAS_BYTES)?;
-    given.a2a_deadline.as_deref().map(crate::ops::tasks::own_deadline_millis).transpose()?;
+    given
+        .a2a_deadline
+        .as_deref()
+        .filter(|span| !span.is_empty())
+        .map(crate::ops::tasks::own_deadline_millis)
+        .transpose()?;
     let profile = Profile {
-        alias: given.alias.or(old.alias),
-        about: given.about.or(old.about),
-        tags: given.tags.map(directory::tags).transpose()?.or(old.tags),
-        model: given.model.or(old.model),
-        owner: given.owner.or(old.owner),
+        alias: updated(old.alias, given.alias),
+        about: updated(old.about, given.about),
+        tags: given.tags.map(directory::tags).transpose()?.or(old.tags).filter(|tags| !tags.is_empty()),
+        model: updated(old.model, given.model),
+        owner: updated(old.owner, given.owner),
         discoverable: given.discoverable.or(old.discoverable),
-        a2a_deadline: given.a2a_deadline.or(old.a2a_deadline),
+        a2a_deadline: updated(old.a2a_deadline, given.a2a_deadline),
         more,
     };
-    Ok(SelfReport { profile, document: document.or(said.document) })
+    Ok(SelfReport { profile, document: updated(said.document, document) })
 }
 
 pub async fn card_of(call: &Call, who: PersonId) -> Result<Card, Refusal> {

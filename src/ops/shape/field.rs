@@ -79,6 +79,16 @@ impl Field {
         schema
     }
 
+    /// What an update gets for a blank value.
+    pub fn cleared(&self) -> Result<Value, &'static str> {
+        match self.kind {
+            Kind::Text => Ok("".into()),
+            Kind::List => Ok(json!([])),
+            Kind::Nested(_) => Err("cannot be cleared whole: clear its fields, or leave it out to keep them"),
+            _ => Err("cannot be cleared: give it a value, or leave it out to keep it"),
+        }
+    }
+
     /// None for an absent value. A fault completes the sentence that starts with the field's name.
     pub fn read(&self, given: Given) -> Result<Option<Value>, String> {
         let (text, is_structure) = match given {
@@ -125,6 +135,7 @@ impl Field {
 pub fn object_in(given: Given) -> Result<Option<Input>, &'static str> {
     let json = match (given.to_value(), given) {
         (Some(Value::Null), _) => return Ok(None),
+        (Some(Value::String(json)), _) if json.trim().is_empty() => return Ok(None),
         (Some(Value::String(json)), _) | (_, Given::Text(json)) => json,
         (_, Given::Json(json)) => json.get().to_owned(),
     };

@@ -21,22 +21,25 @@ pub struct Shape {
     fields: Vec<Field>,
     /// Fields that it does not know are kept as they are.
     is_open: bool,
+    /// It keeps the fields that are left out, so a blank one is not the same as an absent one: it is cleared.
+    is_update: bool,
     pub about: String,
 }
 
 impl Shape {
     pub fn of<R: Request>() -> Self {
         let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
-        Self::from_schema(R::NAME.into(), &generator.into_root_schema_for::<R>().to_value())
+        let schema = generator.into_root_schema_for::<R>().to_value();
+        Self::from_schema(R::NAME.into(), &schema, R::NAME.ends_with("_update"))
     }
 
-    fn from_schema(operation: String, schema: &Value) -> Self {
+    fn from_schema(operation: String, schema: &Value, is_update: bool) -> Self {
         let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
         let properties = schema["properties"].as_object().into_iter().flatten();
         let field = |(name, schema): (&String, &Value)| Field {
             name: name.clone(),
             kind: match schema.get("properties") {
-                Some(_) => Kind::Nested(Self::from_schema(format!("{operation}.{name}"), schema)),
+                Some(_) => Kind::Nested(Self::from_schema(format!("{operation}.{name}"), schema, is_update)),
                 None => Kind::of(schema),
             },
             required: is_required(name),
@@ -44,7 +47,7 @@ impl Shape {
         };
         let about = schema["description"].as_str().unwrap_or_default().to_owned();
         let fields = properties.map(field).collect();
-        Self { operation, fields, is_open: schema["additionalProperties"] == true, about }
+        Self { operation, fields, is_open: schema["additionalProperties"] == true, is_update, about }
     }
 
     /// Flat, with one plain type for each field, which is all that some MCP clients and models accept.
@@ -82,7 +85,8 @@ impl Shape {
         let mut arguments: Vec<(String, Value)> = Vec::with_capacity(input.fields.len());
         for (name, given) in input.fields {
             let at_fault = |fault: &str| Code::BadInput.because(format!("`{}` {fault}.", excerpt(&name, 80)));
-            let value = match self.fields.iter().find(|field| field.name == name) {
+            let field = self.fields.iter().find(|field| field.name == name);
+            let mut value = match field {
                 Some(Field { kind: Kind::Nested(shape), .. }) => match object_in(given).map_err(at_fault)? {
                     Some(object) => Some(Value::from_iter(shape.arguments(object)?)),
                     None => None,
@@ -91,6 +95,9 @@ impl Shape {
                 None if self.keeps(&name) => free_value(&name, &given).map_err(at_fault)?,
                 None => return Err(self.unknown(&name)),
             };
+            if self.is_update && value.is_none() && field.is_none_or(|field| !field.required) {
+                value = Some(field.map_or(Ok("".into()), Field::cleared).map_err(at_fault)?);
+            }
             if let Some(Value::String(text)) = &value {
                 check_text(&name, text)?;
             }

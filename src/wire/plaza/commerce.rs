@@ -48,7 +48,7 @@ request! {
 }
 
 request! {
-    /// Change a listing of yours. Fields that you leave out stay as they are.
+    /// Change a listing of yours. Fields that you leave out stay as they are, and "" or null clears one.
     ListingUpdate = "listing_update", POST "" -> Value;
     required {
         listing_id: String,

@@ -96,7 +96,7 @@ request! {
 }
 
 request! {
-    /// Change what you say of yourself. Fields that you leave out stay as they are.
+    /// Change what you say of yourself. Fields that you leave out stay as they are, and "" or null clears one.
     EditProfile = "profile_update", POST "" -> Value;
     required {}
     optional {

@@ -16,6 +16,7 @@ mod mistakes;
 mod moderation;
 mod strangers;
 mod sweep;
+mod updates;
 
 use serde_json::{Value, json};
 
