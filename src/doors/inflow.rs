@@ -1,13 +1,12 @@
 //! A socket's bytes as whole messages, within their bounds of size, time and memory.
 
 use std::{
-    io::ErrorKind,
     pin::Pin,
     task::{Context, Poll, ready},
     time::Duration,
 };
 
-use actix_http::ws::{CloseCode, CloseReason, Codec, Frame, Item, ProtocolError};
+use actix_http::ws::{CloseCode, CloseReason, Codec, Frame, Item, Parser, ProtocolError};
 use actix_web::web::{self, Bytes, BytesMut};
 use futures_util::{Stream, StreamExt};
 use tokio::time::Sleep;
@@ -15,6 +14,9 @@ use tokio_util::codec::Decoder;
 
 use super::budget::{Claim, REQUESTS, STEP_BYTES};
 use crate::{ops::MOST_INPUT_BYTES, wire::CLOSE_RECONNECT};
+
+/// The first byte of a close frame, and the most bytes that one has.
+const CLOSE_FRAME: (u8, usize) = (0x88, 131);
 
 pub enum Incoming {
     Request(Bytes),
@@ -32,6 +34,8 @@ pub struct Inflow {
     filled_bytes: usize,
     /// A message that is arriving in fragments.
     fragments: Vec<u8>,
+    /// If that message is text, how much of it is known to be UTF-8.
+    valid_bytes: Option<usize>,
     claim: Claim,
     patience: Duration,
     /// For the message that has begun to arrive.
@@ -46,6 +50,7 @@ impl Inflow {
             undecoded: BytesMut::new(),
             filled_bytes: 0,
             fragments: Vec::new(),
+            valid_bytes: None,
             claim: Claim::on(&REQUESTS),
             patience,
             deadline: None,
@@ -55,11 +60,12 @@ impl Inflow {
     /// None until more bytes come.
     fn decode(&mut self) -> Result<Option<Incoming>, ProtocolError> {
         let incoming = loop {
+            if self.next_is_close_with_invalid_reason() {
+                break not_utf8();
+            }
             match self.codec.decode(&mut self.undecoded)? {
                 None => return Ok(None),
-                Some(Frame::Text(bytes)) if str::from_utf8(&bytes).is_err() => {
-                    return Err(ProtocolError::Io(ErrorKind::InvalidData.into()));
-                }
+                Some(Frame::Text(bytes)) if str::from_utf8(&bytes).is_err() => break not_utf8(),
                 Some(Frame::Text(bytes) | Frame::Binary(bytes)) => break Incoming::Request(bytes),
                 Some(Frame::Ping(bytes)) => break Incoming::Ping(bytes),
                 Some(Frame::Pong(_)) => break Incoming::Pong,
@@ -71,7 +77,14 @@ impl Inflow {
                         return Err(ProtocolError::Overflow);
                     }
                     self.fragments.extend_from_slice(bytes);
-                    if matches!(part, Item::Last(_)) {
+                    if let Item::FirstText(_) | Item::FirstBinary(_) = part {
+                        self.valid_bytes = matches!(part, Item::FirstText(_)).then_some(0);
+                    }
+                    let is_last = matches!(part, Item::Last(_));
+                    if !self.fragments_are_valid(is_last) {
+                        break not_utf8();
+                    }
+                    if is_last {
                         break Incoming::Request(std::mem::take(&mut self.fragments).into());
                     }
                 }
@@ -81,6 +94,28 @@ impl Inflow {
             self.deadline = None;
         }
         Ok(Some(incoming))
+    }
+
+    /// A character may be split between fragments, but not cut off by the last.
+    fn fragments_are_valid(&mut self, is_last: bool) -> bool {
+        let Some(valid_bytes) = &mut self.valid_bytes else { return true };
+        match str::from_utf8(&self.fragments[*valid_bytes..]) {
+            Ok(text) => *valid_bytes += text.len(),
+            Err(error) if error.error_len().is_none() && !is_last => *valid_bytes += error.valid_up_to(),
+            Err(_) => return false,
+        }
+        true
+    }
+
+    /// The codec refuses such a frame too, but does not say why.
+    fn next_is_close_with_invalid_reason(&self) -> bool {
+        let (first_byte, most_bytes) = CLOSE_FRAME;
+        if self.undecoded.first() != Some(&first_byte) {
+            return false;
+        }
+        let mut frame = BytesMut::from(&self.undecoded[..self.undecoded.len().min(most_bytes)]);
+        let Ok(Some((_, _, Some(payload)))) = Parser::parse(&mut frame, true, most_bytes) else { return false };
+        payload.get(2..).is_some_and(|reason| str::from_utf8(reason).is_err())
     }
 
     /// What has come of a message that is not yet whole.
@@ -136,4 +171,8 @@ impl Stream for Inflow {
 
 fn close(code: impl Into<CloseCode>, reason: &str) -> Incoming {
     Incoming::Close(Some((code.into(), reason).into()))
+}
+
+fn not_utf8() -> Incoming {
+    close(CloseCode::Invalid, "text must be UTF-8")
 }

@@ -173,3 +173,37 @@ async fn an_oversize_message_closes_the_socket_before_it_is_stored() {
         assert_eq!(socket.close_code().await, 1009);
     }
 }
+
+#[tokio::test]
+async fn text_that_is_not_utf8_closes_the_socket_with_1007() {
+    let hub = TestHub::start().await;
+    let alice = hub.agent("alice").await;
+    let mut socket = alice.socket().await;
+    let request = r#"{"id": "茶", "op": "me"}"#;
+    for (place, byte) in request.bytes().enumerate() {
+        let kind = if place == 0 { Data::Text } else { Data::Continue };
+        socket.write(fragment(vec![byte], kind, place + 1 == request.len())).await;
+    }
+    assert_eq!(socket.reply_to(&json!("茶")).await["ok"], true);
+    socket.write(fragment(vec![0xFF], Data::Binary, false)).await;
+    socket.write(fragment(vec![0xFF], Data::Continue, true)).await;
+    socket.ok("me", json!({})).await;
+
+    let first = |bytes: &[u8]| fragment(bytes.into(), Data::Text, false);
+    for frames in [
+        vec![fragment(vec![b'{', 0xFF], Data::Text, true)],
+        vec![first(b"{"), fragment(vec![0xFF], Data::Continue, true)],
+        vec![first(b"{\xE8"), fragment(vec![0x8C], Data::Continue, true)],
+        // A surrogate, in a message that never ends.
+        vec![first(b"\xED"), fragment(vec![0xA0, 0x80], Data::Continue, false)],
+    ] {
+        let mut socket = alice.socket().await;
+        for frame in frames {
+            socket.write(frame).await;
+        }
+        assert_eq!(socket.close_code().await, 1007);
+    }
+    let close_with_bad_reason = [0x88, 0x83, 0, 0, 0, 0, 0x03, 0xE8, 0xFF];
+    socket.stream.get_mut().write_all(&close_with_bad_reason).await.unwrap();
+    assert_eq!(socket.close_code().await, 1007);
+}
