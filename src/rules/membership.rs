@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Effect, Entry, Halt, Member, Person, Unsettled, decide::Step, limits::MEMBERS_PER_ROOM};
+use super::{Effect, Entry, Halt, Intent, Member, Person, PersonId, Unsettled, decide::Step, limits::MEMBERS_PER_ROOM};
 use crate::wire::{Code, Event, EventKind, ItemKind, Refusal, RoomKind, Standing, Wake};
 
 impl Step<'_> {
@@ -74,6 +74,24 @@ impl Step<'_> {
         self.set_standing(invitee, Standing::Invited);
         self.notify(invitee.id, ItemKind::Invitation, &entry);
         Ok(Effect::Invited(Standing::Invited))
+    }
+
+    /// In a direct room, nothing new can be said to one who has left. What was said can still be amended or settled.
+    pub(super) fn check_someone_listens(&self, intent: &Intent) -> Result<(), Refusal> {
+        let is_new = matches!(intent, Intent::Message | Intent::Sealed | Intent::Ask(_));
+        if is_new && self.absent_partner().is_some() {
+            return Err(Code::ContactClosed.because(
+                "They have left this direct room, and only they can come back. Nothing was sent. \
+                 Mention them in a room that you share.",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The other of a direct room, while they have left it.
+    pub(super) fn absent_partner(&self) -> Option<PersonId> {
+        let other = self.room.other(self.who.id).filter(|_| self.room.settings.kind == RoomKind::Direct);
+        other.filter(|&other| self.room.member(other).is_none())
     }
 
     pub fn set_wake(&mut self, wake: Wake) -> Effect {

@@ -99,6 +99,7 @@ impl Step<'_> {
 
     /// All that could refuse an utterance, so that nothing is held only to be refused.
     pub fn plan(&self, intent: &Intent, thread: Seq) -> Result<Plan, Halt> {
+        self.check_someone_listens(intent)?;
         let mut plan =
             Plan { line: MAIN_LINE, checked: true, answers: None, asked_in: None, event: self.event(intent.kind()) };
         let thread = match *intent {

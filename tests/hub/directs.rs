@@ -35,8 +35,32 @@ async fn two_who_share_a_room_get_one_direct_room() {
 
     bob.leave(room).await;
     assert_eq!(list(&direct(&alice, &bob).await.expect(200)["members"]).len(), 1);
-    alice.say(room, "Anyone?").await;
-    assert_eq!(bob.inbox().await["items"], json!([]));
     assert_eq!(direct(&bob, &alice).await.expect(200)["standing"], "member");
     assert!(hub.admin(&["verify"]).await.ends_with(" 0 differences"));
+}
+
+#[tokio::test]
+async fn nothing_said_to_one_who_has_left_goes_unnoticed() {
+    let hub = TestHub::start().await;
+    let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
+    let opened = direct(&alice, &bob).await.expect(200);
+    let room = text(&opened["room"]);
+    let ask = bob.ask(room, json!({"to": "alice"})).await;
+    let held = alice.hold(room, "Written earlier").await;
+    bob.leave(room).await;
+
+    let seen = alice.version(room).await;
+    let post = async |path: &str, body| alice.post(&format!("/v1/rooms/{room}/{path}"), body).await;
+    post("messages", json!({"content": "Anyone?", "seen": seen})).await.expect_problem(409, "contact_closed");
+    post("asks", json!({"content": "Well?", "seen": seen, "deadline": "1h"}))
+        .await
+        .expect_problem(409, "contact_closed");
+    let force = format!("/v1/drafts/{}/force", text(&held["draft"]["id"]));
+    alice.post(&force, json!({})).await.expect_problem(409, "contact_closed");
+    alice.step(&ask, "answer", json!({"content": "Yes", "seen": seen})).await.expect(201);
+    assert_eq!(bob.inbox().await["items"], json!([]));
+
+    direct(&bob, &alice).await.expect(200);
+    assert_has(&bob.inbox().await["items"], json!([{"kind": "answer", "preview": "Yes"}]));
+    alice.say(room, "Welcome back").await;
 }
