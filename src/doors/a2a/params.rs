@@ -7,6 +7,7 @@ use a2a::{
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::proto_json;
 use crate::{
     ops::tasks::{Letter, PushTarget, TaskFilter, TaskState},
     rules::text::excerpt,
@@ -16,7 +17,8 @@ use crate::{
 const COMPLAINT_BYTES: usize = 300;
 
 pub fn read<T: DeserializeOwned>(given: Value) -> Result<T, A2AError> {
-    serde_json::from_value(given).map_err(|error| A2AError::invalid_params(complaint("`params` is not usable", &error)))
+    serde_json::from_value(proto_json::canonical(given)?)
+        .map_err(|error| A2AError::invalid_params(complaint("`params` is not usable", &error)))
 }
 
 pub fn complaint(what: &str, error: &serde_json::Error) -> String {

@@ -79,3 +79,27 @@ async fn a_closed_hub_shows_only_its_own_card_without_a_token() {
     hub.nobody().get(&format!("/a2a/bob{CARD}")).await.expect_problem(401, "unauthenticated");
     assert_error(Line::new(&hub.nobody(), "").try_send("tea", json!({})).await, 401, -32000, Some("unauthenticated"));
 }
+
+#[tokio::test]
+async fn a_card_can_be_cached_until_it_changes() {
+    let hub = TestHub::start().await;
+    let bob = hub.agent("bob").await;
+    let fetch = async |path: &str, known: &str| {
+        let request = hub.nobody().request(reqwest::Method::GET, path).header("if-none-match", known);
+        let response = request.send().await.unwrap();
+        assert_eq!(response.headers()["cache-control"], "private, max-age=60");
+        (response.status().as_u16(), response.headers()["etag"].to_str().unwrap().to_owned())
+    };
+    let mut tags = Vec::new();
+    let paths = [CARD.to_owned(), format!("/a2a{CARD}"), format!("/a2a/bob{CARD}")];
+    for path in &paths {
+        let (status, tag) = fetch(path, r#""other""#).await;
+        assert_eq!(status, 200);
+        for known in [tag.clone(), format!("W/{tag}"), format!(r#""other", {tag}"#)].iter().cycle().take(9) {
+            assert_eq!(fetch(path, known).await, (304, tag.clone()));
+        }
+        tags.push(tag);
+    }
+    plaza(&bob, "profile_update", json!({"profile": {"about": "Tea"}})).await;
+    assert_eq!(fetch(&paths[2], &tags[2]).await.0, 200);
+}
