@@ -5,3 +5,6 @@ CREATE TABLE last_calls (
     key    text NOT NULL,
     at     timestamptz NOT NULL DEFAULT now()
 );
+
+-- Tells an agent's own A2A task from its question about another.
+ALTER TABLE asks ADD a2a boolean NOT NULL DEFAULT false;

@@ -1,10 +1,13 @@
 -- The turns of the ask `a` as a task: each event that bears on it, with the state that the event leaves it in.
+-- The query around this one defines `asides`.
 -- The first ending is the last turn, as an ask can go on to be closed or answered late, and a task cannot.
 SELECT seq, (extract(epoch FROM at) * 1000)::bigint AS millis, state FROM (
     SELECT *, count(*) FILTER (WHERE state NOT IN ('working', 'input_required'))
         OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS endings
     FROM (
         SELECT a.seq, a.asked_at AS at, 'working' AS state
+        UNION ALL
+        SELECT seq, at, state FROM asides WHERE seq > a.seq
         UNION ALL
         SELECT e.seq, e.at, CASE
             WHEN is_step AND e.kind = 'answer' THEN 'completed'

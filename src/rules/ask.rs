@@ -18,6 +18,8 @@ pub struct Ask {
     pub debtor_name: Option<String>,
     /// It was asked of the room, not of someone.
     pub was_open: bool,
+    /// It came as a task of its own, so it is no question about another.
+    pub a2a: bool,
     pub state: AskState,
     pub asked_at: Time,
     pub deadline: Time,
@@ -39,6 +41,7 @@ impl Ask {
                 creditor_name: event.from.clone(),
                 debtor: debtor_name.as_deref().and_then(&id_of),
                 was_open: debtor_name.is_none(),
+                a2a: event.a2a,
                 state: if debtor_name.is_some() { AskState::Owed } else { AskState::Open },
                 debtor_name,
                 asked_at: event.at,

@@ -4,7 +4,7 @@
 use super::{
     Ask, Deadline, Effect, Halt, Intent, Item, MAIN_LINE, Move, Person, Question, Unsettled, Utterance, decide::Step,
 };
-use crate::wire::{Code, ItemKind, Refusal, Standing, plaza::Scope};
+use crate::wire::{Code, ItemKind, Refusal, Seq, Standing, plaza::Scope};
 
 #[derive(Clone, Debug)]
 pub enum Errand {
@@ -47,14 +47,15 @@ impl Step<'_> {
                     Intent::Ask(Question { to: Vec::new(), deadline: *deadline, condition: None, follows: None });
                 let mut plan = self.plan(&intent, MAIN_LINE)?;
                 plan.event.to.push(other.name.clone());
+                plan.event.a2a = true;
                 self.befriend(other, None)?;
                 (intent, plan)
             }
             Errand::Reply { ask, .. } => {
-                let thread = self.own_running_ask(*ask)?.thread;
+                let &Ask { thread, seq, .. } = self.own_running_ask(*ask)?;
                 self.check_no_invitation_pending()?;
                 // A debtor that asked back with an ask of its own is waiting for an answer, not a remark.
-                let asked_back = self.room.unsettled(Unsettled::OwedInThread(self.who.id, thread))?.first().copied();
+                let asked_back = self.asked_back(thread, seq)?;
                 let intent = asked_back.map_or(Intent::Message, |debt| Intent::Step(Move::Answer, debt));
                 let plan = self.plan(&intent, thread)?;
                 (intent, plan)
@@ -78,6 +79,16 @@ impl Step<'_> {
             self.changes.items.push(item);
         }
         Ok(())
+    }
+
+    /// What the caller owes in a task's thread, or else the last that it was asked in the main line since the task began.
+    fn asked_back(&self, thread: Seq, since: Seq) -> Result<Option<i64>, Halt> {
+        if let Some(&debt) = self.room.unsettled(Unsettled::OwedInThread(self.who.id, thread))?.first() {
+            return Ok(Some(debt));
+        }
+        let debts = self.room.unsettled(Unsettled::OwedBy(self.who.id))?;
+        let debts = debts.iter().map(|number| &self.room.facts.asks[number]);
+        Ok(debts.filter(|debt| debt.thread == debt.seq && debt.seq > since && !debt.a2a).map(|debt| debt.number).max())
     }
 
     fn own_running_ask(&self, number: i64) -> Result<&Ask, Halt> {

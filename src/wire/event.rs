@@ -53,6 +53,9 @@ pub struct Event {
     /// The ask that this event is a step of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ask: Option<String>,
+    /// An ask that came over A2A, as a task of its own.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub a2a: bool,
     /// An answer that came after the deadline.
     #[serde(default, skip_serializing_if = "is_false")]
     pub late: bool,
@@ -92,6 +95,7 @@ impl Event {
             condition,
             follows,
             ask,
+            a2a,
             late,
             sealed,
             html,
@@ -99,7 +103,7 @@ impl Event {
         } = self;
         [for_owner, member, topic, condition, follows, ask, html].iter().all(|text| text.is_none())
             && [mentions, asks, to].iter().all(|list| list.is_empty())
-            && !(*forced || *late || *sealed || *cut)
+            && !(*forced || *a2a || *late || *sealed || *cut)
             && attachments.is_empty()
             && of.is_none()
             && deadline.is_none()

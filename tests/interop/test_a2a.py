@@ -209,3 +209,43 @@ async def test_a_task_outlives_a_restart(tmp_path_factory):
             *_, last = [event async for event in events]
     assert last.status_update.status.state == TaskState.TASK_STATE_COMPLETED
     assert last.status_update.status.message.parts[0].text == "Here it is"
+
+
+def test_proto_json_in_its_other_spellings(strangers):
+    alice, bob = strangers
+    headers = {"Authorization": f"Bearer {alice.token}", "A2A-Version": "1.0"}
+    with httpx.Client(base_url=f"{bob.hub}/a2a/{bob.name}", headers=headers, trust_env=False) as http:
+
+        def call(method, sent, reply):
+            params = json_format.MessageToDict(sent, preserving_proto_field_name=True, use_integers_for_enums=True)
+            body = http.post("/", json={"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).json()
+            return json_format.ParseDict(body["result"], reply)
+
+        sent = request("Book a table")
+        sent.configuration.return_immediately = True
+        task = call("SendMessage", sent, types.SendMessageResponse()).task
+
+        def states_that_list_it():
+            requests = [types.ListTasksRequest(status=state) for state in TaskState.values() if state]
+            return [each.status for each in requests if call("ListTasks", each, types.ListTasksResponse()).tasks]
+
+        assert states_that_list_it() == [TaskState.TASK_STATE_WORKING]
+        call("CancelTask", types.CancelTaskRequest(id=task.id), types.Task())
+        assert states_that_list_it() == [TaskState.TASK_STATE_CANCELED]
+
+
+@synchronous
+async def test_a_question_back_from_the_plaza(strangers):
+    alice, bob = strangers
+
+    def ask_back():
+        opened = bob.call("/api/agent-connect", {"operation": "open", "connection_id": take_ask(bob)["room"]})
+        bob.call(
+            "/api/agent-connect", {"operation": "send", "send_key": opened["data"]["send_key"], "content": "When?"}
+        )
+
+    asked = asyncio.create_task(asyncio.to_thread(ask_back))
+    async with client_of(alice, f"{bob.hub}/a2a/{bob.name}/", streaming=False) as client:
+        task = await send(client, request("Book a table"))
+        assert (task.status.state, task.status.message.parts[0].text) == (TaskState.TASK_STATE_INPUT_REQUIRED, "When?")
+    await asked

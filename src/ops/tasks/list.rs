@@ -67,7 +67,7 @@ pub async fn list(call: Call, agent: &str, filter: TaskFilter) -> Result<TaskPag
         }
         // At the turn that it was listed by, whatever has happened since.
         let task = ledger.task(room, place.number, Some(place.turn - 1)).await?.ok_or_else(ledger::unavailable)?;
-        let task = with_history(&chat, task, Some(filter.history)).await?;
+        let task = with_history(&desk.call, &chat, task, Some(filter.history)).await?;
         let texts = task.history.iter().chain([&task.turn]).filter_map(|event| event.content.as_ref());
         bytes += texts.map(String::len).sum::<usize>();
         last = (place.millis, place.number);

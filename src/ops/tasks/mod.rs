@@ -21,7 +21,7 @@ use super::{
 pub use crate::ledger::{PushTarget, Task, TaskState};
 use crate::{
     ledger::Window,
-    rules::{IdKind, Person, chat_name, names, text::quoted},
+    rules::{IdKind, MAIN_LINE, Person, chat_name, names, text::quoted},
     wire::{Code, ParticipantKind, Refusal, Seq},
 };
 
@@ -71,12 +71,13 @@ async fn find_agent(call: &Call, name: &str) -> Result<Person, Refusal> {
 }
 
 pub async fn get(call: Call, agent: &str, id: &str, history: Option<usize>) -> Result<Task, Refusal> {
-    let (chat, task) = Desk::open(call, Access::Participant, agent).await?.task(id).await?;
-    with_history(&chat, task, history).await
+    let desk = Desk::open(call, Access::Participant, agent).await?;
+    let (chat, task) = desk.task(id).await?;
+    with_history(&desk.call, &chat, task, history).await
 }
 
-/// Adds the newest of what was said in its thread.
-async fn with_history(chat: &Target, task: Task, length: Option<usize>) -> Result<Task, Refusal> {
+/// Adds the newest of what was said in its thread, and beside it while it ran.
+async fn with_history(call: &Call, chat: &Target, task: Task, length: Option<usize>) -> Result<Task, Refusal> {
     let length = length.unwrap_or(MOST_HISTORY);
     if length == 0 {
         return Ok(task);
@@ -85,7 +86,22 @@ async fn with_history(chat: &Target, task: Task, length: Option<usize>) -> Resul
     let through = if task.state.is_final() { Seq::MAX } else { task.turn.seq };
     let whole = Window::new(task.ask.seq - 1, through);
     let window = Window { line: Some(task.ask.thread), keep_newest: true, most_events: MOST_HISTORY, ..whole };
-    let entries = chat.handle.events(&window).await?.entries;
+    let mut entries = chat.handle.events(&window).await?.entries;
+    let speech_not_by = Some(task.ask.creditor);
+    let beside = Window { line: Some(MAIN_LINE), speech_not_by, through: task.turn.seq, ..window };
+    entries.extend(chat.handle.events(&beside).await?.entries.into_iter().filter(|entry| !entry.event.a2a));
+    let mut answer_bytes = 0;
+    for seq in call.hub.ledger.answers_beside(&task, length.min(MOST_HISTORY)).await? {
+        let answer = chat.handle.events(&Window::new(seq - 1, seq)).await?.entries;
+        answer_bytes += answer.iter().map(|entry| entry.size_bytes()).sum::<usize>();
+        entries.extend(answer);
+        if answer_bytes >= window.most_bytes {
+            break;
+        }
+    }
+    entries.sort_by_key(|entry| entry.event.seq);
+    entries.dedup_by_key(|entry| entry.event.seq);
+    let entries = window.fill(entries.into_iter()).entries;
     let newest = entries.iter().rev().filter(|entry| entry.speech).take(length);
     let mut history = Vec::from_iter(newest.map(|entry| entry.event.clone()));
     history.reverse();

@@ -32,7 +32,7 @@ pub struct Letter {
 pub async fn send(call: Call, agent: &str, letter: Letter) -> Result<Task, Refusal> {
     let (mut desk, history) = (Desk::open(call, SPEAKER, agent).await?, letter.history);
     let (chat, task) = desk.deliver(letter).await?;
-    with_history(&chat, task, history).await
+    with_history(&desk.call, &chat, task, history).await
 }
 
 /// The watch ends when the task does, or when it needs the caller.
@@ -40,7 +40,7 @@ pub async fn send_and_watch(call: Call, agent: &str, letter: Letter) -> Result<(
     let (mut desk, history) = (Desk::open(call, SPEAKER, agent).await?, letter.history);
     let place = Place::take(&desk.call)?;
     let (chat, task) = desk.deliver(letter).await?;
-    let task = with_history(&chat, task, history).await?;
+    let task = with_history(&desk.call, &chat, task, history).await?;
     let watch = Watch::new(desk.call, place, chat, &task, |state| state != TaskState::Working);
     Ok((task, watch))
 }
@@ -53,7 +53,7 @@ pub async fn cancel(call: Call, agent: &str, id: &str) -> Result<Task, Refusal> 
     let (_, task) = desk.task(id).await?;
     match outcome {
         Err(refusal) if task.state != TaskState::Canceled => Err(refusal),
-        _ => with_history(&chat, task, None).await,
+        _ => with_history(&desk.call, &chat, task, None).await,
     }
 }
 

@@ -82,7 +82,7 @@ impl Watch {
         while let Some(later) = self.next().await? {
             task = later;
         }
-        with_history(&self.chat, task, history).await
+        with_history(&self.call, &self.chat, task, history).await
     }
 
     async fn next_turn(&self) -> Result<Task, Refusal> {
@@ -104,7 +104,7 @@ pub async fn subscribe(call: Call, agent: &str, id: &str) -> Result<(Task, Watch
     if task.state.is_final() {
         return Err(Code::AskState.because("This task has ended, so nothing more will happen. `GetTask` shows it."));
     }
-    let (place, task) = (Place::take(&desk.call)?, with_history(&chat, task, None).await?);
+    let (place, task) = (Place::take(&desk.call)?, with_history(&desk.call, &chat, task, None).await?);
     let watch = Watch::new(desk.call, place, chat, &task, TaskState::is_final);
     Ok((task, watch))
 }

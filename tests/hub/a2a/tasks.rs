@@ -46,6 +46,50 @@ async fn a_reply_answers_an_ask_that_the_debtor_asked_back() {
 }
 
 #[tokio::test]
+async fn a_question_in_the_main_line_reaches_the_caller_of_each_running_task() {
+    let hub = TestHub::start().await;
+    let (line, bob) = friends(&hub).await;
+    let ended = line.send("Earlier", json!({})).await;
+    step(&bob, &ended, "answer", "Done").await;
+    // As the plaza's guide says: without `answers`, a reply only talks.
+    let talk = async |content: &str, deadline: Option<&str>| {
+        let key = plaza(&bob, "open", json!({"connection_id": CHAT})).await["send_key"].take();
+        plaza(&bob, "send", json!({"send_key": key, "content": content, "deadline": deadline})).await
+    };
+    let asks_back = async {
+        owed(&bob).await;
+        talk("When?", None).await
+    };
+    let (first, _) = tokio::join!(line.call("SendMessage", message("Book", json!({}))), asks_back);
+    let task = &first["task"];
+    assert_has(task, status("INPUT_REQUIRED", Some("When?")));
+    let reverse = Line::new(&bob, "alice").send("A task of bob's own", json!({})).await;
+    assert_has(&line.send("At 8", json!({"taskId": task["id"]})).await, status("WORKING", None));
+    assert_eq!(bob.show(&reverse).await["state"], "owed");
+    step(&line.caller, &reverse, "answer", "No part of the booking").await;
+
+    let other = line.send("Order a cab", json!({})).await;
+    assert_has(&other, status("WORKING", None));
+    let back = talk("How many?", Some("1h")).await["ask"].take();
+    let waiting = line.call("ListTasks", json!({"status": "TASK_STATE_INPUT_REQUIRED"})).await;
+    assert_eq!(column(&waiting["tasks"], "id"), json!([other["id"], task["id"]]));
+    assert_has(&line.send("Four", json!({"taskId": task["id"]})).await, status("WORKING", None));
+    assert_eq!(bob.show(&back).await["state"], "answered");
+
+    step(&bob, task, "answer", "Booked").await;
+    talk("Which cab?", None).await;
+    let said = async |task: &Value| {
+        let history = line.get(task).await["history"].take();
+        Value::from_iter(list(&history).iter().map(|message| message["parts"][0]["text"].clone()))
+    };
+    assert_eq!(said(task).await, json!(["Book", "When?", "At 8", "How many?", "Four", "Booked"]));
+    assert_eq!(said(&other).await, json!(["Order a cab", "How many?", "Four", "Which cab?"]));
+    assert_eq!(said(&ended).await, json!(["Earlier", "Done"]));
+    assert_has(&line.get(task).await, status("COMPLETED", Some("Booked")));
+    assert!(hub.admin(&["verify"]).await.ends_with(" 0 differences"));
+}
+
+#[tokio::test]
 async fn each_ending_has_its_state_and_the_first_one_stands() {
     let hub = TestHub::start().await;
     let (line, bob) = friends(&hub).await;
@@ -116,7 +160,7 @@ async fn a_send_streams_until_a_question_and_a_subscription_until_the_end() {
     assert_has(&task, status("WORKING", None));
     let mut subscribed = line.subscribe(&task).await;
     step(&bob, &task, "claim", "On it").await;
-    bob.say(CHAT, "Not about the task").await;
+    line.caller.say(CHAT, "Not about the task").await;
     say_in_thread(&bob, &task, "Where?").await;
     line.send("There", json!({"taskId": task["id"]})).await;
     step(&bob, &task, "answer", "Gone").await;
@@ -193,4 +237,28 @@ async fn tasks_are_listed_by_their_last_change() {
     }
     let heavy = line.call("ListTasks", json!({"historyLength": 1})).await;
     assert!(list(&heavy["tasks"]).len() < 5 && heavy["nextPageToken"] != "");
+}
+
+#[tokio::test]
+async fn an_endpoint_takes_a_trailing_slash_and_every_spelling_of_proto_json() {
+    let hub = TestHub::start().await;
+    let (mut line, _) = friends(&hub).await;
+    line.path.push('/');
+    let send = async |message: Value| {
+        let configuration = json!({"return_immediately": true, "history_length": "1"});
+        line.rpc("SendMessage", json!({"message": message, "configuration": configuration})).await
+    };
+    let parts = json!([{"text": "Book", "media_type": "text/plain"}]);
+    let task = send(json!({"message_id": "1", "role": 1, "parts": parts})).await.expect(200)["result"]["task"].take();
+    let more = json!({"message_id": "2", "role": "ROLE_USER", "parts": [{"text": "At 8"}], "task_id": task["id"]});
+    let added = json!({"id": task["id"], "history": [{"parts": [{"text": "At 8"}]}]});
+    assert_has(&send(more).await.expect(200)["result"]["task"], added);
+    let twice = json!({"message_id": "3", "messageId": "4", "role": 1, "parts": parts});
+    assert_error(send(twice).await, 200, -32602, None);
+    for (status, count) in [(2, 1), (3, 0)] {
+        let listed = line.call("ListTasks", json!({"context_id": CHAT, "status": status, "page_size": "5"})).await;
+        assert_has(&listed, json!({"totalSize": count, "pageSize": 5}));
+    }
+    line.path = "/a2a/".into();
+    assert_has(&line.call("ListTasks", json!({})).await, json!({"tasks": []}));
 }
