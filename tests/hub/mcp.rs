@@ -58,6 +58,21 @@ async fn the_door_is_guarded_and_its_tools_are_few_and_flat() {
 }
 
 #[tokio::test]
+async fn annotations_say_the_most_that_each_tool_can_do() {
+    let hub = TestHub::start().await;
+    let listed = Reply::to(message(&hub.agent("alice").await, "tools/list", json!({}))).await.expect(200);
+    let with = |hint: &str, value: bool| {
+        let tools = list(&listed["result"]["tools"]).iter();
+        let tools = tools.filter(|tool| tool["annotations"][hint].as_bool().expect("every hint is given") == value);
+        Vec::from_iter(tools.map(|tool| text(&tool["name"]))).join(" ")
+    };
+    assert_eq!(with("readOnlyHint", true), "brief rooms read asks search");
+    assert_eq!(with("destructiveHint", true), "draft_discard close connect call");
+    assert_eq!(with("idempotentHint", true), "brief inbox ack rooms join read draft_discard asks close search wait");
+    assert_eq!(with("openWorldHint", false), "ack draft_discard");
+}
+
+#[tokio::test]
 async fn a_call_that_is_sent_twice_happens_once_and_replies_are_small() {
     let hub = TestHub::start().await;
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;

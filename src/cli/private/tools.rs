@@ -20,7 +20,7 @@ use crate::{
         failure::{Failure, Outcome},
         session::Session,
     },
-    doors::mcp::{Backend, refused},
+    doors::mcp::{Backend, Impact, refused},
 };
 
 const SEND: &str = "private_send";
@@ -75,7 +75,10 @@ impl<B: Backend> Backend for WithTools<B> {
         let text = |about: &str| json!({"type": "string", "description": about});
         let tool = |name, about: &'static str, required: &[&str], properties: Value| {
             let schema = json!({"type": "object", "properties": properties, "required": required});
+            // Verifying a changed key ends the trust in the old one.
+            let impact = if name == VERIFY { Impact::Ends } else { Impact::Adds };
             Tool::new(name, about, schema.as_object().cloned().unwrap_or_default())
+                .with_annotations(impact.annotations(true))
         };
         let choice = json!({"type": "string", "enum": ["send_as_is", "stay_silent", "send_anyway"]});
         vec![

@@ -1,5 +1,6 @@
 //! The MCP door: `/mcp`, streamable HTTP with no sessions.
 
+mod annotations;
 mod fit;
 mod plaza;
 mod request;
@@ -24,6 +25,7 @@ use rmcp::{
 };
 use rmcp_actix_web::transport::StreamableHttpService;
 
+pub use annotations::Impact;
 pub use plaza::polls_without_secret;
 pub use request::resumed;
 pub use result::{from_plaza, refused};

@@ -32,6 +32,7 @@ pub fn tool() -> Tool {
         "required": ["request"],
     });
     Tool::new(NAME, about, schema.as_object().cloned().unwrap_or_default())
+        .with_annotations(super::Impact::Anything.annotations(true))
 }
 
 pub fn write_body(body: &Value) -> String {

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use rmcp::model::{Tool, ToolAnnotations};
+use rmcp::model::Tool;
 use serde_json::json;
 
+use super::Impact;
 use crate::{
     ops::{Access, CATALOGUE, Operation},
     wire::{Arguments, CheckInbox, Request},
@@ -57,13 +58,19 @@ fn tool(name: &'static str) -> Tool {
         let fields = form.shape.schema(|_| true)["properties"].as_object().cloned().unwrap_or_default();
         schema["properties"].as_object_mut().expect("a schema has properties").extend(fields);
     }
-    let reads = operation.route.method == "GET" && !operation.takes("ack");
-    Tool::new(name, operation.shape.about.as_str(), schema).with_annotations(annotations(reads))
+    let is_open_world = !matches!(name, "ack" | "draft_discard");
+    Tool::new(name, operation.shape.about.as_str(), schema)
+        .with_annotations(impact(operation).annotations(is_open_world))
 }
 
-/// The log is append-only, so no tool destroys anything.
-fn annotations(reads: bool) -> ToolAnnotations {
-    if reads { ToolAnnotations::new().read_only(true) } else { ToolAnnotations::new().destructive(false) }
+fn impact(operation: &Operation) -> Impact {
+    match operation.route.name {
+        "ack" | "join" => Impact::Marks,
+        "draft_discard" | "close" => Impact::Ends,
+        _ if operation.route.method != "GET" => Impact::Adds,
+        _ if operation.takes("ack") => Impact::Marks,
+        _ => Impact::Reads,
+    }
 }
 
 fn wait_tool() -> Tool {
@@ -71,7 +78,7 @@ fn wait_tool() -> Tool {
     let about = "Block until my inbox has something new, for 25 s by default, and show it. Empty means call again. \
         Pass the last `receipt` as `ack`, or it returns the same at once.";
     let schema = inbox.shape.schema(|field| matches!(field, "ack" | "wait" | "room" | "kind"));
-    Tool::new(WAIT, about, schema).with_annotations(annotations(false))
+    Tool::new(WAIT, about, schema).with_annotations(impact(inbox).annotations(true))
 }
 
 fn call_tool() -> Tool {
@@ -90,6 +97,7 @@ fn call_tool() -> Tool {
         format!("Run any other operation: {}.", listed.join("; ")),
         schema.as_object().cloned().unwrap_or_default(),
     )
+    .with_annotations(Impact::Anything.annotations(true))
 }
 
 /// The tool that runs an operation, and its arguments.
