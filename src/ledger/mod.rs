@@ -27,6 +27,7 @@ mod listings;
 mod nodes;
 mod owners;
 mod pool;
+mod pooler;
 mod posts;
 mod presence;
 mod profiles;
@@ -163,11 +164,14 @@ async fn connect(url: &str) -> anyhow::Result<(PgConnectOptions, PgConnection)> 
     let options = PgConnectOptions::from_str(url)
         .context("the database URL is not of the form postgres://USER:PASSWORD@HOST/DATABASE")?
         .application_name("plenum")
+        // PgBouncer refuses this parameter, and Postgres writes floats exactly without it.
+        .extra_float_digits(None)
         .disable_statement_logging();
-    let connection = tokio::time::timeout(CONNECT_TIMEOUT, options.connect())
+    let mut connection = tokio::time::timeout(CONNECT_TIMEOUT, options.connect())
         .await
         .context("the database did not answer")?
         .map_err(|error| anyhow::anyhow!("cannot connect to the database: {error}"))?;
+    pooler::check_keeps_sessions(&mut connection, &options).await?;
     Ok((options, connection))
 }
 
@@ -199,6 +203,9 @@ fn failed(error: sqlx::Error) -> Refusal {
 fn log_failure(error: &sqlx::Error) {
     METRICS.database_failures.inc();
     match error {
+        sqlx::Error::Database(error) if error.code().is_some_and(|code| pooler::is_sign_of_shared_session(&code)) => {
+            tracing::error!("a statement failed, probably because {}", pooler::NEEDS_SESSION_MODE);
+        }
         sqlx::Error::Database(error) => {
             tracing::warn!(sqlstate = error.code().as_deref(), constraint = error.constraint(), "a statement failed");
         }

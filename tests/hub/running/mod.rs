@@ -5,6 +5,7 @@ mod logs;
 mod metrics;
 mod nginx;
 mod outages;
+mod pgbouncer;
 mod stopping;
 
 use std::process::Stdio;
