@@ -268,6 +268,32 @@ fn without_binaries_it_gives_the_install_command() {
     assert!(error.contains("no `postgres` program") && error.contains("Install Postgres with `"), "{error}");
 }
 
+/// The real programs, of which one asks the real loader for a library that no system has.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_missing_library_is_named_with_what_to_install() {
+    let dir = tempdir().unwrap();
+    let hub = Hub::start(&mut serve(dir.path()));
+    let options = fs::read_to_string(dir.path().join("postgres/data/postmaster.opts")).unwrap();
+    let installed = Path::new(options.split(' ').next().unwrap()).parent().unwrap();
+    hub.stop();
+    for (broken, needed, missing) in [("postgres", "libxml2.so", "libxml2.no"), ("initdb", "libc.so.6", "libc.no.6")] {
+        let (data, binaries) = (tempdir().unwrap(), tempdir().unwrap());
+        for program in ["postgres", "initdb"] {
+            fs::copy(installed.join(program), binaries.path().join(program)).unwrap();
+        }
+        let rename = format!("s/{needed}/{missing}/g");
+        assert!(
+            Command::new("sed").args(["-i", &rename]).arg(binaries.path().join(broken)).status().unwrap().success()
+        );
+        let mut command = serve(data.path());
+        command.env("PLENUM_POSTGRES_BIN", binaries.path()).env("LD_LIBRARY_PATH", installed.join("../lib"));
+        let error = Hub::refusal(&mut command);
+        assert!(error.contains(&format!("its `{broken}` needs {missing}")), "{error}");
+        assert!(error.contains("Install the package") && error.contains("Install Postgres with `"), "{error}");
+    }
+}
+
 #[tokio::test]
 async fn works_below_a_private_directory_and_leaves_it_private() {
     let home = tempdir().unwrap();

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::fetch;
 use super::home::Home;
+use super::libraries;
 use super::log::printable;
 
 pub const OVERRIDE_VARIABLE: &str = "PLENUM_POSTGRES_BIN";
@@ -39,9 +40,9 @@ impl Binaries {
         let postgres = dir.join("postgres").canonicalize().context("it has no `postgres` program")?;
         let dir = postgres.parent().unwrap_or(dir).to_owned();
         ensure!(dir.join("initdb").is_file(), "it has no `initdb` program");
-        let output = Command::new(&postgres).arg("--version").output().context("its `postgres` does not run")?;
-        let major = parse_major(&String::from_utf8_lossy(&output.stdout))
-            .with_context(|| format!("its `postgres` tells no version: {}", printable(&output.stderr)))?;
+        let major = run_for_major(&dir, "postgres")?;
+        // It links to other libraries than the server does.
+        run_for_major(&dir, "initdb")?;
         ensure!(major >= OLDEST_MAJOR, "it holds Postgres {major}, and the hub needs {OLDEST_MAJOR} or newer");
         Ok(Binaries { dir, major })
     }
@@ -53,6 +54,18 @@ impl Binaries {
     pub fn initdb(&self) -> PathBuf {
         self.dir.join("initdb")
     }
+}
+
+fn run_for_major(dir: &Path, program: &str) -> Result<u32> {
+    let output = Command::new(dir.join(program)).arg("--version").output();
+    let output = output.with_context(|| format!("its `{program}` does not run on this system"))?;
+    parse_major(&String::from_utf8_lossy(&output.stdout)).with_context(|| {
+        let complaint = printable(&output.stderr);
+        match libraries::advice(&complaint) {
+            Some(advice) => format!("its `{program}` {advice}"),
+            None => format!("its `{program}` tells no version: {complaint}"),
+        }
+    })
 }
 
 /// Binaries that can run a cluster of `cluster_major`, or make a new one. Fetches them only if none are installed.

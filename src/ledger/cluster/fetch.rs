@@ -46,11 +46,15 @@ pub async fn fetch(major: u32) -> Result<Binaries> {
         tracing::info!("waiting for another process to install Postgres {major}");
         ensure!(lock::acquire_within(&lock, INSTALL_TIMEOUT).await?, "another process is still installing it");
     }
-    if let Some(binaries) = cached_dir(major).and_then(|dir| Binaries::inspect(&dir).ok()) {
-        return Ok(binaries);
-    }
-
     let conda = CONDA_PROGRAMS.into_iter().find_map(on_path).map(Source::Conda);
+    match cached_dir(major).map(|_| inspect(&prefix)) {
+        Some(Ok(binaries)) => return Ok(binaries),
+        // A second download would lack the same library. conda brings its own.
+        Some(Err(error)) if conda.is_none() => {
+            bail!("\n  {error:#}. To fetch it anew, delete that directory.")
+        }
+        _ => {}
+    }
     let mut failures = String::new();
     for source in conda.into_iter().chain([Source::Download]) {
         match install(&source, major, &prefix, &lock).await {
@@ -78,12 +82,15 @@ async fn install(source: &Source, major: u32, prefix: &Path, lock: &File) -> Res
         }
     };
     tokio::time::timeout(INSTALL_TIMEOUT, work).await.context("the install took too long")??;
-    let binaries =
-        Binaries::inspect(&prefix.join("bin")).with_context(|| format!("{} is unusable", prefix.display()))?;
     // After a power cut the marker must not be there without the files.
     nix::unistd::sync();
     fs::write(marker, "")?;
-    Ok(binaries)
+    inspect(prefix)
+}
+
+fn inspect(prefix: &Path) -> Result<Binaries> {
+    Binaries::inspect(&prefix.join("bin"))
+        .with_context(|| format!("the Postgres fetched into {} is unusable", prefix.display()))
 }
 
 async fn install_with_conda(program: &Path, major: u32, prefix: &Path, lock: &File) -> Result<()> {

@@ -6,6 +6,7 @@ mod fetch;
 mod home;
 mod initdb;
 mod leftovers;
+mod libraries;
 mod lock;
 mod log;
 mod postmaster;
