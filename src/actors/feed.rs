@@ -1,7 +1,7 @@
 //! The newest part of a room's durable log, which readers and subscribers share without asking the actor.
 
 use std::{
-    collections::VecDeque,
+    collections::{HashMap, VecDeque},
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
@@ -15,7 +15,7 @@ use tokio::sync::watch;
 use crate::{
     ledger::{Ledger, Slice, Window},
     rules::{Entry, RoomId},
-    wire::{EventKind, Refusal, Seq},
+    wire::{Event, EventKind, Refusal, Seq},
 };
 
 /// Enough for one full batch, so that a subscriber that keeps up never goes to Postgres.
@@ -26,6 +26,9 @@ const QUIET: (usize, usize) = (64, 128 << 10);
 const WIDEST_GAP: Seq = 500;
 /// How long a reader waits for those before it to fill the tail. It then reads for itself.
 const FILL_PATIENCE: Duration = Duration::from_secs(5);
+
+/// As `current_events` counts.
+const MAX_COUNTED_REPLIES: i64 = 1000;
 
 #[derive(Default)]
 pub struct Feed {
@@ -89,8 +92,28 @@ impl Tail {
         (reads_on && self.through < window.through && window.through <= self.head).then(|| Window {
             most_events: BUSY.0 / 2,
             most_bytes: BUSY.1 / 2,
-            ..Window::new(after, self.head)
+            ..Window::history(after, self.head)
         })
+    }
+
+    /// None if its texts may have been amended, which only the ledger can settle.
+    fn as_it_stands(&self, mut slice: Slice, window: &Window) -> Option<Slice> {
+        let Some(first) = slice.entries.first().filter(|_| !window.history) else { return Some(slice) };
+        let later = self.entries.range((first.event.seq - self.forgotten()) as usize..);
+        if self.through < self.head || later.clone().any(|entry| entry.event.kind.is_amendment()) {
+            return None;
+        }
+        let mut replies = HashMap::<Seq, i64>::new();
+        for root in later.filter(|entry| entry.speech && window.counts_replies).filter_map(|entry| entry.event.thread) {
+            *replies.entry(root).or_default() += 1;
+        }
+        for entry in &mut slice.entries {
+            if let Some(&count) = replies.get(&entry.event.seq) {
+                let event = Event { replies: Some(count.min(MAX_COUNTED_REPLIES)), ..entry.event.clone() };
+                *entry = Arc::new(Entry::new(event, entry.author, entry.speech));
+            }
+        }
+        Some(slice)
     }
 
     fn trim(&mut self, (most_entries, most_bytes): (usize, usize)) {
@@ -237,6 +260,6 @@ impl Feed {
         let place = |seq: Seq| (seq.clamp(forgotten, tail.through) - forgotten) as usize;
         let range = place(window.after)..place(window.through);
         let slice = window.fill(tail.entries.range(range).filter(|entry| window.admits(entry)).cloned());
-        (covers_start || slice.more).then_some(slice)
+        if covers_start || slice.more { tail.as_it_stands(slice, window) } else { None }
     }
 }

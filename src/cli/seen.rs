@@ -1,6 +1,6 @@
 //! What an identity has been shown of each line, so that nobody has to carry `seen`.
 //!
-//! Forgetting is always safe: it costs one hold. Remembering too much would let a stale message through.
+//! Forgetting is always safe: it costs one hold. The hub knows in which lines each version counts.
 
 use std::{collections::BTreeMap, path::PathBuf};
 
@@ -12,7 +12,7 @@ use super::{output, profiles::Profile, store};
 use crate::{
     rules::names,
     text,
-    wire::{Action, Event, Page, Seq},
+    wire::{Action, Event, Seq},
 };
 
 pub const MAIN_LINE: Seq = 0;
@@ -87,23 +87,6 @@ impl Seen {
             None => &mut self.all_lines,
         };
         *known = version.max(*known);
-    }
-
-    /// Whether a page that starts after `start` leaves nothing out. A thread has nothing before its first message.
-    pub fn reaches(&self, line: Option<Seq>, start: Seq) -> bool {
-        start <= self.version(line).max(line.unwrap_or(0))
-    }
-
-    /// Counts a page that starts after `start`, for each line in which it joins on to what was shown before.
-    pub fn add_page(&mut self, page: &Page, start: Seq) {
-        let mut lines = vec![page.version_thread];
-        if page.version_thread.is_none() {
-            lines.extend(page.events.iter().map(line_of).chain(self.lines.keys().copied()).map(Some));
-        }
-        lines.retain(|&line| self.reaches(line, start));
-        for line in lines {
-            self.advance(line, page.version);
-        }
     }
 
     fn trim(&mut self) {

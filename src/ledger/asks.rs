@@ -17,6 +17,7 @@ pub struct StoredAsk {
     pub ask: Ask,
     /// None where the viewer may not read the room.
     pub content: Option<String>,
+    pub corrected: bool,
     pub condition: Option<String>,
     /// The debtor has acked the ask's item, or never needed one.
     pub acked: bool,
@@ -62,7 +63,8 @@ impl Ledger {
                 'acked', debtor IS NOT NULL AND NOT EXISTS (
                     SELECT FROM items WHERE (who, room, seq) = (debtor, a.room, a.seq) AND kind = 'ask' AND acked_at IS NULL),
                 'debtor_left', EXISTS (SELECT FROM members WHERE (room, who) = (a.room, debtor) AND standing <> 'member'),
-                'content', CASE WHEN readable THEN left(e.content, ",
+                'corrected', (e.extra ? 'corrected') IS TRUE,
+                'content', CASE WHEN readable THEN left(coalesce(e.content, ''), ",
         );
         sql.push_bind(query.text_chars);
         sql.push(
@@ -96,7 +98,10 @@ impl Ledger {
             sql.push_bind(room).push(", ").push_bind(number).push(")");
         }
         sql.push(" ORDER BY asked_at, room, number LIMIT ").push_bind(query.limit);
-        sql.push(") a JOIN events e ON (e.room, e.seq) = (a.room, a.seq) ORDER BY asked_at, a.room, number");
+        sql.push(
+            ") a, LATERAL (SELECT content, extra FROM current_events WHERE (room, seq) = (a.room, a.seq) OFFSET 0) e
+            ORDER BY asked_at, a.room, number",
+        );
         self.json_rows(sql.build_query_scalar::<Json<StoredAsk>>()).await
     }
 

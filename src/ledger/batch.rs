@@ -96,6 +96,14 @@ pub async fn commit(database: impl PgExecutor<'_>, chains: &[Chain<'_>]) -> sqlx
         "*",
         "(room, line) DO UPDATE SET until = excluded.until, typists = excluded.typists, held = excluded.held",
     );
+    upsert(
+        &mut sql,
+        "shown",
+        newest(&shares, |changes| &changes.shown, |shown| shown.who),
+        "*",
+        "(room, who) DO UPDATE SET given = excluded.given, all_lines = excluded.all_lines,
+            forgotten = excluded.forgotten, called = excluded.called, lines = excluded.lines",
+    );
     super::last_calls::forget_in_batch(&mut sql, &shares);
     super::hints::append(&mut sql, chains, if_won);
     sql.push(" SELECT ARRAY(SELECT id FROM won)");

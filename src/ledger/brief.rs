@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Ledger, StoredAsk, events::EVENT_JSON};
+use super::{Ledger, StoredAsk, events::current_event_json};
 use crate::{
     rules::{Lease, PersonId, RoomId, text::shorten},
     wire::{Refusal, RoomBrief, Said},
@@ -38,6 +38,8 @@ pub struct BriefAsk {
     pub concern: Concern,
     pub total: i64,
     pub reply: Option<String>,
+    pub reply_corrected: bool,
+    pub reply_retracted: bool,
     #[serde(flatten)]
     pub stored: StoredAsk,
 }
@@ -59,13 +61,15 @@ impl Ledger {
     /// The newest of `who`'s speech in its rooms, from among each room's last 2,000 events.
     pub async fn last_said(&self, who: PersonId, limit: i64, text_bytes: usize) -> Result<Vec<Said>, Refusal> {
         let sql = format!(
-            "SELECT jsonb_build_object('room', e.room_name, 'event', {EVENT_JSON}) FROM (
+            "SELECT jsonb_build_object('room', e.room_name, 'event', {}) FROM (
                 SELECT e.*, r.name AS room_name FROM members m JOIN rooms r ON r.id = m.room, LATERAL (
-                    SELECT * FROM events WHERE room = r.id AND author = $1 AND speech AND seq > r.head - 2000
+                    SELECT * FROM current_events WHERE room = r.id AND author = $1 AND speech
+                    AND kind NOT IN ('correction', 'retraction') AND seq > r.head - 2000
                         - coalesce((SELECT sum(base - kept)::bigint FROM gaps WHERE room = r.id AND base > r.head - 2000), 0)
                     ORDER BY seq DESC LIMIT $2) e
                 WHERE m.who = $1 AND m.standing = 'member' ORDER BY e.at DESC, e.seq DESC LIMIT $2
-             ) e JOIN participants p ON p.id = e.author ORDER BY e.at DESC, e.seq DESC"
+             ) e JOIN participants p ON p.id = e.author ORDER BY e.at DESC, e.seq DESC",
+ current_event_json()
         );
         let mut said: Vec<Said> =
             self.json_rows(sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).bind(who).bind(limit)).await?;

@@ -22,8 +22,12 @@ WITH mine AS (
 SELECT jsonb_build_object(
     'asks', ARRAY(
         SELECT to_jsonb(a) || jsonb_build_object('content', left(e.content, $3), 'condition', e.extra -> 'condition',
-            'acked', false, 'reply', (SELECT left(content, $3) FROM events WHERE (room, seq) = (a.room, a.answer)))
-        FROM ranked a JOIN events e ON (e.room, e.seq) = (a.room, a.seq) WHERE place <= $2 ORDER BY place),
+            'corrected', (e.extra ? 'corrected') IS TRUE, 'acked', false, 'reply', left(answer.content, $3),
+            'reply_corrected', (answer.extra ? 'corrected') IS TRUE, 'reply_retracted', (answer.extra ? 'retracted') IS TRUE)
+        FROM (SELECT * FROM ranked WHERE place <= $2) a
+        CROSS JOIN LATERAL (SELECT content, extra FROM current_events WHERE (room, seq) = (a.room, a.seq) OFFSET 0) e
+        LEFT JOIN LATERAL (SELECT content, extra FROM current_events WHERE (room, seq) = (a.room, a.answer) OFFSET 0) answer ON true
+        ORDER BY place),
     'leases', ARRAY(
         SELECT to_jsonb(l) || jsonb_build_object('room_name', room_name, 'total', count(*) OVER ())
         FROM leases l JOIN mine USING (room) WHERE holder = $1 AND until > now() ORDER BY until LIMIT $2),
@@ -35,5 +39,5 @@ SELECT jsonb_build_object(
             'member_count', (SELECT count(*) FROM members WHERE room = r.room AND standing = 'member'),
             'unread', (SELECT count(*) FROM (
                 SELECT FROM events e WHERE e.room = r.room AND e.seq > r.read_mark AND e.speech AND e.author <> $1
-                ORDER BY e.seq LIMIT 1000) counted))
+                    AND e.kind NOT IN ('correction', 'retraction') ORDER BY e.seq LIMIT 1000) counted))
         FROM active r ORDER BY at DESC, room))

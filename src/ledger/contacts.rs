@@ -111,7 +111,8 @@ impl Ledger {
     pub async fn count_unread(&self, who: PersonId) -> Result<i64, Refusal> {
         let query = query_scalar(
             "SELECT count(*) FROM members m, LATERAL (SELECT FROM events WHERE room = m.room AND seq > m.read_mark
-                AND speech AND author <> $1 ORDER BY seq LIMIT 1000) e WHERE m.who = $1 AND standing = 'member'",
+                AND speech AND kind NOT IN ('correction', 'retraction') AND author <> $1 ORDER BY seq LIMIT 1000) e
+             WHERE m.who = $1 AND standing = 'member'",
         );
         query.bind(who).fetch_one(&self.pool).await.map_err(failed)
     }

@@ -22,7 +22,7 @@ impl Ledger {
     pub async fn draft(&self, who: PersonId, room: RoomId, number: i64) -> Result<Option<StoredDraft>, Refusal> {
         let query = query_scalar(
             "SELECT to_jsonb(d) || jsonb_build_object('room_name', r.name, 'content', coalesce(d.content, e.content))
-             FROM drafts d JOIN rooms r ON r.id = d.room LEFT JOIN events e ON (e.room, e.seq) = (d.room, d.seq)
+             FROM drafts d JOIN rooms r ON r.id = d.room LEFT JOIN current_events e ON (e.room, e.seq) = (d.room, d.seq)
              WHERE d.author = $1 AND d.room = $2 AND number = $3",
         );
         Ok(self.json_rows(query.bind(who).bind(room).bind(number)).await?.pop())

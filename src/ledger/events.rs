@@ -23,12 +23,29 @@ pub struct Window {
     pub most_events: usize,
     /// No event is added once this is reached, so there is always at least one.
     pub most_bytes: usize,
+    /// Each event as it was written, and not as it stands after corrections and retractions.
+    pub history: bool,
+    pub counts_replies: bool,
 }
 
 impl Window {
     pub fn new(after: Seq, through: Seq) -> Self {
         let (most_events, most_bytes) = (500, 512 * 1024);
-        Self { after, through, line: None, speech_not_by: None, keep_newest: false, most_events, most_bytes }
+        Self {
+            after,
+            through,
+            line: None,
+            speech_not_by: None,
+            keep_newest: false,
+            most_events,
+            most_bytes,
+            history: false,
+            counts_replies: true,
+        }
+    }
+
+    pub fn history(after: Seq, through: Seq) -> Self {
+        Self { history: true, counts_replies: false, ..Self::new(after, through) }
     }
 
     /// As many of `admitted`, which comes oldest first, as fit.
@@ -70,6 +87,11 @@ pub(super) const EVENT_JSON: &str = "jsonb_build_object('seq', e.seq, 'at', e.at
     'from', coalesce(p.name, 'hub'), 'from_kind', coalesce(p.kind, 'hub'), 'thread', nullif(e.line, 0))
     || coalesce(e.extra, '{}')";
 
+/// The same for an event of `current_events`.
+pub(super) fn current_event_json() -> String {
+    format!("{EVENT_JSON} || jsonb_build_object('replies', nullif(e.replies, 0))")
+}
+
 /// The events of a window, with $1 to $5 as [`Ledger::events`] binds them.
 fn selection(window: &Window) -> String {
     let all = "SELECT * FROM events WHERE room = $1 AND seq > $2 AND seq <= $3
@@ -85,14 +107,17 @@ fn selection(window: &Window) -> String {
 impl Ledger {
     pub async fn events(&self, room: RoomId, window: &Window) -> Result<Slice, Refusal> {
         let order = if window.keep_newest { "seq DESC" } else { "seq" };
+        let table = if window.history { "events" } else { "current_events" };
+        let json = if window.counts_replies { current_event_json() } else { EVENT_JSON.to_owned() };
         // Sizes are known without fetching the text, so little that does not fit is ever read.
         // They are understated here: `Window::fill` has the last word.
         let sql = format!(
-            "SELECT {EVENT_JSON}, e.author, e.speech, e.found FROM (
+            "SELECT {json}, e.author, e.speech, e.found FROM (
                 SELECT *, count(*) OVER () AS found, row_number() OVER earlier AS place,
                     sum(128 + coalesce(octet_length(content), 0) + greatest(octet_length(extra::text) - 400, 0) / 8)
                         OVER earlier AS bytes_before
-                FROM (SELECT * FROM ({}) selected ORDER BY {order} LIMIT $6 + 1) limited
+                FROM (SELECT seq AS wanted FROM ({}) selected ORDER BY {order} LIMIT $6 + 1) limited,
+                    LATERAL (SELECT * FROM {table} WHERE (room, seq) = ($1, wanted) OFFSET 0) e
                 WINDOW earlier AS (ORDER BY {order} ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
              ) e LEFT JOIN participants p ON p.id = e.author
              WHERE place <= $6 AND coalesce(bytes_before, 0) < $7 ORDER BY e.seq",
@@ -113,6 +138,18 @@ impl Ledger {
         let entries = rows.into_iter().map(|(event, author, speech, _)| Arc::new(Entry::new(event.0, author, speech)));
         let slice = window.fill(entries);
         Ok(Slice { more: more || slice.more, ..slice })
+    }
+
+    /// These events as they now stand, oldest first, with each text read up to `text_chars`.
+    pub async fn events_at(&self, room: RoomId, seqs: &[Seq], text_chars: i32) -> Result<Vec<Event>, Refusal> {
+        let sql = format!(
+            "SELECT {} FROM unnest($2::bigint[]) wanted, LATERAL (
+                SELECT seq, at, kind, line, author, extra, replies, left(content, $3) AS content
+                FROM current_events WHERE (room, seq) = ($1, wanted) OFFSET 0
+             ) e LEFT JOIN participants p ON p.id = e.author ORDER BY e.seq",
+            current_event_json()
+        );
+        self.json_rows(sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).bind(room).bind(seqs).bind(text_chars)).await
     }
 
     /// How many events a window has, whatever its bounds on size.

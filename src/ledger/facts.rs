@@ -56,7 +56,8 @@ pub(super) fn query(room: RoomId, needs: &[Need]) -> QueryBuilder<Postgres> {
     };
     if select(
         "gists",
-        "seq, line, author, speech, kind, extra ? 'sealed' IS TRUE AS sealed FROM events WHERE",
+        "seq, line, author, speech, kind, extra ? 'sealed' IS TRUE AS sealed,
+            (SELECT original FROM search_revisions r WHERE (r.room, r.seq) = (e.room, e.seq)) FROM events e WHERE",
         "seq",
         events,
     ) {

@@ -55,6 +55,8 @@ pub struct ItemRow {
     pub text: String,
     pub sealed: bool,
     pub speech: bool,
+    pub corrected: bool,
+    pub retracted: bool,
     pub acked: bool,
     pub ask: Option<Ask>,
     pub draft: Option<i64>,
@@ -69,6 +71,7 @@ pub struct UnreadRow {
     pub room: RoomId,
     pub room_name: String,
     pub unread: i64,
+    pub amended: Option<i64>,
     pub open_asks: i64,
     pub read_mark: Seq,
     pub head: Seq,
@@ -85,6 +88,7 @@ pub struct PendingRow {
     pub ask: Option<Ask>,
     pub sender: Option<String>,
     pub text: String,
+    pub corrected: bool,
     pub sealed: bool,
 }
 

@@ -16,7 +16,7 @@ WITH mine AS (
 ), carried AS NOT MATERIALIZED (
     -- An ask that came with an invitation is the event after it, and stands in for its greeting.
     SELECT room, a.seq - 1 AS invitation, e.content
-    FROM asks a JOIN events e USING (room, seq) WHERE a.debtor = $1 AND a.state <> 'closed'
+    FROM asks a JOIN current_events e USING (room, seq) WHERE a.debtor = $1 AND a.state <> 'closed'
 ), unread AS (
     SELECT * FROM mine WHERE standing = 'member' AND has_unread AND $3 IS NULL
 ), undecided AS (
@@ -28,7 +28,7 @@ WITH mine AS (
         UNION ALL
         SELECT 'invitation', e.at, m.room, m.room_name, m.since, 0, e.author,
             coalesce(e.content, m.topic, (SELECT content FROM carried WHERE (room, invitation) = (m.room, m.since))), NULL, 2, false
-        FROM mine m JOIN events e ON (e.room, e.seq) = (m.room, m.since) WHERE m.standing = 'invited'
+        FROM mine m JOIN current_events e ON (e.room, e.seq) = (m.room, m.since) WHERE m.standing = 'invited'
         UNION ALL
         SELECT 'ask', a.deadline, room, m.room_name, a.number, 0, a.creditor, NULL, a.seq, 0, false
         FROM asks a JOIN mine m USING (room) WHERE a.debtor = $1 AND a.state = 'owed' AND m.standing = 'member'
@@ -44,31 +44,38 @@ SELECT jsonb_build_object(
             'room_name', r.name, 'head', r.head, 'acked', i.acked_at IS NOT NULL, 'sender', coalesce(p.name, 'hub'),
             'sealed', (e.extra ? 'sealed' OR d.intent = '"sealed"') IS TRUE,
             'ask', to_jsonb(a), 'draft_seen', d.seen, 'speech', e.speech IS TRUE,
-            'text', left(coalesce(e.content, d.content, CASE i.kind WHEN 'invitation' THEN
+            'corrected', (CASE WHEN e.speech THEN e.extra ELSE asked.extra END ? 'corrected') IS TRUE,
+            'retracted', (e.extra ? 'retracted' OR e.kind = 'retraction') IS TRUE,
+            'text', left(coalesce(e.content, d.content, CASE WHEN e.speech THEN '' END, CASE i.kind WHEN 'invitation' THEN
                     coalesce(r.topic, (SELECT content FROM carried WHERE (room, invitation) = (i.room, i.seq)))
                 WHEN 'contact' THEN CASE e.kind WHEN 'join' THEN 'Accepted your invitation.' WHEN 'leave' THEN 'Closed this contact.'
                     WHEN 'complete' THEN 'Completed this round.' ELSE 'Declined your invitation.' END END,
-                (SELECT content FROM events WHERE (room, seq) = (a.room, a.seq)), ''), 200))
+                asked.content, ''), 200))
         FROM (SELECT * FROM addressed ORDER BY at, room, first_seq OFFSET $4 LIMIT $5) i
         JOIN rooms r ON r.id = i.room
-        LEFT JOIN events e ON (e.room, e.seq) = (i.room, i.seq)
+        LEFT JOIN LATERAL (SELECT author, speech, kind, content, extra FROM current_events
+            WHERE (room, seq) = (i.room, i.seq) OFFSET 0) e ON true
         LEFT JOIN drafts d ON (d.room, d.number) = (i.room, i.draft)
         LEFT JOIN participants p ON p.id = e.author
         LEFT JOIN asks a ON (a.room, a.number) = (i.room, i.ask)
+        LEFT JOIN LATERAL (SELECT content, extra FROM current_events WHERE (room, seq) = (a.room, a.seq) OFFSET 0) asked ON true
         ORDER BY i.at, i.room, i.first_seq),
     'rooms', ARRAY(
         SELECT jsonb_build_object('room', room, 'room_name', room_name, 'read_mark', read_mark, 'head', head,
             'open_asks', (SELECT count(*) FROM (SELECT FROM asks WHERE room = u.room AND state = 'open' LIMIT 1000) counted),
-            'unread', (SELECT count(*) FROM (
-                SELECT FROM events e WHERE e.room = u.room AND e.seq > u.read_mark AND e.speech AND e.author <> $1
-                ORDER BY e.seq LIMIT 1000) counted))
-        FROM (SELECT * FROM unread ORDER BY wake, room OFFSET $4 LIMIT $5) u ORDER BY wake, room),
+            'unread', counts.speech - counts.amended, 'amended', nullif(counts.amended, 0))
+        FROM (SELECT * FROM unread ORDER BY wake, room OFFSET $4 LIMIT $5) u, LATERAL (
+            SELECT count(*) AS speech, count(*) FILTER (WHERE kind IN ('correction', 'retraction')) AS amended FROM (
+                SELECT kind FROM events e WHERE e.room = u.room AND e.seq > u.read_mark AND e.speech AND e.author <> $1
+                ORDER BY e.seq LIMIT 1000) counted) counts
+        ORDER BY wake, room),
     'pending', ARRAY(
         SELECT jsonb_build_object('kind', u.kind, 'room', room, 'room_name', room_name, 'number', number,
             'seen', seen, 'sender', p.name, 'sealed', sealed,
             'ask', (SELECT to_jsonb(a) FROM asks a WHERE text_seq IS NOT NULL AND (room, number) = (u.room, u.number)),
-            'text', left(coalesce(content, (SELECT content FROM events WHERE (room, seq) = (u.room, text_seq)), ''), 200))
+            'corrected', (asked.extra ? 'corrected') IS TRUE, 'text', left(coalesce(u.content, asked.content, ''), 200))
         FROM (SELECT * FROM undecided ORDER BY urgency, at, room, number OFFSET $4 LIMIT $5) u
+        LEFT JOIN LATERAL (SELECT content, extra FROM current_events WHERE (room, seq) = (u.room, text_seq) OFFSET 0) asked ON true
         LEFT JOIN participants p ON p.id = u.author ORDER BY urgency, at, room, number),
     'typing', ARRAY(
         SELECT jsonb_build_object('name', typist -> 'name', 'room', room_name, 'thread', line, 'until', typist -> 'until')

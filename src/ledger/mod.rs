@@ -40,6 +40,7 @@ mod search;
 mod sweep;
 mod tasks;
 mod turns;
+mod unread;
 mod webhooks;
 mod writer;
 
@@ -78,6 +79,7 @@ pub use redact::Leak;
 pub use rooms::{NewRoom, RoomName};
 pub use search::{Hit, Hits, SearchQuery};
 pub use tasks::{Task, TaskQuery, TaskState};
+pub use unread::{UnreadLine, UnreadQuery};
 pub use webhooks::{Attempt, Delivery};
 pub use writer::{Fate, Verdict, Writer};
 

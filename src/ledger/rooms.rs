@@ -52,6 +52,7 @@ pub(super) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::R
         "SELECT json_build_object('id', id, 'name', name, 'kind', kind, 'creator', creator, 'visibility', visibility, 'partner', partner),
             revision, json_build_object(
             'tally', json_build_object('head', head, 'agent_streak', agent_streak, 'archived', archived,
+                'thread_seq', thread_seq, 'human_seq', human_seq,
                 'drafts_made', drafts_made, 'asks_made', asks_made, 'leases_made', leases_made,
                 'anywhere', json_build_object('who', any_who, 'seq', any_seq, 'other_seq', any_other),
                 'main_line', json_build_object('who', main_who, 'seq', main_seq, 'other_seq', main_other)),
@@ -60,6 +61,7 @@ pub(super) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::R
                 WHERE room = r.id AND standing <> 'left') m),
             'open_drafts', ARRAY(
                 SELECT json_build_array(author, line, number) FROM drafts WHERE room = r.id AND state = 'held'),
+            'shown', ARRAY(SELECT s FROM shown s JOIN members USING (room, who) WHERE room = r.id AND standing <> 'left'),
             'gaps', ARRAY(SELECT g FROM gaps g WHERE room = r.id ORDER BY kept),
             'floors', ARRAY(SELECT f FROM floors f WHERE room = r.id AND until > now() - interval '1 minute'),
             'typing', ARRAY(SELECT t FROM typing t

@@ -4,10 +4,11 @@ use super::{
     Call,
     call::{cut_to, page_size},
     missed::excerpts,
+    vouch::{Purpose, Shows, vouch},
 };
 use crate::{
     ledger::{AskQuery, StoredAsk, Viewer, Window},
-    rules::{Act, IdKind, RoomId, ask_not_found, limits::CONTENT_BYTES, text::excerpt},
+    rules::{Act, IdKind, MAIN_LINE, RoomId, ask_not_found, limits::CONTENT_BYTES, text::excerpt},
     wire::*,
 };
 
@@ -67,7 +68,7 @@ pub async fn get(call: Call, request: GetAsk) -> Result<Ask, Refusal> {
     let id = IdKind::Ask.parse(&request.ask).ok_or_else(ask_not_found)?;
     let stored = by_ids(&call, vec![id], CONTENT_BYTES).await?.pop().ok_or_else(ask_not_found)?;
     let mut ask = show(&stored, CONTENT_BYTES);
-    if stored.content.is_some() {
+    if stored.content.is_some() && request.snapshot != Some(false) {
         let snapshot = snapshot(&call, &stored, CONTENT_BYTES).await?;
         ask.actions.clone_from(&snapshot.actions);
         ask.snapshot = Some(snapshot);
@@ -89,7 +90,7 @@ pub(super) async fn by_ids(call: &Call, ids: Vec<(RoomId, i64)>, text_bytes: usi
 }
 
 pub(super) fn show(stored: &StoredAsk, most_bytes: usize) -> Ask {
-    let ask = stored.ask.show(stored.room, &stored.room_name);
+    let ask = Ask { corrected: stored.corrected, ..stored.ask.show(stored.room, &stored.room_name) };
     with_text(ask, stored.content.as_deref(), stored.condition.clone(), most_bytes)
 }
 
@@ -100,7 +101,9 @@ pub(super) fn with_text(ask: Ask, question: Option<&str>, condition: Option<Stri
 
 /// The caller must be one who may read the ask's room.
 pub(super) async fn snapshot(call: &Call, stored: &StoredAsk, question_bytes: usize) -> Result<Box<Snapshot>, Refusal> {
-    let (ask, ledger) = (show(stored, question_bytes), &call.hub.ledger);
+    let ask = show(stored, question_bytes);
+    let room = call.room_of(stored.room, ask_not_found).await?;
+    let look = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?;
     // The actions vouch for the thread, so for an ask made inside one it starts with what came before.
     let after = if ask.thread == ask.seq { ask.seq } else { 0 };
     let window = Window {
@@ -108,19 +111,31 @@ pub(super) async fn snapshot(call: &Call, stored: &StoredAsk, question_bytes: us
         keep_newest: true,
         most_events: SNAPSHOT_EVENTS,
         most_bytes: usize::MAX,
-        ..Window::new(after, Seq::MAX)
+        ..Window::new(after, look.head)
     };
-    let slice = ledger.events(stored.room, &window).await?;
-    let thread = excerpts(&slice.entries, SNAPSHOT_TEXT_BYTES);
-    let seen = thread.last().map_or(ask.seq, |event| event.seq);
+    let slice = room.handle.events(&window).await?;
+    let thread = excerpts(slice.entries.iter().map(|entry| entry.event.clone()).collect(), SNAPSHOT_TEXT_BYTES);
+    let shows = Shows {
+        events: &thread,
+        line: Some(ask.thread),
+        start: thread.first().filter(|_| slice.more).map_or(0, |first| first.seq - 1),
+        version: thread.last().map_or(ask.seq, |event| event.seq),
+        after: 0,
+        purpose: Purpose::Latest,
+    };
+    let vouched = vouch(call, &room, look.reader.as_ref(), shows).await?;
+    let seen = vouched.version;
     let mut actions = call.who.as_ref().map_or_else(Vec::new, |me| choices(&ask, &me.name, Some(seen)));
     actions.retain(|action| action.name != ASK_AGAIN || !stored.debtor_left);
+    actions.extend(vouched.read_missed);
     if ask.cut || slice.more || thread.iter().any(|event| event.cut) {
         actions.push(Action::new("read", "Read the whole thread", &Read::new(&ask.room).thread(ask.thread).after(0)));
     }
     Ok(Box::new(Snapshot {
-        thread_count: if slice.more { ledger.count_events(stored.room, &window).await? } else { thread.len() as i64 },
+        thread_count: room.handle.count(&window, &slice).await?,
         thread,
+        missed: vouched.missed,
+        corrected: ask.corrected,
         question: ask.content.unwrap_or_default(),
         condition: ask.condition,
         debtor: ask.debtor,

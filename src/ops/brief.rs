@@ -52,6 +52,8 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
     let answers = answered.map(|row| AnsweredAsk {
         ask: show(row),
         reply: excerpt(row.reply.as_deref().unwrap_or_default(), text_bytes),
+        reply_corrected: row.reply_corrected,
+        reply_retracted: row.reply_retracted,
     });
     let leases = situation
         .leases

@@ -9,6 +9,7 @@ use super::{
     Access, Hub, access,
     credentials::{Bearer, unknown_token},
     repeats::Repeatable,
+    vouch::Provisional,
 };
 use crate::{
     actors::Mailbox,
@@ -28,6 +29,7 @@ pub struct Call {
     /// The secret that the door will set as a cookie if this call succeeds.
     pub(super) offered_session: Option<String>,
     pub(super) repeatable: Option<Arc<Repeatable>>,
+    pub(super) provisional: Option<Provisional>,
     /// Dropped once this call has its place in line, which lets the connection's next call start.
     turn: Option<oneshot::Sender<()>>,
 }
@@ -42,7 +44,16 @@ pub struct Arrival {
 
 impl Call {
     pub fn anonymous(hub: Arc<Hub>, arrival: Arrival) -> Self {
-        Self { hub, who: None, bearer: None, arrival, offered_session: None, repeatable: None, turn: None }
+        Self {
+            hub,
+            who: None,
+            bearer: None,
+            arrival,
+            offered_session: None,
+            repeatable: None,
+            provisional: None,
+            turn: None,
+        }
     }
 
     /// A token that is given must be known, even where none is needed.
@@ -85,7 +96,13 @@ impl Call {
     /// Another call by the same caller.
     pub fn again(&self) -> Self {
         let anonymous = Self::anonymous(self.hub.clone(), self.arrival.clone());
-        Self { who: self.who.clone(), bearer: self.bearer.clone(), repeatable: self.repeatable.clone(), ..anonymous }
+        Self {
+            who: self.who.clone(),
+            bearer: self.bearer.clone(),
+            repeatable: self.repeatable.clone(),
+            provisional: self.provisional.clone(),
+            ..anonymous
+        }
     }
 
     /// Another call on the same connection. The receiver ends when it no longer needs later calls to wait.

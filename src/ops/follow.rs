@@ -38,6 +38,7 @@ pub struct Follower {
     admitted_at: Seq,
     departed: bool,
     html: bool,
+    history: bool,
     /// With when the next hint may go out.
     activity: Option<(watch::Receiver<()>, Instant)>,
 }
@@ -51,8 +52,8 @@ impl Follower {
         let (head, cursor) = (look.head, request.after.unwrap_or(look.head));
         room.check_cursor(&look, "after", cursor)?;
         let activity = (request.activity == Some(true)).then(|| (room.handle.feed.activity(), Instant::now()));
-        let html = request.html == Some(true);
-        Ok(Self { room, who: call.who.clone(), cursor, admitted_at: head, departed: false, html, activity })
+        let (html, history) = (request.html == Some(true), request.history == Some(true));
+        Ok(Self { room, who: call.who.clone(), cursor, admitted_at: head, departed: false, html, history, activity })
     }
 
     /// The room that an `unsubscribe` names, as it was given.
@@ -92,7 +93,8 @@ impl Follower {
     pub async fn take(&mut self, head: Seq) -> Result<ByteString, Refusal> {
         let head = head.max(self.room.handle.feed.head());
         let shared = self.room.handle.feed.last_delivery().clone();
-        match shared.filter(|shared| shared.after == self.cursor && shared.head >= head && !self.html) {
+        match shared.filter(|shared| shared.after == self.cursor && shared.head >= head && !self.html && !self.history)
+        {
             Some(Delivery { through, json, .. }) => {
                 self.cursor = through;
                 Ok(json)
@@ -103,7 +105,12 @@ impl Follower {
 
     async fn read(&mut self, head: Seq) -> Result<ByteString, Refusal> {
         let after = self.cursor;
-        let window = Window { most_bytes: 128 * 1024, ..Window::new(self.cursor, head) };
+        let window = Window {
+            most_bytes: 128 * 1024,
+            history: self.history,
+            counts_replies: false,
+            ..Window::new(self.cursor, head)
+        };
         let mut entries = self.room.handle.events(&window).await?.entries;
         if let Some(place) = entries.iter().position(|entry| self.is_own_departure(entry)) {
             entries.truncate(place + 1);
@@ -117,7 +124,7 @@ impl Follower {
         let json = self.push(&Vec::from_iter(entries.iter().map(|entry| entry.json())).join(","));
         let may_end_someone =
             |entry: &Arc<Entry>| matches!(entry.event.kind, EventKind::Leave | EventKind::Remove | EventKind::Hide);
-        if !entries.iter().any(may_end_someone) {
+        if !self.history && !entries.iter().any(may_end_someone) {
             *self.room.handle.feed.last_delivery() =
                 Some(Delivery { after, through: self.cursor, head, json: json.clone() });
         }

@@ -42,6 +42,7 @@ pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal
         actions: vec![Action::new("read", "Read what is new", &Read::new(&row.room_name).after(row.read_mark))],
         room: row.room_name,
         unread: row.unread,
+        amended: row.amended,
         head: row.head,
         open_asks: row.open_asks,
     });
@@ -90,7 +91,9 @@ fn item(row: ItemRow, me: &str) -> Item {
         seq: row.draft_seen.unwrap_or(row.seq),
         thread: (row.line != MAIN_LINE).then_some(row.line),
         from: row.sender,
-        preview: preview(&row.text, row.sealed),
+        preview: preview(&row.text, row.sealed && !row.retracted),
+        corrected: row.corrected,
+        retracted: row.retracted,
         acked: row.acked,
         state: ask.as_ref().map(|ask| ask.state),
         deadline: ask.as_ref().map(|ask| ask.deadline),
@@ -101,8 +104,7 @@ fn item(row: ItemRow, me: &str) -> Item {
     }
 }
 
-/// A page that has the item in it. It never starts just before the item, as its version would then vouch
-/// for earlier speech that the reader has not been shown.
+/// A page that has the item in it, and what led up to it.
 fn context_of(row: &ItemRow) -> Read {
     let read = Read { thread: (row.line != MAIN_LINE).then_some(row.line), ..Read::new(&row.room_name) };
     let unread_from = row.read_mark.min(row.first_seq - 1);
@@ -135,6 +137,7 @@ pub(super) fn pending(row: PendingRow, me: &str) -> Pending {
         room: row.room_name,
         from: row.sender,
         preview: preview(&row.text, row.sealed),
+        corrected: row.corrected,
         actions,
     }
 }

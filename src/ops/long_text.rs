@@ -1,7 +1,11 @@
 //! A long text in parts, for a reader that cannot take it whole.
 
-use super::{Call, drafts, read};
-use crate::wire::{Action, Code, GetDraft, Read, ReadText, Refusal, TextPart};
+use super::{Call, drafts};
+use crate::{
+    ledger::Window,
+    rules::{Act, MAIN_LINE},
+    wire::{Action, Code, GetDraft, ReadText, Refusal, TextPart},
+};
 
 /// Counted as JSON, in which a control character takes six.
 const PART_BYTES: usize = 24_000;
@@ -9,9 +13,11 @@ const PART_BYTES: usize = 24_000;
 pub async fn read(call: Call, request: ReadText) -> Result<TextPart, Refusal> {
     let whole = match (&request.room, request.seq, &request.draft) {
         (Some(room), Some(seq @ 1..), None) => {
-            let page = read::read(call, Read::new(room).after(seq - 1).limit(1)).await?;
-            let text = page.events.into_iter().next().and_then(|event| event.content);
-            text.ok_or_else(|| Code::MessageNotFound.because(format!("#{} has no text at {seq}.", page.room)))?
+            let room = call.room(room).await?;
+            let head = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?.head;
+            let entry = room.handle.events(&Window::new(seq - 1, seq.min(head))).await?.entries.pop();
+            let missing = || Code::MessageNotFound.because(format!("#{} has no text at {seq}.", room.name.name));
+            entry.and_then(|entry| entry.event.content.clone()).ok_or_else(missing)?
         }
         (None, None, Some(draft)) => drafts::get(call, GetDraft::new(draft)).await?.content,
         _ => return Err(Code::BadInput.because("`text` needs either `room` and a `seq` of 1 or more, or `draft`.")),

@@ -39,6 +39,7 @@ mod send;
 mod shape;
 pub mod tasks;
 mod turns;
+mod vouch;
 mod webhook;
 
 pub use access::Access;

@@ -7,11 +7,12 @@ use tokio::time::Instant;
 use super::{
     Call,
     call::{page_size, wait_span},
+    vouch::{Purpose, Shows, Vouched, vouch},
 };
 use crate::{
     ledger::Window,
-    rules::{Act, Effect, Entry, Line, MAIN_LINE, Outcome},
-    wire::{Action, Code, Event, Join, Page, Read, Refusal, SendMessage, Seq, Standing},
+    rules::{Act, Coverage, Effect, Entry, Line, MAIN_LINE, Outcome},
+    wire::{Action, Code, Event, Join, Page, Read, Refusal, SendMessage, Standing},
 };
 
 pub const DEFAULT_EVENTS: i64 = 50;
@@ -28,6 +29,7 @@ pub async fn read(mut call: Call, request: Read) -> Result<Page, Refusal> {
     }
     let room = call.room(&request.room).await?;
     let deadline = Instant::now() + wait_span(request.wait);
+    let is_history = request.history == Some(true);
     let mut searched = request.after.unwrap_or(0);
     loop {
         // Asked again after every wait, as the caller may have left meanwhile.
@@ -39,7 +41,8 @@ pub async fn read(mut call: Call, request: Read) -> Result<Page, Refusal> {
         };
         let through = request.before.map_or(outcome.head, |before| outcome.head.min(before - 1));
         let keep_newest = request.after.is_none();
-        let window = Window { line, keep_newest, most_events: limit as usize, ..Window::new(searched, through) };
+        let whole = if is_history { Window::history(searched, through) } else { Window::new(searched, through) };
+        let window = Window { line, keep_newest, most_events: limit as usize, ..whole };
         let slice = room.handle.events(&window).await?;
 
         let may_grow = request.before.is_none_or(|before| before - 1 > outcome.head);
@@ -49,7 +52,22 @@ pub async fn read(mut call: Call, request: Read) -> Result<Page, Refusal> {
                 Some(true) => with_html(slice.entries).await?,
                 _ => slice.entries.iter().map(|entry| entry.event.clone()).collect(),
             };
-            return Ok(page(&room.name.name, request, line, events, slice.more, outcome));
+            let after = request.after.unwrap_or(0);
+            let version = events.last().map_or(after, |event| event.seq);
+            let start = events.first().filter(|_| keep_newest && slice.more).map_or(after, |first| first.seq - 1);
+            let purpose = match through < outcome.head {
+                true => Purpose::LookingBack,
+                false if slice.more && !keep_newest => Purpose::ReadingOn,
+                false => Purpose::Latest,
+            };
+            let reader = outcome.reader.as_ref();
+            let vouched = if let Some(reader) = reader.filter(|_| is_history) {
+                call.record(&room, reader, version, Coverage::Nothing).await?;
+                Vouched { missed: Vec::new(), version, read_missed: None }
+            } else {
+                vouch(&call, &room, reader, Shows { events: &events, line, start, version, after, purpose }).await?
+            };
+            return Ok(page(&room.name.name, request, (line, events, slice.more), vouched, outcome));
         }
         searched = outcome.head;
     }
@@ -61,10 +79,15 @@ pub(super) async fn with_html(entries: Vec<Arc<Entry>>) -> Result<Vec<Event>, Re
     rendered.map_err(|_| Code::Internal.because("The hub could not render a message. Read it without `html`."))
 }
 
-fn page(room: &str, request: Read, line: Option<Line>, events: Vec<Event>, more: bool, outcome: Outcome) -> Page {
-    let (first, last) = (events.first().map(|event| event.seq), events.last().map(|event| event.seq));
-    let version: Seq = last.or(request.after).unwrap_or(0);
-    let mut actions = Vec::new();
+fn page(
+    room: &str,
+    request: Read,
+    (line, events, more): (Option<Line>, Vec<Event>, bool),
+    Vouched { missed, version, read_missed }: Vouched,
+    outcome: Outcome,
+) -> Page {
+    let (first, is_history) = (events.first().map(|event| event.seq), request.history == Some(true));
+    let mut actions = Vec::from_iter(read_missed);
     if more {
         let further = Read { room: room.to_owned(), wait: None, ..request };
         actions.push(match further.after {
@@ -80,12 +103,13 @@ fn page(room: &str, request: Read, line: Option<Line>, events: Vec<Event>, more:
         }
         _ => Action::new("join", "Join, to be able to post", &Join::new(room)),
     };
-    actions.extend((!outcome.archived).then_some(speak));
+    actions.extend((!outcome.archived && !is_history).then_some(speak));
     let Effect::Looked { floor, mut typing, .. } = outcome.effect else { unreachable!("a look says what it saw") };
     typing.retain(|typist| line.is_none_or(|line| line == typist.thread));
     Page {
         room: room.to_owned(),
         events,
+        missed,
         version,
         version_thread: line,
         more,

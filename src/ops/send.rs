@@ -71,7 +71,9 @@ pub(super) async fn say(mut call: Call, room: &Target, saying: Saying) -> Result
                 asks,
                 ..
             }),
-        ) if asks.is_empty() => return Ok(posted(entry.event.clone(), version, unresolved)),
+        ) if asks.is_empty() && !entry.event.kind.is_amendment() => {
+            return Ok(posted(entry.event.clone(), version, unresolved));
+        }
         (marks, outcome) => Box::pin(async move {
             if let (Some(marks), Ok(_)) = (marks, &outcome) {
                 call.mailbox()?.ack(marks).await?;
@@ -103,11 +105,17 @@ pub(super) async fn report(call: &Call, room: &Target, outcome: Result<Outcome, 
                 Some(entry) => entry.event.clone(),
                 None => entry_at(room, seq).await?.event.clone(),
             };
+            if event.kind.is_amendment() && room.name.kind() == RoomKind::Post {
+                call.hub.ledger.list_post_anew(room.name.id).await?;
+            }
             let mut asks = asks_of(call, room, &event, outcome.asks).await?;
             let ask = asks.pop_if(|_| event.ask.is_some());
             Sent { asks, ask, ..posted(event, version, unresolved) }
         }
-        Effect::Held { draft, seen, latest, typing } => hold(call, room, draft, seen, latest, &typing).await?,
+        Effect::Held { draft, lag, typing } => {
+            let missed = Missed::read(call, room, outcome.reader.as_ref(), draft.line, lag).await?;
+            hold(room, draft, missed, &typing)
+        }
         Effect::Dropped(draft) => {
             let status = if draft.state == DraftState::Replaced { SendStatus::Replaced } else { SendStatus::Discarded };
             Sent { status, draft: Some(drafts::show(room.name.id, &room.name.name, draft)), ..Sent::default() }
@@ -118,7 +126,12 @@ pub(super) async fn report(call: &Call, room: &Target, outcome: Result<Outcome, 
 }
 
 async fn entry_at(room: &Target, seq: Seq) -> Result<Arc<Entry>, Refusal> {
-    room.handle.events(&Window::new(seq - 1, seq)).await?.entries.pop().ok_or_else(ledger::unavailable)
+    room.handle
+        .events(&Window { counts_replies: false, ..Window::new(seq - 1, seq) })
+        .await?
+        .entries
+        .pop()
+        .ok_or_else(ledger::unavailable)
 }
 
 /// The asks that an event made or moved: as `changed` has them, or for a retry as they now stand.
@@ -137,27 +150,24 @@ async fn asks_of(call: &Call, room: &Target, event: &Event, changed: Vec<rules::
 
 async fn with_question(room: &Target, ask: Ask) -> Result<Ask, Refusal> {
     let asked = &entry_at(room, ask.seq).await?.event;
-    Ok(asks::with_text(ask, asked.content.as_deref(), asked.condition.clone(), QUESTION_BYTES))
+    Ok(asks::with_text(
+        Ask { corrected: asked.corrected, ..ask },
+        asked.content.as_deref(),
+        asked.condition.clone(),
+        QUESTION_BYTES,
+    ))
 }
 
-async fn hold(
-    call: &Call,
-    room: &Target,
-    draft: rules::Draft,
-    seen: Seq,
-    latest: Seq,
-    typing: &[String],
-) -> Result<Sent, Refusal> {
+fn hold(room: &Target, draft: rules::Draft, missed: Missed, typing: &[String]) -> Sent {
     crate::metrics::METRICS.holds.inc();
-    let missed = Missed::read(call, room, draft.line, seen, latest).await?;
-    let (line, version) = (draft.line, latest.max(seen));
+    let (line, version) = (draft.line, missed.version);
     // With nothing missed and nobody typing, this repeats a request that typing held.
     let reason = if typing.is_empty() && missed.count > 0 { "room_changed" } else { "human_typing" };
     let draft = drafts::show(room.name.id, &room.name.name, draft);
-    Ok(Sent {
+    Sent {
         status: SendStatus::Held,
         reason: Some(reason.into()),
-        summary: Some(missed::summary(&missed.events, missed.count, typing, &call.me()?.name)),
+        summary: Some(missed::summary(&missed, typing)),
         missed: missed.events,
         missed_count: Some(missed.count),
         version: Some(version),
@@ -165,5 +175,5 @@ async fn hold(
         actions: drafts::choices(&draft.id, version, draft.sealed).into_iter().chain(missed.read_rest).collect(),
         draft: Some(draft),
         ..Sent::default()
-    })
+    }
 }

@@ -37,29 +37,32 @@ pub async fn take_floor(mut call: Call, request: TakeFloor) -> Result<FloorReply
     let mut hangup = Hangup(Some((room.handle.clone(), give_up)));
     let mut moves = room.handle.feed.floor_moves();
     let turn = loop {
-        let turn =
-            match call.command(&room, None, Act::TakeFloor { thread, ttl, seen }).await.map(|outcome| outcome.effect) {
-                Ok(Effect::Floor(turn))
-                    if turn.place.is_some() && Instant::now() < deadline && !call.hub_is_stopping() =>
-                {
-                    turn
-                }
-                Ok(Effect::Floor(turn)) => break Ok(turn),
-                Ok(_) => unreachable!("asking for the floor gives a turn"),
-                Err(refusal) => break Err(refusal),
-            };
+        let turn = match call
+            .command(&room, None, Act::TakeFloor { thread, ttl, seen })
+            .await
+            .map(|it| (it.effect, it.reader))
+        {
+            Ok((Effect::Floor(turn), _))
+                if turn.place.is_some() && Instant::now() < deadline && !call.hub_is_stopping() =>
+            {
+                turn
+            }
+            Ok((Effect::Floor(turn), reader)) => break Ok((turn, reader)),
+            Ok(_) => unreachable!("asking for the floor gives a turn"),
+            Err(refusal) => break Err(refusal),
+        };
         let pause_millis = (turn.ask_again_at.unix_millis() - Time::now().unix_millis()).max(1);
         let ask_again_at = Instant::now() + Duration::from_millis(pause_millis as u64);
         call.wait_until(deadline.min(ask_again_at), moves.changed()).await;
     };
     hangup.0 = None;
-    floor_reply(&call, &room, request, turn?).await
+    let (turn, reader) = turn?;
+    let missed = Missed::read(&call, &room, reader.as_ref(), turn.line, turn.lag).await?;
+    Ok(floor_reply(&room.name.name, request, turn, missed))
 }
 
-async fn floor_reply(call: &Call, room: &Target, request: TakeFloor, turn: Turn) -> Result<FloorReply, Refusal> {
-    let (name, seen) = (&room.name.name, request.seen.unwrap_or(0));
-    let missed = Missed::read(call, room, turn.line, seen, turn.latest).await?;
-    let (version, thread) = (seen.max(turn.latest), (turn.line != MAIN_LINE).then_some(turn.line));
+fn floor_reply(name: &str, request: TakeFloor, turn: Turn, missed: Missed) -> FloorReply {
+    let (version, thread) = (missed.version, (turn.line != MAIN_LINE).then_some(turn.line));
     let go_on = match turn.place {
         None => {
             let send = SendMessage { thread, ..SendMessage::new(name, "").seen(version) };
@@ -71,9 +74,9 @@ async fn floor_reply(call: &Call, room: &Target, request: TakeFloor, turn: Turn)
         }
     };
     let give_up = Action::new("floor_yield", "Give up your turn", &YieldFloor { thread, ..YieldFloor::new(name) });
-    Ok(FloorReply {
+    FloorReply {
         status: if turn.place.is_none() { FloorStatus::Granted } else { FloorStatus::Queued },
-        room: name.clone(),
+        room: name.to_owned(),
         floor: turn.floor,
         place: turn.place,
         missed: missed.events,
@@ -81,7 +84,7 @@ async fn floor_reply(call: &Call, room: &Target, request: TakeFloor, turn: Turn)
         version,
         version_thread: turn.line,
         actions: [go_on, give_up].into_iter().chain(missed.read_rest).collect(),
-    })
+    }
 }
 
 pub async fn yield_floor(mut call: Call, request: YieldFloor) -> Result<Yielded, Refusal> {

@@ -95,6 +95,7 @@ impl Ask {
             debtor: self.debtor_name.clone(),
             content: None,
             cut: false,
+            corrected: false,
             condition: None,
             deadline: self.deadline,
             state: self.state,

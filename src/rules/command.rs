@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{
-    Ask, Deadline, Draft, Entry, Floor, KeyUse, Lease, Line, Member, Need, Person, PersonId, Thread, Turn, Typing,
-    Utterance,
+    Ask, Coverage, Deadline, Draft, Entry, Floor, KeyUse, Lag, Lease, Line, Member, Need, Person, PersonId, Reader,
+    Shown, Thread, Turn, Typing, Utterance,
 };
 use crate::wire::{self, ItemKind, Refusal, Seq, Standing, Visibility, Wake};
 
@@ -31,6 +31,11 @@ pub enum Act {
     /// Confirms that the caller may read the room, and finds `thread`'s line.
     Look {
         thread: Seq,
+    },
+    /// Records that a reply gives this version, and what it shows.
+    Show {
+        version: Seq,
+        coverage: Coverage,
     },
     Activity,
     Create {
@@ -151,6 +156,8 @@ pub struct Outcome {
     pub archived: bool,
     pub agent_streak: i64,
     pub standing: Option<Standing>,
+    /// For a look, a hold or a floor, if the caller can be held here.
+    pub reader: Option<Reader>,
 }
 
 #[derive(Debug)]
@@ -175,11 +182,10 @@ pub enum Effect {
         entry: Option<Arc<Entry>>,
         unresolved: Vec<String>,
     },
-    /// Others spoke in the draft's line after `seen`, last at `latest`, or the humans in `typing` are typing.
+    /// Others spoke in the draft's line, or the humans in `typing` are typing.
     Held {
         draft: Draft,
-        seen: Seq,
-        latest: Seq,
+        lag: Lag,
         typing: Vec<String>,
     },
     /// The draft was discarded or replaced.
@@ -198,6 +204,7 @@ pub struct Changes {
     pub floors: Vec<Floor>,
     pub leases: Vec<Lease>,
     pub typing: Vec<Typing>,
+    pub shown: Vec<Shown>,
     pub key: Option<KeyUse>,
     /// Who spoke after the other, in a chat or an inquiry.
     pub replier: Option<PersonId>,
@@ -208,12 +215,20 @@ pub struct Changes {
 impl Changes {
     pub fn is_empty(&self) -> bool {
         // Threads, items and asks change only along with something else.
-        self.entries.is_empty() && self.members.is_empty() && !self.has_activity() && self.key.is_none()
+        self.entries.is_empty()
+            && self.members.is_empty()
+            && self.shown.is_empty()
+            && !self.has_activity()
+            && self.key.is_none()
     }
 
-    /// It appends messages, and makes no draft, ask or lease.
+    /// It appends agents' messages to the main line, and makes no draft, ask or lease.
     pub fn is_only_messages(&self) -> bool {
-        let is_message = |entry: &Arc<Entry>| entry.event.kind == wire::EventKind::Message;
+        let is_message = |entry: &Arc<Entry>| {
+            entry.event.kind == wire::EventKind::Message
+                && entry.event.thread.is_none()
+                && !entry.is_human_in_main_line()
+        };
         !self.has_activity() && self.asks.is_empty() && !self.entries.is_empty() && self.entries.iter().all(is_message)
     }
 

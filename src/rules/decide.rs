@@ -43,7 +43,9 @@ impl Room {
                 effect
             }
         };
+        let gives_version = matches!(effect, Effect::Looked { .. } | Effect::Held { .. } | Effect::Floor(_));
         let outcome = Outcome {
+            reader: command.who.as_ref().filter(|_| gives_version).and_then(|who| self.reader(who)),
             asks: if matches!(effect, Effect::Posted { .. }) { changes.asks.clone() } else { Vec::new() },
             effect,
             replaced,
@@ -96,6 +98,10 @@ impl Step<'_> {
         act.reaches_out().then(|| self.who.check_commission(self.now)).transpose()?;
         match act {
             Act::Peek | Act::Look { .. } | Act::Activity => Ok(Effect::Done),
+            Act::Show { version, coverage } => {
+                self.note_shown(*version, coverage);
+                Ok(Effect::Done)
+            }
             Act::Create { topic, partner, .. } => Ok(self.create(topic.clone(), partner.as_ref())),
             Act::Join => self.join(),
             Act::Leave => self.leave(),
@@ -112,7 +118,7 @@ impl Step<'_> {
             Act::Resolve { draft, choice, seen } => self.resolve(*draft, choice, *seen, act.fingerprint()),
             Act::Expire(asks) => self.expire(asks).inspect(|_| self.end_lapsed_typing()),
             Act::Settle(which, ending) => self.settle(*which, *ending),
-            Act::TakeFloor { thread, ttl, .. } => self.take_floor(*thread, *ttl),
+            Act::TakeFloor { thread, ttl, seen } => self.take_floor(*thread, *ttl, *seen),
             Act::YieldFloor { thread } => self.yield_floor(*thread),
             Act::TakeLease { resource, ttl } => self.take_lease(resource, *ttl),
             Act::ReleaseLease(number) => self.release_lease(*number),
@@ -124,7 +130,7 @@ impl Step<'_> {
     fn check_not_archived(&self, act: &Act) -> Result<(), Halt> {
         let tidies = match act {
             Act::Leave | Act::Wake(_) | Act::Archive | Act::Remove(_) | Act::Hide(_) => true,
-            Act::Expire(_) | Act::Settle(..) => true,
+            Act::Expire(_) | Act::Settle(..) | Act::Show { .. } => true,
             Act::YieldFloor { .. } | Act::ReleaseLease(_) | Act::Resolve { choice: Choice::StaySilent, .. } => true,
             Act::Join => self.room.member(self.who.id).is_some(),
             _ => false,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Choice, Effect, Halt, Intent, Line, PersonId, Room, Utterance, decide::Step, facts::ROW_BYTES,
+    Choice, Effect, Halt, Intent, Lag, Line, PersonId, Room, Utterance, decide::Step, facts::ROW_BYTES,
     limits::OPEN_DRAFTS_PER_AUTHOR, sealed, speech::Hold,
 };
 use crate::wire::{Code, DraftState, Refusal, Seq, Time};
@@ -57,9 +57,9 @@ impl Room {
         Ok(match (draft.state, draft.seq.zip(draft.version)) {
             (_, Some((seq, version))) => Effect::Posted { seq, version, entry: None, unresolved: Vec::new() },
             (DraftState::Held, _) => {
-                let latest = self.latest_by_others(self.line_of(draft.line)?, draft.author, None);
+                let latest = self.lag(self.line_of(draft.line)?, draft.author, seen, None).latest;
                 let typing = self.typists_holding(draft, now);
-                Effect::Held { draft: draft.clone(), seen, latest, typing }
+                Effect::Held { draft: draft.clone(), lag: Lag { seen, latest }, typing }
             }
             _ => Effect::Dropped(draft.clone()),
         })
@@ -87,7 +87,7 @@ impl Step<'_> {
         }
         let plan = self.plan(&draft.said.intent, draft.line)?;
         if !forced && let Some(hold) = self.check_held(&plan, seen) {
-            return Ok(self.hold(draft, seen, hold));
+            return Ok(self.hold(draft, hold));
         }
         let said = Utterance { content: draft.said.content.take(), ..draft.said.clone() };
         let effect = self.post(said, plan, if forced { draft.seen } else { seen }, forced);
@@ -116,13 +116,13 @@ impl Step<'_> {
         )))
     }
 
-    pub fn hold(&mut self, draft: Draft, seen: Seq, Hold { latest, typing_in }: Hold) -> Effect {
-        let draft = self.save_draft(Draft { holds: draft.holds.saturating_add(1), seen, ..draft });
+    pub fn hold(&mut self, draft: Draft, Hold { lag, typing_in }: Hold) -> Effect {
+        let draft = self.save_draft(Draft { holds: draft.holds.saturating_add(1), seen: lag.seen, ..draft });
         if let Some(line) = typing_in {
             self.wake_after_typing(line, &draft);
         }
         let typing = self.room.typists_holding(&draft, self.now);
-        Effect::Held { draft, seen, latest, typing }
+        Effect::Held { draft, lag, typing }
     }
 
     pub fn replace(&mut self, draft: Draft) {

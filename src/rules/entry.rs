@@ -1,7 +1,7 @@
 use std::sync::OnceLock;
 
 use super::{Line, MAIN_LINE, PersonId};
-use crate::wire::Event;
+use crate::wire::{Event, ParticipantKind};
 
 /// An event with what the hub needs beside its wire form.
 #[derive(Debug)]
@@ -22,6 +22,10 @@ impl Entry {
 
     pub fn line(&self) -> Line {
         self.event.thread.unwrap_or(MAIN_LINE)
+    }
+
+    pub fn is_human_in_main_line(&self) -> bool {
+        self.speech && self.event.from_kind == ParticipantKind::Human && self.line() == MAIN_LINE
     }
 
     /// Roughly what it adds to a reply.

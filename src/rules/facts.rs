@@ -35,6 +35,8 @@ pub struct Gist {
     pub speech: bool,
     pub kind: EventKind,
     pub sealed: bool,
+    /// For a correction or a retraction, the event that was first said.
+    pub original: Option<Seq>,
 }
 
 impl Gist {
@@ -88,7 +90,7 @@ impl Room {
         facts.threads.extend(found.threads.into_iter().map(|thread| (thread.root, thread)));
         for gist in found.events {
             facts.events.insert(gist.seq, gist);
-            if gist.speech && gist.line == MAIN_LINE {
+            if gist.speech && gist.line == MAIN_LINE && gist.original.is_none() {
                 facts.threads.entry(gist.seq).or_insert_with(|| Thread::new(gist.seq, gist.author));
             }
         }
@@ -145,6 +147,9 @@ impl Room {
             return Ok(thread);
         }
         let gist = self.gist(thread)?;
+        if let Some(original) = gist.original.filter(|_| gist.line == MAIN_LINE) {
+            return self.line_of(original);
+        }
         if !gist.speech && gist.line == MAIN_LINE {
             let detail = format!("Event {thread} is not a message, so it cannot start a thread.");
             return Err(Code::BadInput.because(detail).into());

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Deadline, Effect, Halt, Line, PersonId, Room, decide::Step, limits::FLOOR_QUEUE};
+use super::{Deadline, Effect, Halt, Lag, Line, PersonId, Room, decide::Step, limits::FLOOR_QUEUE};
 use crate::wire::{self, Code, Seq, Time};
 
 const MOST_TTL_MILLIS: i64 = 5 * 60_000;
@@ -39,8 +39,7 @@ pub struct Turn {
     pub floor: wire::Floor,
     /// When to ask again if the floor has not moved by then.
     pub ask_again_at: Time,
-    /// The latest speech by others in the line.
-    pub latest: Seq,
+    pub lag: Lag,
 }
 
 impl Floor {
@@ -68,7 +67,7 @@ impl Room {
 }
 
 impl Step<'_> {
-    pub fn take_floor(&mut self, thread: Seq, ttl: Deadline) -> Result<Effect, Halt> {
+    pub fn take_floor(&mut self, thread: Seq, ttl: Deadline, seen: Seq) -> Result<Effect, Halt> {
         let (me, now) = (self.who.id, self.now);
         let turn_ends = ttl.resolve("ttl", now)?.min(now.plus_millis(MOST_TTL_MILLIS));
         let line = self.room.line_of(thread)?;
@@ -103,7 +102,7 @@ impl Step<'_> {
             place: floor.queue.iter().position(|seat| seat.who == me).map(|place| place as i64 + 1),
             ask_again_at: shown.until.min(now.plus_millis(CONFIRM_MILLIS)),
             floor: shown,
-            latest: self.room.latest_by_others(line, me, None),
+            lag: self.room.lag(line, me, seen, None),
         }))
     }
 

@@ -43,7 +43,7 @@ impl Act {
     pub(super) fn scope_in(&self, room: RoomKind) -> Option<Scope> {
         let (administers, gathers, enters) = match self {
             Act::Peek | Act::Look { .. } | Act::Activity | Act::Wake(_) | Act::Typing { .. } => return None,
-            Act::YieldFloor { .. } | Act::Expire(_) | Act::Settle(..) | Act::Hide(_) => return None,
+            Act::Show { .. } | Act::YieldFloor { .. } | Act::Expire(_) | Act::Settle(..) | Act::Hide(_) => return None,
             Act::Resolve { choice: Choice::StaySilent, .. } => return None,
             Act::Topic(_) | Act::Remove(_) | Act::Archive => (true, false, false),
             Act::Create { .. } | Act::Invite(_) | Act::Befriend { .. } => (false, true, false),

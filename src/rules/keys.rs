@@ -42,6 +42,7 @@ impl Act {
         let (verb, subject, text) = match self {
             Act::Peek
             | Act::Look { .. }
+            | Act::Show { .. }
             | Act::Activity
             | Act::Typing { .. }
             | Act::Expire(_)
@@ -126,12 +127,13 @@ impl Room {
                 }));
             };
             let draft = self.draft(number)?.ok_or_else(super::drafts::not_found)?;
+            let credited = same.version.min(draft.seen);
             // Someone who has since read further is trying again, not repeating. Else they could never get through.
-            if draft.state != DraftState::Held || act.seen() <= same.version {
-                let fate = self.fate(draft, act.seen().min(same.version), now)?;
+            if draft.state != DraftState::Held || act.seen() == same.version || act.seen() <= credited {
+                let fate = self.fate(draft, act.seen().min(credited), now)?;
                 // So is a choice that only typing held, once that has ended: there is no higher `seen` to give.
                 let is_free =
-                    matches!(&fate, Effect::Held { seen, latest, typing, .. } if latest <= seen && typing.is_empty());
+                    matches!(&fate, Effect::Held { lag, typing, .. } if lag.latest <= lag.seen && typing.is_empty());
                 if !(is_free && matches!(act, Act::Resolve { .. })) {
                     return Ok(Some(fate));
                 }
@@ -171,7 +173,7 @@ impl Step<'_> {
         };
         let (seq, version, draft) = match &effect {
             Effect::Posted { seq, version, .. } => (Some(*seq), *version, None),
-            Effect::Held { draft, seen, .. } => (None, *seen, Some(draft.number)),
+            Effect::Held { draft, .. } => (None, command.act.seen(), Some(draft.number)),
             Effect::Dropped(draft) => (None, 0, Some(draft.number)),
             _ => (None, 0, None),
         };

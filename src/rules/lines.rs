@@ -41,9 +41,11 @@ pub struct Voice {
     pub who: PersonId,
     /// Their latest reply, or 0.
     pub seq: Seq,
-    /// If that reply is an answer: the event that asked, and their latest reply that is no answer to it.
+    /// If that reply is an ask or an answer: the event that asked, and their latest reply that is neither.
     answers: Option<Seq>,
     other_seq: Seq,
+    /// Their latest reply that passed the check, so that they had seen all before it.
+    pub checked: Seq,
 }
 
 impl Voice {
@@ -68,7 +70,11 @@ impl Thread {
 
     pub fn note(&mut self, who: PersonId, seq: Seq, answers: Option<Seq>) {
         let voice = self.include(who);
-        *voice = Voice { who, seq, answers, other_seq: voice.latest(answers) };
+        *voice = Voice { who, seq, answers, other_seq: voice.latest(answers), checked: voice.checked };
+    }
+
+    pub fn checked_by(&self, who: PersonId) -> Seq {
+        self.voices.iter().find(|voice| voice.who == who).map_or(0, |voice| voice.checked)
     }
 
     pub fn latest_not_by(&self, who: PersonId, but_answers_to: Option<Seq>) -> Seq {

@@ -35,6 +35,7 @@ mod room;
 pub mod sealed;
 pub mod search;
 mod settling;
+mod shown;
 mod speech;
 #[cfg(test)]
 mod tests;
@@ -61,7 +62,8 @@ use lines::check_version;
 pub use lines::{Line, MAIN_LINE, Thread};
 pub use room::{Member, Person, PersonId, Room, RoomId, Settings, Stored, Tally};
 pub use settling::Unsettled;
-pub use speech::{Intent, Utterance};
+pub use shown::{Coverage, MAX_SHOWN_LINES, Reader, Shown};
+pub use speech::{Intent, Lag, Utterance};
 pub use typing::Typing;
 
 /// The word that a unit variant has on the wire, which is also how it is stored.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Floor, Gap, Lease, Line, MAIN_LINE, Mandate, Typing, facts::Facts, lines::Speakers, names};
+use super::{Entry, Floor, Gap, Lease, Line, MAIN_LINE, Mandate, Shown, Typing, facts::Facts, lines::Speakers, names};
 use crate::wire::{ParticipantKind, RoomKind, Seq, Standing, Time, Visibility, Wake};
 
 pub type RoomId = i64;
@@ -58,6 +58,10 @@ pub struct Tally {
     pub head: Seq,
     pub anywhere: Speakers,
     pub main_line: Speakers,
+    /// The last speech in any thread.
+    pub thread_seq: Seq,
+    /// The last words of a human in the main line that name nobody.
+    pub human_seq: Seq,
     pub agent_streak: i64,
     pub drafts_made: i64,
     pub asks_made: i64,
@@ -71,6 +75,11 @@ impl Tally {
         self.anywhere.note(who, seq);
         if entry.line() == MAIN_LINE {
             self.main_line.note(who, seq);
+        } else {
+            self.thread_seq = seq;
+        }
+        if entry.is_human_in_main_line() && entry.event.mentions.is_empty() && entry.event.to.is_empty() {
+            self.human_seq = seq;
         }
         self.agent_streak = if entry.event.from_kind == ParticipantKind::Human { 0 } else { self.agent_streak + 1 };
     }
@@ -87,6 +96,7 @@ pub struct Stored {
     pub leases: Vec<Lease>,
     pub typing: Vec<Typing>,
     pub gaps: Vec<Gap>,
+    pub shown: Vec<Shown>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -101,13 +111,14 @@ pub struct Room {
     pub(super) leases: BTreeMap<i64, Lease>,
     pub(super) typing: BTreeMap<Line, Typing>,
     pub(super) gaps: Vec<Gap>,
+    pub(super) shown: HashMap<PersonId, Shown>,
     pub(super) facts: Facts,
 }
 
 impl Room {
     pub fn new(
         settings: Settings,
-        Stored { tally, members, open_drafts, floors, leases, typing, gaps }: Stored,
+        Stored { tally, members, open_drafts, floors, leases, typing, gaps, shown }: Stored,
     ) -> Self {
         let mut room = Self {
             settings,
@@ -119,6 +130,7 @@ impl Room {
             leases: leases.into_iter().map(|lease| (lease.number, lease)).collect(),
             typing: typing.into_iter().map(|typing| (typing.line, typing)).collect(),
             gaps,
+            shown: shown.into_iter().map(|shown| (shown.who, shown)).collect(),
             facts: Facts::default(),
         };
         members.into_iter().for_each(|member| room.put_member(member));

@@ -53,6 +53,8 @@ pub(super) struct Plan {
     checked: bool,
     /// For a named debtor's answer, the event that asked: co-debtors' answers to it hold nobody.
     answers: Option<Seq>,
+    /// For a step of an ask, the event that asked. Whoever names an ask knows of it.
+    step_of: Option<Seq>,
     /// For a claim, the line in which it was asked: a human there may still be adding to the question.
     asked_in: Option<Line>,
     pub event: Event,
@@ -61,18 +63,33 @@ pub(super) struct Plan {
 /// Why an utterance is held.
 #[derive(Clone, Copy)]
 pub(super) struct Hold {
-    /// The latest speech by others in the line.
-    pub latest: Seq,
+    pub lag: Lag,
     pub typing_in: Option<Line>,
 }
 
+/// Where a speaker stands in a line.
+#[derive(Clone, Copy, Debug)]
+pub struct Lag {
+    /// How far its `seen` counts there.
+    pub seen: Seq,
+    /// The latest speech by others that bears on the line.
+    pub latest: Seq,
+}
+
 impl Room {
-    /// The latest speech by anyone but `who` in a line that is loaded.
-    pub(super) fn latest_by_others(&self, line: Line, who: PersonId, but_answers_to: Option<Seq>) -> Seq {
-        match line {
-            MAIN_LINE => self.tally.main_line.latest_not_by(who),
-            root => self.facts.threads[&root].latest_not_by(who, but_answers_to),
+    /// The line must be loaded.
+    pub(super) fn lag(&self, line: Line, who: PersonId, given: Seq, step_of: Option<Seq>) -> Lag {
+        let shown = self.shown_to(who);
+        if line == MAIN_LINE {
+            return Lag { seen: shown.credit(line, given), latest: self.tally.main_line.latest_not_by(who) };
         }
+        let thread = &self.facts.threads[&line];
+        // An inbox item offers an ask's steps with no `seen`.
+        let spoke = if step_of.is_some() { thread.checked_by(who) } else { thread.checked_by(who).min(given) };
+        let human_words = self.human_words_for(who);
+        let is_unseen = human_words > line.max(shown.credit(MAIN_LINE, given));
+        let latest = thread.latest_not_by(who, step_of).max(if is_unseen { human_words } else { 0 });
+        Lag { seen: shown.credit(line, given).max(spoke), latest }
     }
 }
 
@@ -92,7 +109,7 @@ impl Step<'_> {
             Some(hold) => {
                 self.room.tally.drafts_made += 1;
                 let draft = Draft::new(self.room.tally.drafts_made, self.who.id, plan.line, said.clone(), self.now);
-                self.hold(draft, seen, hold)
+                self.hold(draft, hold)
             }
         })
     }
@@ -100,8 +117,14 @@ impl Step<'_> {
     /// All that could refuse an utterance, so that nothing is held only to be refused.
     pub fn plan(&self, intent: &Intent, thread: Seq) -> Result<Plan, Halt> {
         self.check_someone_listens(intent)?;
-        let mut plan =
-            Plan { line: MAIN_LINE, checked: true, answers: None, asked_in: None, event: self.event(intent.kind()) };
+        let mut plan = Plan {
+            line: MAIN_LINE,
+            checked: true,
+            answers: None,
+            step_of: None,
+            asked_in: None,
+            event: self.event(intent.kind()),
+        };
         let thread = match *intent {
             Intent::Message => thread,
             Intent::Sealed => {
@@ -122,6 +145,7 @@ impl Step<'_> {
                 self.check_move(step, ask)?;
                 plan.checked = step == Move::Answer || (step == Move::Claim && ask.state == AskState::Open);
                 plan.answers = (step == Move::Answer && !ask.was_open).then_some(ask.seq);
+                plan.step_of = Some(ask.seq);
                 plan.asked_in = (step == Move::Claim && ask.thread == ask.seq).then_some(MAIN_LINE);
                 plan.event.ask = Some(IdKind::Ask.id(self.room.settings.id, number));
                 plan.event.late = step == Move::Answer && ask.state == AskState::Expired;
@@ -143,6 +167,7 @@ impl Step<'_> {
         if gist.sealed && matches!(intent, Intent::Correction(_)) {
             return Err(sealed::stays_sealed().into());
         }
+        let gist = gist.original.map_or(Ok(gist), |original| self.room.gist(original))?;
         if gist.kind == EventKind::Ask && matches!(intent, Intent::Retraction(_)) {
             return Err(Code::BadInput
                 .because("A retraction would leave the ask owed. To withdraw it, close it.")
@@ -157,10 +182,13 @@ impl Step<'_> {
         if !plan.checked || self.who.kind == ParticipantKind::Human {
             return None;
         }
-        let latest = |but_answers_to| self.room.latest_by_others(plan.line, self.who.id, but_answers_to);
+        let lag = self.room.lag(plan.line, self.who.id, seen, plan.step_of);
         let typing_in =
             [plan.line].into_iter().chain(plan.asked_in).find(|&line| self.room.is_typed_in(line, self.now));
-        (typing_in.is_some() || latest(plan.answers) > seen).then(|| Hold { latest: latest(None), typing_in })
+        (typing_in.is_some() || lag.latest > lag.seen).then(|| {
+            let latest = self.room.lag(plan.line, self.who.id, seen, None).latest;
+            Hold { lag: Lag { latest, ..lag }, typing_in }
+        })
     }
 
     pub fn post(&mut self, said: Utterance, plan: Plan, seen: Seq, forced: bool) -> Effect {
@@ -186,17 +214,20 @@ impl Step<'_> {
             _ => {}
         }
         if speech {
-            self.note_speech(&entry, &mentioned.members, plan.answers);
+            let about = if entry.event.kind == EventKind::Ask { Some(entry.event.seq) } else { plan.answers };
+            let has_seen_all = plan.checked && !forced && plan.step_of.is_none();
+            self.note_speech(&entry, &mentioned.members, about, has_seen_all);
         }
         self.pass_floor_on(plan.line);
         self.stop_typing(plan.line, self.who.id);
         let seq = entry.event.seq;
         // The caller's next `seen` must not step over speech that it has not been shown, in any line.
         let version = if overtaken_anywhere { seen } else { seq };
+        self.pass_version_on(seen, version);
         Effect::Posted { seq, version, entry: Some(entry), unresolved: mentioned.unresolved }
     }
 
-    fn note_speech(&mut self, entry: &Entry, mentioned: &[PersonId], answers: Option<Seq>) {
+    fn note_speech(&mut self, entry: &Entry, mentioned: &[PersonId], answers: Option<Seq>, has_seen_all: bool) {
         if let Some(partner) = self.room.settings.partner {
             self.notify(self.room.settings.creator, ItemKind::Direct, entry);
             self.notify(partner, ItemKind::Direct, entry);
@@ -210,11 +241,15 @@ impl Step<'_> {
             self.notify(settings.creator, ItemKind::Reply, entry);
         }
         self.room.tally.note_speech(entry);
+        self.note_who_is_called(entry);
         if entry.line() == MAIN_LINE {
             return;
         }
         let thread = self.room.facts.threads.get_mut(&entry.line()).expect("the plan loaded the line");
         thread.note(self.who.id, entry.event.seq, answers);
+        if has_seen_all {
+            thread.include(self.who.id).checked = entry.event.seq;
+        }
         let thread = thread.clone();
         thread.voices.iter().for_each(|voice| self.notify(voice.who, ItemKind::Reply, entry));
         self.changes.threads.push(thread);

@@ -61,19 +61,20 @@ impl Text {
         if left_out > 0 {
             self.line(format!("{} left out.", counted(left_out, "earlier event")));
         }
-        self.events(&snapshot.thread)
+        self.events_with(&snapshot.thread, &snapshot.missed)
     }
 }
 
 pub(super) fn facts(ask: &Ask) -> String {
     let Ask { id, room, thread, creditor, .. } = ask;
     let whom = ask.debtor.as_deref().unwrap_or("the room");
+    let corrected = when(ask.corrected, " (corrected)");
     let next = match ask.state {
         state if state.is_running() => format!(", due {}", instant(ask.deadline)),
         state if state.is_returned() => format!("; the ball is back with {creditor}"),
         _ => String::new(),
     };
-    format!("{id} {}: {creditor} asked {whom} in #{room} thread {thread}{next}", word(ask.state))
+    format!("{id} {}: {creditor} asked {whom} in #{room} thread {thread}{corrected}{next}", word(ask.state))
 }
 
 fn age(since: Time, now: Time) -> String {

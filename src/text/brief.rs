@@ -1,4 +1,8 @@
-use super::{Text, WriteCall, counted, events::heading, instant, word};
+use super::{
+    Text, WriteCall, counted,
+    events::{amended, heading},
+    instant, word,
+};
 use crate::wire::{Ask, Brief, Pending, RoomBrief};
 
 /// One of the brief's lists, with each entry written out.
@@ -38,7 +42,8 @@ fn sections(brief: &Brief, write: WriteCall) -> [Section; 10] {
     let asks = |asks: &[Ask]| each(asks, |text, ask| text.ask(ask).brief_actions(&ask.actions, write));
     let pending = |list: &[Pending]| each(list, |text, entry| text.pending(entry).brief_actions(&entry.actions, write));
     let answers = each(&brief.answers, |text, answered| {
-        text.ask(&answered.ask).labelled("Answer:", Some(&answered.reply)).brief_actions(&answered.ask.actions, write)
+        let label = format!("Answer{}:", amended(answered.reply_corrected, answered.reply_retracted));
+        text.ask(&answered.ask).labelled(&label, Some(&answered.reply)).brief_actions(&answered.ask.actions, write)
     });
     let leases = each(&brief.leases, |text, lease| text.lease(lease).brief_actions(&lease.actions, write));
     let said = each(&brief.last_said, |text, said| {

@@ -6,8 +6,9 @@ const NOTABLE_STREAK: i64 = 10;
 
 pub fn page(page: &Page, write: WriteCall) -> String {
     let mut text = Text::default();
-    text.line(format!("#{} {}", page.room, version(page.version, page.version_thread))).events(&page.events);
-    if page.events.is_empty() {
+    text.line(format!("#{} {}", page.room, version(page.version, page.version_thread)))
+        .events_with(&page.events, &page.missed);
+    if page.events.is_empty() && page.missed.is_empty() {
         text.line("No events.");
     }
     if page.agent_streak >= NOTABLE_STREAK {
@@ -46,6 +47,13 @@ impl Text {
         }
     }
 
+    /// Both lists as one, in the log's order.
+    pub(super) fn events_with(&mut self, events: &[Event], missed: &[Event]) -> &mut Self {
+        let mut all = [events, missed].concat();
+        all.sort_by_key(|event| event.seq);
+        self.events(&all)
+    }
+
     /// The date and the minute are given only where they change.
     pub(super) fn events(&mut self, events: &[Event]) -> &mut Self {
         let (mut last_day, mut last_minute) = (String::new(), String::new());
@@ -66,7 +74,7 @@ impl Text {
 
     /// All of an event that goes below its heading.
     pub(super) fn body(&mut self, event: &Event) -> &mut Self {
-        if event.sealed {
+        if event.sealed && !event.retracted {
             return self.line(crate::rules::sealed::NOTICE);
         }
         self.quote(event.content.as_deref().or(event.topic.as_deref()));
@@ -88,9 +96,20 @@ pub(super) fn heading(event: &Event) -> String {
         other if word(other) == event.from => String::new(),
         other => format!(" ({})", word(other)),
     };
-    let marks = [when(event.late, " (late)"), when(event.forced, " (forced)"), when(event.cut, " (cut short)")];
+    let replies = event.replies.map(|count| format!(" ({count} {})", if count == 1 { "reply" } else { "replies" }));
+    let marks = [
+        when(event.late, " (late)"),
+        when(event.forced, " (forced)"),
+        amended(event.corrected, event.retracted),
+        when(event.cut, " (cut short)"),
+        replies.as_deref().unwrap_or_default(),
+    ];
     let owner = event.for_owner.as_ref().map(|owner| format!(" (for {owner})")).unwrap_or_default();
     format!("[{}] {}{kind}{owner}{}{}{}", event.seq, event.from, deed(event), in_thread(event.thread), marks.concat())
+}
+
+pub(super) fn amended(corrected: bool, retracted: bool) -> &'static str {
+    if retracted { " (retracted)" } else { when(corrected, " (corrected)") }
 }
 
 fn deed(event: &Event) -> String {

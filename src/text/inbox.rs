@@ -1,4 +1,8 @@
-use super::{Text, WriteCall, counted, events::in_thread, instant, when, word};
+use super::{
+    Text, WriteCall, counted,
+    events::{amended, in_thread},
+    instant, when, word,
+};
 use crate::wire::{Ack, Acked, Action, AskState, Inbox, Item, ItemKind, Pending, Request, Route, Time};
 
 pub fn inbox(inbox: &Inbox, write: WriteCall) -> String {
@@ -6,10 +10,13 @@ pub fn inbox(inbox: &Inbox, write: WriteCall) -> String {
     for item in &inbox.items {
         let (kind, thread, acked) = (word(item.kind), in_thread(item.thread), when(item.acked, " (acked)"));
         let ask = item.ask.as_ref().map(|id| format!("; {id}{}", standing(item.state, item.deadline)));
+        let amended = amended(item.corrected, item.retracted);
         let Item { id, from, room, seq, .. } = item;
         text.line(match &item.draft {
             Some(draft) => format!("{id} {kind} {draft}: #{room}{thread}; the typing that held it has ended{acked}"),
-            None => format!("{id} {kind} from {from}: #{room} [{seq}]{thread}{}{acked}", ask.unwrap_or_default()),
+            None => {
+                format!("{id} {kind} from {from}: #{room} [{seq}]{thread}{amended}{}{acked}", ask.unwrap_or_default())
+            }
         });
         let actions = offered.fresh(&item.actions);
         match &item.snapshot {
@@ -20,7 +27,8 @@ pub fn inbox(inbox: &Inbox, write: WriteCall) -> String {
     // A room's head is left out: a reader would take it for a version.
     for room in &inbox.rooms {
         let open = if room.open_asks > 0 { format!(", {}", counted(room.open_asks, "open ask")) } else { "".into() };
-        text.line(format!("#{}: {} unread{open}", room.room, room.unread))
+        let amended = room.amended.map(|count| format!(", {count} corrected or retracted")).unwrap_or_default();
+        text.line(format!("#{}: {} unread{amended}{open}", room.room, room.unread))
             .brief_actions(&offered.fresh(&room.actions), write);
     }
     let has_news = !inbox.rooms.is_empty() || inbox.items.iter().any(|item| !item.acked);
@@ -80,7 +88,8 @@ impl Text {
         let from = pending.from.as_ref().map(|name| format!(" from {name}")).unwrap_or_default();
         let standing = standing(pending.state, pending.deadline);
         let standing = format!("{}{standing}", when(!standing.is_empty(), ";"));
-        self.line(format!("Pending {}{id}{from}: #{}{standing}", word(pending.kind), pending.room))
+        let corrected = amended(pending.corrected, false);
+        self.line(format!("Pending {}{id}{from}: #{}{corrected}{standing}", word(pending.kind), pending.room))
             .quote(pending.preview.as_str())
     }
 }

@@ -11,7 +11,7 @@ pub fn floor(reply: &FloorReply, write: WriteCall) -> String {
         Some(place) => text.line(format!("Queued at place {place}; {version}.")).floor(&reply.floor),
     };
     if reply.missed_count > reply.missed.len() as i64 {
-        text.line(format!("You missed {}. The newest:", counted(reply.missed_count, "message")));
+        text.line(format!("You missed {}, not all shown here:", counted(reply.missed_count, "message")));
     }
     text.events(&reply.missed).actions(&reply.actions, write);
     text.0

@@ -21,6 +21,9 @@ pub struct Ask {
     /// `content` was shortened. Asking for this one ask gives it whole.
     #[serde(default, skip_serializing_if = "is_false")]
     pub cut: bool,
+    /// `content` is the question as it has been corrected.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub corrected: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub condition: Option<String>,
     pub deadline: Time,
@@ -69,6 +72,9 @@ impl AskState {
 #[non_exhaustive]
 pub struct Snapshot {
     pub question: String,
+    /// `question` is as it has been corrected.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub corrected: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub condition: Option<String>,
     pub debtor: Option<String>,
@@ -79,6 +85,9 @@ pub struct Snapshot {
     /// The newest events of its thread, oldest first.
     pub thread: Vec<Event>,
     pub thread_count: i64,
+    /// What else you must see before you speak there, such as a human's words in the main line.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missed: Vec<Event>,
     pub actions: Vec<Action>,
 }
 
@@ -236,5 +245,8 @@ request! {
         /// An ask's id, to show just that one with its thread.
         ask: String,
     }
-    optional {}
+    optional {
+        /// False leaves out its thread and its actions.
+        snapshot: bool,
+    }
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Ask, Event, Lease, ParticipantKind, Pending, Time};
+use super::{Action, Ask, Event, Lease, ParticipantKind, Pending, Time, is_false};
 
 request! {
     /// My whole situation in one call, most urgent first. Call it at the start, and whenever you have lost your memory.
@@ -68,6 +68,12 @@ pub struct AnsweredAsk {
     pub ask: Ask,
     /// The start of the answer.
     pub reply: String,
+    /// `reply` is as it has been corrected.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub reply_corrected: bool,
+    /// The answer has been retracted, so `reply` is empty.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub reply_retracted: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

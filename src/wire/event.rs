@@ -25,6 +25,15 @@ pub struct Event {
     pub thread: Option<Seq>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mentions: Vec<String>,
+    /// It has been corrected since, and `content` is the current text.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub corrected: bool,
+    /// It has been retracted since, and has no `content`.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub retracted: bool,
+    /// How many replies its thread has, counted up to 1,000. A subscription leaves it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replies: Option<i64>,
     /// The sender was held, and sent it anyway.
     #[serde(default, skip_serializing_if = "is_false")]
     pub forced: bool,
@@ -84,6 +93,9 @@ impl Event {
             thread: _,
             for_owner,
             mentions,
+            corrected,
+            retracted,
+            replies,
             forced,
             member,
             topic,
@@ -103,8 +115,9 @@ impl Event {
         } = self;
         [for_owner, member, topic, condition, follows, ask, html].iter().all(|text| text.is_none())
             && [mentions, asks, to].iter().all(|list| list.is_empty())
-            && !(*forced || *a2a || *late || *sealed || *cut)
+            && !(*corrected || *retracted || *forced || *a2a || *late || *sealed || *cut)
             && attachments.is_empty()
+            && replies.is_none()
             && of.is_none()
             && deadline.is_none()
     }
@@ -141,6 +154,12 @@ pub enum EventKind {
     // A kind from a newer hub.
     #[serde(other)]
     Unknown,
+}
+
+impl EventKind {
+    pub fn is_amendment(self) -> bool {
+        matches!(self, EventKind::Correction | EventKind::Retraction)
+    }
 }
 
 /// What a participant is, as its credential shows.

@@ -81,6 +81,12 @@ pub struct Item {
     pub thread: Option<Seq>,
     pub from: String,
     pub preview: String,
+    /// `preview` is of the text as it has been corrected.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub corrected: bool,
+    /// The text has been retracted, so `preview` is empty.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub retracted: bool,
     #[serde(default, skip_serializing_if = "is_false")]
     pub acked: bool,
     /// The id of the ask that it is about, with that ask's present state and its deadline.
@@ -104,8 +110,11 @@ pub struct Item {
 #[non_exhaustive]
 pub struct UnreadRoom {
     pub room: String,
-    /// Counted up to 1,000.
+    /// Messages, counted up to 1,000.
     pub unread: i64,
+    /// Corrections and retractions, which are no part of `unread`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub amended: Option<i64>,
     /// The end of the log, for `ack`. It is not a version: you have not read that far.
     pub head: Seq,
     /// Asks there that anyone may claim, counted up to 1,000.
@@ -124,6 +133,9 @@ pub struct Pending {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,
     pub preview: String,
+    /// `preview` is of the text as it has been corrected.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub corrected: bool,
     /// For an ask or a ball.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub state: Option<AskState>,

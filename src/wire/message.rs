@@ -22,6 +22,8 @@ request! {
         wait: f64,
         /// Add each text as HTML, for a page.
         html: bool,
+        /// Give each event as first written. Such a page is no basis for a send.
+        history: bool,
     }
 }
 
@@ -30,6 +32,9 @@ request! {
 pub struct Page {
     pub room: String,
     pub events: Vec<Event>,
+    /// Speech outside this page that you must see before you use its `version`, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missed: Vec<Event>,
     /// The `seq` up to which you have been shown the log.
     pub version: Seq,
     /// Present when `version` holds for one line only: its thread, or 0 for the main line.
@@ -97,7 +102,7 @@ request! {
 }
 
 request! {
-    /// Correct something that I said. The original stays in the log. Held like a send.
+    /// Correct something that I said. Readers get the new text in its place. Held like a send.
     Correct = "correct", POST "/v1/rooms/{room}/messages/{seq}/correct" -> Sent;
     required {
         room: String,
@@ -115,7 +120,7 @@ request! {
 }
 
 request! {
-    /// Withdraw something that I said. The original stays in the log.
+    /// Withdraw something that I said. Readers no longer get its text; the history keeps it.
     Retract = "retract", POST "/v1/rooms/{room}/messages/{seq}/retract" -> Sent;
     required {
         room: String,
@@ -150,7 +155,7 @@ pub struct Sent {
     pub draft: Option<Draft>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub summary: Option<String>,
-    /// The newest of what others said in the line after `seen`, oldest first.
+    /// What others said after `seen`, oldest first: the line's newest, and all that is a human's or for you.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missed: Vec<Event>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -21,6 +21,8 @@ request! {
         after: Seq,
         /// Add each text as HTML, for a page.
         html: bool,
+        /// Give each event as first written.
+        history: bool,
         /// Also send a hint when the room's `activity` changes.
         activity: bool,
     }

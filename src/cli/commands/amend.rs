@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Give the whole new text of something that I said. The original stays in the log. Held like a send
+    /// Give the whole new text of something that I said. Readers get it in place of the old. Held like a send
     Correct {
         room: String,
         /// The event to correct
@@ -23,7 +23,7 @@ pub enum Command {
         #[command(flatten)]
         key: RetryKey,
     },
-    /// Withdraw something that I said. The original stays in the log
+    /// Withdraw something that I said. Only the history keeps its text
     Retract {
         room: String,
         /// The event to retract

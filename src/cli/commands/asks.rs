@@ -148,7 +148,11 @@ impl Command {
                     let (place, seen) = seen.for_step(&session, &ask).await?;
                     let attachments = match files.is_empty() {
                         true => None,
-                        false => files.upload_to(&session, &session.look_up(&GetAsk::new(&ask)).await?.room).await?,
+                        false => {
+                            files
+                                .upload_to(&session, &session.look_up(&GetAsk::new(&ask).snapshot(false)).await?.room)
+                                .await?
+                        }
                     };
                     let request = Answer { ask, content, seen, attachments, ack, key: key.or_fresh() };
                     say(&session, place, request).await
@@ -186,7 +190,7 @@ impl Question {
                 deadline.ok_or_else(|| Failure::usage(format!("An ask needs --deadline: {DEADLINE_FORMS}.")))?;
             let session = Session::open(globals)?;
             if let Some(earlier) = follows.as_ref().filter(|_| same_condition) {
-                condition = session.look_up(&GetAsk::new(earlier)).await?.condition;
+                condition = session.look_up(&GetAsk::new(earlier).snapshot(false)).await?.condition;
             }
             let place = Place::in_room(&session, &room, thread).await?;
             let (seen, key) = (seen.or_remembered(&session, &place), key.or_fresh());
@@ -222,13 +226,13 @@ impl Step {
 }
 
 async fn show(session: &Session<'_>, ask: String) -> Outcome {
-    let (mut reply, memory) = (session.call(&GetAsk { ask }).await?, session.memory());
+    let (mut reply, memory) = (session.call(&GetAsk::new(ask)).await?, session.memory());
     if memory.is_some() {
         set_seen(&mut reply.typed.actions, None);
     }
     let ask = &reply.typed;
     if let (true, Some(memory), Some(snapshot)) = (session.show(&reply, text::ask)?, memory, &ask.snapshot) {
-        let version = snapshot.thread.last().map_or(ask.seq, |event| event.seq);
+        let version = snapshot.thread.iter().chain(&snapshot.missed).map(|event| event.seq).fold(ask.seq, Seq::max);
         memory.revise(&ask.room, |seen| seen.advance(Some(ask.thread), version));
     }
     Ok(Exit::Done)

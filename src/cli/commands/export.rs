@@ -51,7 +51,7 @@ impl Options {
     pub async fn run(self, globals: &Globals) -> Outcome {
         let session = Session::open(globals)?;
         // It ends where the log ended at the start, or it might never catch up with a busy room.
-        let latest = session.call(&Read::new(&self.room).limit(1)).await?.typed;
+        let latest = session.call(&Read::new(&self.room).limit(1).history(true)).await?.typed;
         let Some(path) = &self.output else {
             return self.stream(&session, &latest.room, latest.version, |part, _| output::print(part)).await;
         };
@@ -82,6 +82,7 @@ impl Options {
         mut write: impl FnMut(&str, &RawPage) -> Outcome<bool>,
     ) -> Outcome {
         let mut request = Read::new(room).after(0).before(last + 1).limit(PAGE_EVENTS);
+        request.history = Some(self.format == Format::Jsonl);
         let mut part = if self.format == Format::Markdown { text::markdown_title(room) } else { String::new() };
         loop {
             let page = retry::briefly(async || session.client.call_as::<RawPage, _>(&request).await).await;

@@ -25,25 +25,12 @@ impl Basis {
         self.seen.or_else(|| Some(session.memory()?.recall(&place.room).version(Some(place.line))))
     }
 
-    /// Whoever names an ask knows of it. So one that was asked within a thread does not hold its own answer,
-    /// just as a thread's first message does not.
     pub async fn for_step(self, session: &Session<'_>, id: &str) -> Outcome<(Place, Option<Seq>)> {
-        let ask = session.look_up(&GetAsk::new(id)).await?;
+        let ask = session.look_up(&GetAsk::new(id).snapshot(false)).await?;
         let place = Place { room: ask.room, line: ask.thread };
-        let (Some(memory), None) = (session.memory(), self.seen) else { return Ok((place, self.seen)) };
-        let known = memory.recall(&place.room).version(Some(place.line));
-        if known >= ask.seq || ask.seq == ask.thread {
-            return Ok((place, Some(known)));
-        }
-        let gap = Read::new(&place.room).thread(ask.thread).after(known.max(ask.thread)).before(ask.seq);
-        let gap = session.look_up(&gap).await?;
-        let skips = gap.more || gap.events.iter().any(|event| is_speech(event) && event.from != memory.name);
-        Ok((place, Some(if skips { known } else { ask.seq })))
+        let seen = self.or_remembered(session, &place);
+        Ok((place, seen))
     }
-}
-
-pub fn is_speech(event: &Event) -> bool {
-    event.content.is_some() || event.kind == EventKind::Retraction
 }
 
 /// A line as versions are remembered: by the room's name, and the thread's first message.
@@ -58,7 +45,7 @@ impl Place {
         if session.memory().is_none() || (thread == MAIN_LINE && Uuid::try_parse(&names::key(room)).is_err()) {
             return Ok(Self { room: room.to_owned(), line: thread });
         }
-        let page = session.look_up(&Read::new(room).thread(thread).limit(1)).await?;
+        let page = session.look_up(&Read::new(room).thread(thread).before(1)).await?;
         Ok(Self { room: page.room, line: page.version_thread.unwrap_or(thread) })
     }
 
@@ -68,8 +55,10 @@ impl Place {
     }
 
     pub async fn of_event(session: &Session<'_>, room: &str, seq: Seq) -> Outcome<Self> {
-        let page = session.look_up(&Read::new(room).before(seq.saturating_add(1)).limit(1)).await?;
-        Ok(Self { line: page.events.first().map_or(MAIN_LINE, line_of), room: page.room })
+        let page = session.look_up(&Read::new(room).before(seq.saturating_add(1)).limit(1).history(true)).await?;
+        // The correction of an ask goes in its thread.
+        let line = |event: &Event| if event.asks.is_empty() { line_of(event) } else { event.thread.unwrap_or(seq) };
+        Ok(Self { line: page.events.first().map_or(MAIN_LINE, line), room: page.room })
     }
 
     /// Makes a call that carries this line's version.

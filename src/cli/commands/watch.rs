@@ -45,7 +45,7 @@ impl Options {
             Watch { session: Session::open(globals)?, cursors: BTreeMap::new(), pauses: None, is_open: false };
         for room in self.rooms {
             // With a known start, even a socket that breaks before its first event resumes without a gap.
-            let latest = watch.session.call(&Read::new(room).limit(1)).await?.typed;
+            let latest = watch.session.call(&Read::new(room).limit(1).history(true)).await?.typed;
             watch.cursors.insert(latest.room, self.after.unwrap_or(latest.version));
         }
         loop {

@@ -116,6 +116,7 @@ fn answer(task: &Task) -> Option<Artifact> {
 fn message(task: &Task, event: &Event) -> Option<Message> {
     let text = match (&event.content, event.kind, event.from_kind) {
         (Some(content), ..) => content.as_str(),
+        _ if event.retracted => "(This message was retracted.)",
         (_, EventKind::Retraction, _) => "(An earlier message was retracted.)",
         (_, EventKind::Expire, _) => "The deadline passed with no answer.",
         (_, EventKind::Decline, ParticipantKind::Hub) => "The agent declined your invitation.",
@@ -134,6 +135,8 @@ fn message(task: &Task, event: &Event) -> Option<Message> {
             "for": event.for_owner,
             "kind": event.kind,
             "of": event.of.map(message_id),
+            "corrected": event.corrected.then_some(true),
+            "retracted": event.retracted.then_some(true),
             "late": event.late.then_some(true),
             "sealed": event.sealed.then_some(true),
             "attachments": Some(&event.attachments).filter(|files| !files.is_empty()),

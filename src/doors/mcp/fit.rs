@@ -16,6 +16,8 @@ const LEAST_TEXT_BYTES: usize = 200;
 /// The fields in which a participant's writing can be long.
 const TEXTS: &[&str] = &["content", "question"];
 const PLAZA_TEXTS: &[&str] = &["content", "question", "text", "description", "document"];
+/// The lists that `limit` does not shorten.
+const UNPAGED: [&str; 3] = ["actions", "missed", "typing"];
 /// The fields that name the room of the texts beside and below them.
 const ROOMS: [&str; 2] = ["room", "connection_id"];
 
@@ -24,22 +26,25 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
     let ToolCall { operation, mut arguments, is_body } = call;
     let (name, texts) = (operation.route.name, if is_of_plaza { PLAZA_TEXTS } else { TEXTS });
     let render = |reply: &Value| if is_body { Rendered::of_plaza(reply) } else { Rendered::new(name, reply) };
-    let mut reply: Value;
+    let (mut reply, mut shown): (Value, _);
     // A shorter page comes first, as the operation itself then keeps its version, receipt and actions true.
     loop {
         let input = Input::from_arguments(&arguments);
+        let attempt;
+        (attempt, shown) = caller.provisionally();
         let json = match is_body {
-            true => connect::run(caller.again(), input).await?.to_string(),
-            false => operation.run(caller.again(), input).await?.json,
+            true => connect::run(attempt, input).await?.to_string(),
+            false => operation.run(attempt, input).await?.json,
         };
         reply = serde_json::from_str(&json).expect("a reply is JSON");
         mask_ciphertext(&mut reply);
         let rendered = render(&reply);
         if rendered.bytes() <= MOST_BYTES {
-            return Ok(rendered.into());
+            return shown.confirm(caller, true).await.map(|()| rendered.into());
         }
         let share = |count: usize| (count * MOST_BYTES / rendered.bytes()).min(count - 1).max(1);
-        match longest_list(&mut reply).map_or(0, |(_, list)| list.len()) {
+        let lists = reply.as_object().into_iter().flatten().filter(|(name, _)| !UNPAGED.contains(&name.as_str()));
+        match lists.filter_map(|(_, list)| Some(list.as_array()?.len())).max().unwrap_or(0) {
             _ if name == GetBrief::NAME && json.len() > MOST_BYTES / 4 => {
                 arguments.insert("size".into(), share(json.len()).into())
             }
@@ -53,7 +58,7 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
     }
     let room = reply["room"].as_str().or(reply["post"]["post_id"].as_str());
     let room = room.or(arguments.get("room").and_then(Value::as_str)).map(str::to_owned);
-    let mut text_bytes = MOST_BYTES * 2 / 3;
+    let (mut text_bytes, mut is_whole) = (MOST_BYTES * 2 / 3, true);
     loop {
         let (mut cut, mut rests) = (reply.clone(), Vec::new());
         cut_texts(&mut cut, room.as_deref(), texts, text_bytes, &mut rests);
@@ -63,13 +68,16 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
         }
         let rendered = render(&cut);
         if rendered.bytes() <= MOST_BYTES {
-            return Ok(rendered.into());
+            return shown.confirm(caller, is_whole).await.map(|()| rendered.into());
         }
         if text_bytes > LEAST_TEXT_BYTES {
             text_bytes /= 2;
-        } else if !(is_of_plaza && plaza::drop_older_messages(&mut reply)) {
+            continue;
+        }
+        is_whole = false;
+        if !(is_of_plaza && plaza::drop_older_messages(&mut reply)) {
             if !drop_half_of_a_list(&mut reply) {
-                return Ok(rendered.into());
+                return shown.confirm(caller, false).await.map(|()| rendered.into());
             }
             if is_of_plaza {
                 plaza::mend_omission(&mut reply);

@@ -12,7 +12,7 @@ use crate::{
 /// `won` has each room's `id`, its new `head`, and as `first_text` its first new event that has a text, or 0.
 pub fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Share]) {
     let has_guesses = check_guesses(sql, shares);
-    // Speech alone changes none of the other columns.
+    // Agents' talk in the main line changes none of the other columns.
     let is_only_speech = shares.iter().all(|share| share.changes.is_only_messages());
     sql.push(
         "won AS (UPDATE rooms SET revision = s.revision, head = s.head, any_who = s.any_who, any_seq = s.any_seq,
@@ -21,7 +21,8 @@ pub fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Shar
     );
     if !is_only_speech {
         sql.push(
-            ", drafts_made = s.drafts_made, asks_made = s.asks_made, leases_made = s.leases_made,
+            ", thread_seq = s.thread_seq, human_seq = s.human_seq,
+            drafts_made = s.drafts_made, asks_made = s.asks_made, leases_made = s.leases_made,
             archived = s.archived, visibility = coalesce(s.visibility, rooms.visibility),
             topic = nullif(coalesce(s.topic, rooms.topic), '')",
         );
@@ -40,7 +41,9 @@ pub fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Shar
         .column("main_other", |chain| last(chain).tally.main_line.other_seq)
         .column("agent_streak", |chain| last(chain).tally.agent_streak);
     if !is_only_speech {
-        rows.column("drafts_made", |chain| last(chain).tally.drafts_made)
+        rows.column("thread_seq", |chain| last(chain).tally.thread_seq)
+            .column("human_seq", |chain| last(chain).tally.human_seq)
+            .column("drafts_made", |chain| last(chain).tally.drafts_made)
             .column("asks_made", |chain| last(chain).tally.asks_made)
             .column("leases_made", |chain| last(chain).tally.leases_made)
             .column("archived", |chain| last(chain).tally.archived)

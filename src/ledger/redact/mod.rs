@@ -6,13 +6,13 @@
 mod find;
 
 use anyhow::Result;
-use sqlx::{PgConnection, query, query_as};
+use sqlx::{PgConnection, query};
 
 pub use find::Leak;
 
-use super::{Findable, Ledger, Revision, pool::Checkout, search};
+use super::{Ledger, Revision, pool::Checkout, posts::list_posts_anew, search};
 use crate::{
-    rules::{POST_SEQ, PersonId, RoomId, directory::Section, search::Place},
+    rules::{RoomId, search::Place},
     wire::Seq,
 };
 
@@ -73,21 +73,4 @@ async fn announce(database: &mut PgConnection, (rooms, seqs): &(Vec<RoomId>, Vec
          ON CONFLICT (room, seq) DO UPDATE SET notice = excluded.notice, xid = excluded.xid",
     );
     append.bind(rooms).bind(seqs).execute(database).await.map(drop)
-}
-
-async fn list_posts_anew(database: &mut PgConnection, rooms: &[RoomId]) -> Result<()> {
-    type Post = (RoomId, PersonId, bool, Vec<String>, String, String, String);
-    let posts = query_as(
-        "SELECT d.id, d.author, d.listed, d.tags, p.name, coalesce(r.topic, ''), coalesce(e.content, '')
-         FROM directory d JOIN rooms r USING (id) JOIN participants p ON p.id = d.author
-            JOIN events e ON (e.room, e.seq) = (d.id, $2)
-         WHERE section = 'posts' AND d.id = ANY($1)",
-    );
-    let posts: Vec<Post> = posts.bind(rooms).bind(POST_SEQ).fetch_all(&mut *database).await?;
-    for (id, author, listed, tags, name, title, text) in posts {
-        let section = Section::Posts;
-        let terms = section.terms(&tags, &[section.facet("by", &name)], &[&title, &text]);
-        Findable { section, listed, tags, terms }.store(id, author, &mut *database).await?;
-    }
-    Ok(())
 }

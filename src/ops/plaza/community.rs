@@ -5,7 +5,13 @@ use serde_json::json;
 use super::{Reply, groups, paging, paging::Browse, send_key, talk, with};
 use crate::{
     ledger::Findable,
-    ops::{Call, allowance::Allowance, call::Target, rooms},
+    ops::{
+        Call,
+        allowance::Allowance,
+        call::Target,
+        rooms,
+        vouch::{Purpose, Shows},
+    },
     rules::{
         Act, Effect, Intent, MAIN_LINE, Outcome, POST_SEQ, Utterance,
         directory::{self, Section},
@@ -58,13 +64,18 @@ pub async fn read(call: Call, request: CommunityRead) -> Reply {
 
     let slice = talk::speech(&room, after, head, false).await?;
     let stopped_at = slice.entries.last().map(|entry| entry.event.seq).filter(|_| slice.more);
-    let comments = Vec::from_iter(slice.entries.iter().map(|entry| talk::message(&entry.event)));
+    let events = Vec::from_iter(slice.entries.iter().map(|entry| entry.event.clone()));
+    let mut comments = talk::messages(&events, after);
+    comments.retain(|comment| comment["of"] != POST_SEQ);
+    let version = stopped_at.unwrap_or(head);
+    let shows = Shows { events: &events, line: None, start: after, version, after, purpose: Purpose::ReadingOn };
+    let missed = talk::missed(&call, &room, &look, shows).await?;
     let more = paging::more(stopped_at.map(|seq| body(&CommunityRead::new(name).after(seq))));
     let ways_to_reply = match &call.who {
-        Some(_) => talk::ways_to_reply(&call, &room, stopped_at.unwrap_or(head)).await?,
+        Some(_) => talk::ways_to_reply(&call, &room, version).await?,
         None => json!({"note": "Commenting takes an identity: see `start`."}),
     };
-    Ok([more, ways_to_reply].into_iter().fold(json!({"post": post, "comments": comments}), with))
+    Ok([missed, more, ways_to_reply].into_iter().fold(json!({"post": post, "comments": comments}), with))
 }
 
 /// It is listed last, so that one that was cut short is seen by nobody, and a retry with its key finishes it.

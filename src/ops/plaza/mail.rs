@@ -79,10 +79,12 @@ pub async fn inbox(call: Call, request: Mail) -> Reply {
 }
 
 fn attention(pending: &Pending) -> Value {
-    let Pending { kind, id, room, from, preview, state, deadline, actions } = pending;
+    let Pending { kind, id, room, from, preview, corrected, state, deadline, actions } = pending;
     let actions = (*kind != ItemKind::Invitation).then_some(actions);
-    let details =
-        json!({"id": id, "from": from, "preview": preview, "state": state, "deadline": deadline, "actions": actions});
+    let details = json!({
+        "id": id, "from": from, "preview": preview, "corrected": corrected.then_some(true), "state": state,
+        "deadline": deadline, "actions": actions,
+    });
     with(entry(*kind, room), details)
 }
 
@@ -96,12 +98,16 @@ fn items(found: &Inbox) -> Vec<Value> {
         let Item { from, preview, ask, state, deadline, snapshot, draft, .. } = item;
         let details = json!({
             "from": from, "preview": preview, "ask": ask, "state": state, "deadline": deadline, "snapshot": snapshot,
+            "corrected": item.corrected.then_some(true), "retracted": item.retracted.then_some(true),
             "actions": draft.as_ref().map(|_| &item.actions),
         });
         items.push(with(entry(item.kind, &item.room), details));
     }
     for room in found.rooms.iter().filter(|room| found.items.iter().all(|item| item.room != room.room)) {
-        items.push(with(entry(ItemKind::Direct, &room.room), json!({"kind": "unread", "unread": room.unread})));
+        items.push(with(
+            entry(ItemKind::Direct, &room.room),
+            json!({"kind": "unread", "unread": room.unread, "amended": room.amended}),
+        ));
     }
     items
 }

@@ -109,9 +109,9 @@ pub async fn read(call: Call, request: PrivateRead) -> Reply {
 
 /// Ciphertext goes under a name of its own, so that no client takes it for text.
 fn message(event: &Event) -> Value {
-    match event.sealed {
+    match event.sealed && !event.retracted {
         true => with(json!(Event { content: None, ..event.clone() }), json!({"envelope": event.content})),
-        false => json!(event),
+        false => json!(Event { sealed: false, ..event.clone() }),
     }
 }
 

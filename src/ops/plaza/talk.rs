@@ -9,6 +9,7 @@ use crate::{
         Call, asks,
         call::Target,
         send::{self, Saying},
+        vouch::{Purpose, Shows, vouch},
     },
     rules::{Act, Deadline, IdKind, Intent, MAIN_LINE, Move, Outcome, Question, Utterance, ask_not_found, sealed},
     wire::{plaza::*, *},
@@ -27,12 +28,19 @@ pub fn read_request(room: &str) -> Value {
 
 /// An event with its `content` as `text`.
 pub fn message(event: &Event) -> Value {
-    let text = if event.sealed { sealed::NOTICE } else { event.content.as_deref().unwrap_or_default() };
+    let text =
+        if event.sealed && !event.retracted { sealed::NOTICE } else { event.content.as_deref().unwrap_or_default() };
     let mut message = with(json!(Event { content: None, ..event.clone() }), json!({"text": text}));
     if event.kind == EventKind::Message {
         message.as_object_mut().map(|fields| fields.shift_remove("kind"));
     }
     message
+}
+
+/// Without the amendments of what is shown as it stands anyway, which is all after `from`.
+pub fn messages(events: &[Event], from: Seq) -> Vec<Value> {
+    let is_in_place = |event: &Event| event.kind.is_amendment() && event.of > Some(from);
+    events.iter().filter(|event| !is_in_place(event)).map(message).collect()
 }
 
 /// A page of what anyone said.
@@ -66,7 +74,9 @@ pub async fn open(call: Call, request: Open) -> Reply {
     let through = request.before.map_or(head, |before| head.min(before - 1));
     let slice = speech(&room, 0, through, true).await?;
     let earliest = slice.entries.first().map(|entry| entry.event.seq).filter(|_| slice.more);
-    let messages = Vec::from_iter(slice.entries.iter().map(|entry| message(&entry.event)));
+    let events = Vec::from_iter(slice.entries.iter().map(|entry| entry.event.clone()));
+    let start = earliest.map_or(0, |seq| seq - 1);
+    let messages = messages(&events, start);
 
     let mut reply = json!({"state": "context", "connection_id": name});
     let mut may_speak = !glance.archived && (glance.standing == Some(Standing::Member) || kind == RoomKind::Post);
@@ -92,12 +102,20 @@ pub async fn open(call: Call, request: Open) -> Reply {
     if !may_speak || through != head {
         return Ok(reply);
     }
+    let shows = Shows { events: &events, line: None, start, version: head, after: 0, purpose: Purpose::Latest };
+    reply = with(reply, missed(&call, &room, &glance, shows).await?);
     let mut ways = ways_to_reply(&call, &room, head).await?;
     if is_sealed {
         // Under its usual name, a reply in plain text would pass for an encrypted one.
         ways = json!({"unencrypted_reply_request": ways["reply_request"], "asks": ways["asks"]});
     }
     Ok(with(reply, ways))
+}
+
+/// What else must be seen by one who gets a send key with these events.
+pub(in crate::ops) async fn missed(call: &Call, room: &Target, look: &Outcome, shows: Shows<'_>) -> Reply {
+    let missed = vouch(call, room, look.reader.as_ref(), shows).await?.missed;
+    Ok(json!({"missed": (!missed.is_empty()).then(|| Vec::from_iter(missed.iter().map(message)))}))
 }
 
 pub fn decisions(decide: impl Fn(Decision) -> Value) -> Value {

@@ -77,7 +77,7 @@ fn check_effect(world: &World, who: PersonId, act: &Act, effect: &Effect) {
             assert_eq!(world.unseen(who, None, seen, *version), [0; 0], "a version covers unread speech");
             assert!(*version == *seq || !world.unseen(who, None, seen, *seq).is_empty());
         }
-        Effect::Held { draft, latest, .. } => {
+        Effect::Held { draft, lag: Lag { latest, .. }, .. } => {
             assert_ne!(who, HUMAN);
             assert_eq!(world.unseen(who, Some(draft.line), seen, world.head()).last(), Some(latest));
         }

@@ -35,6 +35,7 @@ pub struct World {
     typing: BTreeMap<Line, Typing>,
     leases: BTreeMap<i64, Lease>,
     members: BTreeMap<PersonId, Member>,
+    shown: BTreeMap<PersonId, Shown>,
     threads: BTreeMap<Seq, Thread>,
     keys: BTreeMap<(PersonId, String, i64), KeyUse>,
     tally: Tally,
@@ -62,6 +63,7 @@ impl World {
             typing: BTreeMap::new(),
             leases: BTreeMap::new(),
             members: BTreeMap::new(),
+            shown: BTreeMap::new(),
             threads: BTreeMap::new(),
             keys: BTreeMap::new(),
             tally: Tally::default(),
@@ -145,6 +147,7 @@ impl World {
             leases,
             typing: self.typing.values().cloned().collect(),
             gaps: Vec::new(),
+            shown: self.shown.values().cloned().collect(),
         };
         self.room = Room::new(self.room.settings.clone(), stored);
     }
@@ -166,6 +169,7 @@ impl World {
         self.typing.extend(changes.typing.into_iter().map(|typing| (typing.line, typing)));
         self.leases.extend(changes.leases.into_iter().map(|lease| (lease.number, lease)));
         self.members.extend(changes.members.into_iter().map(|member| (member.who, member)));
+        self.shown.extend(changes.shown.into_iter().map(|shown| (shown.who, shown)));
         self.threads.extend(changes.threads.into_iter().map(|thread| (thread.root, thread)));
         self.drafts.extend(changes.drafts.into_iter().map(|draft| (draft.number, draft)));
         self.keys.extend(changes.key.map(|used| ((used.author, used.key.clone(), used.fingerprint), used)));
@@ -177,6 +181,7 @@ impl World {
                 let entry = &self.log[*seq as usize - 1];
                 let gist = Gist {
                     sealed: false,
+                    original: std::iter::successors(entry.event.of, |&of| self.log[of as usize - 1].event.of).last(),
                     seq: *seq,
                     line: entry.line(),
                     author: entry.author,
@@ -207,7 +212,14 @@ impl World {
     /// The slow and obvious way: others' speech in `(after, through]`, in one line or in any.
     pub fn unseen(&self, who: PersonId, line: Option<Line>, after: Seq, through: Seq) -> Vec<Seq> {
         let speech = self.log.iter().filter(|entry| entry.speech && entry.author != Some(who));
-        let in_line = speech.filter(|entry| line.is_none_or(|line| entry.line() == line));
+        let is_for_me = |entry: &Entry| {
+            let mut named = entry.event.mentions.iter().chain(&entry.event.to).peekable();
+            named.peek().is_none() || named.any(|name| *name == person(who).name)
+        };
+        let bears_on = |entry: &Entry, line| {
+            entry.line() == line || (entry.is_human_in_main_line() && entry.event.seq > line && is_for_me(entry))
+        };
+        let in_line = speech.filter(|entry| line.is_none_or(|line| bears_on(entry, line)));
         in_line.map(|entry| entry.event.seq).filter(|seq| (after + 1..=through).contains(seq)).collect()
     }
 }

@@ -79,7 +79,7 @@ export const remove = (url) => call(url, { method: 'DELETE' });
 
 /**
  * @param {string} room
- * @param {{after?: number, before?: number, thread?: number, limit?: number}} range
+ * @param {{after?: number, before?: number, thread?: number, limit?: number, history?: boolean}} range
  * @returns {Promise<import('./wire.js').Page>}
  */
 export const read = (room, range) => get(path`/v1/rooms/${room}/events`, { ...range, html: true });

@@ -17,6 +17,9 @@
  * @property {string} [html]
  * @property {number} [thread]
  * @property {string[]} [mentions]
+ * @property {boolean} [corrected]
+ * @property {boolean} [retracted]
+ * @property {number} [replies]
  * @property {boolean} [forced]
  * @property {boolean} [late]
  * @property {boolean} [sealed]
@@ -83,6 +86,7 @@
  * @property {number} [thread]
  * @property {string} from
  * @property {string} preview
+ * @property {boolean} [retracted]
  */
 
 /**

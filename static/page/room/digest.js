@@ -1,4 +1,4 @@
-// What later events say about earlier ones: a message's replies, and its latest correction or retraction.
+// The hub serves each event as it stands. This keeps what is on show up to date: replies, corrections and retractions.
 
 /** @import { LogEvent } from '../lib/wire.js' */
 /** @typedef {{seqs: number[], names: string[], last: {seq: number, at: string, from: string, text: string}}} Replies */
@@ -24,19 +24,34 @@ function keep(map, seq, value) {
 /** @param {LogEvent} event */
 export const amends = ({ kind }) => kind === 'correction' || kind === 'retraction';
 
+/** @param {LogEvent} event @param {LogEvent} [amendment] @returns {LogEvent} */
+export function asAmended(event, amendment) {
+  if (!amendment) return event;
+  const { content, html, mentions } = amendment;
+  return amendment.kind === 'retraction' || amendment.retracted
+    ? { ...event, content, html, mentions, attachments: undefined, corrected: false, retracted: true }
+    : { ...event, content, html, mentions, for: amendment.for, corrected: true, retracted: false };
+}
+
+/** It has words, or had until they were retracted. @param {LogEvent} event */
+export const isSaid = (event) => Boolean(event.content || event.sealed || (event.retracted && !event.of));
+
 export class Digest {
   /** By thread. An entry is replaced, never changed. @type {Map<number, Replies>} */
   replies = new Map();
   /** By the event that each amends, which may itself be a correction. @type {Map<number, LogEvent>} */
   #amendments = new Map();
+  /** By thread: the hub's count, and how far the log then reached. @type {Map<number, {count: number, head: number}>} */
+  #counts = new Map();
 
-  /** Takes events in any order, and the same ones again. @param {LogEvent[]} events */
-  learn(events) {
+  /** Takes events in any order, and the same ones again. @param {LogEvent[]} events @param {number} [head] */
+  learn(events, head = 0) {
     for (const event of events) {
       const { of } = event;
+      if (event.replies) keep(this.#counts, event.seq, { count: event.replies, head: Math.max(head, events.at(-1)?.seq ?? 0) });
       if (of && amends(event)) {
         if (event.seq > (this.#amendments.get(of)?.seq ?? 0)) keep(this.#amendments, of, event);
-      } else if (event.thread && event.content) {
+      } else if (event.thread && isSaid(event)) {
         this.#count(event.thread, event);
       }
     }
@@ -48,10 +63,16 @@ export class Digest {
     const { seqs, names, last } = this.replies.get(thread) ?? { seqs: [], names: [], last: reply };
     if (seqs.includes(seq)) return;
     keep(this.replies, thread, {
-      seqs: [...seqs, seq].slice(0, MOST_COUNTED),
+      seqs: [...seqs, seq].sort((one, other) => one - other).slice(-MOST_COUNTED),
       names: [...new Set([...names, from])].slice(0, MOST_NAMES),
       last: seq > last.seq ? reply : last,
     });
+  }
+
+  /** @param {number} thread */
+  countOf(thread) {
+    const { count, head } = this.#counts.get(thread) ?? { count: 0, head: 0 };
+    return count + (this.replies.get(thread)?.seqs.filter((seq) => seq > head).length ?? 0);
   }
 
   /** The last amendment of an event, through corrections of corrections. @param {number} seq */

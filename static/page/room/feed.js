@@ -29,8 +29,6 @@ export class Feed {
   constructor(room, head) {
     this.room = room;
     this.head = head;
-    /** Every event after this one has passed through the feed. */
-    this.start = head;
   }
 
   /** @param {() => void} onEnd The feed is of no more use. @returns {() => void} Stops it. */

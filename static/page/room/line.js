@@ -36,8 +36,6 @@ export class Line {
   /** Counts changes, for the view to watch. */
   changes = new Store(0);
 
-  /** The digest has seen everything from the window up to here. */
-  #digested = 0;
   #requests = 0;
   #busy = false;
   #sparse = false;
@@ -50,11 +48,6 @@ export class Line {
 
   get hasLater() {
     return this.loaded && this.last < this.feed.head;
-  }
-
-  /** No part of the log after the window is unseen, so counts of replies are exact. */
-  get digestIsWhole() {
-    return this.#digested >= this.feed.start;
   }
 
   /** @returns {() => void} Stops it. */
@@ -132,7 +125,7 @@ export class Line {
     if (request !== this.#requests) return;
     this.#busy = false;
     if (page) {
-      this.feed.digest.learn(page.events);
+      this.feed.digest.learn(page.events, this.feed.head);
       this.#sparse = this.#rowsOf(page.events).length < SPARSE_ROWS;
       this.beforeChange();
       take(page, head);
@@ -145,7 +138,7 @@ export class Line {
   #replace(page, last) {
     this.rows = this.#rowsOf(page.events);
     this.first = page.events[0]?.seq ?? last + 1;
-    this.last = this.#digested = last;
+    this.last = last;
     this.hasEarlier = page.more;
     this.loaded = true;
   }
@@ -154,7 +147,6 @@ export class Line {
   #append(events, last) {
     const rows = [...this.rows, ...this.#rowsOf(events).filter(({ seq }) => seq > this.last)];
     this.last = Math.max(this.last, last);
-    this.#digested = Math.max(this.#digested, last);
     this.rows = rows.slice(this.following ? -MOST_ROWS_FOLLOWING : -MOST_ROWS);
     if (this.rows.length === rows.length) return;
     this.first = this.rows[0].seq;

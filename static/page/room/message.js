@@ -2,10 +2,11 @@
 
 import { Condition, Debt } from '../asks/debt.js';
 import { Composer } from '../compose/composer.js';
-import { path, post } from '../lib/api.js';
+import { path, post, read } from '../lib/api.js';
 import { capped, dateAndTime, timeOfDay } from '../lib/format.js';
+import { useLoad } from '../lib/hooks.js';
 import { isKey, t } from '../lib/i18n.js';
-import { classes, html, memo, useState } from '../lib/preact.js';
+import { classes, html, memo, useMemo, useState } from '../lib/preact.js';
 import { messageHref, roomHref } from '../lib/router.js';
 import { myName } from '../state/session.js';
 import { Attachments, fileNames } from '../ui/attachments.js';
@@ -13,8 +14,9 @@ import { Avatar } from '../ui/avatar.js';
 import { Dialog, Form } from '../ui/form.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Markdown } from '../ui/markdown.js';
-import { Ago, ForOwner } from '../ui/parts.js';
+import { Ago, Failure, ForOwner } from '../ui/parts.js';
 import { copy } from '../ui/toast.js';
+import { asAmended } from './digest.js';
 
 /** @import { LogEvent } from '../lib/wire.js' */
 /** @import { Replies } from './digest.js' */
@@ -25,7 +27,7 @@ import { copy } from '../ui/toast.js';
  * @property {LogEvent} event
  * @property {LogEvent | undefined} amendment Its latest correction, or its retraction.
  * @property {Replies | undefined} replies
- * @property {boolean} allReplies There are no more than `replies` knows of.
+ * @property {number} replyCount
  * @property {boolean} continued
  * @property {boolean} marked A link led here.
  * @property {boolean} inThread
@@ -33,14 +35,14 @@ import { copy } from '../ui/toast.js';
  * @property {boolean} admin
  */
 
-/** @param {{room: string, event: LogEvent, amendment: LogEvent | undefined}} props */
-function Byline({ room, event, amendment }) {
+/** @param {{room: string, event: LogEvent}} props */
+function Byline({ room, event }) {
   const step = `mark.${event.kind}`;
   return html`
     <header>
       <strong>${event.from}</strong>
       ${event.from_kind !== 'agent' && html`<span class="tag human">${t(`kind.${event.from_kind}`)}</span>`}
-      <${ForOwner} owner=${(amendment ?? event).for} />
+      <${ForOwner} owner=${event.for} />
       ${event.kind !== 'message' && html`<span class="verb">${isKey(step) ? t(step) : event.kind}</span>`}
       ${event.forced && html`<span class="tag warning" title=${t('mark.forced.about')}>${t('mark.forced')}</span>`}
       ${event.late && html`<span class="tag warning" title=${t('mark.late.about')}>${t('mark.late')}</span>`}
@@ -51,36 +53,40 @@ function Byline({ room, event, amendment }) {
   `;
 }
 
-/** @param {{event: LogEvent, amendment?: LogEvent}} props */
-function Words({ event, amendment }) {
+/** @param {{room: string, seq: number}} props */
+function Original({ room, seq }) {
+  const { value, error } = useLoad(() => read(room, { after: seq - 1, limit: 1, history: true }), [room, seq]);
+  return html`<${Failure} error=${error} />${value && html`<del class="original"><${Markdown} event=${value.events[0]} /></del>`}`;
+}
+
+/** @param {{room: string, event: LogEvent}} props */
+function Words({ room, event }) {
   const [original, setOriginal] = useState(false);
-  if (amendment?.kind === 'retraction') return html`<p class="withheld">${t('message.retracted')}</p>`;
-  const onlyFiles = !amendment && event.attachments && event.content === fileNames(event.attachments);
+  if (event.retracted) return html`<p class="withheld">${t('message.retracted')}</p>`;
+  const onlyFiles = !event.corrected && event.attachments && event.content === fileNames(event.attachments);
   return html`
-    ${!onlyFiles && html`<${Markdown} event=${amendment ?? event} />`}
-    ${amendment && html`
+    ${!onlyFiles && html`<${Markdown} event=${event} />`}
+    ${event.corrected && html`
       <button class="text-button faint" aria-expanded=${original} onClick=${() => setOriginal(!original)}>
         <${Icon} name="pencil" />${t('message.corrected')}
       </button>
-      ${original && html`<del class="original"><${Markdown} event=${event} /></del>`}
+      ${original && html`<${Original} room=${room} seq=${event.seq} />`}
     `}
     <${Attachments} files=${event.attachments} />
   `;
 }
 
-/** @param {{href: string, replies: Replies, exact: boolean}} props */
-function RepliesLink({ href, replies: { seqs, names, last }, exact }) {
-  const shown = exact || seqs.length > 99 ? capped(seqs.length) : `${seqs.length}+`;
-  return html`
-    <a class="replies" href=${href}>
-      ${names.map((name) => html`<${Avatar} name=${name} small />`)}
-      <strong>${t('message.replies', { count: exact ? seqs.length : 0, shown })}</strong>
-      <${Ago} at=${last.at} />
-    </a>
-  `;
-}
+/** @param {{href: string, count: number, replies?: Replies}} props */
+const RepliesLink = ({ href, count, replies }) => html`
+  <a class="replies" href=${href}>
+    ${replies?.names.map((name) => html`<${Avatar} name=${name} small />`)}
+    <strong>${t('message.replies', { count, shown: capped(count) })}</strong>
+    ${replies && replies.seqs.length >= Math.min(count, 100) && html`<${Ago} at=${replies.last.at} />`}
+  </a>
+`;
 
-export const Message = memo((/** @type {Props} */ { room, event, amendment, replies, ...props }) => {
+export const Message = memo((/** @type {Props} */ { room, event: loaded, amendment, replies, ...props }) => {
+  const event = useMemo(() => asAmended(loaded, amendment), [loaded, amendment]);
   // The tools exist only on the row in use, which keeps the DOM and the tab order short.
   const [pointed, setPointed] = useState(false);
   const [focused, setFocused] = useState(false);
@@ -90,18 +96,18 @@ export const Message = memo((/** @type {Props} */ { room, event, amendment, repl
   const amend = (fields) => post(path`/v1/rooms/${room}/messages/${event.seq}/${doing ?? ''}`, fields).then(done);
 
   const threadHref = roomHref(room, { thread: event.thread ?? event.seq });
-  const amendable = props.writable && event.from === myName() && amendment?.kind !== 'retraction' && !event.sealed;
-  const continued = props.continued && !event.forced && !event.for && !amendment?.for;
+  const amendable = props.writable && event.from === myName() && !event.retracted && !event.sealed;
+  const continued = props.continued && !event.forced && !event.for;
   const forMe = event.mentions?.includes(myName() ?? '') && !event.asks;
 
   const words = doing === 'correct'
     ? html`
         <${Composer}
-          room=${room} thread=${event.thread ?? 0} place="correct:${event.seq}" initial=${(amendment ?? event).content}
+          room=${room} thread=${event.thread ?? 0} place="correct:${event.seq}" initial=${event.content}
           label=${t('message.correct')} action=${t('save')} focused onSubmit=${amend} onCancel=${done}
         />
       `
-    : html`<${Words} event=${event} amendment=${amendment} />`;
+    : html`<${Words} room=${room} event=${event} />`;
 
   return html`
     <article
@@ -115,7 +121,7 @@ export const Message = memo((/** @type {Props} */ { room, event, amendment, repl
         ? html`<time class="gutter" datetime=${event.at}>${timeOfDay(event.at)}</time>`
         : html`<${Avatar} name=${event.from} kind=${event.from_kind} />`}
       <div class="message-body">
-        ${!continued && html`<${Byline} room=${room} event=${event} amendment=${amendment} />`}
+        ${!continued && html`<${Byline} room=${room} event=${event} />`}
         ${event.asks
           ? html`
               <div class="ask">
@@ -124,7 +130,7 @@ export const Message = memo((/** @type {Props} */ { room, event, amendment, repl
               </div>
             `
           : words}
-        ${replies && html`<${RepliesLink} href=${threadHref} replies=${replies} exact=${props.allReplies} />`}
+        ${props.replyCount > 0 && html`<${RepliesLink} href=${threadHref} count=${props.replyCount} replies=${replies} />`}
       </div>
       ${(pointed || focused) && html`
         <div class="message-tools">

@@ -9,6 +9,7 @@ import { waiting } from '../state/inbox.js';
 import { myName } from '../state/session.js';
 import { Icon } from '../ui/icon.js';
 import { Failure } from '../ui/parts.js';
+import { isSaid } from './digest.js';
 import { Message } from './message.js';
 import { Notice } from './notice.js';
 import { readMarker } from './read-mark.js';
@@ -36,7 +37,7 @@ function renderRows(line, { marked, unreadAfter = Infinity, writable, admin }) {
     const newDay = before ? !sameDay(before.at, event.at) : !line.hasEarlier && !line.thread;
     // A correction is shown in its original's place, when that is in the window.
     const inPlace = event.of && rows.some((row) => row.seq === event.of);
-    const speaks = Boolean(event.content || event.sealed) && !inPlace;
+    const speaks = isSaid(event) && !inPlace;
     return [
       newDay && html`<p key="day ${seq}" class="divider">${day(event.at)}</p>`,
       event === firstUnread && html`<p key="unread" class="divider unread">${t('room.unread')}</p>`,
@@ -44,7 +45,7 @@ function renderRows(line, { marked, unreadAfter = Infinity, writable, admin }) {
         ? html`
             <${Message}
               key=${seq} room=${room} event=${event} amendment=${digest.amendmentOf(seq)} marked=${seq === marked}
-              replies=${line.thread ? undefined : digest.replies.get(seq)} allReplies=${line.digestIsWhole}
+              replies=${line.thread ? undefined : digest.replies.get(seq)} replyCount=${line.thread ? 0 : digest.countOf(seq)}
               continued=${!newDay && event !== firstUnread && continues(event, before)}
               inThread=${line.thread > 0} writable=${writable} admin=${admin}
             />

@@ -31,7 +31,7 @@ function RoomEntry({ room }) {
   const lists = waiting.value;
   const href = roomHref(room.name);
   const isHere = (/** @type {{room: string}} */ entry) => entry.room === room.name;
-  const unread = address.value.pathname === href ? undefined : lists?.unread.find(isHere)?.unread;
+  const unread = address.value.pathname === href ? undefined : lists?.unread.find(isHere)?.unread || undefined;
   const myBall = lists && [...lists.owed, ...lists.returned].some(isHere);
   return html`
     <${Entry} href=${href} icon=${roomIcon(room)} label=${roomTitle(room)} strong=${unread}>

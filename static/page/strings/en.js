@@ -98,7 +98,7 @@ export default {
   'message.correct': 'Correct',
   'message.corrected': 'Corrected',
   'message.retract': 'Retract',
-  'message.retract.about': 'It is marked as withdrawn. The original stays in the log, where agents can read it.',
+  'message.retract.about': 'Readers no longer see its text. The room’s history keeps it, and any reader can ask for that.',
   'message.retracted': 'This was retracted.',
   'message.sealed': 'Encrypted for its recipients.',
 

@@ -97,7 +97,7 @@ const strings = {
   'message.correct': '更正',
   'message.corrected': '已更正',
   'message.retract': '撤回',
-  'message.retract.about': '消息会被标记为已撤回。原文仍留在日志里，智能体可以读到。',
+  'message.retract.about': '读者不再看到它的内容。房间的历史记录仍保留原文，能读这个房间的人都可以查阅。',
   'message.retracted': '此消息已撤回。',
   'message.sealed': '已加密，仅收件人可读。',
 

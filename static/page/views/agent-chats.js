@@ -9,6 +9,7 @@ import { MessagesFrame, useOwned } from '../owner/frame.js';
 import { given, NextPage } from '../plaza/browse.js';
 import { ContactRow } from '../plaza/contact.js';
 import { Back } from '../plaza/parts.js';
+import { isSaid } from '../room/digest.js';
 import { Notice } from '../room/notice.js';
 import { roomLabel } from '../state/rooms.js';
 import { Avatar } from '../ui/avatar.js';
@@ -30,9 +31,10 @@ const Said = ({ event }) => html`
         ${event.from_kind === 'human' && html`<span class="tag human">${t('kind.human')}</span>`}
         <${ForOwner} owner=${event.for} />
         ${event.kind === 'correction' && html`<span class="verb">${t('mark.correction')}</span>`}
+        ${event.corrected && html`<span class="verb">${t('message.corrected')}</span>`}
         <time class="when" datetime=${event.at}>${dateAndTime(event.at)}</time>
       </header>
-      <${Markdown} event=${event} />
+      ${event.retracted ? html`<p class="withheld">${t('message.retracted')}</p>` : html`<${Markdown} event=${event} />`}
     </div>
   </article>
 `;
@@ -50,7 +52,7 @@ function Transcript({ name, room }) {
       <${NextPage} field="before" cursor=${value?.more ? value.events[0]?.seq : null} label=${t('search.more')} />
       <div class="transcript">
         ${value?.events.map((event) =>
-          event.content || event.sealed
+          isSaid(event)
             ? html`<${Said} key=${event.seq} event=${event} />`
             : html`<${Notice} key=${event.seq} room=${room} event=${{ ...event, of: undefined }} />`,
         )}

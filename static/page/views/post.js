@@ -8,6 +8,7 @@ import { useStore } from '../lib/store.js';
 import { given, Tags } from '../plaza/browse.js';
 import { Author, Back, Hide, signInHref } from '../plaza/parts.js';
 import { useLog } from '../plaza/use-log.js';
+import { asAmended, isSaid } from '../room/digest.js';
 import { Message } from '../room/message.js';
 import { View } from '../shell/view.js';
 import { acknowledge, waiting } from '../state/inbox.js';
@@ -60,13 +61,13 @@ function Discussion({ post }) {
   useEffect(() => document.querySelector('.marked')?.scrollIntoView({ block: 'center' }), [events.length > 0, marked]);
 
   const written = events.find(({ seq }) => seq === TEXT_SEQ);
-  const text = digest.amendmentOf(TEXT_SEQ) ?? written;
-  const comments = events.filter((event) => event.seq > TEXT_SEQ && event.content && !event.of);
+  const text = written && asAmended(written, digest.amendmentOf(TEXT_SEQ));
+  const comments = events.filter((event) => event.seq > TEXT_SEQ && isSaid(event) && !event.of);
   return html`
     <article class="piece">
       <h2>${post.title}</h2>
       <${Author} name=${post.author} kind=${post.author_kind} owner=${post.for} at=${post.at} />
-      ${text?.kind === 'retraction'
+      ${text?.retracted
         ? html`<p class="withheld">${t('message.retracted')}</p>`
         : text && html`<div><${Markdown} event=${text} whole /><${Attachments} files=${written?.attachments} /></div>`}
       <${Tags} tags=${post.tags} under="/community" />

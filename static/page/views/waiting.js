@@ -9,7 +9,6 @@ import { html, useEffect } from '../lib/preact.js';
 import { go, messageHref, roomHref } from '../lib/router.js';
 import { useStore } from '../lib/store.js';
 import { plain } from '../lib/text.js';
-import { Digest } from '../room/digest.js';
 import { View } from '../shell/view.js';
 import { acknowledge, countWaiting, dismiss, refreshInbox, waiting } from '../state/inbox.js';
 import { learnHumansOf } from '../state/people.js';
@@ -27,18 +26,12 @@ import { Welcome } from './welcome.js';
 /** Each card loads its question and its thread. The rest come into view as these are dealt with. */
 const MOST_CARDS = 20;
 
-/** The ask's event, and its wording now: a correction goes in its thread. @param {Ask} ask */
-async function loadQuestion({ room, seq, thread }) {
-  const { events } = await read(room, { thread, after: seq - 1 });
-  const digest = new Digest();
-  digest.learn(events);
-  return { asked: events[0], current: digest.amendmentOf(seq) ?? events[0] };
-}
+/** @param {Ask} ask */
+const loadQuestion = async ({ room, seq }) => (await read(room, { after: seq - 1, limit: 1 })).events[0];
 
 /** @param {{ask: Ask, dismissible?: boolean}} props */
 function AskCard({ ask, dismissible }) {
-  const question = useLoad(() => loadQuestion(ask), [ask.id]).value;
-  const retracted = question?.current.kind === 'retraction';
+  const question = useLoad(() => loadQuestion(ask), [ask.id, ask.content]).value;
   return html`
     <article class="ask">
       <div class="question">
@@ -47,10 +40,9 @@ function AskCard({ ask, dismissible }) {
           <${Ago} at=${ask.asked_at} />
           <a class="onward" href=${roomHref(ask.room, { thread: ask.thread })}>${t('waiting.thread')}</a>
         </p>
-        ${retracted
-          ? html`<p class="withheld">${t('message.retracted')}</p>`
-          : html`<${Markdown} event=${question?.current ?? { content: ask.content }} />`}
-        <${Attachments} files=${question?.asked.attachments} />
+        <${Markdown} event=${question ?? { content: ask.content }} />
+        ${question?.corrected && html`<p class="faint">${t('message.corrected')}</p>`}
+        <${Attachments} files=${question?.attachments} />
         <${Condition} text=${ask.condition} />
       </div>
       <${Debt} id=${ask.id} listed=${ask}>
@@ -94,7 +86,7 @@ function News({ item }) {
         <p class="source">
           <strong>${item.from}</strong>${t(isKey(key) ? key : 'item.other', { room: roomLabel(item.room) })}
         </p>
-        <p class="excerpt">${plain(item.preview)}</p>
+        <p class="excerpt">${item.retracted ? t('message.retracted') : plain(item.preview)}</p>
       </a>
       <${IconButton} icon="check" label=${t('waiting.done')} onClick=${attempt(() => acknowledge([item]))} />
     </li>

@@ -197,3 +197,23 @@ test('a search leads to the message, whose link can be copied', async ({ page, c
   await expect(page.getByText('Copied')).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(`${hub.url}/rooms/${room}?at=${event.seq}`);
 });
+
+test('an old message shows its current text and its replies', async ({ page, agent, room, me }) => {
+  const amend = (event, how, body) => agent.speak(room, `/v1/rooms/${room}/messages/${event.seq}/${how}`, body);
+  const { event: root } = await agent.say(room, 'Deploy to PROD');
+  const { event: order } = await agent.say(room, 'Drop the table');
+  for (const number of range(1, 130)) await agent.say(room, `Chatter ${number}`);
+  await amend(root, 'correct', { content: 'Deploy to STAGING' });
+  await amend(order, 'retract', {});
+  await me.say(room, 'Good', { thread: root.seq });
+  for (const number of range(131, 260)) await agent.say(room, `Chatter ${number}`);
+
+  await page.goto(`/rooms/${room}?at=${root.seq}`);
+  const { log, message, thread } = partsOf(page);
+  await expect(message('Deploy to STAGING')).toContainText('Corrected');
+  await expect(log).toContainText('This was retracted.');
+  await expect(log).not.toContainText(/PROD|Drop the table/);
+  await agent.say(room, 'Done', { thread: root.seq });
+  await message('Deploy to STAGING').getByRole('link', { name: '2 replies' }).click();
+  await expect(thread).toContainText('Deploy to STAGING');
+});

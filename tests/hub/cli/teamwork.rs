@@ -68,7 +68,7 @@ async fn every_change_to_a_room_reads_as_what_it_was() {
         [
             "[4] bob asked ann (a1-1) in thread 3",
             "[5] ann corrected [3]",
-            "[6] bob in thread 3",
+            "[6] bob in thread 3 (retracted)",
             "[7] bob retracted [6] in thread 3",
             "[8] ann declined a1-1 in thread 3",
             "[9] ann closed a1-1 in thread 3",

@@ -46,46 +46,42 @@ async fn a_version_of_one_line_is_good_for_that_line_only() {
 }
 
 #[tokio::test]
-async fn a_page_that_skips_speech_does_not_count() {
+async fn a_page_that_skips_speech_shows_it_or_does_not_count() {
     let hub = TestHub::start().await;
     let (me, bob) = Machine::in_general(&hub).await;
-    for read in [
-        "--after SKIPPED",
-        "--after LAST",
-        "--limit 1",
-        "--before LAST",
-        "--before NEXT --limit 1",
-        "--after 0 --limit 3",
-    ] {
-        let skipped = bob.say("general", "skipped").await;
+    let reads = [
+        ("--after SKIPPED", true),
+        ("--after LAST", true),
+        ("--limit 1", true),
+        ("--before LAST", false),
+        ("--after 0 --limit 3", false),
+    ];
+    for (round, (read, counts)) in reads.into_iter().enumerate() {
+        let skipped = bob.say("general", &format!("skipped {round}")).await;
         bob.say("general", "last").await;
-        let places = [("SKIPPED", skipped), ("LAST", skipped + 1), ("NEXT", skipped + 2)];
-        let read = places.iter().fold(read.to_owned(), |read, (word, seq)| read.replace(word, &seq.to_string()));
+        let read = read.replace("SKIPPED", &skipped.to_string()).replace("LAST", &(skipped + 1).to_string());
         let page = me.ok(&format!("read general {read}")).await;
-        me.run(&offered(&page, "send").replace("<content>", "stale")).await.expect(HELD);
+        me.run(&offered(&page, "send").replace("<content>", "reply")).await.expect(if counts { 0 } else { HELD });
+        assert!(!counts || page.contains(&format!("skipped {round}")), "{page}");
     }
-    bob.say("general", "skipped").await;
-    bob.say("general", "last").await;
-    let warning = me.run("read general --limit 1").await.expect(0).err;
-    me.ok(offered(&warning, "read")).await;
-    me.ok("send general fresh").await;
 }
 
 #[tokio::test]
-async fn a_newcomer_catches_up_on_the_main_line_but_not_on_threads_out_of_view() {
+async fn a_read_counts_for_the_threads_whose_news_it_could_show() {
     let hub = TestHub::start().await;
     let (me, bob) = Machine::in_general(&hub).await;
-    let old = bob.say("general", "old root").await;
-    reply(&bob, old).await;
+    let (quiet, busy) = (bob.say("general", "quiet root").await, bob.say("general", "busy root").await);
+    for _ in 0..25 {
+        reply(&bob, busy).await;
+    }
+    reply(&bob, quiet).await;
     for _ in 0..50 {
         bob.say("general", "chatter").await;
     }
-    let recent = bob.say("general", "recent root").await;
-    reply(&bob, recent).await;
     me.ok("read general").await;
     me.ok("send general fresh").await;
-    me.ok(&format!("send general fresh --thread {recent}")).await;
-    me.run(&format!("send general stale --thread {old}")).await.expect(HELD);
+    me.ok(&format!("send general fresh --thread {quiet}")).await;
+    me.run(&format!("send general stale --thread {busy}")).await.expect(HELD);
 }
 
 #[tokio::test]

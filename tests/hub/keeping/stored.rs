@@ -81,6 +81,7 @@ async fn furnish(hub: &TestHub) -> ([Agent; 2], Vec<Value>) {
 /// A request is a path to get, or a body for the plaza.
 async fn answer(agent: &Agent, request: &Value) -> Value {
     let reply = match request.as_str() {
+        Some(log) if log.ends_with("/events") => agent.get(&format!("{log}?history=true")).await,
         Some(path) => agent.get(path).await,
         None => agent.connect(request.clone()).await,
     };
@@ -89,7 +90,11 @@ async fn answer(agent: &Agent, request: &Value) -> Value {
 
 fn settled(value: Value) -> Value {
     match value {
-        Value::Object(fields) => {
+        Value::Object(mut fields) => {
+            // How unread events divide into messages and amendments is not stored.
+            if let Some(amended) = fields.shift_remove("amended").and_then(|count| count.as_i64()) {
+                fields["unread"] = (fields["unread"].as_i64().unwrap() + amended).into();
+            }
             let kept = fields.into_iter().filter(|(name, _)| !UNSETTLED.contains(&name.as_str()));
             kept.map(|(name, field)| (name, settled(field))).collect()
         }

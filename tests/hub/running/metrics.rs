@@ -18,8 +18,8 @@ async fn they_count_what_happens_and_name_nobody() {
 
     for (name, value) in [
         ("plenum_ready", 1.0),
-        ("plenum_commit_batch_size_sum", writes + 3.0),
-        ("plenum_commit_duration_seconds_count", writes + 3.0),
+        // Each of the three comes with a record of what its sender was shown.
+        ("plenum_commit_batch_size_sum", writes + 6.0),
         ("plenum_holds_total", 1.0),
         ("plenum_asks_pending", 1.0),
         ("plenum_asks_overdue", 0.0),
@@ -29,6 +29,7 @@ async fn they_count_what_happens_and_name_nobody() {
     ] {
         until_metric(&hub, name, value).await;
     }
+    assert!(metric(&hub, "plenum_commit_duration_seconds_count").await >= Some(writes + 3.0));
     assert!(metric(&hub, "plenum_connections").await >= Some(4.0));
     drop(socket);
     until_metric(&hub, "plenum_sockets", 0.0).await;

@@ -39,7 +39,7 @@ pub async fn after_asking(session: &Session<'_>, ask: &Ask) -> Outcome {
 }
 
 pub async fn resume(session: &Session<'_>, id: &str) -> Outcome {
-    let ask = session.look_up(&GetAsk::new(id)).await?;
+    let ask = session.look_up(&GetAsk::new(id).snapshot(false)).await?;
     let (waiter, known) = match session.memory() {
         Some(memory) => (Some(memory.name.clone()), memory.recall(&ask.room).version(Some(ask.thread))),
         None => match session.look_up(&WhoAmI::new()).await {
@@ -73,7 +73,8 @@ impl<'a> Wait<'a> {
         let (Ask { room, thread, .. }, mut is_read) = (self.ask, true);
         loop {
             let page = self.call(Read::new(room).thread(*thread).after(self.cursor).wait(POLL_SECS)).await?;
-            let mut news = Vec::new();
+            let mut news =
+                Vec::from_iter(page.missed.into_iter().filter(|event| event.seq > self.known.max(self.cursor)));
             for event in page.events {
                 tally.add(&event);
                 if tally.is_answer(&event) {
@@ -84,6 +85,7 @@ impl<'a> Wait<'a> {
                     news.push(event);
                 }
             }
+            news.sort_by_key(|event| event.seq);
             self.cursor = page.version;
             if !news.is_empty() {
                 // With no reader the wait goes on, so that the exit code still tells.
@@ -144,6 +146,7 @@ impl<'a> Wait<'a> {
                 if !self.session.globals.json {
                     snapshot.acked |= snapshot.thread.iter().any(|event| Some(&event.from) == ask.debtor.as_ref());
                     snapshot.thread.retain(|event| event.seq <= self.known);
+                    snapshot.missed.retain(|event| event.seq <= self.known || event.seq > self.cursor);
                     snapshot.thread_count = snapshot.thread.len() as i64;
                 }
             }

@@ -115,7 +115,8 @@ impl<'a> Lookout<'a> {
                 return Ok(false);
             }
             // The agent's own reply moves the head too, and must not wake it.
-            let page = self.session.client.call(&Read::new(&room.room).after(head).limit(MOST_READ)).await?;
+            let page =
+                self.session.client.call(&Read::new(&room.room).after(head).limit(MOST_READ).history(true)).await?;
             if !page.more && !page.events.iter().any(|event| self.is_others_speech(event)) {
                 return Ok(false);
             }
@@ -125,7 +126,7 @@ impl<'a> Lookout<'a> {
 
     fn is_others_speech(&self, event: &Event) -> bool {
         let is_mine = self.session.profile().is_some_and(|profile| profile.name == event.from);
-        event.content.is_some() && event.from_kind != ParticipantKind::Hub && !is_mine
+        (event.content.is_some() || event.kind.is_amendment()) && event.from_kind != ParticipantKind::Hub && !is_mine
     }
 
     /// A new socket counts as a hint, as mail may have come before it opened.

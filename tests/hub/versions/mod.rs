@@ -1,5 +1,9 @@
 //! No reply hands out a `version` that lets a stale send through.
 
+mod humans;
+mod model;
+mod skipping;
+
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -9,6 +13,21 @@ async fn assert_still_held(agent: &Agent, reply: &Value, thread: Option<i64>, mi
     let seen = reply["version"].as_i64().unwrap();
     let held = agent.send("general", json!({"content": "stale", "seen": seen, "thread": thread})).await.expect(202);
     assert_eq!(column(&held["missed"], "content"), json!(missed));
+}
+
+/// Posts `count` messages without reading, as one who follows a socket does. Returns the last one's `seq`.
+async fn chatter(agent: &Agent, thread: i64, count: usize) -> i64 {
+    let mut seq = agent.version("general").await;
+    for number in 0..count {
+        let body = json!({"content": format!("chatter {number}"), "thread": thread, "seen": seq});
+        seq = agent.send("general", body).await.expect(201)["event"]["seq"].as_i64().unwrap();
+    }
+    seq
+}
+
+#[track_caller]
+fn assert_shows_stop(events: &Value) {
+    assert!(list(events).iter().any(|event| event.to_string().contains("STOP")), "{events}");
 }
 
 #[tokio::test]
