@@ -1,14 +1,16 @@
 //! Deadlines and lifetimes, as people and models write them.
 
-use jiff::{Span, SpanRelativeTo, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::text::quoted;
+use super::{
+    text::quoted,
+    when::{self, When},
+};
 use crate::wire::{Code, Refusal, Time};
 
 const FORMS: &str =
     "Give 90s, 10m, 1h30m, 2 days, a number of seconds, or RFC 3339 with an offset (2030-01-31T17:00:00Z).";
-/// Ten years. A Unix time given as a number of seconds is far beyond it, and so is caught.
+/// Ten years.
 const MOST_MILLIS: i64 = 3653 * 86_400_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,17 +23,14 @@ pub enum Deadline {
 
 impl Deadline {
     pub fn parse(field: &str, given: &str) -> Result<Self, Refusal> {
-        let text = given.trim();
-        let deadline = match text.parse::<Timestamp>() {
-            Ok(at) => Deadline::At(Time::from_unix_millis(at.as_millisecond())),
-            Err(_) if text.parse::<jiff::civil::DateTime>().is_ok_and(|_| text.contains('-')) => {
-                return Err(refuse(field, &format!("{} has no offset, so its time zone is unknown", quoted(text))));
-            }
-            Err(_) => Deadline::InMillis(
-                span_millis(text).ok_or_else(|| refuse(field, &format!("{} is not a span or a time", quoted(text))))?,
-            ),
+        let fault = match when::read(given) {
+            Ok(When::At(at)) => return Ok(Deadline::At(at)),
+            Ok(When::Span(millis) | When::Number(millis)) => return Ok(Deadline::InMillis(millis)),
+            Ok(When::Day(_)) => "is a date with no offset and no time of day, so its time zone is unknown",
+            Ok(When::Unzoned(_)) => "has no offset, so its time zone is unknown",
+            Err(fault) => fault,
         };
-        Ok(deadline)
+        Err(refuse(field, &format!("{} {fault}", quoted(given.trim()))))
     }
 
     pub fn from_now(field: &str, given: &str, now: Time) -> Result<Time, Refusal> {
@@ -56,23 +55,10 @@ fn refuse(field: &str, fault: &str) -> Refusal {
     Code::BadDeadline.because(format!("`{field}` {fault}. {FORMS}"))
 }
 
-fn span_millis(text: &str) -> Option<i64> {
-    if let Ok(secs) = text.parse::<f64>() {
-        return secs.is_finite().then(|| (secs * 1000.0).ceil() as i64);
-    }
-    // "10:30" may be a time of day, and "3M" three months.
-    let may_be_months =
-        !text.starts_with('P') && text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ') == "M";
-    if text.contains(':') || may_be_months {
-        return None;
-    }
-    let text = text.to_lowercase();
-    let span: Span = text.strip_prefix("in ").unwrap_or(&text).parse().ok()?;
-    span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?.as_millis().try_into().ok()
-}
-
 #[cfg(test)]
 mod tests {
+    use jiff::Timestamp;
+
     use super::*;
 
     fn secs_ahead(given: &str) -> Result<f64, String> {
@@ -96,7 +82,27 @@ mod tests {
             ("500ms", 0.5),
             ("45", 45.0),
             ("0.25", 0.25),
+            ("1.5 days", 129_600.0),
+            ("0.5 weeks", 302_400.0),
+            ("1,5 h", 5400.0),
+            (".5h", 1800.0),
+            ("1.5d 2h", 136_800.0),
+            ("P1.5D", 129_600.0),
+            ("P1DT1H30M", 91_800.0),
+            ("1 hour, and 30 minutes.", 5400.0),
+            ("an hour", 3600.0),
+            ("half an hour", 1800.0),
+            ("within two days", 172_800.0),
+            ("+10m from now", 600.0),
+            ("`2-day`", 172_800.0),
+            ("１０ｍ", 600.0),
+            ("1小时30分钟后", 5400.0),
+            ("半天", 43_200.0),
+            ("31536000", 31_536_000.0),
+            ("20310115s", 20_310_115.0),
             ("2030-01-01T00:01:00Z", 60.0),
+            ("2030-01-01 00:02 UTC", 120.0),
+            ("20300101T0003Z", 180.0),
             ("2030-01-01 09:00:30+09:00", 30.0),
         ] {
             assert_eq!(secs_ahead(given), Ok(secs), "{given}");
@@ -112,12 +118,26 @@ mod tests {
             ("0", "not in the future"),
             ("-5m", "not in the future"),
             ("5 minutes ago", "not in the future"),
-            ("1893456000", "ten years"),
+            ("20310115", "is a date"),
+            ("15012031", "may be a date"),
+            ("20310231", "may be a date"),
+            ("2031/01/15", "is a date"),
+            ("2031.1.15", "is a date"),
+            ("20310115T1700", "no offset"),
+            ("203101151700", "Unix time or a date"),
+            ("1893456000", "Unix time or a date"),
+            ("0900", "time of day"),
+            ("5pm", "time of day"),
+            ("1,500s", "thousands"),
+            ("1h30", "no unit"),
+            ("1-2 days", "not a span"),
+            ("1.5.2h", "not a span"),
             ("1e300", "ten years"),
             ("tomorrow", "not a span"),
-            ("17:00:00", "not a span"),
-            ("3M", "not a span"),
-            ("1 month", "not a span"),
+            ("17:00:00", "time of day"),
+            ("3M", "minutes or months"),
+            ("1 month", "vary in length"),
+            ("P1M", "vary in length"),
             ("NaN", "not a span"),
             ("", "not a span"),
         ] {

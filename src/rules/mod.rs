@@ -41,6 +41,7 @@ mod speech;
 mod tests;
 pub mod text;
 mod typing;
+mod when;
 
 pub use ask::{Ask, not_found as ask_not_found};
 pub use asking::{Move, Question};

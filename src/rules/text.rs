@@ -25,9 +25,10 @@ pub fn is_invisible(c: char) -> bool {
         | '\u{FFA0}' | '\u{E0000}'..='\u{E0FFF}')
 }
 
-/// `text` as a terminal shows it: without colour codes and other escape sequences.
+/// `text` as a terminal shows it: without colour codes and other escape sequences. One that is never ended takes only
+/// the rest of its line.
 pub fn without_escapes(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
+    Vec::from_iter(text.split('\n').map(|line| anstream::adapter::strip_str(line).to_string())).join("\n")
 }
 
 /// At most `most_bytes` of `text`, with an ellipsis where it was cut.

@@ -25,6 +25,7 @@ mod rules {
     pub mod mentions;
     pub mod names;
     pub mod text;
+    pub mod when;
 
     pub mod search {
         pub mod excerpt;

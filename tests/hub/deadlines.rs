@@ -18,6 +18,8 @@ async fn a_deadline_that_cannot_be_used_shows_the_accepted_forms() {
         (json!(-5), "not in the future"),
         (json!("2030-01-01T00:00:00"), "no offset"),
         (json!("tomorrow"), "not a span"),
+        (json!(20_310_115), "is a date"),
+        (json!("1 month"), "vary in length"),
     ] {
         let body = json!({"room": "general", "content": "Why?", "deadline": deadline});
         let problem = alice.try_ask("general", body.clone()).await.expect(400);
@@ -30,6 +32,9 @@ async fn a_deadline_that_cannot_be_used_shows_the_accepted_forms() {
     let at = json!(Time::from_unix_millis(Time::now().unix_millis() + 86_400_000));
     let ask = alice.ask("general", json!({"deadline": text(&at).replace('Z', "+09:00")})).await;
     assert_eq!(time(&at) - time(&ask["deadline"]), 9 * 3_600_000);
+    let ask = json!({"content": "When?", "deadline": "1.5 days", "seen": alice.version("general").await});
+    let asked = alice.try_ask("general", ask).await.expect(201)["event"].take();
+    assert_eq!(time(&asked["deadline"]) - time(&asked["at"]), 36 * 3_600_000);
 }
 
 #[tokio::test]
