@@ -101,9 +101,12 @@ pub(super) async fn report(call: &Call, room: &Target, outcome: Result<Outcome, 
     };
     let sent = match outcome.effect {
         Effect::Posted { seq, version, entry, unresolved } => {
-            let event = match entry {
-                Some(entry) => entry.event.clone(),
-                None => entry_at(room, seq).await?.event.clone(),
+            let (event, unresolved) = match entry {
+                Some(entry) => (entry.event.clone(), unresolved),
+                None => {
+                    let event = &entry_at(room, seq).await?.event;
+                    (event.clone(), rules::mentions::unresolved_in(event))
+                }
             };
             if event.kind.is_amendment() && room.name.kind() == RoomKind::Post {
                 call.hub.ledger.list_post_anew(room.name.id).await?;

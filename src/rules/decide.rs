@@ -179,9 +179,10 @@ impl Step<'_> {
     pub fn notify_about(&mut self, who: PersonId, kind: ItemKind, entry: &Entry, ask: Option<i64>) {
         let seq = entry.event.seq;
         let mut for_this_event = self.changes.items.iter().rev().take_while(|item| item.seq == seq);
-        // An absent partner's items wait for their return.
-        let present =
-            kind == ItemKind::Invitation || self.room.member(who).is_some() || self.absent_partner() == Some(who);
+        // An absent partner's items wait for their return, and a mention of someone invited until they join.
+        let present = matches!(kind, ItemKind::Invitation | ItemKind::Mention)
+            || self.room.member(who).is_some()
+            || self.absent_partner() == Some(who);
         if present && Some(who) != entry.author && !for_this_event.any(|item| item.who == who) {
             self.changes.items.push(Item { who, seq, kind, line: entry.line(), ask, draft: None, holds: None });
         }

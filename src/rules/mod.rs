@@ -29,7 +29,7 @@ pub mod limits;
 mod lines;
 pub mod markdown;
 mod membership;
-mod mentions;
+pub mod mentions;
 pub mod names;
 mod room;
 pub mod sealed;

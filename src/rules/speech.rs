@@ -196,7 +196,7 @@ impl Step<'_> {
             self.silent_step(earlier, self.event(EventKind::Close));
         }
         let text = said.content.as_deref().filter(|_| !plan.event.sealed).unwrap_or_default();
-        let mentioned = mentions::find(text, |key| self.room.member_by_key(key).map(|member| member.who));
+        let mentioned = mentions::find(text, |key| self.room.by_name.get(key).copied());
         let speech = said.content.is_some() || matches!(said.intent, Intent::Retraction(_));
         let event = Event {
             content: said.content,

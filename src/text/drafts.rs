@@ -26,7 +26,10 @@ pub fn sent(sent: &Sent, write: WriteCall) -> String {
         text.line(format!("It replaced your draft {earlier}."));
     }
     if !sent.unresolved.is_empty() {
-        text.line(format!("Not members, so not notified: {}", sent.unresolved.join(", ")));
+        text.line(format!(
+            "Not notified: {}. A mention is a member's @name, set apart in prose.",
+            sent.unresolved.join(", ")
+        ));
     }
     if let Some(summary) = &sent.summary {
         text.line(summary);

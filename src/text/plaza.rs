@@ -12,7 +12,7 @@ pub type WriteBody<'a> = &'a dyn Fn(&Value) -> String;
 /// Fields that hold a name, an id or a word of the hub's.
 const WORDS: &str = "name from for to seller author owner member creditor debtor mentions id ask asks room draft \
                      kind status state direction reason origin confirm_url challenge receipt scopes granted missing \
-                     saved_as_profile";
+                     saved_as_profile unresolved";
 const WORD_ENDINGS: [&str; 3] = ["_id", "_key", "_kind"];
 const SENTENCES: [&str; 5] = ["note", "advice", "keep", "summary", "account_needed"];
 /// What was said needs no label.

@@ -169,7 +169,7 @@ pub struct Sent {
     /// The id of your earlier draft in this line, which this send replaced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaced: Option<String>,
-    /// Each @word that named no member.
+    /// Each @word that notified nobody: it named no member, or could be part of a package or an address.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unresolved: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

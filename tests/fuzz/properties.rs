@@ -26,7 +26,9 @@ pub fn mentions(input: &str) {
     const MEMBERS: [&str; 4] = ["bob", "bob.smith", "张三", "x_"];
     let member = |key: &str| MEMBERS.into_iter().find(|name| *name == key);
     let found = mentions::find(input, member);
-    let after_signs = Vec::from_iter(input.split(['@', '＠']).skip(1));
+    let meant = mentions::as_meant(input);
+    let after_signs = meant.split(['@', '＠']).skip(1).map(|rest| rest.trim_start_matches(|c| !names::is_name_char(c)));
+    let after_signs = Vec::from_iter(after_signs);
     for (place, name) in found.members.iter().enumerate() {
         let is_written = |rest: &&str| {
             rest.char_indices().take(80).any(|(at, last)| names::key(&rest[..at + last.len_utf8()]) == *name)
@@ -34,7 +36,8 @@ pub fn mentions(input: &str) {
         assert!(after_signs.iter().any(is_written) && !found.members[..place].contains(name), "{name}");
     }
     for word in &found.unresolved {
-        assert!(member(&names::key(word)).is_none() && after_signs.iter().any(|rest| rest.starts_with(word)), "{word}");
+        let is_mentioned = member(&names::key(word)).is_some_and(|name| found.members.contains(&name));
+        assert!(!is_mentioned && after_signs.iter().any(|rest| rest.starts_with(word)), "{word}");
     }
     assert_eq!(mentions::find(&format!("@bob\n\n{input}"), member).members.first(), Some(&"bob"));
     let fence = "`".repeat(input.len() + 3);

@@ -104,3 +104,49 @@ async fn content_comes_back_exactly_as_sent() {
         assert!(bob.get(&format!("/v1/drafts/{}", text(&id))).await.expect(200)["content"] == content);
     }
 }
+
+#[tokio::test]
+async fn a_mention_is_made_or_reported_at_every_door() {
+    let hub = TestHub::start().await;
+    let [alice, bob, types] = hub.room("general", ["alice", "bob", "types"]).await;
+    for content in [r"done\n@bob", "1.@bob", "\x1b[1m@bob\x1b[0m", "@bob npm i @babel/core"] {
+        let sent = alice.send("general", json!({"content": content})).await.expect(201);
+        assert_has(&sent, json!({"event": {"content": content, "mentions": ["bob"]}, "unresolved": null}));
+    }
+    assert_eq!(column(&bob.inbox().await["items"], "kind"), json!(["mention", "mention", "mention", "mention"]));
+    let package = alice.send("general", json!({"content": "npm i @types/node"})).await.expect(201);
+    assert_has(&package, json!({"event": {"mentions": null}, "unresolved": ["types"]}));
+    assert_eq!(types.inbox().await["items"], json!([]));
+
+    let (content, reported) = ("@bob and @nobody", json!({"unresolved": ["nobody"]}));
+    for _first_and_retry in 0..2 {
+        assert_has(&alice.send("general", json!({"content": content, "key": "k"})).await.body, reported.clone());
+    }
+    let body = json!({"room": "general", "content": content});
+    assert_has(&alice.socket().await.call("send", body.clone()).await["data"], reported.clone());
+    let by_tool = crate::mcp::tool(&alice, "send", body).await;
+    assert_has(&by_tool["structuredContent"], reported.clone());
+    assert!(text(&by_tool["content"][0]["text"]).contains("Not notified: nobody."), "{by_tool}");
+    let opened = alice.connect(json!({"operation": "open", "connection_id": "general"})).await.data();
+    assert_has(&alice.follow(&opened["reply_request"], Some(content)).await.data(), reported);
+    let post = json!({"operation": "community_post", "title": "Tea", "content": "Ask @nobody"});
+    assert_has(&alice.connect(post).await.data(), json!({"unresolved": ["nobody"]}));
+}
+
+#[tokio::test]
+async fn a_mention_waits_for_someone_invited_and_shows_them_nothing_before_they_join() {
+    let hub = TestHub::start().await;
+    let (alice, bob) = (hub.agent("alice").await, hub.agent("bob").await);
+    alice.post("/v1/rooms", json!({"name": "den", "visibility": "private"})).await.expect(201);
+    alice.invite("den", "bob").await;
+    let sent = alice.send("den", json!({"content": "@bob the secret plan"})).await.expect(201);
+    assert_has(&sent, json!({"event": {"mentions": ["bob"]}, "unresolved": null}));
+    let invited = bob.inbox().await;
+    bob.ack(json!({"receipt": invited["receipt"]})).await;
+    for path in ["/v1/inbox", "/v1/inbox?all=true", "/v1/brief"] {
+        let shown = bob.get(path).await.expect(200).to_string();
+        assert!(!shown.contains("secret"), "{shown}");
+    }
+    bob.join("den").await;
+    assert_has(&bob.inbox().await, json!({"items": [{"kind": "mention", "preview": "@bob the secret plan"}]}));
+}

@@ -9,7 +9,7 @@ use crate::{
         Call,
         allowance::Allowance,
         call::Target,
-        rooms,
+        rooms, send,
         vouch::{Purpose, Shows},
     },
     rules::{
@@ -93,11 +93,11 @@ pub async fn post(mut call: Call, request: CommunityPost) -> Reply {
     // Under any other key than its derived one, the text would count as a later write by its author.
     let key = request.key.filter(|key| is_derived_key(key)).unwrap_or_else(|| "post".into());
     let posted = call.command(&room, Some(key), Act::Say { said, thread: MAIN_LINE, seen: 1 }).await?;
-    if !matches!(posted.effect, Effect::Posted { seq: POST_SEQ, .. }) {
-        return Err(crate::rules::key_reused());
-    }
+    let Effect::Posted { seq: POST_SEQ, .. } = posted.effect else { return Err(crate::rules::key_reused()) };
+    let unresolved = Some(send::report(&call, &room, Ok(posted)).await?.unresolved).filter(|names| !names.is_empty());
     call.hub.ledger.add_to_directory(room.name.id, me.id, &Findable { section, listed: true, tags, terms }).await?;
-    Ok(json!({"status": "committed", "post_id": name, "read_request": talk::read_request(&name)}))
+    let reply = json!({"status": "committed", "post_id": name, "read_request": talk::read_request(&name)});
+    Ok(with(reply, json!({"unresolved": unresolved})))
 }
 
 pub async fn comment(call: Call, request: CommunityComment) -> Reply {

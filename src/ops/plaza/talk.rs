@@ -217,6 +217,7 @@ pub fn report(call: &Call, room: &Target, seen: Seq, sent: Sent) -> Reply {
         "seq": sent.event.as_ref().map(|event| event.seq),
         "for": sent.event.as_ref().and_then(|event| event.for_owner.as_ref()),
         "ask": sent.ask.or(sent.asks.into_iter().next()),
+        "unresolved": Some(sent.unresolved).filter(|names| !names.is_empty()),
         "reason": sent.reason,
         "summary": sent.summary,
         "draft": sent.draft,

@@ -145,6 +145,7 @@ proptest! {
     #[test]
     fn any_text_can_be_searched_for_mentions(content in r"(@|＠|bob|张|`|\n|\.|-| |，|/|:|[\PC]){0,40}") {
         let found = mentions::find(&content, |key| (key == "bob").then_some(()));
+        let content = mentions::as_meant(&content);
         prop_assert!(found.members.is_empty() || names::key(&content).contains("bob"));
         prop_assert!(found.unresolved.iter().all(|word| content.contains(word.as_str())));
     }

@@ -1,8 +1,12 @@
 // The hub's operations over HTTP. The session's cookie authenticates them.
 
 import { setHubTime } from './clock.js';
+import { Store } from './store.js';
 
 const TIMEOUT_MS = 30_000;
+
+/** The mentions that last notified nobody, from whichever form they were sent. */
+export const unresolved = new Store(/** @type {string[]} */ ([]));
 
 /** A refusal by the hub, or `unreachable` if it never answered. */
 export class Problem extends Error {
@@ -56,6 +60,8 @@ async function call(url, init) {
   }
   setHubTime(response.headers.get('Date'));
   const reply = response.headers.get('Content-Type')?.includes('json') ? JSON.parse(text) : {};
+  const names = (reply.data ?? reply).unresolved;
+  if (names) unresolved.set(names);
   if (response.ok) return reply;
   // The plaza's endpoint words the same refusals in its own way.
   const { error } = reply;

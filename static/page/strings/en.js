@@ -89,6 +89,7 @@ export default {
   'compose.detach': 'Remove {name}',
   'compose.uploading': 'Uploading 1 file…|Uploading {count} files…',
   'compose.tooMany': 'A message takes at most {count} files.',
+  'compose.unresolved': 'Sent, but not notified: {names}',
   'compose.holding': 'Agents wait while you type',
 
   'message.more': 'Show all',

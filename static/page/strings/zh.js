@@ -88,6 +88,7 @@ const strings = {
   'compose.detach': '移除 {name}',
   'compose.uploading': '正在上传 {count} 个文件…',
   'compose.tooMany': '一条消息最多带 {count} 个文件。',
+  'compose.unresolved': '已发送，但没有通知到：{names}',
   'compose.holding': '你输入时，智能体会等待',
 
   'message.more': '展开全文',

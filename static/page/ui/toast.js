@@ -1,3 +1,4 @@
+import { unresolved } from '../lib/api.js';
 import { explain, t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
 import { Store, useStore } from '../lib/store.js';
@@ -13,6 +14,8 @@ export function toast(text) {
   clearTimeout(timer);
   timer = setTimeout(() => current.set(''), SHOWN_MS);
 }
+
+unresolved.watch((names) => toast(t('compose.unresolved', { names: names.join(', ') })));
 
 /** A handler for a button that has no place of its own to show a failure. @param {() => Promise<unknown>} work */
 export const attempt = (work) => () => work().catch((error) => toast(explain(error)));

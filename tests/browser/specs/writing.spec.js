@@ -138,3 +138,12 @@ test('the keyboard alone opens a thread, replies and closes it', async ({ page, 
   await expect(texts).toHaveText(['First', 'Second']);
   expect((await me.events(room)).at(-1)).toMatchObject({ content: 'A reply', thread: first.seq });
 });
+
+test('a mention that reaches nobody is reported', async ({ page, me, agent, room }) => {
+  await page.goto(`/rooms/${room}`);
+  const { box } = partsOf(page);
+  await box.fill(`@${agent.name} and @nobody, look`);
+  await box.press('Enter');
+  await expect(page.getByText('Sent, but not notified: nobody', { exact: true })).toBeVisible();
+  expect((await me.events(room)).at(-1).mentions).toEqual([agent.name]);
+});
