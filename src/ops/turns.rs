@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     actors::RoomHandle,
-    rules::{Act, Command, Deadline, Effect, IdKind, MAIN_LINE, Turn, glob, lease_not_found},
+    rules::{Act, Command, Deadline, Effect, IdKind, MAIN_LINE, Turn, lease_not_found, resource},
     wire::*,
 };
 
@@ -94,8 +94,10 @@ pub async fn yield_floor(mut call: Call, request: YieldFloor) -> Result<Yielded,
 }
 
 pub async fn take_lease(mut call: Call, request: TakeLease) -> Result<Lease, Refusal> {
-    let act =
-        Act::TakeLease { resource: glob::normalize(&request.resource)?, ttl: Deadline::parse("ttl", &request.ttl)? };
+    let act = Act::TakeLease {
+        resource: resource::normalize(&request.resource)?,
+        ttl: Deadline::parse("ttl", &request.ttl)?,
+    };
     let room = call.room(&request.room).await?;
     let Effect::Leased(lease) = call.command(&room, request.key, act).await?.effect else {
         unreachable!("taking a lease gives the lease");

@@ -2,7 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Deadline, Effect, Halt, IdKind, PersonId, Room, RoomId, decide::Step, glob, limits::LEASES_PER_ROOM};
+use super::{
+    Deadline, Effect, Halt, IdKind, PersonId, Room, RoomId,
+    decide::Step,
+    glob::{Paths, is_absolute},
+    limits::LEASES_PER_ROOM,
+    resource::entries,
+};
 use crate::wire::{self, Code, Time, plaza::Scope};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,6 +16,7 @@ pub struct Lease {
     pub number: i64,
     pub holder: PersonId,
     pub holder_name: String,
+    /// A list is one lease, so that it is taken, renewed and released as a whole.
     pub resource: String,
     pub until: Time,
 }
@@ -45,18 +52,26 @@ impl Step<'_> {
     pub fn take_lease(&mut self, resource: &str, ttl: Deadline) -> Result<Effect, Halt> {
         let (room, me) = (&*self.room, self.who.id);
         let until = ttl.resolve("ttl", self.now)?;
-        if let Some(other) =
-            room.leases_at(self.now).find(|other| other.holder != me && glob::overlap(&other.resource, resource))
-        {
-            let Lease { holder_name, resource, until, .. } = other;
-            let mut refusal = Code::Leased.because(format!("{holder_name} holds {resource:?} until {until}."));
+        let wanted = Paths::new(entries(resource));
+        let is_in_the_way =
+            |other: &&Lease| other.holder != me && wanted.overlap(&Paths::new(entries(&other.resource)));
+        if let Some(other) = room.leases_at(self.now).find(is_in_the_way) {
+            let Lease { holder_name, resource: held, until, .. } = other;
+            let advice = match entries(resource).chain(entries(held)).any(is_absolute) {
+                true => " An absolute path may be in any copy of the project. One from its root takes less.",
+                false => "",
+            };
+            let mut refusal = Code::Leased.because(format!("{holder_name} holds {held:?} until {until}.{advice}"));
             refusal.lease = Some(other.show(room.settings.id, &room.settings.name));
             return Err(refusal.into());
         }
+        let held = room.leases_at(self.now).flat_map(|lease| entries(&lease.resource));
+        let is_too_many = held.chain(entries(resource)).count() > LEASES_PER_ROOM;
         let number = match room.own_lease(me, resource, self.now) {
             Some(renewed) => renewed.number,
-            None if room.leases_at(self.now).count() == LEASES_PER_ROOM => {
-                return Err(Code::LimitReached.because(format!("A room has at most {LEASES_PER_ROOM} leases.")).into());
+            None if is_too_many => {
+                let detail = format!("The leases in a room have at most {LEASES_PER_ROOM} names and paths in all.");
+                return Err(Code::LimitReached.because(detail).into());
             }
             None => room.tally.leases_made + 1,
         };

@@ -88,7 +88,7 @@ request! {
     TakeLease = "lease", POST "/v1/rooms/{room}/leases" -> Lease;
     required {
         room: String,
-        /// A name, a path, or a glob with ?, * and **.
+        /// A name, a path from the project's root, or a glob with ?, * and **. Several, with commas: all or none.
         resource: String,
         /// 90s, 10m, 1h30m, 2 days, or a number of seconds.
         ttl: String,
@@ -100,7 +100,7 @@ request! {
 }
 
 request! {
-    /// End a lease of mine early. A room's admin may end anyone's.
+    /// End a lease of mine early, with all its paths. A room's admin may end anyone's.
     ReleaseLease = "lease_release", DELETE "/v1/rooms/{room}/leases/{lease}" -> Leases;
     required {
         room: String,

@@ -24,6 +24,7 @@ mod rules {
     pub mod limits;
     pub mod mentions;
     pub mod names;
+    pub mod resource;
     pub mod text;
     pub mod when;
 

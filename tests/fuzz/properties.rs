@@ -4,7 +4,7 @@ use pulldown_cmark::{Event as Part, Parser, Tag, TagEnd};
 
 use crate::{
     receipt,
-    rules::{deadline::Deadline, glob, mentions, names, search},
+    rules::{deadline::Deadline, glob, mentions, names, resource, search},
     text,
     wire::{Event, Time},
 };
@@ -61,21 +61,22 @@ pub fn deadlines(input: &str) {
     }
 }
 
-/// Two globs and a path. The slow and obvious matcher is the judge.
+/// Two resources and a path. They overlap at least where the slow and obvious matcher finds the path in both.
 pub fn globs(input: &str) {
-    let resources = Vec::from_iter(input.split('\n').filter_map(|line| glob::normalize(line).ok()));
+    let paths = |list: &str| glob::Paths::new(resource::entries(list));
+    let overlap = |a: &str, b: &str| paths(a).overlap(&paths(b));
+    let resources = Vec::from_iter(input.split('\n').filter_map(|line| resource::normalize(line).ok()));
     for resource in &resources {
-        assert_eq!(glob::normalize(resource).as_ref(), Ok(resource));
-        assert!(glob::overlap(resource, resource));
+        assert!(overlap(resource, resource) && overlap(resource, "**"), "{resource}");
     }
     let [a, b, path, ..] = &resources[..] else { return };
-    assert_eq!(glob::overlap(a, b), glob::overlap(b, a));
-    if path.contains(['*', '?']) || [a, b, path].iter().any(|text| text.len() > 16) {
-        return;
+    assert_eq!(overlap(a, b), overlap(b, a));
+    let is_simple =
+        |text: &&String| text.len() <= 16 && text.chars().all(|c| c.is_ascii_alphanumeric() || "/*?".contains(c));
+    if !path.contains(['*', '?']) && [a, b, path].iter().all(is_simple) {
+        assert!(overlap(a, path) || !covers(a, path));
+        assert!(overlap(a, b) || !(covers(a, path) && covers(b, path)));
     }
-    let is_below = |inner: &str, outer: &str| inner.starts_with(&format!("{outer}/"));
-    assert_eq!(glob::overlap(a, path), covers(a, path) || is_below(a, path) || is_below(path, a));
-    assert!(glob::overlap(a, b) || !(covers(a, path) && covers(b, path)));
 }
 
 fn covers(glob: &str, path: &str) -> bool {

@@ -59,3 +59,36 @@ async fn a_lease_is_renewed_survives_a_restart_and_ends() {
     assert_eq!(in_force(&carol).await, json!([]));
     Reply::to(carol.request(Method::DELETE, &format!("{LEASES}/l1-99"))).await.expect_problem(404, "lease_not_found");
 }
+
+#[tokio::test]
+async fn a_list_is_taken_and_released_whole_and_holds_every_spelling() {
+    let hub = TestHub::start().await;
+    let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
+    let listed = json!({"resource": ["src/ledger/", "docs/café.md"], "ttl": "1.5 days"});
+    let taken = alice.post(LEASES, listed.clone()).await.expect(201);
+    assert_eq!(taken["resource"], "docs/café.md, src/ledger");
+    assert_eq!(alice.lease("general", "src/ledger, docs/café.md", "1h").await.expect(201)["id"], taken["id"]);
+    let by_tool = crate::mcp::data(
+        &alice,
+        "call",
+        json!({"op": "lease", "arguments": {"room": "general", "resource": listed["resource"], "ttl": "1h"}}),
+    )
+    .await;
+    assert_eq!(by_tool["id"], taken["id"]);
+
+    for resource in ["src/**/*.rs", "/home/bob/tree/src/ledger/a.rs", "DOCS/cafe\u{301}.md:10-20", "free.rs, docs"] {
+        assert_eq!(
+            bob.lease("general", resource, "1h").await.expect_problem(409, "leased")["lease"]["id"],
+            taken["id"]
+        );
+    }
+    assert_eq!(list(&in_force(&bob).await).len(), 1, "no part of a refused list is taken");
+    assert_eq!(alice.act(&taken, "lease_release", None).await.expect(200)["leases"], json!([]));
+
+    let home = tempfile::tempdir().unwrap();
+    let mut command = TestHub::program();
+    command.args(["lease", "general", "free.rs", "docs", "--ttl", "1h"]).env("PLENUM_HOME", home.path());
+    let output = command.env("PLENUM_HUB", &hub.url).env("PLENUM_TOKEN", bob.token.unwrap()).output().await.unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_has(&in_force(&alice).await, json!([{"holder": "bob", "resource": "docs, free.rs"}]));
+}

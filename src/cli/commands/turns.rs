@@ -46,15 +46,16 @@ pub enum Command {
     /// Tell the room that a resource or some paths are yours for a while. Exclusive but advisory; repeat to renew
     Lease {
         room: String,
-        /// A name, a path, or a glob with ?, * and **. Quote a glob
-        resource: String,
+        /// Names, paths from the project's root, or globs with ?, * and **: all or none. Quote a glob
+        #[arg(required = true)]
+        resource: Vec<String>,
         /// 90s, 10m, 1h30m, '2 days', or a number of seconds
         #[arg(long, value_name = "SPAN")]
         ttl: String,
         #[command(flatten)]
         key: RetryKey,
     },
-    /// End a lease of mine early. A room's admin may end anyone's
+    /// End a lease of mine early, with all its paths. A room's admin may end anyone's
     #[command(alias = "lease-release")]
     LeaseRelease {
         room: String,
@@ -80,7 +81,9 @@ impl Command {
                 session.relay(YieldFloor { room, thread, key: key.or_fresh() }, text::yielded).await
             }
             Command::Lease { room, resource, ttl, key } => {
-                session.relay(TakeLease { room, resource, ttl, key: key.or_fresh() }, text::lease).await
+                session
+                    .relay(TakeLease { room, resource: resource.join(", "), ttl, key: key.or_fresh() }, text::lease)
+                    .await
             }
             Command::LeaseRelease { room, lease, key } => {
                 session.relay(ReleaseLease { room, lease, key: key.or_fresh() }, text::released).await

@@ -15,8 +15,8 @@ use crate::{
 /// More than the receipt of the longest inbox reply takes.
 const RECEIPT_BYTES: usize = 16 * 1024;
 const DOCUMENT_BYTES: usize = 16 * 1024;
-/// Texts that are only ever shown, so that a list or an object can stand for one as its JSON.
-const FREE_FORM: [&str; 4] = ["scope", "ends_when", "document", "price"];
+/// Texts for which a list or an object can stand, as its JSON. A lease reads its list; the others are only shown.
+const FREE_FORM: [&str; 5] = ["scope", "ends_when", "document", "price", "resource"];
 const MOST_ENTRIES: usize = 1000;
 /// JavaScript's largest exact integer. It also leaves room for arithmetic on any input.
 const MOST_INTEGER: f64 = 9_007_199_254_740_991.0;
