@@ -7,9 +7,10 @@ use crate::{
     ledger::{Hit, Hits, SearchQuery},
     rules::{
         Act, MAIN_LINE,
-        search::{Place, Query},
+        search::{Period, Place, Query},
+        word,
     },
-    wire::{Action, Read, Refusal, Search, SearchResult, SearchResults},
+    wire::{Action, Code, Read, Refusal, Search, SearchResult, SearchResults, Time},
 };
 
 const DEFAULT_RESULTS: i64 = 20;
@@ -21,10 +22,21 @@ const CONTEXT_AFTER: i64 = 3;
 
 pub async fn search(mut call: Call, request: Search) -> Result<SearchResults, Refusal> {
     let query = Arc::new(Query::parse(&request.q)?);
+    if query.is_empty()
+        && request.kind.is_none()
+        && [&request.room, &request.from, &request.since, &request.until].iter().all(|it| it.is_none())
+    {
+        let detail =
+            "There is nothing to search for. Give words in `q`, or `room`, `from`, `kind`, `since` or `until`.";
+        return Err(Code::BadInput.because(detail));
+    }
+    let Period { since, until } = Period::parse(request.since.as_deref(), request.until.as_deref(), Time::now())?;
     let limit = page_size(request.limit, DEFAULT_RESULTS, MOST_RESULTS)? as usize;
-    let before = request.cursor.as_deref().map_or(Ok(Place::END), str::parse)?;
+    let end = until.map_or(Place::END, |until| Place { at_millis: until.unix_millis() + 1, room: 0, seq: 0 });
+    let before = request.cursor.as_deref().map_or(Ok(end), str::parse)?.min(end);
+    let (kind, since_millis) = (request.kind.map(word), since.map_or(i64::MIN, Time::unix_millis));
     let reader = call.who.as_ref().map(|who| who.id);
-    let mut search = SearchQuery { query, reader, room: None, author: None, before, limit };
+    let mut search = SearchQuery { query, reader, room: None, author: None, kind, since_millis, before, limit };
     if let Some(name) = &request.from {
         search.author = Some(call.person(name).await?.id);
     }
@@ -47,6 +59,9 @@ pub async fn search(mut call: Call, request: Search) -> Result<SearchResults, Re
         go_on_before = Some(hits[last].place);
     }
     let cursor = go_on_before.map(|place| place.to_string());
+    // As instants, or a span would move on between pages.
+    let [since, until] = [since, until].map(|end| end.as_ref().map(Time::to_string));
+    let request = Search { since, until, ..request };
     let go_on = cursor.as_ref().map(|cursor| Action::new("more", "Search further back", &request.cursor(cursor)));
     let results = hits.into_iter().map(result).collect();
     Ok(SearchResults { results, more: cursor.is_some(), cursor, actions: go_on.into_iter().collect() })

@@ -6,7 +6,6 @@ pub fn search_results(found: &SearchResults, write: WriteCall) -> String {
     for result in &found.results {
         text.line(format!("#{}", result.room))
             .events(std::slice::from_ref(&result.event))
-            .quote(result.event.condition.as_deref())
             .brief_actions(&result.actions, write);
     }
     if found.results.is_empty() {

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Event};
 
 request! {
-    /// Find what was said in the rooms that I may read, newest first. Corrected and retracted text is left out.
+    /// Find what was said in the rooms that I may read, by its current text, newest first.
     Search = "search", GET "/v1/search" -> SearchResults;
     required {
-        /// Words that must all occur, in any case. "A phrase in quotes" must occur as written.
+        /// Words, or their starts, that must all occur; "a phrase" as written. Optional with a filter.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
         q: String,
     }
     optional {
@@ -15,11 +16,30 @@ request! {
         room: String,
         /// Only what this participant said.
         from: String,
+        kind: SearchKind,
+        /// 2h, 3 days, yesterday, or a date or time in UTC.
+        since: String,
+        /// Like `since`.
+        until: String,
         /// Default 20, at most 100.
         limit: i64,
         /// Where to go on, as an earlier reply gave it.
         cursor: String,
     }
+}
+
+// The kinds of event that can have a text of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SearchKind {
+    Message,
+    Ask,
+    Claim,
+    Answer,
+    Decline,
+    Fail,
+    Close,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -104,14 +104,18 @@ pub fn search(input: &str) {
         let query = search::query::Query::parse(typed).ok()?;
         let Some(found_at) = query.find(text) else { return Some(false) };
         let indexed = search::keys_in(text);
-        assert!(query.keys().iter().all(|key| indexed.contains(key)), "the index would miss it");
+        assert!(
+            query.keys().iter().all(|keys| indexed.iter().any(|key| keys.contains(key))),
+            "the index would miss it"
+        );
         let mut event = Event { content: Some(text.into()), ..Event::default() };
         search::excerpt::cut_around(&mut event, found_at);
-        assert!(event.content.is_some_and(|shown| shown.len() <= 606 && text.contains(shown.trim_matches('…'))));
+        let is_part = |shown: &str| text.contains(shown) || crate::rules::text::without_escapes(text).contains(shown);
+        assert!(event.content.is_some_and(|shown| shown.len() <= 606 && is_part(shown.trim_matches('…'))));
         Some(true)
     };
     is_found_by(typed);
-    if !search::words::normalise(text).contains(['"', '“', '”']) {
+    if !search::words::plain(text).contains(['"', '“', '”']) {
         assert_ne!(is_found_by(&format!("\" {text}\"")), Some(false));
     }
 }

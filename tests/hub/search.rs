@@ -6,7 +6,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use sqlx::{Connection, PgConnection};
 
-use crate::support::{Agent, Reply, TestHub, eventually};
+use crate::support::{Agent, Reply, TestHub, assert_has, eventually, text, time, until_after};
 
 /// Holds the indexer's lock, so that all that is said stays in the backlog.
 struct Paused(PgConnection);
@@ -89,6 +89,8 @@ async fn words_are_found_as_people_type_them() {
         "请看数据库的设计",
         "東京でデータベースを使う",
         r"it's 100% a\b'); DROP TABLE events; x:* & !y",
+        "Ran the migrations of v1.2.3 in 9c41e07d2b6a4f0e8c1d3b5a79e2f4c6d8a0b1c3",
+        "\x1b[1m\x1b[31merror\x1b[0m: Prüfung",
     ];
     for text in said {
         alice.say("general", text).await;
@@ -111,7 +113,17 @@ async fn words_are_found_as_people_type_them() {
         ("据数", &[]),
         ("ﾃﾞｰﾀ 東京", &[4]),
         (r"a\b'); DROP x:* & !y 100%", &[5]),
-        ("dra:* | held", &[]),
+        ("dra:* | held", &[1, 0]),
+        ("migration", &[6]),
+        ("migrat*", &[6]),
+        ("m*", &[6]),
+        ("\"migration\"", &[]),
+        ("9c41e07", &[6]),
+        ("9c41e08", &[]),
+        ("1.2.3", &[6]),
+        ("prufung", &[7]),
+        ("error", &[7, 2]),
+        ("31m", &[]),
         ("general", &[]),
     ];
     let check = async || {
@@ -150,7 +162,10 @@ async fn an_outsider_learns_nothing_of_a_private_room() {
         assert_eq!(texts(&alice, &[("q", "plan"), ("room", "#general")]).await, ["open plan"]);
         assert_eq!(texts(&bob, &[("q", "plan")]).await, ["open plan", "direct plan"]);
         for outsider in [&carol, &dave, &hub.nobody()] {
-            assert_eq!(texts(outsider, &[("q", "idea")]).await, ["old idea"]);
+            assert_eq!(texts(outsider, &[("q", "ide")]).await, ["old idea"]);
+            for filter in [("since", "1 day"), ("kind", "message")] {
+                assert_eq!(texts(outsider, &[filter]).await, ["open plan", "old idea"]);
+            }
             let page = search(outsider, &[("q", "plan"), ("limit", "1")]).await.expect(200);
             assert_eq!((&page["results"][0]["room"], &page["more"]), (&json!("general"), &json!(false)));
             for field in [("cursor", newest["cursor"].as_str().unwrap()), ("from", "bob")] {
@@ -165,29 +180,137 @@ async fn an_outsider_learns_nothing_of_a_private_room() {
     paused.check_before_and_after_indexing(&hub, check).await;
 }
 
+async fn upload(agent: &Agent, name: &str) -> Value {
+    let file = json!({"name": name, "text": "unsearched"});
+    agent.post("/v1/rooms/general/attachments/inline", file).await.expect(201)["id"].take()
+}
+
+async fn amend(agent: &Agent, seq: i64, how: &str, body: Value) -> i64 {
+    let sent = agent.post(&format!("/v1/rooms/general/messages/{seq}/{how}"), body).await.expect(201);
+    sent["event"]["seq"].as_i64().unwrap()
+}
+
 #[tokio::test]
-async fn only_current_text_is_found() {
+async fn a_message_is_found_by_its_current_text_and_in_its_own_place() {
     let hub = TestHub::start().await;
     let ([alice], paused) = (hub.room("general", ["alice"]).await, Paused::on(&hub).await);
-    let revise = async |seq: i64, how: &str, body: Value| {
-        let sent = alice.post(&format!("/v1/rooms/general/messages/{seq}/{how}"), body).await.expect(201);
-        sent["event"]["seq"].as_i64().unwrap()
+    let root = alice.say("general", "Settings").await;
+    let post = async |content: &str, file: &str| {
+        let body = json!({"content": content, "thread": root, "attachments": [upload(&alice, file).await]});
+        alice.send("general", body).await.expect(201)["event"]["seq"].as_i64().unwrap()
     };
-    let port = alice.say("general", "port 1").await;
-    let second = revise(port, "correct", json!({"content": "port 2"})).await;
-    revise(second, "correct", json!({"content": "port 3"})).await;
-    let last = revise(port, "correct", json!({"content": "port 4"})).await;
-    revise(alice.say("general", "port 5").await, "retract", json!({})).await;
-    let ask = json!({"content": "Which port?", "condition": "unprivileged", "deadline": "1h"});
-    alice.post("/v1/rooms/general/asks", ask).await.expect(201);
+    let port = post("port eighty", "Übersicht_2030.csv").await;
+    let withdrawn = post("port withdrawn", "mistake.txt").await;
+    let ask = json!({"content": "Which host?", "condition": "unprivileged", "deadline": "1h"});
+    let ask = alice.post("/v1/rooms/general/asks", ask).await.expect(201)["event"]["seq"].as_i64().unwrap();
+    amend(&alice, ask, "correct", json!({"content": "Which port?"})).await;
+    let second = amend(&alice, port, "correct", json!({"content": "port ninety"})).await;
+    amend(&alice, second, "correct", json!({"content": "port seventy"})).await;
+    let last = amend(&alice, port, "correct", json!({"content": "port sixty"})).await;
+    amend(&alice, withdrawn, "retract", json!({})).await;
 
     let check = async || {
-        assert_eq!(texts(&alice, &[("q", "port")]).await, ["Which port?", "port 4"]);
-        assert_eq!(texts(&alice, &[("q", "unprivileged")]).await, ["Which port?"]);
+        for fields in [&[("q", "por")][..], &[("q", "port"), ("limit", "1")]] {
+            assert_eq!(texts(&alice, fields).await, ["Which port?", "port sixty"]);
+        }
+        assert_eq!(texts(&alice, &[("from", "alice")]).await, ["Which port?", "port sixty", "Settings"]);
+        assert_eq!(texts(&alice, &[("q", "port unprivileged"), ("kind", "ask")]).await, ["Which port?"]);
+        for q in ["eighty", "eig", "nin*", "sev", "hos", "withdrawn", "withd*", "mistake.txt", "unsearched"] {
+            assert_eq!(texts(&alice, &[("q", q)]).await, [""; 0], "{q}");
+        }
+        for q in ["six", "ubersicht_2030.csv", "sixty *.csv"] {
+            let found = all(&alice, &[("q", q)]).await;
+            assert_has(
+                &json!(found),
+                json!([{"event": {"seq": port, "thread": root, "kind": "message", "corrected": true}}]),
+            );
+            let context = alice.act(&found[0], "read", None).await.expect(200);
+            assert!(context["events"].as_array().unwrap().iter().any(|event| event["seq"] == port), "{context}");
+        }
     };
     paused.check_before_and_after_indexing(&hub, check).await;
-    revise(last, "retract", json!({})).await;
+    amend(&alice, last, "retract", json!({})).await;
     assert_eq!(texts(&alice, &[("q", "port")]).await, ["Which port?"]);
+}
+
+#[tokio::test]
+async fn a_redacted_correction_leaves_the_index_and_its_neighbours_stay() {
+    let hub = TestHub::start().await;
+    let ([alice], paused) = (hub.room("general", ["alice"]).await, Paused::on(&hub).await);
+    let (leaky, other) = (alice.say("general", "login").await, alice.say("general", "before").await);
+    amend(&alice, other, "correct", json!({"content": "afterwards"})).await;
+    amend(&alice, leaky, "correct", json!({"content": "login hunter2secret"})).await;
+    drop(paused);
+    caught_up(&hub).await;
+    assert_eq!(texts(&alice, &[("q", "hunt")]).await.len(), 1);
+    let mut database = hub.database().await;
+    let old = count(&mut database, "SELECT max(id) FROM search_segments").await;
+
+    hub.admin(&["redact", "general", &leaky.to_string()]).await;
+    caught_up(&hub).await;
+    assert!(count(&mut database, "SELECT min(id) FROM search_segments").await > old);
+    assert_eq!(texts(&alice, &[("q", "hunt")]).await, [""; 0]);
+    assert_eq!(texts(&alice, &[("q", "after")]).await, ["afterwards"]);
+}
+
+#[tokio::test]
+async fn filters_narrow_a_search_or_stand_alone() {
+    let hub = TestHub::start().await;
+    let ([alice, bob], paused) = (hub.room("general", ["alice", "bob"]).await, Paused::on(&hub).await);
+    let said = numbered(0..300);
+    flood(&alice, "general", &said).await;
+    let newest = async || all(&alice, &[("room", "general")]).await[0]["event"]["at"].clone();
+    let early = newest().await;
+    until_after(time(&early) + 1).await;
+    let ask = alice.ask("general", json!({"content": "Which note?", "to": "bob", "deadline": "1h"})).await;
+    let asked = newest().await;
+    until_after(time(&asked) + 1).await;
+    bob.step(&ask, "answer", json!({"content": "This note"})).await.expect(201);
+
+    let (early, asked) = (text(&early), text(&asked));
+    let check = async || {
+        let table: &[(&[(&str, &str)], &[&str])] = &[
+            (&[("kind", "ask")], &["Which note?"]),
+            (&[("q", "note"), ("kind", "Answer")], &["This note"]),
+            (&[("q", "*"), ("from", "bob")], &["This note"]),
+            (&[("q", ""), ("since", asked), ("limit", "1")], &["This note", "Which note?"]),
+            (&[("since", asked), ("until", asked)], &["Which note?"]),
+            (&[("since", "1.5 days"), ("from", "alice"), ("kind", "ask")], &["Which note?"]),
+            (&[("until", "an hour ago")], &[]),
+            (&[("since", "2999-01-01")], &[]),
+        ];
+        for (fields, expected) in table {
+            assert_eq!(texts(&alice, fields).await, *expected, "{fields:?}");
+        }
+        let until_early = [("since", "yesterday"), ("until", early), ("limit", "70")];
+        assert_eq!(texts(&alice, &until_early).await, newest_first(&said, "note"));
+        let by_tool = crate::mcp::data(&alice, "search", json!({"kind": "answer", "since": "2h"})).await;
+        assert_has(&by_tool, json!({"results": [{"event": {"content": "This note"}}]}));
+    };
+    paused.check_before_and_after_indexing(&hub, check).await;
+}
+
+#[tokio::test]
+async fn the_first_releases_index_is_rebuilt() {
+    let mut hub = TestHub::start().await;
+    hub.shut_down();
+    hub.admin(&["restore", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/backups/0.1.0.sql.gz"), "--replace"]).await;
+    hub.restart().await;
+    let reader = hub.nobody();
+    let check = async || {
+        for (q, expected) in
+            [("welc", "Welcome, 你好"), ("你好", "Welcome, 你好"), ("notes.txt", "Notes"), ("senc", "Sencha")]
+        {
+            assert_eq!(texts(&reader, &[("q", q), ("room", "general")]).await, [expected], "{q}");
+        }
+        for gone in ["ool", "nev", "pass"] {
+            assert_eq!(texts(&reader, &[("q", gone), ("room", "general")]).await, [""; 0], "{gone}");
+        }
+        assert_eq!(texts(&reader, &[("kind", "decline")]).await, ["No"]);
+    };
+    check().await;
+    caught_up(&hub).await;
+    check().await;
 }
 
 #[tokio::test]
@@ -216,6 +339,17 @@ async fn bad_input_is_told_the_cause() {
     for (q, cause) in [("", "nothing"), ("?! \"\" ->", "nothing"), (&"字".repeat(129), "129 words"), ("a\0", "NUL")] {
         let problem = search(&alice, &[("q", q)]).await.expect_problem(400, "bad_input");
         assert!(problem["detail"].as_str().unwrap().contains(cause), "{problem}");
+    }
+    for (fields, cause) in [
+        (&[("q", "*tion")][..], "star"),
+        (&[("kind", "join")], "one of message, ask"),
+        (&[("since", "120")], "no unit"),
+        (&[("until", "1 month")], "vary in length"),
+        (&[("since", "1h"), ("until", "2h")], "later than"),
+        (&[("limit", "5")], "nothing"),
+    ] {
+        let problem = search(&alice, fields).await.expect_problem(400, "bad_input");
+        assert!(text(&problem["detail"]).contains(cause), "{problem}");
     }
     search(&alice, &[("q", "a"), ("cursor", "12")]).await.expect_problem(400, "bad_input");
     search(&alice, &[("q", "a"), ("from", "nobody")]).await.expect_problem(404, "participant_not_found");
@@ -317,4 +451,7 @@ async fn the_command_fences_results_and_offers_commands_that_run() {
     assert!(run(read).await.contains("> first"));
     assert!(run(more.strip_prefix("Search further back: ").unwrap()).await.contains("> first"));
     assert_eq!(run("plenum search '\"dir first\"'").await, "Nothing found.\n");
+    let shown = run("plenum search --kind message --since -1h --until '2999-01-01' --limit 1").await;
+    let more = shown.lines().last().unwrap().strip_prefix("Search further back: ").unwrap();
+    assert!(shown.contains("> second") && run(more).await.contains("> first"), "{shown}");
 }

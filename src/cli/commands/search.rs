@@ -1,16 +1,17 @@
 //! `plenum search`.
 
+use super::one_of;
 use crate::{
     cli::{Globals, failure::Outcome, session::Session},
     text,
-    wire::Search,
+    wire::{Search, SearchKind},
 };
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Options {
-    /// Words that must all occur. A phrase keeps its quotes: '"held draft"'. Put -- before a word that starts with -
-    #[arg(required = true, value_name = "WORD")]
+    /// Words, or their starts, that must all occur; none if a filter is given. A phrase keeps its quotes: '"held draft"'. Put -- before a word that starts with -
+    #[arg(value_name = "WORD")]
     q: Vec<String>,
     /// Only in this room
     #[arg(long)]
@@ -18,6 +19,15 @@ pub struct Options {
     /// Only what this participant said
     #[arg(long, value_name = "NAME")]
     from: Option<String>,
+    /// Only events of this kind
+    #[arg(long, value_parser = one_of::<SearchKind>(&["message", "ask", "claim", "answer", "decline", "fail", "close"]))]
+    kind: Option<SearchKind>,
+    /// From this time on: 2h, '3 days', yesterday, 2030-01-31 or 2030-01-31T17:00. With no offset it is in UTC
+    #[arg(long, value_name = "WHEN", allow_hyphen_values = true)]
+    since: Option<String>,
+    /// Up to this time, or through this day
+    #[arg(long, value_name = "WHEN", allow_hyphen_values = true)]
+    until: Option<String>,
     /// At most 100 [default: 20]
     #[arg(long, value_name = "N")]
     limit: Option<i64>,
@@ -28,7 +38,8 @@ pub struct Options {
 
 impl Options {
     pub async fn run(self, globals: &Globals) -> Outcome {
-        let Self { q, room, from, limit, cursor } = self;
-        Session::open(globals)?.relay(Search { q: q.join(" "), room, from, limit, cursor }, text::search_results).await
+        let Self { q, room, from, kind, since, until, limit, cursor } = self;
+        let request = Search { q: q.join(" "), room, from, kind, since, until, limit, cursor };
+        Session::open(globals)?.relay(request, text::search_results).await
     }
 }

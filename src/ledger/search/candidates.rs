@@ -1,6 +1,9 @@
 //! The events that may match and that the reader may read, newest first. Older segments are opened only when needed.
 
-use std::collections::{BTreeSet, BinaryHeap};
+use std::{
+    collections::{BTreeSet, BinaryHeap},
+    ops::RangeInclusive,
+};
 
 use super::{
     SearchQuery, damaged,
@@ -22,7 +25,9 @@ const MOST_SEGMENTS_AT_ONCE: usize = 16;
 const PAGES_AT_ONCE: usize = 24;
 
 pub struct Candidates {
-    keys: Vec<Key>,
+    /// A candidate has a key in each.
+    keys: Vec<RangeInclusive<Key>>,
+    since_millis: i64,
     before: Place,
     /// Those that the reader is a member of.
     private_rooms: BTreeSet<RoomId>,
@@ -34,12 +39,14 @@ pub struct Candidates {
     unopened: Vec<Unopened>,
     segments_at_once: usize,
     open: BinaryHeap<Open>,
-    ready: BinaryHeap<Place>,
+    /// A set, as a message is listed once more for each of its corrections.
+    ready: BTreeSet<Place>,
 }
 
 #[derive(sqlx::FromRow)]
 struct Unopened {
     id: SegmentId,
+    messages: i64,
     newest_millis: i64,
 }
 
@@ -62,13 +69,20 @@ impl Candidates {
         let hidden_posts = sqlx::query_scalar("SELECT id FROM directory WHERE section = 'posts' AND hidden");
         let hidden_posts = hidden_posts.fetch_all(&mut *database).await?.into_iter().collect();
         let unopened = sqlx::query_as(
-            "SELECT id, newest_millis FROM search_segments WHERE oldest_millis <= $1 ORDER BY newest_millis",
+            "SELECT id, messages, newest_millis FROM search_segments
+             WHERE oldest_millis <= $1 AND newest_millis >= $2 ORDER BY newest_millis",
         );
         let origin = search.room.map(Key::room).into_iter().chain(search.author.map(Key::author));
+        let filters = origin.chain(search.kind.as_deref().map(Key::kind)).map(Key::alone);
         Ok(Self {
-            keys: search.query.keys().into_iter().chain(origin).collect(),
+            keys: search.query.keys().into_iter().chain(filters).collect(),
+            since_millis: search.since_millis,
             before: search.before,
-            unopened: unopened.bind(search.before.at_millis).fetch_all(&mut *database).await?,
+            unopened: unopened
+                .bind(search.before.at_millis)
+                .bind(search.since_millis)
+                .fetch_all(&mut *database)
+                .await?,
             hidden_posts,
             sees_little: false,
             segments_at_once: 2,
@@ -85,8 +99,8 @@ impl Candidates {
             // Segments may overlap in time, so a place is next only once none of them can hold a newer one.
             let unopened = self.unopened.last().map(|segment| segment.newest_millis);
             let open = self.open.peek().map(|segment| segment.newest_millis);
-            if self.ready.peek().map(|place| place.at_millis) > unopened.max(open) {
-                places.extend(self.ready.pop());
+            if self.ready.last().map(|place| place.at_millis) > unopened.max(open) {
+                places.extend(self.ready.pop_last());
             } else if unopened > open {
                 self.open_segments(database).await?;
             } else if open.is_some() {
@@ -101,14 +115,16 @@ impl Candidates {
     async fn open_segments(&mut self, database: &mut Pooled) -> sqlx::Result<()> {
         let segments = self.unopened.split_off(self.unopened.len().saturating_sub(self.segments_at_once));
         self.segments_at_once = (self.segments_at_once * 2).min(MOST_SEGMENTS_AT_ONCE);
-        let ranges = segments.iter().flat_map(|segment| self.keys.iter().map(|&key| one_key(segment.id, key)));
+        let ranges = segments.iter().flat_map(|segment| self.keys.iter().map(|keys| (segment.id, keys.clone())));
         let cut_by_cursor = segments.iter().filter(|segment| segment.newest_millis > self.before.at_millis);
         let ranges: Vec<_> = ranges.chain(cut_by_cursor.map(|segment| one_key(segment.id, Key::PAGE_STARTS))).collect();
         let found = look_up(database, &ranges).await?;
         let mut opened = Vec::new();
-        for Unopened { id, newest_millis } in segments {
-            let lists: Option<Vec<_>> = self.keys.iter().map(|&key| found.get(&(id, key))).collect();
-            let mut numbers = in_all(lists.unwrap_or_default()).map_err(damaged)?;
+        for Unopened { id, messages, newest_millis } in segments {
+            let lists = |keys: &RangeInclusive<Key>| {
+                found.range((id, *keys.start())..=(id, *keys.end())).map(|(_, list)| list.as_slice()).collect()
+            };
+            let mut numbers = in_all(self.keys.iter().map(lists).collect(), messages as Number).map_err(damaged)?;
             if let Some(starts) = found.get(&(id, Key::PAGE_STARTS)) {
                 let starts = segment::page_starts(starts).map_err(damaged)?;
                 let pages = starts.partition_point(|&start| start <= self.before.at_millis);
@@ -146,13 +162,13 @@ impl Candidates {
                     let is_public = listing.public && !self.hidden_posts.contains(&listing.place.room);
                     if !is_public && !self.private_rooms.contains(&listing.place.room) {
                         unreadable += 1;
-                    } else if listing.place < self.before {
-                        self.ready.push(listing.place);
+                    } else if listing.place < self.before && listing.place.at_millis >= self.since_millis {
+                        self.ready.insert(listing.place);
                     }
                     (read, open.newest_millis) = (read + 1, listing.place.at_millis);
                 }
             }
-            self.open.extend((!open.numbers.is_empty()).then_some(open));
+            self.open.extend((!open.numbers.is_empty() && open.newest_millis >= self.since_millis).then_some(open));
         }
         if unreadable * 2 > read && !self.sees_little {
             self.sees_little = true;
@@ -188,15 +204,26 @@ fn page_of(number: Number) -> usize {
     number as usize / MESSAGES_PER_PAGE
 }
 
-fn in_all(mut lists: Vec<&Vec<u8>>) -> Result<Vec<Number>, Damaged> {
-    lists.sort_by_key(|list| list.len());
-    let Some((shortest, others)) = lists.split_first() else { return Ok(Vec::new()) };
-    let mut numbers = segment::numbers(shortest)?;
-    for list in others {
+/// Those of a segment's `messages` that are in some list of each group.
+fn in_all(mut groups: Vec<Vec<&[u8]>>, messages: Number) -> Result<Vec<Number>, Damaged> {
+    groups.sort_by_cached_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>());
+    let Some((shortest, others)) = groups.split_first() else { return Ok((0..messages).collect()) };
+    let mut numbers = in_any(shortest)?;
+    for lists in others {
         if !numbers.is_empty() {
-            intersect(&mut numbers, &segment::numbers(list)?);
+            intersect(&mut numbers, &in_any(lists)?);
         }
     }
+    Ok(numbers)
+}
+
+fn in_any(lists: &[&[u8]]) -> Result<Vec<Number>, Damaged> {
+    let mut numbers = Vec::new();
+    for list in lists {
+        numbers.append(&mut segment::numbers(list)?);
+    }
+    numbers.sort();
+    numbers.dedup();
     Ok(numbers)
 }
 
@@ -206,12 +233,13 @@ async fn unindexed(
     search: &SearchQuery,
     private_rooms: &[RoomId],
     most: usize,
-) -> sqlx::Result<BinaryHeap<Place>> {
+) -> sqlx::Result<BTreeSet<Place>> {
     let query = sqlx::query_as(sqlx::AssertSqlSafe(format!(
-        "SELECT millis, run.room, seq FROM (SELECT * FROM search_backlog ORDER BY id) commits,
+        "SELECT DISTINCT millis, run.room, seq FROM (SELECT * FROM search_backlog ORDER BY id) commits,
             unnest(rooms, firsts, lasts) run (room, first, last), {},
             LATERAL (SELECT round(date_part('epoch', at) * 1000)::bigint AS millis) in_millis
          WHERE (millis, run.room, seq) < ($1, $2, $3) AND run.room = coalesce($4, run.room)
+            AND millis >= $8 AND kind = coalesce($9, kind)
             AND author = coalesce($5, author) AND (run.room IN (SELECT unnest($6::bigint[]))
                 OR (SELECT visibility = 'public' FROM rooms WHERE id = run.room))
          ORDER BY millis DESC, run.room DESC, seq DESC LIMIT $7",
@@ -220,6 +248,8 @@ async fn unindexed(
     let query = query.bind(search.before.at_millis).bind(search.before.room).bind(search.before.seq);
     let query = query.bind(search.room).bind(search.author).bind(private_rooms).bind(most as i64);
     Ok(query
+        .bind(search.since_millis)
+        .bind(&search.kind)
         .fetch_all(database)
         .await?
         .into_iter()

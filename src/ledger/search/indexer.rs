@@ -119,16 +119,17 @@ async fn index_backlog(database: &mut Pooled) -> sqlx::Result<bool> {
     let taken = sqlx::query_as("SELECT rooms, firsts, lasts FROM search_backlog WHERE id = ANY($1)").bind(&commits);
     let (rooms, firsts, lasts) = join_runs(taken.fetch_all(&mut *database).await?);
     let sql = format!(
-        "SELECT (date_part('epoch', at) * 1000)::bigint, e.room, e.seq, public, author, {SEARCHED_TEXT}
+        "SELECT (date_part('epoch', at) * 1000)::bigint, e.room, e.seq, public, author, kind, {SEARCHED_TEXT}
          FROM (SELECT *, (SELECT visibility = 'public' OR kind = 'post' FROM rooms WHERE id = room) AS public
                 FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) run (room, first, last) OFFSET 0) run,
             {EVENTS_OF_RUN}"
     );
     let rows =
         sqlx::query_as(AssertSqlSafe(sql)).bind(rooms).bind(firsts).bind(lasts).fetch_all(&mut *database).await?;
-    let message = |(at_millis, room, seq, public, author, text)| Message {
+    let message = |(at_millis, room, seq, public, author, kind, text)| Message {
         listing: Listing { place: Place { at_millis, room, seq }, public },
         author,
+        kind,
         text,
     };
     let messages: Vec<_> = rows.into_iter().map(message).collect();

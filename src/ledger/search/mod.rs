@@ -12,7 +12,7 @@ use tokio::sync::Semaphore;
 
 use self::candidates::Candidates;
 pub(super) use self::forget::forget;
-use super::{Ledger, Pooled, events::EVENT_JSON, failed};
+use super::{Ledger, Pooled, events::current_event_json, failed};
 use crate::{
     rules::{
         PersonId, RoomId,
@@ -38,18 +38,29 @@ const FIXED_PLANS: &str = "SET LOCAL plan_cache_mode = force_generic_plan; SET L
 /// The event `e` at `wanted`. `OFFSET 0` keeps it a lookup, however small the log was when the query was planned.
 const WANTED_EVENT: &str = "LATERAL (SELECT * FROM events WHERE (room, seq) = (wanted.room, wanted.seq) OFFSET 0) e";
 
-/// The events `e` in `run` that have a text to search.
-const EVENTS_OF_RUN: &str = "LATERAL (SELECT * FROM events WHERE room = run.room AND seq BETWEEN run.first AND run.last
-    AND content IS NOT NULL AND extra -> 'sealed' IS NULL OFFSET 0) e";
+/// The texts `e` in `run` that can be searched. A correction's text stands in the place of its original, and has that
+/// one's kind, condition and files.
+const EVENTS_OF_RUN: &str = "LATERAL (
+    SELECT said.room, said.author, said.content, coalesce(o.seq, said.seq) AS seq, coalesce(o.at, said.at) AS at,
+        coalesce(o.kind, said.kind) AS kind, coalesce(o.extra, said.extra) AS extra
+    FROM events said LEFT JOIN LATERAL (
+        SELECT * FROM events WHERE said.kind = 'correction' AND room = said.room
+            AND seq = (SELECT original FROM search_revisions WHERE (room, seq) = (said.room, said.seq)) OFFSET 0
+    ) o ON true
+    WHERE said.room = run.room AND said.seq BETWEEN run.first AND run.last
+        AND said.content IS NOT NULL AND said.extra -> 'sealed' IS NULL OFFSET 0) e";
 
 /// What is searched in an event `e`.
-const SEARCHED_TEXT: &str = r"concat_ws(E'\n', e.content, e.extra ->> 'condition')";
+const SEARCHED_TEXT: &str = r"concat_ws(E'\n', e.content, e.extra ->> 'condition', CASE WHEN e.extra ? 'attachments'
+    THEN (SELECT string_agg(file ->> 'name', E'\n') FROM jsonb_array_elements(e.extra -> 'attachments') file) END)";
 
 pub struct SearchQuery {
     pub query: Arc<Query>,
     pub reader: Option<PersonId>,
     pub room: Option<RoomId>,
     pub author: Option<PersonId>,
+    pub kind: Option<String>,
+    pub since_millis: i64,
     pub before: Place,
     pub limit: usize,
 }
@@ -124,21 +135,19 @@ async fn find(database: &mut Pooled, search: &SearchQuery) -> sqlx::Result<(Vec<
     }
 }
 
-/// The texts of the first of `places`, until `most_bytes` is reached. None for one that was corrected or retracted.
+/// The texts of the first of `places`, until `most_bytes` is reached. None for one that was retracted.
 async fn current_texts(
     database: &mut Pooled,
     places: &[Place],
     most_bytes: usize,
 ) -> sqlx::Result<Vec<Option<String>>> {
     let sql = format!(
-        "SELECT CASE WHEN NOT EXISTS (
-            SELECT FROM search_revisions later WHERE later.room = e.room AND later.seq > e.seq
-                AND later.original = coalesce(
-                    (SELECT original FROM search_revisions own WHERE (own.room, own.seq) = (e.room, e.seq)), e.seq)
-         ) THEN {SEARCHED_TEXT} END
-         FROM (SELECT n, e.*, sum(octet_length(content)) OVER (ORDER BY n) AS bytes_through
-            FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY wanted (room, seq, n), {WANTED_EVENT}
-         ) e WHERE bytes_through - octet_length(content) < $3 ORDER BY n"
+        "SELECT CASE WHEN content IS NOT NULL THEN {SEARCHED_TEXT} END
+         FROM (SELECT *, sum(coalesce(octet_length(content), 0)) OVER (
+                ORDER BY n ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
+            FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY wanted (room, seq, n), LATERAL (
+                SELECT content, extra FROM current_events WHERE (room, seq) = (wanted.room, wanted.seq) OFFSET 0) latest
+         ) e WHERE coalesce(bytes_before, 0) < $3 ORDER BY n"
     );
     let (rooms, seqs): (Vec<_>, Vec<_>) = places.iter().map(|place| (place.room, place.seq)).unzip();
     sqlx::query_scalar(AssertSqlSafe(sql)).bind(rooms).bind(seqs).bind(most_bytes as i64).fetch_all(database).await
@@ -149,10 +158,12 @@ async fn show(database: &mut Pooled, found: Vec<Match>) -> sqlx::Result<Vec<Hit>
         return Ok(Vec::new());
     }
     let sql = format!(
-        "SELECT (SELECT name FROM rooms WHERE id = e.room), {EVENT_JSON}
-         FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY wanted (room, seq, n), {WANTED_EVENT},
+        "SELECT (SELECT name FROM rooms WHERE id = e.room), {}
+         FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY wanted (room, seq, n),
+            LATERAL (SELECT * FROM current_events WHERE (room, seq) = (wanted.room, wanted.seq) OFFSET 0) e,
             LATERAL (SELECT name, kind FROM participants WHERE id = e.author OFFSET 0) p
-         ORDER BY n"
+         ORDER BY n",
+        current_event_json()
     );
     let (rooms, seqs): (Vec<_>, Vec<_>) = found.iter().map(|(place, _)| (place.room, place.seq)).unzip();
     let rows: Vec<(String, Json<Event>)> =

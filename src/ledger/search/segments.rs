@@ -46,7 +46,7 @@ pub async fn delete(database: &mut Pooled, segments: &[SegmentId]) -> sqlx::Resu
 pub type Range = (SegmentId, RangeInclusive<Key>);
 
 pub fn one_key(segment: SegmentId, key: Key) -> Range {
-    (segment, key..=key)
+    (segment, key.alone())
 }
 
 /// The entries in any of `ranges`.

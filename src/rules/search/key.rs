@@ -1,7 +1,16 @@
 //! The keys of a segment. They are stored, so a change here or in `words` needs a migration that reindexes.
 
-use super::words::{Form, Words};
+use std::ops::RangeInclusive;
+
+use super::words::{Form, Words, continues_version, stands_alone};
 use crate::rules::{PersonId, RoomId};
+
+/// A word's key is its letters in order, each in this many bits. So the words that begin alike are one range of keys,
+/// and finding words by their start makes the index no larger.
+const LETTER_BITS: [u32; 15] = [6, 6, 6, 6, 6, 4, 4, 4, 4, 3, 2, 2, 1, 1, 1];
+const NUMBER_BITS: u32 = 56;
+/// How much of a pair's second word counts, so that a pair is found by that word's start too.
+pub(super) const PAIRED_LETTERS: usize = 3;
 
 /// A kind in the top byte, and a number below it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,7 +23,11 @@ impl Key {
     pub const PUBLIC: Key = Key::new(2, 0);
 
     const fn new(kind: i64, number: i64) -> Self {
-        Self(kind << 56 | number)
+        Self(kind << NUMBER_BITS | number)
+    }
+
+    pub fn alone(self) -> RangeInclusive<Self> {
+        self..=self
     }
 
     pub fn page(number: usize) -> Self {
@@ -29,9 +42,21 @@ impl Key {
         Self::new(4, author)
     }
 
-    /// Hashed, so that no word is too long.
+    pub fn kind(kind: &str) -> Self {
+        Self::new(7, Fnv::START.add(kind).finish().into())
+    }
+
     pub(super) fn word(word: &str) -> Self {
-        Self::of_word(Fnv::START.add(word))
+        Self::of_word(word, Fnv::START.add(word))
+    }
+
+    /// The keys of all words that begin with `start`, and of few others.
+    pub(super) fn words_from(start: &str) -> RangeInclusive<Self> {
+        if start.starts_with(stands_alone) {
+            return Self::word(start)..=Self::word(start);
+        }
+        let (letters, bits_left) = letters(start);
+        Self::new(5, letters)..=Self::new(5, letters | ((1 << bits_left) - 1))
     }
 
     /// Nearly every pair is unique, so pairs share few keys. They only have to thin out what has both words.
@@ -45,7 +70,7 @@ impl Key {
         let mut take = |forms: &mut dyn Iterator<Item = Form>| {
             for form in forms {
                 let hash = Fnv::START.add(form.text);
-                visit(Self::of_word(hash));
+                visit(Self::of_word(form.text, hash));
                 if form.starts_word {
                     endings.iter().for_each(|&earlier| visit(Self::of_pair(earlier, form.text)));
                 }
@@ -56,8 +81,8 @@ impl Key {
             std::mem::swap(&mut endings, &mut own_endings);
             own_endings.clear();
         };
-        if !text.is_ascii() {
-            let words = Words::of(text);
+        if !text.is_ascii() || text.contains('\x1b') {
+            let words = Words::searched(text);
             return (0..words.count()).for_each(|word| take(&mut words.forms(word)));
         }
         // Most words are ASCII and have one part, and need none of the work that `Words` does.
@@ -67,19 +92,36 @@ impl Key {
             start = span.end + 1;
             match word {
                 [] => {}
+                [.., b'0'..=b'9'] if continues_version(&text[span.end..]) => {
+                    take(&mut Words::of(&text[span.start..span.end + ".0".len()]).forms(0));
+                }
                 [_, rest @ ..] if rest.iter().any(u8::is_ascii_uppercase) => take(&mut Words::of(&text[span]).forms(0)),
                 _ => take(&mut std::iter::once(Form { text: &folded[span], starts_word: true, ends_word: true })),
             }
         }
     }
 
-    fn of_word(word: Fnv) -> Self {
-        Self::new(5, word.finish().into())
+    /// The bits that a short word leaves over tell it from others with the same letters' bits.
+    fn of_word(word: &str, hash: Fnv) -> Self {
+        if word.starts_with(stands_alone) {
+            return Self::new(8, hash.finish().into());
+        }
+        let (letters, bits_left) = letters(word);
+        Self::new(5, letters | (i64::from(hash.finish()) & ((1 << bits_left) - 1)))
     }
 
     fn of_pair(first: Fnv, second: &str) -> Self {
-        Self::new(6, (first.add(" ").add(second).finish() >> 18).into())
+        let start = second.char_indices().nth(PAIRED_LETTERS).map_or(second, |(end, _)| &second[..end]);
+        Self::new(6, (first.add(" ").add(start).finish() >> 18).into())
     }
+}
+
+/// The top bits of a word's number, and how many are left below them.
+fn letters(word: &str) -> (i64, u32) {
+    word.chars().zip(LETTER_BITS).fold((0, NUMBER_BITS), |(number, bits_left), (letter, bits)| {
+        let code = i64::from(letter.to_digit(36).unwrap_or(letter.into())) & ((1 << bits) - 1);
+        (number | code << (bits_left - bits), bits_left - bits)
+    })
 }
 
 /// FNV-1a, as it must never change.

@@ -3,6 +3,7 @@
 
 mod excerpt;
 mod key;
+mod period;
 mod query;
 pub mod segment;
 mod shelf;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use excerpt::cut_around;
 pub use key::Key;
+pub use period::Period;
 pub use query::Query;
 pub use shelf::{Damaged, Shelf, entries};
 pub use words::{Words, stands_alone};

@@ -1,10 +1,10 @@
 //! Reading a query, and deciding whether a text matches it.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, ops::RangeInclusive};
 
 use super::{
-    Key,
-    words::{Form, Words, normalise, stands_alone},
+    key::{Key, PAIRED_LETTERS},
+    words::{Form, Words, continues_version, plain, stands_alone},
 };
 use crate::{
     rules::text::quoted,
@@ -15,78 +15,143 @@ use crate::{
 const MOST_WORDS: usize = 128;
 /// Any of a query's keys narrow the search, so a long one need not use them all.
 const MOST_KEYS: usize = 24;
+/// Without a star, a shorter word is found only whole: `go` and `CI` begin too many others.
+const MIN_START_LETTERS: usize = 3;
 
-/// Phrases that must all occur. Outside quotes, whatever stands between spaces is one.
+/// Phrases that must all occur. Outside quotes, whatever stands between spaces is one. With none, every text matches.
 pub struct Query {
-    phrases: Vec<Words>,
+    phrases: Vec<Phrase>,
+}
+
+struct Phrase {
+    words: Words,
+    /// Its last word may be the start of a longer one.
+    is_open: bool,
+}
+
+impl Phrase {
+    fn in_quotes(text: &str) -> Self {
+        let start = text.strip_suffix('*').filter(|start| start.ends_with(char::is_alphanumeric));
+        let words = Words::searched(start.unwrap_or(text));
+        Self { is_open: start.is_some(), words }
+    }
+
+    fn bare(term: &str) -> Result<Self, Refusal> {
+        let starred = without_prose_marks(term, "");
+        let is_bold = starred.starts_with("**");
+        let mut inner_stars = starred.split('*').zip(starred.split('*').skip(1));
+        let is_wildcard = |(before, after): (&str, &str)| {
+            after.starts_with(char::is_alphabetic)
+                && (before.ends_with(char::is_alphabetic) || starred.starts_with('*'))
+        };
+        if !is_bold && inner_stars.any(is_wildcard) {
+            return Err(Code::BadInput.because(format!(
+                "A star works only at a word's end, unlike in {}. Give the word's start, or find a star itself by \
+                 putting the term in double quotes.",
+                quoted(term)
+            )));
+        }
+        let words = Words::searched(without_version_mark(without_prose_marks(term, "*")));
+        let is_long = |last: usize| words.whole(last).chars().count() >= MIN_START_LETTERS;
+        let is_open = words.gap_before(words.count()).is_empty()
+            && ((starred.ends_with('*') && !is_bold) || words.count().checked_sub(1).is_some_and(is_long));
+        Ok(Self { words, is_open })
+    }
+
+    fn is_open_at(&self, word: usize) -> bool {
+        self.is_open && word + 1 == self.words.count()
+    }
 }
 
 impl Query {
     pub fn parse(q: &str) -> Result<Self, Refusal> {
         let mut phrases = Vec::new();
-        for (number, piece) in normalise(q).split(['"', '“', '”']).enumerate() {
+        for (number, piece) in plain(q).split(['"', '“', '”']).enumerate() {
             match number % 2 {
-                0 => phrases.extend(piece.split_whitespace().map(|term| Words::of(without_prose_marks(term)))),
-                _ => phrases.push(Words::of(piece.trim())),
+                0 => phrases.extend(piece.split_whitespace().map(Phrase::bare).collect::<Result<Vec<_>, _>>()?),
+                _ => phrases.push(Phrase::in_quotes(piece.trim())),
             }
         }
-        phrases.retain(|phrase| phrase.count() > 0);
-        match phrases.iter().map(Words::count).sum() {
-            0 => Err(Code::BadInput.because(format!(
+        phrases.retain(|phrase| phrase.words.count() > 0);
+        match phrases.iter().map(|phrase| phrase.words.count()).sum() {
+            0 if !matches!(q.trim(), "" | "*") => Err(Code::BadInput.because(format!(
                 "`q` has nothing to search for in {}. Give a word or a number; punctuation counts only beside one.",
                 quoted(q)
             ))),
-            1..=MOST_WORDS => Ok(Self { phrases }),
+            0..=MOST_WORDS => Ok(Self { phrases }),
             count => Err(Code::BadInput.because(format!(
                 "`q` has {count} words; the most is {MOST_WORDS}, and a Chinese or Japanese character counts as one."
             ))),
         }
     }
 
-    /// Every text that matches has all of these.
-    pub fn keys(&self) -> Vec<Key> {
-        let mut keys = Vec::new();
+    pub fn is_empty(&self) -> bool {
+        self.phrases.is_empty()
+    }
+
+    /// Every text that matches has a key in each of these.
+    pub fn keys(&self) -> Vec<RangeInclusive<Key>> {
+        let (mut keys, mut broad) = (Vec::new(), None);
         for phrase in &self.phrases {
-            for number in 0..phrase.count() {
-                let word = phrase.whole(number);
-                keys.push((word.len(), Key::word(word)));
-                if let Some(earlier) = number.checked_sub(1).map(|earlier| phrase.whole(earlier)) {
-                    keys.push((earlier.len() + word.len(), Key::pair(earlier, word)));
+            for number in 0..phrase.words.count() {
+                let (word, is_open) = (phrase.words.whole(number), phrase.is_open_at(number));
+                if is_open && word.chars().count() < PAIRED_LETTERS && !word.starts_with(stands_alone) {
+                    // Such a range is much of the index, so it is read only for want of any other.
+                    broad = Some(Key::words_from(word));
+                    continue;
+                }
+                keys.push((word.len(), if is_open { Key::words_from(word) } else { Key::word(word).alone() }));
+                if let Some(earlier) = number.checked_sub(1).map(|earlier| phrase.words.whole(earlier)) {
+                    keys.push((earlier.len() + word.len(), Key::pair(earlier, word).alone()));
                 }
             }
         }
+        if keys.is_empty() {
+            return broad.into_iter().collect();
+        }
         // The longest are likely the rarest.
-        keys.sort_unstable_by_key(|&(bytes, key)| (Reverse(bytes), key));
+        keys.sort_unstable_by_key(|(bytes, keys)| (Reverse(*bytes), *keys.start()));
         keys.dedup();
-        keys.into_iter().take(MOST_KEYS).map(|(_, key)| key).collect()
+        keys.into_iter().take(MOST_KEYS).map(|(_, keys)| keys).collect()
     }
 
-    /// If `text` matches, where its longest phrase first occurs, as an offset into the normalised text.
+    /// If `text` matches, where its longest phrase first occurs, as an offset into its [`plain`] form.
     pub fn find(&self, text: &str) -> Option<usize> {
-        let text = Words::of(text);
+        let text = Words::searched(if self.is_empty() { "" } else { text });
         let mut best = (0, 0);
         for phrase in &self.phrases {
-            let start = (0..(text.count() + 1).checked_sub(phrase.count())?).find(|&at| occurs(phrase, &text, at))?;
-            let bytes = (0..phrase.count()).map(|word| phrase.whole(word).len()).sum();
+            let words = &phrase.words;
+            let start = (0..(text.count() + 1).checked_sub(words.count())?).find(|&at| occurs(phrase, &text, at))?;
+            let bytes = (0..words.count()).map(|word| words.whole(word).len()).sum();
             best = best.max((bytes, text.offset(start)));
         }
         Some(best.1)
     }
 }
 
+/// So that `v1.2.3` finds `1.2.3` too.
+fn without_version_mark(term: &str) -> &str {
+    let is_version = |number: &&str| {
+        number.starts_with(|c: char| c.is_ascii_digit())
+            && continues_version(number.trim_start_matches(|c: char| c.is_ascii_digit()))
+    };
+    term.strip_prefix(['v', 'V']).filter(is_version).unwrap_or(term)
+}
+
 /// Drops what belongs to the sentence around a term, and keeps the likes of `.env`, `--force` and `C++`.
-fn without_prose_marks(term: &str) -> &str {
-    let is_mark = |c| ",;:!?¿¡()[]{}'‘’`*。、「」『』【】《》«»".contains(c);
+fn without_prose_marks<'a>(term: &'a str, others: &str) -> &'a str {
+    let is_mark = |c| ",;:!?¿¡()[]{}'‘’`。、「」『』【】《》«»".contains(c) || others.contains(c);
     term.trim_start_matches(is_mark).trim_end_matches(|c| is_mark(c) || c == '.')
 }
 
-fn occurs(phrase: &Words, text: &Words, at: usize) -> bool {
+fn occurs(wanted: &Phrase, text: &Words, at: usize) -> bool {
+    let phrase = &wanted.words;
     let last = phrase.count() - 1;
     let (lead, trail) = (phrase.gap_before(0), phrase.gap_before(last + 1));
     let word_fits = |word: usize| {
         // Only a phrase's bare ends may lie inside a camelCase word.
         let fits = |form: Form| {
-            form.text == phrase.whole(word)
+            (form.text == phrase.whole(word) || (wanted.is_open_at(word) && form.text.starts_with(phrase.whole(word))))
                 && (form.starts_word || (word == 0 && lead.is_empty()))
                 && (form.ends_word || (word == last && trail.is_empty()))
         };

@@ -26,6 +26,7 @@ pub struct Listing {
 pub struct Message {
     pub listing: Listing,
     pub author: PersonId,
+    pub kind: String,
     pub text: String,
 }
 
@@ -40,10 +41,10 @@ impl Segment {
     pub fn build(mut messages: Vec<Message>) -> Self {
         messages.sort_unstable_by_key(|message| message.listing);
         let mut lists: HashMap<Key, Steps, foldhash::fast::RandomState> = HashMap::default();
-        for (number, Message { listing, author, text }) in (0..).zip(&messages) {
+        for (number, Message { listing, author, kind, text }) in (0..).zip(&messages) {
             let mut note = |key| lists.entry(key).or_default().push(number);
             Key::each_in(text, &mut note);
-            let origin = [Key::room(listing.place.room), Key::author(*author)];
+            let origin = [Key::room(listing.place.room), Key::author(*author), Key::kind(kind)];
             origin.into_iter().chain(listing.public.then_some(Key::PUBLIC)).for_each(note);
         }
         let mut lists = Vec::from_iter(lists);

@@ -13,7 +13,10 @@ fn finds(q: &str, text: &str) -> bool {
     let found = query.find(text).is_some();
     let mut keys = Vec::new();
     Key::each_in(text, |key| keys.push(key));
-    assert!(!found || query.keys().iter().all(|key| keys.contains(key)), "the index misses {q:?} in {text:?}");
+    assert!(
+        !found || query.keys().iter().all(|range| keys.iter().any(|key| range.contains(key))),
+        "the index misses {q:?} in {text:?}"
+    );
     found
 }
 
@@ -34,19 +37,37 @@ fn text_splits_into_words_and_their_forms() {
 #[test]
 fn queries_match_as_people_mean_them() {
     let table: &[(&str, &[&str], &[&str])] = &[
-        ("The Quick, brown fox.", &["FOX quick", "fox?", "(the)", "\"quick brown", "“brown fox”"], &["qui", "fox dog"]),
+        ("The Quick, brown fox.", &["FOX quick", "fox?", "(the)", "\"quick brown", "“brown fox”"], &["qu", "fox dog"]),
         ("brown and quick", &["quick brown", "quick -> brown"], &["\"quick brown\"", "\"brown quick\""]),
         ("see src/ledger/writer.rs:12", &["writer.rs", "src/ledger/writer.rs", "ledger/"], &["src/writer.rs"]),
         ("the writer rs", &["writer"], &["writer.rs"]),
         ("`commit_apart()`", &["commit_apart", "apart", "\"commit apart\"", "commit_apart()"], &["commit-apart"]),
         ("self.tryCommitApartNowPlease(x)", &["apart", "commitApart", "trycommitapartnowplease"], &["mit", ".apart"]),
         ("myRoom.sendNow", &["room.send", "\"room send\""], &["my.send", "room.now"]),
-        ("github", &["GitHub"], &["git"]),
+        ("github", &["GitHub", "git"], &["hub", "\"git\""]),
         ("C++ or foo::bar", &["c++", "c", "foo::bar"], &["C#", "foo:bar", "foo.bar"]),
         ("plain C, data-dir", &["data-dir"], &["C++", "--data-dir"]),
         ("use --data-dir=/x", &["--data-dir", "data-dir", "\"use --data-dir\""], &["\"use ++data\""]),
         ("if a -> b {", &["\"a -> b\"", "\"b {\""], &["\"a => b\"", "\"b }\""]),
-        ("error[E0502]", &["e0502", "Ｅ０５０２"], &["e050"]),
+        ("error[E0502]", &["e0502", "Ｅ０５０２", "e050"], &["e0503"]),
+        (
+            "ran the migrations",
+            &["migration", "migrat*", "m*", "r* t*", "\"the mig*\"", "**the**"],
+            &["\"migration\"", "mi"],
+        ),
+        ("in 9c41e07d2b6a4f0e8c1d3b5a79e2f4c6d8a0b1c3", &["9c41e07", "9c41e07d2b6a4f0e8c1d"], &["9c41e08", "c41e07"]),
+        ("v1.2.3 on Python3.12", &["1.2.3", "v1.2", "3.12", "python"], &["1.2.4", "1.3"]),
+        ("1.2.30", &["v1.2.30", "1.2.3*"], &["1.2.3"]),
+        ("db/schema_versions.sql", &["schema_ver", "db/sch", "*.sql", "schema_v*"], &["sch_versions", "db/sch/"]),
+        ("Prüfung in Łódź, İzmir", &["prufung", "PRÜF", "pru\u{308}fung", "lodz", "izmir"], &["prufen"]),
+        ("resume ёлка", &["résumé", "елк"], &["елки"]),
+        (
+            "\x1b[1m\x1b[31merror\x1b[0m[E0502]: b\x1b[1mad",
+            &["error", "error[e0502]", "\x1b[1mbad"],
+            &["31merror", "0m"],
+        ),
+        ("\x1b]0;no end\nnext line", &["next"], &["end"]),
+        ("x = a*b", &["\"a*b\""], &["\"a*c\""]),
         ("<https://a.example/b?c=1&d>", &["https://a.example/b?c=1&d", "a.example"], &["http://a.example"]),
         ("请看数据库的设计", &["数据库", "库", "设计 数据"], &["数库", "据数"]),
         ("北京 东城，使用 Rust 开发", &["使用rust开发"], &["京东", "城使"]),
@@ -60,8 +81,16 @@ fn queries_match_as_people_mean_them() {
 }
 
 #[test]
+fn a_star_that_cannot_be_honoured_is_refused() {
+    for q in ["*tion", "mig*tion", "*grat*"] {
+        assert!(Query::parse(q).is_err_and(|refusal| refusal.detail.contains("star")), "{q}");
+    }
+}
+
+#[test]
 fn an_excerpt_shows_the_match_however_normalising_moves_it() {
-    for filler in ["plain ", "ｗｉｄｅ　", "ﾃﾞｰﾀ", "e\u{301} ", "\u{FDFA} ", "\u{1112}\u{1161}\u{11AB}", "\u{200B}"]
+    for filler in
+        ["plain ", "ｗｉｄｅ　", "ﾃﾞｰﾀ", "e\u{301} ", "\u{FDFA} ", "\u{1112}\u{1161}\u{11AB}", "\u{200B}", "\x1b[1mü "]
     {
         for (before, after) in [(0, 3000), (3000, 3000), (3000, 0)] {
             let text = format!("{} Needle {}", filler.repeat(before), filler.repeat(after));
@@ -75,7 +104,7 @@ fn an_excerpt_shows_the_match_however_normalising_moves_it() {
     }
 }
 
-const TEXT: &str = r"(a|b|A|B|Ab|1|数|据|ﾃ|ﾞ|ß|İ|\u{301}| |\.|_|\+|\PC){1,30}";
+const TEXT: &str = r"(a|b|A|B|Ab|1|数|据|ﾃ|ﾞ|ß|İ|\u{301}| |\.|_|\+|\*|v1\.2|\PC){1,30}";
 
 proptest! {
     #[test]
@@ -100,7 +129,7 @@ proptest! {
             let chosen = (1..).zip(&said).filter(|(_, (part, ..))| only.is_none_or(|only| only == *part));
             let message = |(seq, &(_, at_millis, room, ref text)): (i64, &(usize, i64, i64, String))| {
                 let listing = Listing { place: Place { at_millis, room, seq }, public: room == 1 };
-                Message { listing, author: seq % 3, text: text.clone() }
+                Message { listing, author: seq % 3, kind: "message".into(), text: text.clone() }
             };
             Segment::build(chosen.map(message).collect())
         };

@@ -5,7 +5,7 @@ use std::{borrow::Cow, iter::once, ops::Range};
 use caseless::Caseless;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, char::is_combining_mark, is_nfkc_quick};
 
-use crate::rules::text::is_invisible;
+use crate::rules::text::{is_invisible, without_escapes};
 
 /// How many neighbouring parts of a camelCase word can be found together, short of the whole.
 const MOST_PARTS_IN_A_RUN: usize = 4;
@@ -13,7 +13,7 @@ const MOST_PARTS_IN_A_RUN: usize = 4;
 const MOST_PARTS: usize = 16;
 
 /// NFKC, without what draws nothing.
-pub fn normalise(text: &str) -> Cow<'_, str> {
+fn normalise(text: &str) -> Cow<'_, str> {
     let is_normal = || !text.contains(is_invisible) && is_nfkc_quick(text.chars()) == IsNormalized::Yes;
     match text.is_ascii() || is_normal() {
         true => Cow::Borrowed(text),
@@ -21,11 +21,45 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// As a search compares it, case aside: NFKC, without colour codes, accents or what draws nothing.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    if text.contains('\x1b') {
+        return plain(&without_escapes(text)).into_owned().into();
+    }
+    if text.chars().all(|c| c.is_ascii() || matches!(c, '、' | '。' | '\u{4E00}'..='\u{9FFF}')) {
+        return Cow::Borrowed(text);
+    }
+    text.nfkd().filter(|&c| !is_invisible(c) && !is_accent(c)).map(without_stroke).nfc().collect()
+}
+
+/// The marks that people leave out when they type: not those of kana, Thai or Indic scripts, nor the slash of ≠.
+fn is_accent(c: char) -> bool {
+    let is_in_block = matches!(c, '\u{300}'..='\u{337}' | '\u{339}'..='\u{6FF}' | '\u{1AB0}'..='\u{1AFF}'
+        | '\u{1DC0}'..='\u{1DFF}' | '\u{20D0}'..='\u{20FF}' | '\u{FE20}'..='\u{FE2F}');
+    is_in_block && is_combining_mark(c)
+}
+
+/// Unicode does not take these apart.
+fn without_stroke(c: char) -> char {
+    match c {
+        'ø' => 'o',
+        'Ø' => 'O',
+        'ł' => 'l',
+        'Ł' => 'L',
+        'đ' => 'd',
+        'Đ' => 'D',
+        'ħ' => 'h',
+        'Ħ' => 'H',
+        'ı' => 'i',
+        _ => c,
+    }
+}
+
 /// A text with its case folded, as words and the gaps between them.
 pub struct Words {
     folded: String,
     words: Vec<Word>,
-    /// The start and end of every word, and between them the start of each of its later camelCase parts.
+    /// The start and end of every word, and between them the start of each later part: of camelCase, or a version.
     cuts: Vec<usize>,
 }
 
@@ -44,8 +78,16 @@ pub struct Form<'a> {
 }
 
 impl Words {
+    /// With their accents, as the plaza's directory stores them.
     pub fn of(text: &str) -> Self {
-        let text = normalise(text);
+        Self::split(&normalise(text))
+    }
+
+    pub fn searched(text: &str) -> Self {
+        Self::split(&plain(text))
+    }
+
+    fn split(text: &str) -> Self {
         let mut all = Self { folded: String::with_capacity(text.len()), words: Vec::new(), cuts: Vec::new() };
         let mut chars = text.char_indices().peekable();
         while let Some((offset, first)) = chars.next() {
@@ -56,9 +98,12 @@ impl Words {
             }
             let (first_cut, mut previous) = (all.cuts.len(), first);
             all.cuts.push(start);
-            while let Some((_, c)) = chars.next_if(|&(_, c)| !stands_alone(first) && continues_word(c)) {
+            while let Some((at, c)) = chars.next_if(|&(_, c)| !stands_alone(first) && continues_word(c)) {
                 let lower_follows = chars.peek().is_some_and(|(_, next)| next.is_lowercase());
-                if c.is_uppercase() && (!previous.is_uppercase() || lower_follows) {
+                let begins_version = c.is_ascii_digit()
+                    && previous.is_alphabetic()
+                    && continues_version(text[at..].trim_start_matches(|c: char| c.is_ascii_digit()));
+                if begins_version || (c.is_uppercase() && (!previous.is_uppercase() || lower_follows)) {
                     all.cuts.push(all.folded.len());
                 }
                 all.push_folded(c);
@@ -117,6 +162,11 @@ impl Words {
             ends_word: to == parts,
         })
     }
+}
+
+/// Whether this, after a number, makes it a version, like that in `v1.2` or `python3.12`.
+pub fn continues_version(rest: &str) -> bool {
+    matches!(rest.as_bytes(), [b'.', b'0'..=b'9', ..])
 }
 
 fn continues_word(c: char) -> bool {

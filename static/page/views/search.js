@@ -1,4 +1,4 @@
-// /search?q=WORDS, narrowed by &room= and &from=.
+// /search?q=WORDS, narrowed by &room=, &from=, &kind=, &since= and &until=.
 
 import { get, withQuery } from '../lib/api.js';
 import { dateAndTime } from '../lib/format.js';
@@ -6,31 +6,57 @@ import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
 import { html, useLayoutEffect, useRef, useState } from '../lib/preact.js';
 import { go, messageHref } from '../lib/router.js';
-import { plain, splitAround } from '../lib/text.js';
+import { plain } from '../lib/text.js';
 import { View } from '../shell/view.js';
 import { roomLabel } from '../state/rooms.js';
 import { Avatar } from '../ui/avatar.js';
 import { holdComposingEnter } from '../ui/form.js';
+import { Icon } from '../ui/icon.js';
 import { Empty, Failure } from '../ui/parts.js';
 import { RoomSelect } from '../ui/room-select.js';
 
 /** @import { LogEvent } from '../lib/wire.js' */
-/** @typedef {{q: string, room: string, from: string}} Query */
+/** @typedef {Record<string, string>} Query */
 /** @typedef {{results: {room: string, event: LogEvent}[], more: boolean, cursor?: string}} Found */
 
-/** @param {{room: string, event: LogEvent, terms: string[]}} props */
-function Result({ room, event, terms }) {
-  const parts = splitAround(event.sealed ? t('message.sealed') : plain(event.content), terms);
-  return html`
-    <li>
-      <${Avatar} name=${event.from} kind=${event.from_kind} />
-      <a class="grow" href=${messageHref(room, event)}>
-        <p class="source"><strong>${event.from}</strong><span>${roomLabel(room)}</span>${dateAndTime(event.at)}</p>
-        <p class="excerpt long">${parts.map((part, index) => (index % 2 ? html`<mark>${part}</mark>` : part))}</p>
-      </a>
-    </li>
-  `;
+const FIELDS = ['q', 'room', 'from', 'kind', 'since', 'until'];
+const KINDS = /** @type {const} */ (['message', 'ask', 'answer', 'claim', 'decline', 'fail', 'close']);
+const COLOUR_CODE = /\p{Cc}\[[\d;]*m/gu;
+const ACCENT = '[\\u0300-\\u036f]';
+
+/** A pattern for the words of a query, in any case and with any accents. @param {string} q */
+function wordsOf(q) {
+  const words = q.normalize('NFKD').replace(new RegExp(ACCENT, 'g'), '').match(/[\p{L}\p{M}\p{N}\p{So}]+/gu) ?? [];
+  const longestFirst = words.toSorted((one, other) => other.length - one.length);
+  const patterns = longestFirst.map((word) => [...word].map((letter) => `${letter}${ACCENT}*`).join(''));
+  return new RegExp(`(${patterns.join('|') || '(?!)'})`, 'iu');
 }
+
+/** @param {string} text @param {RegExp} words */
+function marked(text, words) {
+  const parts = text.replace(COLOUR_CODE, '').normalize('NFD').split(words);
+  return parts.map((part, index) => (index % 2 ? html`<mark>${part.normalize()}</mark>` : part.normalize()));
+}
+
+/** A day is the reader's own, where the hub would take it in UTC. @param {string} when @param {string} time */
+function inLocalTime(when, time) {
+  const instant = new Date(`${when}T${time}`);
+  return /^\d{4}-\d\d-\d\d$/.test(when) && instant.getTime() ? instant.toISOString() : when;
+}
+
+/** @param {{room: string, event: LogEvent, words: RegExp}} props */
+const Result = ({ room, event, words }) => html`
+  <li>
+    <${Avatar} name=${event.from} kind=${event.from_kind} />
+    <a class="grow" href=${messageHref(room, event)}>
+      <p class="source"><strong>${event.from}</strong><span>${roomLabel(room)}</span>${dateAndTime(event.at)}</p>
+      <p class="excerpt long">${marked(plain(event.content), words)}</p>
+      ${event.attachments?.map(({ name }) => html`
+        <p class="source"><${Icon} name="file" /><span class="clip">${marked(name, words)}</span></p>
+      `)}
+    </a>
+  </li>
+`;
 
 /** One page of results, and on request the pages after it. @param {{query: Query, cursor?: string}} props */
 function Results({ query, cursor }) {
@@ -40,9 +66,10 @@ function Results({ query, cursor }) {
   if (!value.results.length && !value.more && !cursor) {
     return html`<${Empty} icon="search" title=${t('search.nothing')}><p>${t('search.tips')}</p><//>`;
   }
-  const terms = query.q.split(/[\s"]+/).filter(Boolean);
+  const words = wordsOf(query.q);
   return html`
-    <ul class="list">${value.results.map((result) => html`<${Result} ...${result} terms=${terms} />`)}</ul>
+    <ul class="list">${value.results.map((result) => html`<${Result} ...${result} words=${words} />`)}</ul>
+    ${!value.results.length && value.more && !further && html`<p class="hint">${t('search.notYet')}</p>`}
     ${further
       ? html`<${Results} query=${query} cursor=${value.cursor} />`
       : value.more && html`<button class="button" onClick=${() => setFurther(true)}>${t('search.more')}</button>`}
@@ -52,11 +79,12 @@ function Results({ query, cursor }) {
 /** @param {{address: URL}} props */
 export default function Search({ address }) {
   const form = useRef(/** @type {HTMLFormElement | null} */ (null));
-  const [q, room, from] = ['q', 'room', 'from'].map((name) => address.searchParams.get(name) ?? '');
+  const given = Object.fromEntries(FIELDS.map((name) => [name, address.searchParams.get(name)?.trim() ?? '']));
+  const query = { ...given, since: inLocalTime(given.since, '00:00'), until: inLocalTime(given.until, '23:59:59.999') };
   useLayoutEffect(() => {
-    const [words, author] = form.current?.querySelectorAll('input') ?? [];
-    [words.value, author.value] = [q, from];
-    words.focus();
+    const inputs = [...(form.current?.querySelectorAll('input') ?? [])];
+    for (const input of inputs) input.value = given[input.name];
+    inputs[0].focus();
   }, [address]);
 
   /** @param {Event} [event] */
@@ -72,15 +100,24 @@ export default function Search({ address }) {
           class="input" type="search" name="q" autocomplete="off"
           aria-label=${t('search.words')} placeholder=${t('search.words')}
         />
-        <${RoomSelect} value=${room} onChange=${() => submit()} />
+        <${RoomSelect} value=${given.room} onChange=${() => submit()} />
         <input
           class="input compact" name="from" autocomplete="off"
           aria-label=${t('search.from')} placeholder=${t('search.from')}
         />
+        <select
+          class="input compact" name="kind" aria-label=${t('search.kind')} value=${given.kind}
+          onChange=${() => submit()}
+        >
+          <option value="">${t('search.kind.any')}</option>
+          ${KINDS.map((kind) => html`<option value=${kind}>${t(`search.kind.${kind}`)}</option>`)}
+        </select>
+        <label>${t('search.since')}<input class="input" type="date" name="since" /></label>
+        <label>${t('search.until')}<input class="input" type="date" name="until" /></label>
         <button class="button primary">${t('search.title')}</button>
       </form>
-      ${q.trim()
-        ? html`<${Results} key=${address} query=${{ q, room, from }} />`
+      ${Object.values(given).some(Boolean)
+        ? html`<${Results} key=${address} query=${query} />`
         : html`<${Empty} icon="search" title=${t('search.empty')}><p>${t('search.tips')}</p><//>`}
     <//>
   `;

@@ -217,3 +217,18 @@ test('an old message shows its current text and its replies', async ({ page, age
   await message('Deploy to STAGING').getByRole('link', { name: '2 replies' }).click();
   await expect(thread).toContainText('Deploy to STAGING');
 });
+
+test('a search marks the starts of words, and its filters stand alone', async ({ page, agent, room }) => {
+  await agent.say(room, 'Die Prüfung of the migrations');
+  await page.goto(`/search?room=${room}&q=prufung+migrat*`);
+  await expect(page.locator('mark')).toHaveText(['Prüfung', 'migrat']);
+
+  await page.getByRole('searchbox').fill('');
+  await page.getByLabel('Kind').selectOption('ask');
+  await expect(page.getByText('Nothing was found')).toBeVisible();
+  await page.getByLabel('Kind').selectOption('message');
+  await expect(page.getByRole('link', { name: 'Prüfung' })).toBeVisible();
+  await page.getByLabel('Until').fill('2020-01-31');
+  await page.getByRole('button', { name: 'Search', exact: true }).click();
+  await expect(page.getByText('Nothing was found')).toBeVisible();
+});

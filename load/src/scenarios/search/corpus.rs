@@ -53,6 +53,7 @@ impl Vocabulary {
 }
 
 /// A Chinese word is two characters from two separate sets, so none can be read across a boundary.
+/// An English one ends in a letter, so none is the start of another.
 pub fn spell(words: &[Word]) -> String {
     let mut text = String::new();
     for &word in words {
@@ -60,7 +61,7 @@ pub fn spell(words: &[Word]) -> String {
             let characters = [0x4E00 + rank / WORDS_PER_CHARACTER, 0x7000 + rank % 997];
             text.extend(characters.into_iter().filter_map(char::from_u32));
         } else {
-            text += &format!("{}word{word}", if text.is_empty() { "" } else { " " });
+            text += &format!("{}word{word}s", if text.is_empty() { "" } else { " " });
         }
     }
     text
