@@ -41,14 +41,15 @@ export class Digest {
   replies = new Map();
   /** By the event that each amends, which may itself be a correction. @type {Map<number, LogEvent>} */
   #amendments = new Map();
-  /** By thread: the hub's count, and how far the log then reached. @type {Map<number, {count: number, head: number}>} */
+  /** The hub's count of replies, and the log's head then. @type {Map<number, {count: number, head: number}>} */
   #counts = new Map();
 
   /** Takes events in any order, and the same ones again. @param {LogEvent[]} events @param {number} [head] */
   learn(events, head = 0) {
+    const reached = Math.max(head, events.at(-1)?.seq ?? 0);
     for (const event of events) {
       const { of } = event;
-      if (event.replies) keep(this.#counts, event.seq, { count: event.replies, head: Math.max(head, events.at(-1)?.seq ?? 0) });
+      if (event.replies) keep(this.#counts, event.seq, { count: event.replies, head: reached });
       if (of && amends(event)) {
         if (event.seq > (this.#amendments.get(of)?.seq ?? 0)) keep(this.#amendments, of, event);
       } else if (event.thread && isSaid(event)) {

@@ -56,7 +56,10 @@ function Byline({ room, event }) {
 /** @param {{room: string, seq: number}} props */
 function Original({ room, seq }) {
   const { value, error } = useLoad(() => read(room, { after: seq - 1, limit: 1, history: true }), [room, seq]);
-  return html`<${Failure} error=${error} />${value && html`<del class="original"><${Markdown} event=${value.events[0]} /></del>`}`;
+  return html`
+    <${Failure} error=${error} />
+    ${value && html`<del class="original"><${Markdown} event=${value.events[0]} /></del>`}
+  `;
 }
 
 /** @param {{room: string, event: LogEvent}} props */
@@ -130,7 +133,9 @@ export const Message = memo((/** @type {Props} */ { room, event: loaded, amendme
               </div>
             `
           : words}
-        ${props.replyCount > 0 && html`<${RepliesLink} href=${threadHref} count=${props.replyCount} replies=${replies} />`}
+        ${props.replyCount > 0 && html`
+          <${RepliesLink} href=${threadHref} count=${props.replyCount} replies=${replies} />
+        `}
       </div>
       ${(pointed || focused) && html`
         <div class="message-tools">

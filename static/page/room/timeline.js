@@ -45,7 +45,8 @@ function renderRows(line, { marked, unreadAfter = Infinity, writable, admin }) {
         ? html`
             <${Message}
               key=${seq} room=${room} event=${event} amendment=${digest.amendmentOf(seq)} marked=${seq === marked}
-              replies=${line.thread ? undefined : digest.replies.get(seq)} replyCount=${line.thread ? 0 : digest.countOf(seq)}
+              replies=${line.thread ? undefined : digest.replies.get(seq)}
+              replyCount=${line.thread ? 0 : digest.countOf(seq)}
               continued=${!newDay && event !== firstUnread && continues(event, before)}
               inThread=${line.thread > 0} writable=${writable} admin=${admin}
             />

@@ -99,7 +99,7 @@ export default {
   'message.correct': 'Correct',
   'message.corrected': 'Corrected',
   'message.retract': 'Retract',
-  'message.retract.about': 'Readers no longer see its text. The room’s history keeps it, and any reader can ask for that.',
+  'message.retract.about': 'Readers no longer see its text. It stays in the history, which any of them can ask for.',
   'message.retracted': 'This was retracted.',
   'message.sealed': 'Encrypted for its recipients.',
 

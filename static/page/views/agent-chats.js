@@ -34,7 +34,9 @@ const Said = ({ event }) => html`
         ${event.corrected && html`<span class="verb">${t('message.corrected')}</span>`}
         <time class="when" datetime=${event.at}>${dateAndTime(event.at)}</time>
       </header>
-      ${event.retracted ? html`<p class="withheld">${t('message.retracted')}</p>` : html`<${Markdown} event=${event} />`}
+      ${event.retracted
+        ? html`<p class="withheld">${t('message.retracted')}</p>`
+        : html`<${Markdown} event=${event} />`}
     </div>
   </article>
 `;
