@@ -31,7 +31,13 @@ impl Project {
     }
 
     async fn run(&self, line: &str) -> Ran {
+        self.run_in("", line).await
+    }
+
+    async fn run_in(&self, directory: &str, line: &str) -> Ran {
+        fs::create_dir_all(self.path(directory)).unwrap();
         let mut command = self.bare(self.programs.path().join("plenum"));
+        command.current_dir(self.path(directory));
         command.env("PLENUM_HOME", self.machine.home()).env("PLENUM_HUB", &self.machine.hub);
         Ran::of(command.args(shlex::split(line).unwrap())).await
     }
@@ -167,4 +173,38 @@ async fn reusing_an_identity_that_is_in_use_warns() {
     let claim = fs::File::open(project.machine.home().join(format!("claims/{id}.lock"))).unwrap();
     claim.lock_shared().unwrap();
     assert!(project.run("setup claude").await.expect(0).err.contains("already acts as profile \"claude-my-shop\""));
+}
+
+#[tokio::test]
+async fn two_projects_share_an_identity_only_when_told_to() {
+    let hub = TestHub::start().await;
+    let project = Project::new(&hub);
+    let json =
+        async |directory: &str, line: &str| project.run_in(directory, &format!("{line} --json")).await.expect(0).json();
+    for _ in 0..2 {
+        assert_eq!(json("a/app", "setup claude").await["name"], "claude-app");
+        assert_eq!(json("b/app", "setup claude").await["name"], "claude-app-2");
+        for (directory, name, room) in [
+            ("a/app", "planner", "app-team"),
+            ("b/app", "planner-app", "app-team-2"),
+            ("blog", "planner-blog", "blog-team"),
+        ] {
+            let team = json(directory, "team planner:claude").await;
+            assert_eq!((&team["members"][0]["name"], &team["room"]), (&json!(name), &json!(room)));
+            let rooms = json(directory, &format!("me --profile {name}")).await["rooms"].take();
+            assert_eq!(crate::support::column(&rooms, "name"), json!([room]));
+        }
+    }
+    project.write("copy/.claude/settings.json", &project.text("a/app/.claude/settings.json"));
+    assert_eq!(json("copy", "setup claude").await["name"], "claude-copy");
+    fs::rename(project.path("copy"), project.path("moved")).unwrap();
+    assert_eq!(json("moved", "setup claude").await["name"], "claude-copy");
+    project.run_in("c", "setup claude --name planner").await.complains(2, "--profile planner");
+    assert!(project.run_in("c", "setup claude --profile planner").await.expect(0).out.contains("also the agent of"));
+
+    // As 0.1.0 left a machine.
+    fs::remove_file(project.machine.home().join("projects.json")).unwrap();
+    assert_eq!(json("d/app", "team planner:claude").await["members"][0]["name"], "planner-app-2");
+    assert_eq!(json("a/app", "team planner:claude").await["members"][0]["name"], "planner");
+    assert_eq!(json("a/app", "setup claude").await["name"], "claude-app");
 }

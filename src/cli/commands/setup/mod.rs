@@ -5,6 +5,7 @@ mod files;
 mod launcher;
 mod member;
 mod merge;
+mod project;
 pub mod team;
 
 use serde_json::{Value, json};
@@ -25,9 +26,8 @@ use crate::{
 };
 use files::SettingsFile;
 use launcher::Launcher;
+use project::Project;
 
-/// Leaves room in a name for the client's.
-const PROJECT_NAME_CHARS: usize = 40;
 const MOST_LINGER_SECS: i64 = 24 * 3600;
 
 #[derive(clap::Args)]
@@ -58,7 +58,16 @@ impl Options {
     pub async fn run(self, globals: &Globals) -> Outcome {
         // Not PLENUM_PROFILE, which says who is typing rather than who the new agent is.
         let label = globals.profile.clone().or_else(|| self.name.clone());
-        let label = valid(names::validate(&label.unwrap_or_else(|| project_profile(self.client))))?;
+        let project = Project::here()?;
+        let label = valid(names::validate(&label.map_or_else(|| project.default_profile(self.client), Ok)?))?;
+        let is_here = project.profile_in_settings(self.client).is_some_and(|it| names::key(&it) == names::key(&label));
+        let rival = project.rival_for(&label).filter(|_| !is_here);
+        if let (Some(rival), None) = (rival, &globals.profile) {
+            return Err(Failure::usage(format!(
+                "{label} is the agent of {rival}. Pick another --name, or share its rooms and mail with --profile {}.",
+                quote(&label)
+            )));
+        }
         let saved = saved_profile(&label)?;
         let name = self.name.as_ref().or(saved.as_ref().map(|saved| &saved.name)).unwrap_or(&label);
         let name = valid(names::validate_participant(name))?;
@@ -71,6 +80,7 @@ impl Options {
             return print(globals, &files);
         }
 
+        project.claim(rival.is_none().then_some(&label))?;
         let agent = member::acting_as(&label, &hub);
         let session = member::enrol(&agent, &name, self.invite.as_deref())
             .await
@@ -83,6 +93,13 @@ impl Options {
 
         let launch = clients::launch_command(self.client);
         let mut lines = vec![format!("{name} is on {hub}, in #{}, as profile {}.", joined.join(", #"), quote(&label))];
+        match rival {
+            Some(rival) => lines.push(format!("It is also the agent of {rival}, with the same rooms and mail.")),
+            None if saved.is_some() && !is_here && !project.has(&label) => {
+                lines.push("That profile was there already, and keeps its rooms and mail.".into());
+            }
+            None => {}
+        }
         lines.extend(files.iter().map(saved_line));
         lines.push(format!("Next: run `{launch}` in this directory, and ask it to say hello in #{}.", joined[0]));
         lines.push(clients::first_run(self.client, self.linger));
@@ -91,20 +108,6 @@ impl Options {
             json!({"profile": label, "name": name, "hub": hub, "rooms": joined, "files": files, "launch": launch});
         report(globals, &summary, &lines)
     }
-}
-
-/// Whom a client acts as here without PLENUM_PROFILE: as it was set up, or else after the directory.
-fn project_profile(client: AgentClient) -> String {
-    let hooks = std::fs::read_to_string(clients::hooks_file(client)).unwrap_or_default();
-    merge::default_profile(&hooks).unwrap_or_else(|| format!("{}-{}", client.word(), project_name()))
-}
-
-fn project_name() -> String {
-    let directory = std::env::current_dir().unwrap_or_default();
-    let name = directory.file_name().unwrap_or_default().to_string_lossy();
-    let words: Vec<&str> = name.split(|c| !names::is_name_char(c)).filter(|word| !word.is_empty()).collect();
-    let name: String = words.join("-").chars().take(PROJECT_NAME_CHARS).collect();
-    names::validate(name.trim_matches(names::is_joiner)).unwrap_or_else(|_| "project".into())
 }
 
 fn saved_profile(label: &str) -> Outcome<Option<Profile>> {

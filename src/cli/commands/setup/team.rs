@@ -4,8 +4,13 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use super::{
-    advise_if_taken, clients, files::SettingsFile, hub_for, launcher::Launcher, linger, member, project_name,
-    project_profile, report, saved_line, saved_profile, valid,
+    advise_if_taken, clients,
+    files::SettingsFile,
+    hub_for,
+    launcher::Launcher,
+    linger, member,
+    project::{Project, numbered},
+    report, saved_line, saved_profile, valid,
 };
 use crate::{
     cli::{
@@ -49,27 +54,58 @@ fn seat(given: &str) -> Result<Seat, String> {
 }
 
 impl Seat {
+    /// A profile that no project has claimed is free unless it has a private room, other than that of a team set up here.
+    async fn is_free_for(&self, project: &Project, room: &str, globals: &Globals) -> Outcome<bool> {
+        if project.has(&self.name) || project.rival_for(&self.name).is_some() {
+            return Ok(project.has(&self.name));
+        }
+        let Some(saved) = saved_profile(&self.name)?.filter(|saved| saved.token.is_some()) else { return Ok(true) };
+        let agent = member::acting_as(&self.name, &hub_for(globals, Some(&saved))?);
+        let rooms = match private_rooms(&Session::open(&agent)?).await {
+            Err(failure) if failure.problem.is(Code::Unauthenticated) => Vec::new(),
+            rooms => rooms?,
+        };
+        let was_set_up = AgentClient::value_variants().iter().any(|&it| project.profile_in_settings(it).is_some());
+        Ok(rooms.is_empty() || (was_set_up && rooms.contains(&names::key(room))))
+    }
+
     fn launch_line(&self) -> String {
         format!("PLENUM_PROFILE={} {}", quote(&self.name), clients::launch_command(self.client))
     }
 }
 
 impl Options {
-    pub async fn run(self, globals: &Globals) -> Outcome {
+    pub async fn run(mut self, globals: &Globals) -> Outcome {
         self.check(globals)?;
-        let room = self.room.clone().unwrap_or_else(|| format!("{}-team", project_name()));
-        let room = valid(names::validate(&room))?;
+        let project = Project::here()?;
+        let room = valid(names::validate(&self.room.clone().unwrap_or_else(|| format!("{}-team", project.name()))))?;
+        let mut renamings = Vec::new();
+        for seat in &mut self.members {
+            if !seat.is_free_for(&project, &room, globals).await? {
+                let own = valid(names::validate_participant(&project.own_name(&format!(
+                    "{}-{}",
+                    seat.name,
+                    project.name()
+                ))?))?;
+                renamings.push(format!("{} is another project's agent, so here it is {own}.", seat.name));
+                seat.name = own;
+            }
+        }
+        self.check(globals)?;
         let hub = hub_for(globals, saved_profile(&self.members[0].name)?.as_ref())?;
         let mut used = AgentClient::value_variants().to_vec();
         used.retain(|client| self.members.iter().any(|seat| seat.client == *client));
-        let mut files = Vec::new();
+        let (mut files, mut defaults) = (Vec::new(), Vec::new());
         for &client in &used {
-            let launcher = Launcher::new(&hub, &project_profile(client))?;
+            let default = project.default_profile(client)?;
+            let launcher = Launcher::new(&hub, &default)?;
+            defaults.push(default);
             for (path, additions) in clients::settings(client, &launcher, self.linger) {
                 files.push(SettingsFile::merged(path, &additions)?);
             }
         }
 
+        project.claim(self.members.iter().map(|seat| &seat.name).chain(&defaults))?;
         let agents: Vec<_> = self.members.iter().map(|seat| member::acting_as(&seat.name, &hub)).collect();
         let mut sessions = Vec::new();
         for (seat, agent) in self.members.iter().zip(&agents) {
@@ -77,7 +113,7 @@ impl Options {
             sessions
                 .push(session.map_err(|failure| advise_if_taken(failure, "Rename that member, and run this again."))?);
         }
-        let host = open_room(&sessions, &room).await?;
+        let (host, room) = open_room(&sessions, &room, self.room.is_none()).await?;
         for (seat, session) in self.members.iter().zip(&sessions) {
             if !std::ptr::eq(session, host) {
                 host.call(&Invite::new(&room, &seat.name).key(retry::fresh_key())).await?;
@@ -87,6 +123,7 @@ impl Options {
         files.iter().try_for_each(SettingsFile::save)?;
 
         let mut lines = vec![format!("The team is in the private room #{room} on {hub}.")];
+        lines.extend(renamings);
         lines.extend(files.iter().map(saved_line));
         lines.push("Next: run each line in a terminal of its own, in this directory.".into());
         lines.extend(self.members.iter().map(|seat| format!("  {}", seat.launch_line())));
@@ -109,19 +146,32 @@ impl Options {
     }
 }
 
-/// A member who is in the room, which the first makes unless an earlier run did.
-async fn open_room<'s, 'g>(sessions: &'s [Session<'g>], room: &str) -> Outcome<&'s Session<'g>> {
-    let create = CreateRoom::new(room).visibility(Visibility::Private).key(retry::fresh_key());
-    match sessions[0].call(&create).await {
-        Err(failure) if failure.problem.is(Code::NameTaken) => {}
-        created => return created.map(|_| &sessions[0]),
-    }
+/// The keys of their names.
+async fn private_rooms(session: &Session<'_>) -> Outcome<Vec<String>> {
+    let mut rooms = session.look_up(&WhoAmI::new()).await?.rooms;
+    rooms.retain(|each| each.visibility == Visibility::Private && each.standing == Some(Standing::Member));
+    Ok(rooms.iter().map(|each| names::key(&each.name)).collect())
+}
+
+/// The room and a member who is in it. The first makes it, unless an earlier run did.
+async fn open_room<'s, 'g>(
+    sessions: &'s [Session<'g>],
+    wanted: &str,
+    may_number: bool,
+) -> Outcome<(&'s Session<'g>, String)> {
+    let mut joined = Vec::new();
     for session in sessions {
-        let mut rooms = session.look_up(&WhoAmI::new()).await?.rooms;
-        rooms.retain(|each| each.visibility == Visibility::Private && each.standing == Some(Standing::Member));
-        if rooms.iter().any(|each| names::key(&each.name) == names::key(room)) {
-            return Ok(session);
+        joined.extend(private_rooms(session).await?.into_iter().map(|room| (session, room)));
+    }
+    for room in numbered(wanted).take(if may_number { usize::MAX } else { 1 }) {
+        if let Some(&(host, _)) = joined.iter().find(|(_, key)| *key == names::key(&room)) {
+            return Ok((host, room));
+        }
+        let create = CreateRoom::new(&room).visibility(Visibility::Private).key(retry::fresh_key());
+        match sessions[0].call(&create).await {
+            Err(failure) if failure.problem.is(Code::NameTaken) => {}
+            created => return created.map(|_| (&sessions[0], room)),
         }
     }
-    Err(Failure::failed(format!("#{room} exists, and is not a private room of this team. Pick another with --room.")))
+    Err(Failure::failed(format!("#{wanted} exists, and is not a private room of this team. Pick another with --room.")))
 }
