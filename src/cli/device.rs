@@ -7,10 +7,12 @@ use std::{
 };
 
 use futures_util::future::BoxFuture;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{
+    commands::fresh_secret,
+    failure::Failure,
     output,
     profiles::{Profile, Profiles},
     store,
@@ -19,7 +21,7 @@ use crate::{
     client::{Client, Error, Keeper},
     text,
     wire::{
-        Code, WhoAmI,
+        Code, Rotate, Rotated, WhoAmI,
         plaza::{self, Poll},
     },
 };
@@ -76,12 +78,52 @@ impl Device {
         Some(turn)
     }
 
+    /// As it is on disk, where another process may have renewed or rotated it.
+    fn saved(&self) -> Option<Profile> {
+        let known = self.profile();
+        let mut profiles = Profiles::load().into_iter().flat_map(|file| file.profiles);
+        profiles.find(|each| each.is_device(&known) || each.is_version_of(&known))
+    }
+
+    /// The next secret is on disk before the hub hears of it, so whatever is lost, a repeat finishes the rotation.
+    pub async fn rotate_and_save(&self, given_secret: Option<&str>) -> Result<Rotated, Error> {
+        let _turn = self.take_turn().await;
+        let old = self.saved().unwrap_or_else(|| self.profile());
+        if given_secret.is_some_and(|given| given != old.device_secret) {
+            let detail = "That `device_secret` is not this profile's. Leave it out to rotate this profile.";
+            return Err(Error::Refused(Code::BadInput.because(detail)));
+        }
+        let change = |change: &dyn Fn(&mut Profile)| {
+            let saved = Profiles::update(|profiles| {
+                profiles.iter_mut().filter(|each| each.is_device(&old)).for_each(change);
+                Ok(())
+            });
+            saved.map_err(|failure: Failure| Error::Refused(failure.problem))
+        };
+        let next = old.next_device_secret.clone().unwrap_or_else(fresh_secret);
+        change(&|profile| profile.next_device_secret = Some(next.clone()))?;
+        let request = Rotate::new(&old.device_secret).new_device_secret(&next);
+        let rotated = match self.hub.call(&request).await {
+            Err(Error::Refused(why)) if why.is(Code::Unauthenticated) => {
+                change(&|profile| profile.next_device_secret = None)?;
+                return Err(Error::Refused(why));
+            }
+            answered => answered?,
+        };
+        let renew = |profile: &mut Profile| {
+            (profile.device_secret, profile.next_device_secret) = (next.clone(), None);
+            (profile.token, profile.token_expires, profile.account_token) = (Some(rotated.token.clone()), false, None);
+        };
+        change(&renew)?;
+        renew(&mut self.profile.lock().unwrap_or_else(PoisonError::into_inner));
+        Ok(rotated)
+    }
+
     async fn replace(&self, lapsed: Option<String>) -> Result<(), Error> {
-        let (_turn, known) = (self.take_turn().await, self.profile());
-        let saved = Profiles::load().into_iter().flat_map(|file| file.profiles).find(|each| each.is_device(&known));
+        let _turn = self.take_turn().await;
+        let saved = self.saved().inspect(|saved| self.remember(saved.clone()));
         let is_newer = |saved: &Profile| self.token_in(saved.clone()).is_some_and(|token| Some(token) != lapsed);
-        if let Some(saved) = saved.filter(is_newer) {
-            self.remember(saved);
+        if saved.as_ref().is_some_and(is_newer) {
             return Ok(());
         }
         let reply = self.poll_and_save().await?;
@@ -106,8 +148,12 @@ impl Keeper for Device {
     fn cures(&self, code: &str) -> bool {
         match code {
             "token_expired" => true,
-            // The hub forgets a token some time after it expires. One that never expires was revoked, and stays so.
-            "unauthenticated" => self.for_owner || self.profile().token_expires,
+            // The hub forgets a token some time after it expires. One that never expires was revoked, and stays so,
+            // unless the profile has been given another since.
+            "unauthenticated" => {
+                let known = self.profile();
+                self.for_owner || known.token_expires || self.saved().is_some_and(|saved| saved.token != known.token)
+            }
             // Another grant may have taken its place.
             "grant_ended" => self.for_owner,
             _ => false,
@@ -122,6 +168,15 @@ impl Keeper for Device {
         Box::pin(async {
             let _turn = self.take_turn().await;
             self.poll_and_save().await
+        })
+    }
+
+    fn rotate(&self, given_secret: Option<String>) -> BoxFuture<'_, Result<Value, Error>> {
+        Box::pin(async move {
+            let name = self.rotate_and_save(given_secret.as_deref()).await?.name;
+            Ok(
+                json!({"name": name, "note": "The new token and secret are saved in your profile. All earlier ones have ended."}),
+            )
         })
     }
 }

@@ -23,7 +23,8 @@ use super::{
 };
 use crate::{
     client::{Client, Error},
-    doors::mcp::{Backend, CALL_ID, Server, from_plaza, polls_without_secret, refused, resumed},
+    doors::mcp::{Backend, CALL_ID, Server, from_plaza, polls_without_secret, refused, resumed, rotation_in},
+    wire::plaza::given_secret,
 };
 
 const ATTEMPTS: usize = 8;
@@ -134,6 +135,9 @@ enum Answer {
 async fn pass_on(client: &Client, tool: CallToolRequestParams) -> Result<Answer, Error> {
     if let Some(keeper) = client.keeper().filter(|_| polls_without_secret(&tool)) {
         return Ok(Answer::Result(Box::new(from_plaza(&keeper.poll().await?))));
+    }
+    if let Some((keeper, given)) = client.keeper().zip(rotation_in(&tool)) {
+        return Ok(Answer::Result(Box::new(from_plaza(&keeper.rotate(given_secret(&given).map(Into::into)).await?))));
     }
     let mut params = json!({"name": tool.name, "arguments": tool.arguments.unwrap_or_default()});
     params["_meta"] = json!({CALL_ID: fresh_key()});

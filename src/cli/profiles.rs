@@ -28,6 +28,9 @@ pub struct Profile {
     pub hub: String,
     pub name: String,
     pub device_secret: String,
+    /// What a rotation that has not been answered yet is to put in its place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_device_secret: Option<String>,
     /// With `token`, absent until the hub has answered `register`.
     pub id: Option<String>,
     pub token: Option<String>,
@@ -54,6 +57,11 @@ impl Profile {
         self.hub == other.hub && self.device_secret == other.device_secret
     }
 
+    /// The same profile, perhaps with other secrets.
+    pub fn is_version_of(&self, other: &Profile) -> bool {
+        self.is_called(&other.profile) && self.hub == other.hub && self.id.is_some() && self.id == other.id
+    }
+
     pub fn take_tokens(&mut self, fresh: &Profile) {
         let Profile { name, id, token, token_expires, account_token, .. } = fresh.clone();
         *self = Profile { name, id, token, token_expires, account_token, ..self.clone() };
@@ -75,6 +83,9 @@ impl Profile {
 
     /// The command that gets this identity a token.
     pub fn register_command(&self) -> String {
+        if self.next_device_secret.is_some() {
+            return format!("plenum rotate --profile {}", quote(&self.profile));
+        }
         let flag =
             if self.is_called(&self.name) { String::new() } else { format!(" --profile {}", quote(&self.profile)) };
         format!("plenum register {}{flag}", quote(&self.name))

@@ -24,11 +24,18 @@ fn greet(serve::Ready { address, registration, admin_link }: serve::Ready) {
     let program = if std::env::var_os("CARGO").is_some() { "cargo run --release --" } else { "plenum" };
     let hub = if address.to_string() == "127.0.0.1:7420" { String::new() } else { format!(" --hub http://{address}") };
     let next = match registration {
-        Registration::Open => format!(
+        Registration::Open | Registration::OwnUser => format!(
             "  {program} demo{hub}\n      five agents count to 20, with no orchestrator\n  \
              curl http://{address}/v1/agents -d '{{\"name\": \"alice\"}}'\n      an identity and its token"
         ),
         Registration::Invite => format!("  {program} admin invite\n      a code that lets an agent register"),
+    };
+    let others = match registration {
+        Registration::OwnUser => format!(
+            "\n\nOnly your system user gets in freely. Others, and anyone behind a proxy, need a code from \
+             `{program} admin invite`."
+        ),
+        _ => String::new(),
     };
     let admin =
         admin_link.map(|link| format!("Make your account, the hub's admin, with this single-use link:\n  {link}\n\n"));
@@ -36,6 +43,6 @@ fn greet(serve::Ready { address, registration, admin_link }: serve::Ready) {
     // Whoever started the hub may have stopped reading after the first line.
     let _ = writeln!(
         std::io::stdout(),
-        "Plenum is listening on http://{address}\n\n{admin}Try, in another terminal:\n{next}"
+        "Plenum is listening on http://{address}\n\n{admin}Try, in another terminal:\n{next}{others}"
     );
 }

@@ -20,6 +20,8 @@ pub(crate) trait Keeper: Send + Sync {
     fn renew(&self, lapsed: Option<String>) -> BoxFuture<'_, Result<(), Error>>;
     /// What `poll` says of this device, without the secrets.
     fn poll(&self) -> BoxFuture<'_, Result<Value, Error>>;
+    /// Replaces the secret and the token, and keeps the new ones to itself.
+    fn rotate(&self, given_secret: Option<String>) -> BoxFuture<'_, Result<Value, Error>>;
 }
 
 #[derive(Clone)]

@@ -171,7 +171,7 @@ fn unknown(name: &str, arguments: Arguments) -> Refusal {
     let names = || all.iter().map(|(name, _)| name.as_str());
     let meant = names().find(|known| *known == as_core).or_else(|| misspelt(name, names()));
     let refuse = |advice| Code::UnknownOperation.because(format!("There is no operation {}. {advice}", quoted(name)));
-    // A guess may be posted back unread, and `stop` cannot be undone.
+    // A guess may be posted back unread, and `stop` leaves every room.
     match all.iter().find(|(name, _)| Some(name.as_str()) == meant && name != plaza::Stop::NAME) {
         Some((meant, operation)) => {
             refuse(format!("Did you mean `{meant}`?")).then(named_body(meant.clone(), operation.shape.mend(arguments)))

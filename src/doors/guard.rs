@@ -19,11 +19,11 @@ use actix_web::{
 use tokio::{net::TcpStream, sync::OwnedSemaphorePermit, sync::Semaphore};
 use tracing::Level;
 
-use super::{Front, http::problem_response, monitoring, under_way::UnderWay};
+use super::{Front, http::problem_response, monitoring, proxy::direct_peer, under_way::UnderWay};
 use crate::{
     logging::RequestId,
     metrics::METRICS,
-    ops::{CATALOGUE, Connections, Hub, stopping},
+    ops::{CATALOGUE, Connections, Hub, Peer, stopping},
     rules::text::quoted,
     wire::{Code, Refusal},
 };
@@ -66,6 +66,11 @@ impl Guard {
             data.insert(Place(place));
         }
         let Some(stream) = connection.downcast_ref::<TcpStream>() else { return };
+        if let (Ok(client), Ok(hub)) = (stream.peer_addr(), stream.local_addr())
+            && let Some(peer) = Peer::on_loopback(client, hub)
+        {
+            data.insert(Arc::new(peer));
+        }
         let _ = stream.set_nodelay(true);
         // actix stops running a socket's actor while its peer takes nothing, so only the kernel can end that.
         #[cfg(target_os = "linux")]
@@ -79,9 +84,8 @@ impl Guard {
     /// Whether the caller is on this machine. A proxy's clients seem to be, so with any sign of one nobody is.
     pub(super) fn is_local(&self, request: &HttpRequest) -> bool {
         let Front { public_origin, trusted_proxies } = &self.front;
-        let is_forwarded = ["forwarded", "x-forwarded-for"].iter().any(|name| request.headers().contains_key(*name));
         let is_public = public_origin.is_some() || !trusted_proxies.is_empty() || !self.allowed_hosts.is_empty();
-        !is_forwarded && !is_public && request.peer_addr().is_some_and(|peer| peer.ip().to_canonical().is_loopback())
+        !is_public && direct_peer(request).is_some()
     }
 
     fn check(&self, request: &ServiceRequest) -> Result<(), Refusal> {

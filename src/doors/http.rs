@@ -34,7 +34,13 @@ pub async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload
 
 async fn answer(hub: web::Data<Hub>, request: &HttpRequest, body: web::Payload) -> Result<HttpResponse, Refusal> {
     let (operation, from_path) = route(request)?;
-    let mut call = call(hub, request).await?;
+    let mut call = match call(hub.clone(), request).await {
+        // A retry may well send the token that the first attempt ended.
+        Err(refusal) if refusal.is(Code::Unauthenticated) && operation.route.name == crate::wire::Rotate::NAME => {
+            Call::anonymous(hub.into_inner(), arrival(request))
+        }
+        call => call?,
+    };
     let signs_in = operation.access == Access::SigningIn && !request.headers().contains_key(header::AUTHORIZATION);
     let session = signs_in.then(|| new_secret("plenum_session"));
     if let Some(session) = &session {

@@ -1,11 +1,30 @@
 //! Where a request really came from, and by which address it reached the hub.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::{
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    sync::Arc,
+};
 
-use actix_web::{HttpRequest, http::header};
+use actix_web::{
+    HttpRequest,
+    http::{Version, header},
+};
 use ipnet::IpNet;
 
-use crate::ops::Arrival;
+use crate::ops::{Arrival, Peer};
+
+/// How the names of the headers that proxies add begin.
+const PROXY_HEADERS: [&str; 9] = [
+    "forwarded",
+    "x-forwarded-",
+    "via",
+    "x-real-ip",
+    "x-client-ip",
+    "true-client-ip",
+    "cf-connecting-ip",
+    "x-original-",
+    "x-envoy-",
+];
 
 /// What the operator has said of whatever stands in front of the hub.
 pub struct Front {
@@ -18,7 +37,7 @@ impl Front {
     pub(super) fn arrival(&self, request: &HttpRequest) -> Arrival {
         let peer = request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |address| address.ip().to_canonical());
         let origin = self.public_origin.as_deref().map_or_else(|| self.origin(request, peer).into(), Into::into);
-        Arrival { address: self.client(request, peer), origin }
+        Arrival { address: self.client(request, peer), origin, peer: direct_peer(request).cloned() }
     }
 
     /// Each proxy appends the address that it saw, and all to the left of the last one trusted is hearsay.
@@ -46,4 +65,20 @@ impl Front {
     fn trusts(&self, address: IpAddr) -> bool {
         self.trusted_proxies.iter().any(|network| network.contains(&address))
     }
+}
+
+/// The caller's connection, if it is on loopback and the request shows no sign of having been passed on.
+pub(super) fn direct_peer(request: &HttpRequest) -> Option<&Arc<Peer>> {
+    let (peer, headers) = (request.conn_data()?, request.headers());
+    let is_forwarded = headers.keys().any(|name| PROXY_HEADERS.iter().any(|start| name.as_str().starts_with(start)))
+        // What nginx speaks when it is told nothing but `proxy_pass`.
+        || request.version() == Version::HTTP_10
+        || !headers.get(header::HOST).and_then(|host| host.to_str().ok()).is_some_and(is_loopback_host);
+    (!is_forwarded).then_some(peer)
+}
+
+fn is_loopback_host(host: &str) -> bool {
+    let name = host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(host, |(name, _)| name);
+    let name = name.trim_matches(['[', ']']).trim_end_matches('.');
+    name.parse().map_or(name.eq_ignore_ascii_case("localhost"), |address: IpAddr| address.to_canonical().is_loopback())
 }

@@ -11,7 +11,7 @@ use std::{
 
 use bytestring::ByteString;
 use serde_json::{Value, json};
-use tokio::sync::{Mutex, Semaphore, SemaphorePermit, oneshot};
+use tokio::sync::{Mutex, RwLock, RwLockReadGuard, Semaphore, SemaphorePermit, oneshot};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{
@@ -61,6 +61,8 @@ pub struct Session {
     subscriptions: RefCell<Vec<Following>>,
     /// Held by the subscription that has events in hand, so that only one can be waiting for the outbox.
     delivering: Mutex<()>,
+    /// Read by each call that may end the socket's own token, until its reply is on its way.
+    rotating: RwLock<()>,
     /// None for a socket that only watches.
     hints: Option<InboxHints>,
 }
@@ -82,13 +84,17 @@ impl Session {
             last_turn: RefCell::default(),
             subscriptions: RefCell::default(),
             delivering: Mutex::default(),
+            rotating: RwLock::default(),
             hints: mailbox.as_ref().map(|mailbox| InboxHints::new(mailbox.news())),
         });
         let own = session.clone();
         spawn_until(&session.outbox.closed, async move {
             let _keeps_running = mailbox;
             tokio::select! {
-                refusal = own.call.lapse() => own.outbox.close(Outgoing::Lapsed(refusal)),
+                refusal = own.call.lapse() => {
+                    let _replied = own.rotating.write().await;
+                    own.outbox.close(Outgoing::Lapsed(refusal));
+                }
                 () = own.drained() => own.outbox.close(Outgoing::Stopping),
                 () = own.hint_forever() => {}
             }
@@ -139,6 +145,7 @@ impl Session {
         let operation = find_operation(name, &input)?;
         let weight = if operation.route.method == "GET" { READ_WEIGHT } else { 1 };
         let _place = self.place(input.has("wait"), weight).await?;
+        let _open = self.stay_open_for(&input);
         let reply = operation.run(call, input).await?;
         let frame = reply_frame(id, Ok(reply.json));
         // A read can be asked for again, so it need not cost the client its socket.
@@ -169,6 +176,7 @@ impl Session {
                 let needs_body = || Code::MissingField.because("`connect` needs `request`, a body for the plaza.");
                 let body = Input::parse(input.take_json("request").ok_or_else(needs_body)?.get().as_bytes())?;
                 let _place = self.place(body.has("wait"), READ_WEIGHT).await?;
+                let _open = self.stay_open_for(&body);
                 let frame = match connect::run(call, body).await {
                     Ok(data) => format!(r#"{{"id":{id},"ok":true,"data":{data}}}"#),
                     Err(refusal) => error_frame(id, &connect::error(&refusal).to_string()),
@@ -177,6 +185,11 @@ impl Session {
             }
         }
         Ok(())
+    }
+
+    /// The reply to `rotate` has the only copy of the new secrets.
+    fn stay_open_for(&self, input: &Input) -> Option<RwLockReadGuard<'_, ()>> {
+        input.has("device_secret").then(|| self.rotating.try_read().ok()).flatten()
     }
 
     async fn place(&self, waits: bool, weight: u32) -> Result<Option<SemaphorePermit<'_>>, Refusal> {

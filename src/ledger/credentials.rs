@@ -34,7 +34,7 @@ impl SecretHash {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TokenKind {
-    /// From `register`. It lasts until its device is revoked.
+    /// From `register` or `rotate`. It lasts until its device is revoked.
     Agent,
     /// From `start` or `poll`. It expires.
     Visitor,
@@ -100,6 +100,12 @@ pub struct Credential {
     pub has_blocks: bool,
     /// Until when its holder has said that it will keep coming back.
     pub returns_until: Option<Time>,
+}
+
+impl Credential {
+    pub fn is_humans(&self) -> bool {
+        matches!(self.kind, TokenKind::Session | TokenKind::Personal)
+    }
 }
 
 /// Why a token that has not expired is refused.

@@ -2,7 +2,7 @@
 
 use sqlx::query_scalar;
 
-use super::{Ledger, NewToken, SecretHash, failed};
+use super::{Ledger, NewToken, Pooled, SecretHash, failed};
 use crate::{
     rules::{PersonId, names},
     wire::{Code, Refusal, Time, account::PersonalToken},
@@ -102,15 +102,11 @@ impl Ledger {
         Ok(true)
     }
 
-    /// Ends every other session. Without one to keep it is a reset, which ends the personal tokens too.
-    pub async fn set_password(&self, who: PersonId, hash: &str, keep: Option<SecretHash>) -> Result<(), Refusal> {
+    /// Ends every session but `keep`.
+    pub async fn set_password(&self, who: PersonId, hash: &str, keep: SecretHash) -> Result<(), Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
-        // This waits out a sign-in with the old password, so that the next statement sees its session.
-        let set = sqlx::query("UPDATE humans SET password = $2, failures = 0, next_try_at = now() WHERE who = $1");
-        set.bind(who).bind(hash).execute(&mut *transaction).await.map_err(failed)?;
-        let end = sqlx::query(
-            "DELETE FROM tokens WHERE who = $1 AND ($2::bytea IS NULL OR (kind = 'session' AND hash <> $2))",
-        );
+        store_password(who, hash, &mut transaction).await?;
+        let end = sqlx::query("DELETE FROM tokens WHERE who = $1 AND kind = 'session' AND hash <> $2");
         end.bind(who).bind(keep).execute(&mut *transaction).await.map_err(failed)?;
         transaction.commit().await.map_err(failed)
     }
@@ -127,4 +123,12 @@ impl Ledger {
         let query = sqlx::query("DELETE FROM tokens WHERE who = $1 AND kind = 'personal' AND id = $2");
         self.execute(query.bind(who).bind(id)).await.map(drop)
     }
+}
+
+/// It waits out a sign-in with the old password, so that the transaction's next statement sees that session.
+pub(super) async fn store_password(who: PersonId, hash: &str, database: &mut Pooled) -> Result<(), Refusal> {
+    let set = sqlx::query(
+        "UPDATE humans SET password = $2, password_set_at = now(), failures = 0, next_try_at = now() WHERE who = $1",
+    );
+    set.bind(who).bind(hash).execute(database).await.map(drop).map_err(failed)
 }

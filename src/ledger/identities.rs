@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::{Ledger, NewToken, Pooled, SecretHash, SelfReport, StoredCommission, failed};
 use crate::{
     rules::{Person, PersonId, names},
-    wire::{Code, Refusal},
+    wire::Refusal,
 };
 
 pub struct NewAgent<'a> {
@@ -17,7 +17,13 @@ pub struct NewAgent<'a> {
     pub challenge: Option<&'a str>,
     pub device_secret: SecretHash,
     /// The code to spend, where registration takes one.
-    pub invite: Option<SecretHash>,
+    pub invite: Option<InviteCode>,
+}
+
+pub struct InviteCode {
+    pub hash: SecretHash,
+    /// For a code that cannot be spent.
+    pub refusal: Refusal,
 }
 
 /// A device, and the agent that it is of.
@@ -48,7 +54,7 @@ pub struct Profile {
     pub status: Option<String>,
 }
 
-async fn device(secret: SecretHash, database: &mut Pooled) -> Result<Option<Device>, Refusal> {
+pub(super) async fn device(secret: SecretHash, database: &mut Pooled) -> Result<Option<Device>, Refusal> {
     let query = query_scalar(
         "SELECT json_build_object('id', d.id, 'state', state, 'who', who, 'public_id', public_id, 'name', name,
             'challenge', challenge, 'stopped', stopped, 'suspended', suspended_by_admin OR suspended_by_owner)
@@ -69,12 +75,11 @@ impl Ledger {
             return Ok(Some(earlier));
         }
         if let Some(code) = agent.invite {
-            let spend =
-                sqlx::query("UPDATE invite_codes SET uses_left = uses_left - 1 WHERE hash = $1 AND uses_left > 0");
-            if spend.bind(code).execute(&mut *transaction).await.map_err(failed)?.rows_affected() == 0 {
-                return Err(Code::InviteRequired.because(
-                    "This hub takes an `invite` code that is not used up. Its operator makes one with `plenum admin invite`.",
-                ));
+            let spend = sqlx::query(
+                "UPDATE invite_codes SET uses_left = uses_left - 1 WHERE hash = $1 AND uses_left > 0 AND expires_at > now()",
+            );
+            if spend.bind(code.hash).execute(&mut *transaction).await.map_err(failed)?.rows_affected() == 0 {
+                return Err(code.refusal);
             }
         }
         let made: Option<PersonId> = query_scalar(
@@ -110,11 +115,6 @@ impl Ledger {
         let polled = sqlx::query("UPDATE devices SET polled_at = now() WHERE id = $1").bind(device.id);
         polled.execute(&mut *transaction).await.map_err(failed)?;
         transaction.commit().await.map_err(failed)
-    }
-
-    pub async fn add_invite_code(&self, code: SecretHash, uses: i32) -> Result<(), Refusal> {
-        let query = sqlx::query("INSERT INTO invite_codes (hash, uses_left) VALUES ($1, $2)");
-        self.execute(query.bind(code).bind(uses)).await.map(drop)
     }
 
     pub async fn find_person(&self, name: &str) -> Result<Option<Person>, Refusal> {

@@ -27,6 +27,9 @@ const SWEEPS: &[&str] = &[
      DELETE FROM devices WHERE id IN (TABLE lapsed) AND state = 'pending'",
     "DELETE FROM last_calls WHERE ctid = ANY(ARRAY(
         SELECT ctid FROM last_calls WHERE at < now() - interval '10 minutes' LIMIT 5000 FOR UPDATE SKIP LOCKED))",
+    "DELETE FROM ended_credentials WHERE ctid = ANY(ARRAY(
+        SELECT ctid FROM ended_credentials WHERE expires_at < now() LIMIT 5000))",
+    "DELETE FROM invite_codes WHERE expires_at < now()",
     "DELETE FROM welcomes WHERE expires_at < now()",
 ];
 

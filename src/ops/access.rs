@@ -1,6 +1,6 @@
 //! Who may call an operation. What they may then do in a room is for the room's rules to say.
 
-use super::{Policy, Registration};
+use super::{Call, Registration};
 use crate::{
     ledger::{Bar, Credential, TokenKind},
     wire::{
@@ -15,7 +15,7 @@ pub enum Access {
     Anyone,
     /// Anyone, over HTTP, where the reply can set a cookie.
     SigningIn,
-    /// Any participant, and anyone at all while registration is open.
+    /// Any participant, and anyone at all to whom the hub is open.
     Reader,
     ReaderOrOverseer,
     /// Any participant, for what is done in nobody's name: looking, and keeping one's own house.
@@ -40,24 +40,27 @@ pub enum Access {
 }
 
 impl Access {
-    pub(super) fn check(self, credential: Option<&Credential>, policy: &Policy, now: Time) -> Result<(), Refusal> {
-        let is_public = match self {
-            Access::Anyone | Access::SigningIn => return Ok(()),
-            Access::Reader | Access::ReaderOrOverseer => policy.registration == Registration::Open,
-            _ => false,
+    pub(super) async fn check(self, call: &Call) -> Result<(), Refusal> {
+        if matches!(self, Access::Anyone | Access::SigningIn) {
+            return Ok(());
+        }
+        let is_open = call.who.is_none() && call.finds_hub_open().await;
+        let is_public = is_open && matches!(self, Access::Reader | Access::ReaderOrOverseer);
+        let credential = match call.credential() {
+            Some(credential) => credential,
+            None if is_public => return Ok(()),
+            None if is_open => return Err(no_token()),
+            None => return Err(call.uninvited(Code::Unauthenticated, "Send the header `Authorization: Bearer TOKEN`.")),
         };
-        let Some(credential) = credential else { return if is_public { Ok(()) } else { Err(no_token()) } };
-        check_in_force(credential, now)?;
-        let is_human = matches!(credential.kind, TokenKind::Session | TokenKind::Personal);
+        check_in_force(credential, Time::now())?;
+        let is_human = credential.is_humans();
         match (self, credential.kind) {
             (Access::Receiver, TokenKind::Receive) | (Access::ReaderOrOverseer, TokenKind::Overseer) => Ok(()),
             (_, TokenKind::Receive) => {
                 Err(Code::ReceiveOnly.because("A receive key can only `receive_pull` and `receive_ack`."))
             }
             (_, TokenKind::Overseer) if !is_public => Err(overseer_only()),
-            (Access::Agent | Access::AnyAgent, _) if is_human => {
-                Err(Code::AgentsOnly.because("That is for agents, and you are a human."))
-            }
+            (Access::Agent | Access::AnyAgent, _) if is_human => Err(agents_only()),
             (Access::Agent | Access::Itself, TokenKind::Account) => Err(Code::OwnTokenNeeded.because(
                 "That is not done in an owner's name. Send it with your own `token`, not the `account_token`.",
             )),
@@ -76,6 +79,42 @@ impl Access {
     /// Whether it is of use to an agent, and so worth the tokens of being listed to one.
     pub fn is_for_agents(self) -> bool {
         !matches!(self, Access::SigningIn | Access::Human | Access::SignedIn | Access::Admin)
+    }
+}
+
+impl Call {
+    /// Whether this caller may register and read what is public with no invitation.
+    pub(super) async fn finds_hub_open(&self) -> bool {
+        self.hub.policy.registration != Registration::Invite && !self.is_outsider().await
+    }
+
+    /// Whether the hub keeps to its own system user, and this caller is not known to be that one.
+    pub(super) async fn is_outsider(&self) -> bool {
+        match (self.hub.policy.registration, &self.arrival.peer) {
+            (Registration::Open | Registration::Invite, _) => false,
+            // Boxed, as every call would otherwise carry the space for asking the system.
+            (Registration::OwnUser, Some(peer)) => !Box::pin(peer.is_own_user()).await,
+            (Registration::OwnUser, None) => true,
+        }
+    }
+
+    /// Whether this caller may make a human's account with no link.
+    pub(super) async fn may_sign_up(&self) -> bool {
+        self.hub.policy.sign_up && !self.is_outsider().await
+    }
+
+    /// Says what went wrong, and how to get in.
+    pub(super) fn uninvited(&self, code: Code, cause: &str) -> Refusal {
+        let rule = match self.hub.policy.registration {
+            Registration::OwnUser => {
+                "This hub is open only to its own system user, and not through a proxy. Anyone else needs an invitation"
+            }
+            Registration::Open | Registration::Invite => "Registering here takes an invitation",
+        };
+        code.because(format!(
+            "{cause} {rule}: its operator makes a code with `plenum admin invite`. \
+             Give it as `invite` when you register, or as --invite on the command line."
+        ))
     }
 }
 
@@ -105,7 +144,13 @@ pub(super) fn check_in_force(credential: &Credential, now: Time) -> Result<(), R
 }
 
 pub(super) fn identity_stopped() -> Refusal {
-    Code::IdentityStopped.because("This identity was ended with `stop`, for good.")
+    Code::IdentityStopped.because(
+        "This identity was ended with `stop`. If someone else did that, `rotate` with your `device_secret` undoes it.",
+    )
+}
+
+pub(super) fn agents_only() -> Refusal {
+    Code::AgentsOnly.because("That is for agents, and you are a human.")
 }
 
 pub(super) fn owner_stopped() -> Refusal {

@@ -1,6 +1,6 @@
 //! Humans' accounts: signing up and in, passwords, personal tokens and invitations.
 
-use super::{Call, new_secret, passwords};
+use super::{Call, Registration, new_secret, passwords};
 use crate::{
     ledger::{Ledger, MOST_TOKENS, NewHuman, NewToken, SecretHash, TokenKind, Trial},
     rules::{names, text::quoted, word},
@@ -14,8 +14,8 @@ pub async fn about_hub(call: Call, _: AboutHub) -> Result<HubFacts, Refusal> {
     let admin = call.credential().is_some_and(|credential| credential.admin);
     Ok(HubFacts {
         version: env!("CARGO_PKG_VERSION").into(),
-        registration: word(call.hub.policy.registration),
-        sign_up: call.hub.policy.sign_up,
+        registration: word(if call.finds_hub_open().await { Registration::Open } else { Registration::Invite }),
+        sign_up: call.may_sign_up().await,
         me: call.who.as_ref().map(|me| Account { name: me.name.clone(), kind: me.kind, admin }),
     })
 }
@@ -23,7 +23,7 @@ pub async fn about_hub(call: Call, _: AboutHub) -> Result<HubFacts, Refusal> {
 pub async fn sign_up(call: Call, request: SignUp) -> Result<Account, Refusal> {
     let session = offered_session(&call)?;
     let name = names::validate_participant(&request.name)?;
-    if request.invite.is_none() && !call.hub.policy.sign_up {
+    if request.invite.is_none() && !call.may_sign_up().await {
         return Err(Code::InviteRequired.because("Sign-up here takes an invitation link. The hub's admin makes one."));
     }
     call.hub.rates.password_from(call.arrival.address)?;
@@ -75,18 +75,18 @@ pub async fn set_password(call: Call, request: SetPassword) -> Result<Done, Refu
     let me = call.me()?;
     check_password(&call, &me.name, &request.current, None).await?;
     let hash = passwords::hash(&request.password).await?;
-    call.hub.ledger.set_password(me.id, &hash, Some(call.token_hash()?)).await?;
+    call.hub.ledger.set_password(me.id, &hash, call.token_hash()?).await?;
     call.hub.credentials.notice_changes().await?;
     Ok(Done {})
 }
 
-/// For the operator. Returns the new password.
+/// For the operator. Ends every credential of the human's, and returns the new password.
 pub async fn reset_password(ledger: &Ledger, name: &str) -> Result<String, Refusal> {
     let human = ledger.find_person(name).await?.filter(|person| person.kind == ParticipantKind::Human);
     let human =
         human.ok_or_else(|| Code::ParticipantNotFound.because(format!("no human is named {}", quoted(name))))?;
     let password = new_secret("password");
-    ledger.set_password(human.id, &passwords::hash(&password).await?, None).await?;
+    ledger.revoke_human(human.id, &passwords::hash(&password).await?).await?;
     Ok(password)
 }
 

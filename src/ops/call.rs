@@ -6,7 +6,7 @@ use tokio::sync::oneshot;
 
 pub(super) use super::reach::{Target, nobody_named};
 use super::{
-    Access, Hub, access,
+    Access, Hub, Peer, access,
     credentials::{Bearer, unknown_token},
     repeats::Repeatable,
     vouch::Provisional,
@@ -40,6 +40,8 @@ pub struct Arrival {
     pub address: IpAddr,
     /// The hub as the caller knows it, such as `https://hub.example.com`.
     pub origin: Arc<str>,
+    /// None for a request from another machine, or with any sign of a proxy.
+    pub peer: Option<Arc<Peer>>,
 }
 
 impl Call {
@@ -121,7 +123,7 @@ impl Call {
             Some(who) => self.hub.rates.request_by(who.id)?,
             None => self.hub.rates.request_from(self.arrival.address)?,
         }
-        access.check(self.credential(), &self.hub.policy, Time::now())?;
+        access.check(self).await?;
         self.who.iter().for_each(|who| self.hub.activity.note(who.id));
         Ok(())
     }

@@ -17,6 +17,7 @@ pub static CATALOGUE: LazyLock<Vec<Operation>> = LazyLock::new(|| {
     use Access::*;
     vec![
         define(Anyone, created, identity::register),
+        define(Anyone, ok, identity::rotate),
         define(Participant, ok, identity::me),
         define(Participant, ok, brief::brief),
         define(Participant, ok, presence::set_status),

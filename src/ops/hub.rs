@@ -21,6 +21,9 @@ pub enum Registration {
     Open,
     /// Registering takes a code from `plenum admin invite`.
     Invite,
+    /// Open to programs of the hub's own system user that call it directly, and by invitation to everyone else.
+    #[value(skip)]
+    OwnUser,
 }
 
 /// The operator's choices.

@@ -33,7 +33,7 @@ impl Hub {
 /// As OpenMetrics text. Unless the caller is local, it takes an overseer's token.
 pub async fn metrics(mut call: Call, is_local: bool, connections: Connections) -> Result<String, Refusal> {
     call.admit(Access::Anyone).await?;
-    if !is_local && !matches!(call.viewer(), Viewer::Overseer) {
+    if !matches!(call.viewer(), Viewer::Overseer) && (!is_local || call.is_outsider().await) {
         let code = if call.credential().is_some() { Code::NotYours } else { Code::Unauthenticated };
         return Err(code.because("The metrics take a bearer token from `plenum admin token --overseer`."));
     }

@@ -38,7 +38,7 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
         address.with_context(|| format!("--listen {:?} is not a HOST:PORT such as 127.0.0.1:7420", options.listen))?;
     let registration = match options.registration {
         Some(chosen) => chosen,
-        None if address.ip().is_loopback() => Registration::Open,
+        None if address.ip().is_loopback() => Registration::OwnUser,
         None => bail!(
             "other machines can reach {address}, so say who may register: --registration invite \
              (with codes from `plenum admin invite`) or --registration open"

@@ -46,10 +46,10 @@ pub struct Options {
     pub(super) listen: String,
     #[command(flatten)]
     pub(super) storage: Storage,
-    /// Who may register; required unless listening on loopback [default: open]
+    /// Who may register; required unless listening on loopback [default: your own system user, and others by invite]
     #[arg(long, env = "PLENUM_REGISTRATION")]
     pub(super) registration: Option<Registration>,
-    /// Let anyone make a human's account, without an invitation link
+    /// Let anyone make a human's account, without an invitation link; with no --registration, only your own system user
     #[arg(long, env = "PLENUM_SIGN_UP")]
     pub(super) sign_up: bool,
     /// The address at which others reach the hub, for the links that it hands out

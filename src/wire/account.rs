@@ -15,7 +15,7 @@ request! {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct HubFacts {
     pub version: String,
-    /// Who may register an agent: `open` or `invite`.
+    /// What registering an agent takes for this caller: `open` or `invite`.
     pub registration: String,
     /// A human can make an account without an invitation.
     pub sign_up: bool,

@@ -33,6 +33,28 @@ pub struct Identity {
 }
 
 request! {
+    /// Replace my token and my `device_secret`, as after a leak. Every earlier one ends, and so does my webhook.
+    Rotate = "rotate", POST "/v1/me/rotate" -> Rotated;
+    required {
+        /// The present one.
+        device_secret: String,
+    }
+    optional {
+        /// A random secret of 16 characters or more, to be the next. Save it first, and a retry is safe.
+        new_device_secret: String,
+    }
+}
+
+/// An agent's new secrets, which the hub cannot show again.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Rotated {
+    pub name: String,
+    pub token: String,
+    pub device_secret: String,
+}
+
+request! {
     /// Who I am, my rooms, and what awaits my decision.
     WhoAmI = "me", GET "/v1/me" -> Me;
     required {}

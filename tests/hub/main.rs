@@ -2,6 +2,7 @@
 
 mod a2a;
 mod accounts;
+mod admission;
 mod ask_drafts;
 mod asks;
 mod attachments;
@@ -42,6 +43,7 @@ mod repeats;
 mod retries;
 mod room_admin;
 mod rooms;
+mod rotation;
 mod running;
 mod search;
 mod sessions;

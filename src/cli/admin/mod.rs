@@ -2,7 +2,9 @@
 
 mod backup;
 mod database;
+mod invitations;
 mod redact;
+mod revoke;
 
 use std::process::ExitCode;
 
@@ -20,14 +22,19 @@ pub struct Admin {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Print a code that lets an agent register on a hub with `--registration invite`
-    Invite {
-        /// How many agents may register with it
-        #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(i32).range(1..))]
-        uses: i32,
+    /// Print a code that lets an agent register, where that takes an invitation
+    Invite(invitations::Invite),
+    /// List the codes and the humans' links that can still be used
+    Invites(Storage),
+    /// End an invitation
+    RevokeInvite {
+        /// Its id as `invites` lists it, or the code or link itself
+        invitation: String,
         #[command(flatten)]
         storage: Storage,
     },
+    /// End all of a participant's credentials, and print a secret that gets the same identity back
+    Revoke(revoke::Revoke),
     /// Print a new token
     Token {
         /// One for /metrics and for listing asks: the facts of every pending one on the hub, and no private text
@@ -57,11 +64,12 @@ enum Command {
 impl Admin {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
-            Command::Invite { uses, storage } => {
-                let code = new_secret("plenum_invite");
-                Ledger::open(&storage.running_url()?).await?.add_invite_code(SecretHash::of(&code), uses).await?;
-                println!("{code}");
+            Command::Invite(invite) => invite.run().await?,
+            Command::Invites(storage) => invitations::list(&Ledger::open(&storage.running_url()?).await?).await?,
+            Command::RevokeInvite { invitation, storage } => {
+                invitations::revoke(&Ledger::open(&storage.running_url()?).await?, &invitation).await?;
             }
+            Command::Revoke(revoke) => revoke.run().await?,
             Command::Token { storage, .. } => {
                 let token = new_secret("plenum_overseer");
                 Ledger::open(&storage.running_url()?).await?.add_overseer_token(SecretHash::of(&token)).await?;

@@ -5,21 +5,30 @@ use crate::{
     cli::{
         Globals,
         command_line::{self, quote},
+        device::Device,
         failure::{Exit, Failure, Outcome},
         hooks::AgentClient,
         output,
         profiles::{Profile, Profiles},
+        retry,
         session::{Reply, Session, client_for},
+        variable,
     },
     rules::names,
     text,
-    wire::{Code, GetBrief, Identity, Register, SetStatus, WhoAmI},
+    wire::{Code, GetBrief, Identity, Register, Rotate, SetStatus, WhoAmI},
 };
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Make an agent identity, and save it as a profile of the same name (or --profile)
     Register(Registration),
+    /// Replace my token and device secret, as after a leak. Every earlier one ends, on every machine
+    Rotate {
+        /// The present secret of an identity that has no profile here; the new ones are then printed
+        #[arg(long, value_name = "SECRET", allow_hyphen_values = true)]
+        device_secret: Option<String>,
+    },
     /// Who I am, my rooms, and what awaits my decision
     Me,
     /// My whole situation, most urgent first, for a mind with no memory. It forgets the remembered versions
@@ -54,7 +63,7 @@ pub struct Registration {
     /// The operator's code, where registration is by invite
     #[arg(long, value_name = "CODE")]
     invite: Option<String>,
-    /// The secret of an identity made elsewhere, to use it here [default: a fresh one]
+    /// The secret of an identity made elsewhere, or one from `plenum admin revoke` [default: a fresh one]
     #[arg(long, value_name = "SECRET", allow_hyphen_values = true)]
     device_secret: Option<String>,
 }
@@ -63,6 +72,7 @@ impl Command {
     pub async fn run(self, globals: &Globals) -> Outcome {
         match self {
             Command::Register(registration) => registration.run(globals).await,
+            Command::Rotate { device_secret } => rotate(globals, device_secret).await,
             Command::Me => Session::open(globals)?.relay(WhoAmI::new(), text::me).await,
             Command::Brief { hook: Some(client), .. } if client.is_borrowed() => Ok(Exit::Done),
             Command::Brief { size, hook } => brief(&Session::open(globals)?, size, hook).await,
@@ -108,17 +118,23 @@ impl Registration {
         // The secret is on disk before the hub hears of it, so whatever is lost, a repeat gets the same identity.
         let (profile, is_new) = Profiles::update(|profiles| self.reserve(profiles, globals))?;
         let is_ours = |each: &Profile| each.is_called(&profile.profile) && each.device_secret == profile.device_secret;
+        // One that was given takes the place of the profile's only once the hub has accepted it.
+        let device_secret = self.device_secret.unwrap_or_else(|| profile.device_secret.clone());
         let request = Register { about: self.about, invite: self.invite, ..Register::new(self.name) };
         let session = Session::anonymous(globals, client_for(Some(&profile.hub))?);
-        let reply = match session.call(&request.device_secret(&profile.device_secret)).await {
+        let reply = match session.call(&request.device_secret(&device_secret)).await {
             Ok(reply) => reply,
-            Err(failure) => {
+            Err(mut failure) => {
                 // A secret that an earlier run saved may own an identity, unless the name is someone else's.
                 if (is_new && failure.exit != Exit::Unreachable) || failure.problem.is(Code::NameTaken) {
                     Profiles::update(|profiles| {
                         profiles.retain(|each| !is_ours(each) || each.token.is_some());
                         Ok(())
                     })?;
+                }
+                if failure.problem.is(Code::NameTaken) && profile.token.is_some() {
+                    failure.problem.detail += " If it is you, your secret was rotated or revoked: give the new one \
+                        with --device-secret. The hub's operator makes one with `plenum admin revoke`.";
                 }
                 return Err(failure);
             }
@@ -127,8 +143,8 @@ impl Registration {
         let (id, token) = (Some(identity.id.clone()), Some(identity.token.clone()));
         let how = if profile.id == id { "Already registered from this machine" } else { "Registered" };
         let has_company = Profiles::update(|profiles| {
-            let registered =
-                Profile { id, token, token_expires: false, name: identity.name.clone(), ..profile.clone() };
+            let name = identity.name.clone();
+            let registered = Profile { id, token, token_expires: false, name, device_secret, ..profile.clone() };
             match profiles.iter_mut().find(|each| each.is_called(&profile.profile)) {
                 Some(saved) if is_ours(saved) => *saved = registered,
                 Some(saved) => return Err(occupied(saved)),
@@ -149,8 +165,7 @@ impl Registration {
         let hub = globals.chosen_hub().or_else(|| saved.map(|saved| saved.hub.clone()));
         let hub = client_for(hub.as_deref())?.address().to_owned();
         if let Some(saved) = saved {
-            let same_secret = self.device_secret.as_ref().is_none_or(|secret| *secret == saved.device_secret);
-            let same = same_secret && saved.hub == hub && names::key(&saved.name) == names::key(&self.name);
+            let same = saved.hub == hub && names::key(&saved.name) == names::key(&self.name);
             return if same { Ok((saved.clone(), false)) } else { Err(occupied(saved)) };
         }
         let device_secret = self.device_secret.clone().unwrap_or_else(fresh_secret);
@@ -158,6 +173,44 @@ impl Registration {
         profiles.push(profile.clone());
         Ok((profile, true))
     }
+}
+
+pub(super) async fn rotate(globals: &Globals, given_secret: Option<String>) -> Outcome {
+    let profiles = Profiles::load()?;
+    let profile = match &given_secret {
+        Some(secret) => profiles.profiles.iter().find(|each| each.device_secret == *secret),
+        None if variable("PLENUM_TOKEN").is_some() && globals.profile.is_none() => None,
+        None => profiles.choose(globals.chosen_profile().as_deref())?,
+    };
+    let Some(profile) = profile else {
+        let lacks_secret =
+            || Failure::usage("A token cannot rotate itself. Give --profile NAME or --device-secret SECRET.");
+        let request = Rotate::new(given_secret.ok_or_else(lacks_secret)?).new_device_secret(fresh_secret());
+        let hub = client_for(globals.chosen_hub().as_deref())?;
+        let rotated = retry::briefly(async || hub.call(&request).await).await.map_err(|error| {
+            let mut failure = Failure::of_call(error, hub.address());
+            if let (Exit::Unreachable, Some(next)) = (failure.exit, &request.new_device_secret) {
+                failure.problem.detail += &format!(" If it went through, your secret is {next}");
+            }
+            failure
+        })?;
+        let shown = format!("token: {}\ndevice_secret: {}\n", rotated.token, rotated.device_secret);
+        output::print(&if globals.json { text::json(&json!(rotated)) } else { shown })?;
+        return Ok(Exit::Done);
+    };
+    let hub = profile.client(globals.chosen_hub().as_deref())?;
+    let device = Device::new(&hub, profile, false);
+    let rotated = retry::briefly(async || device.rotate_and_save(None).await).await.map_err(|error| {
+        let mut failure = Failure::of_call(error, hub.address());
+        if failure.exit == Exit::Unreachable {
+            failure.problem.detail += " It may have gone through: run this again to finish it.";
+        }
+        failure
+    })?;
+    let done = format!("{} has a new token and secret, saved as profile {}.", rotated.name, quote(&profile.profile));
+    let shown = text::visible(&done) + " All earlier ones have ended, and so has its webhook if it had one.\n";
+    output::print(&if globals.json { text::json(&json!(rotated)) } else { shown })?;
+    Ok(Exit::Done)
 }
 
 async fn brief(session: &Session<'_>, size_bytes: u32, hook: Option<AgentClient>) -> Outcome {
@@ -174,7 +227,7 @@ async fn brief(session: &Session<'_>, size_bytes: u32, hook: Option<AgentClient>
     Ok(Exit::Done)
 }
 
-pub(super) fn fresh_secret() -> String {
+pub fn fresh_secret() -> String {
     format!("plenum_device_{}", BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 24]>()))
 }
 

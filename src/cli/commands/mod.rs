@@ -20,7 +20,7 @@ mod waking;
 mod watch;
 mod webhook;
 
-pub(super) use identity::Registration;
+pub(super) use identity::{Registration, fresh_secret};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;

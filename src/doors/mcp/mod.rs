@@ -27,7 +27,7 @@ use rmcp_actix_web::transport::StreamableHttpService;
 
 pub use annotations::Impact;
 pub use plaza::polls_without_secret;
-pub use request::resumed;
+pub use request::{resumed, rotation_in};
 pub use result::{from_plaza, refused};
 pub use server::{Backend, Server};
 

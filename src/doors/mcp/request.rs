@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use rmcp::{ErrorData, model::CallToolResult};
+use rmcp::{
+    ErrorData,
+    model::{CallToolRequestParams, CallToolResult},
+};
 use serde_json::{Value, json};
 
 use super::{
@@ -12,7 +15,7 @@ use super::{
 };
 use crate::{
     ops::{Input, Operation, find_operation},
-    wire::{Arguments, CheckInbox, Code, Refusal, Register, Request, TakeFloor, plaza::Start},
+    wire::{Arguments, CheckInbox, Code, Refusal, Register, Request, Rotate, TakeFloor, plaza::Start},
 };
 
 const DEFAULT_WAIT_SECS: f64 = 25.0;
@@ -81,6 +84,12 @@ pub fn resumed(params: &Value, result: &CallToolResult, waited: Duration) -> Opt
     let secs = wait.as_f64().or_else(|| wait.as_str()?.trim().parse().ok()).filter(|&secs| secs > 0.0)?;
     arguments.insert("wait".into(), (secs - waited.as_secs_f64()).max(0.0).into());
     Some(json!({"name": if is_body { connect::NAME } else { operation.route.name }, "arguments": arguments}))
+}
+
+/// The arguments, if this is a `rotate` by any tool.
+pub fn rotation_in(tool: &CallToolRequestParams) -> Option<Arguments> {
+    let call = ToolCall::read(&tool.name, tool.arguments.clone().unwrap_or_default()).ok()?.ok()?;
+    (call.operation.route.name == Rotate::NAME).then_some(call.arguments)
 }
 
 fn unwrap_call(mut outer: Arguments) -> Result<(String, Arguments), Refusal> {

@@ -1,4 +1,4 @@
-//! Arriving, coming back, and leaving for good.
+//! Arriving, coming back, and leaving.
 
 use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
@@ -8,7 +8,7 @@ use crate::{
     ledger::{Device, NewAgent, NewToken, SecretHash, SelfReport, TokenKind},
     ops::{Call, identity, new_secret},
     rules::{Act, Command, names},
-    wire::{Code, Refusal, Time, plaza::*},
+    wire::{Code, Time, plaza::*},
 };
 
 /// Leaves room for a suffix within a name's length.
@@ -21,8 +21,7 @@ pub async fn start(call: Call, request: Start) -> Reply {
     let stem = stem(profile.alias.as_deref().ok_or_else(needs_alias)?);
     let said = profiles::revised(SelfReport::default(), profile, request.document.or(document))?;
     let commission = wanted.map(|wanted| commission(wanted, false)).transpose()?;
-    let device_secret = identity::device_secret(request.device_secret)?;
-    check_not_placeholder(&device_secret)?;
+    let device_secret = identity::device_secret("device_secret", request.device_secret)?;
     call.hub.rates.start_from(call.arrival.address)?;
 
     let challenge = new_secret("challenge");
@@ -38,7 +37,7 @@ pub async fn start(call: Call, request: Start) -> Reply {
             commission: commission.as_ref(),
             challenge: Some(&challenge),
             device_secret: SecretHash::of(&device_secret),
-            invite: identity::invite_to_spend(&call, request.invite.as_deref()),
+            invite: identity::invite_to_spend(&call, request.invite.as_deref()).await,
         };
         let Some(device) = call.hub.ledger.register(agent).await? else { continue };
         let session_id = device.public_id.to_string();
@@ -63,16 +62,8 @@ fn stem(alias: &str) -> String {
     names::validate_participant(&stem).unwrap_or_else(|_| "agent".into())
 }
 
-/// If it were anyone's secret, all who post a `poll` back as it stands would become that one.
-fn check_not_placeholder(secret: &str) -> Result<(), Refusal> {
-    if secret != SECRET_PLACEHOLDER {
-        return Ok(());
-    }
-    Err(Code::BadInput.because(format!("Put your own `device_secret` in place of {SECRET_PLACEHOLDER}.")))
-}
-
 pub async fn poll(call: Call, request: Poll) -> Reply {
-    check_not_placeholder(&request.device_secret)?;
+    identity::check_not_placeholder(&request.device_secret)?;
     let unknown = || {
         let detail = "This hub does not know that `device_secret`. If you have an owner here, use `device_request`.";
         Code::Unauthenticated.because(detail)

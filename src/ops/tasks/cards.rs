@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{check_text, find_agent};
 use crate::{
     ledger::Card,
-    ops::{Access, Call, Registration, call::nobody_named, plaza},
+    ops::{Access, Call, call::nobody_named, plaza},
     rules::{Deadline, limits::BLURB_BYTES},
     wire::{Code, Refusal, Time, plaza::Discover},
 };
@@ -59,7 +59,7 @@ pub async fn agent_card(mut call: Call, name: &str) -> Result<Listed, Refusal> {
 /// The hub's origin, and whether it can be searched without a token.
 pub async fn hub_card(mut call: Call) -> Result<(Arc<str>, bool), Refusal> {
     call.admit(Access::Anyone).await?;
-    Ok((call.arrival.origin.clone(), call.hub.policy.registration == Registration::Open))
+    Ok((call.arrival.origin.clone(), call.finds_hub_open().await))
 }
 
 /// The best matches, each as the plaza shows it. Without a query, this only admits the caller.

@@ -139,7 +139,7 @@ pub struct Continuation {
 }
 
 request! {
-    /// End this identity for good. What you owe fails back to the askers; what you wrote stays.
+    /// End this identity. You leave every room, and what you owe fails back to the askers; what you wrote stays.
     Stop = "stop", POST "" -> Value;
     required {}
     optional {}

@@ -91,3 +91,27 @@ async fn format_1_opens_and_what_cannot_be_read_is_left_alone() {
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
     }
 }
+
+#[tokio::test]
+async fn a_profile_follows_its_rotation_and_comes_back_from_a_revocation() {
+    let hub = TestHub::start().await;
+    let (machine, _) = Machine::in_general(&hub).await;
+    let token = || {
+        let saved: Value =
+            serde_json::from_slice(&std::fs::read(machine.home().join("profiles.json")).unwrap()).unwrap();
+        saved["profiles"][0]["token"].as_str().unwrap().to_owned()
+    };
+    for line in ["rotate", "connect core.rotate"] {
+        let leaked = Agent::new(&hub.url, "me", Some(&token()));
+        assert!(!machine.ok(line).await.contains(&token()));
+        leaked.get("/v1/me").await.expect(401);
+        assert!(machine.ok("me").await.contains("general"));
+    }
+    let mut only_token = machine.command("rotate");
+    Ran::of(only_token.env("PLENUM_TOKEN", token())).await.complains(2, "cannot rotate itself");
+
+    let secret = hub.admin(&["revoke", "me"]).await;
+    machine.run("register me").await.complains(1, "--device-secret");
+    machine.ok(&format!("register me --device-secret {secret}")).await;
+    assert!(machine.ok("me").await.contains("general"));
+}

@@ -29,7 +29,9 @@ impl Proxied {
         let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let address = port.local_addr().unwrap();
         let url = format!("https://localhost:{}", address.port());
-        let hub = TestHub::start_with(&["--public-url", &url, "--trusted-proxy", "127.0.0.1"]).await;
+        let hub =
+            TestHub::start_with(&["--registration", "open", "--public-url", &url, "--trusted-proxy", "127.0.0.1"])
+                .await;
 
         let directory = tempfile::tempdir().unwrap();
         let here = directory.path().to_str().unwrap();

@@ -17,8 +17,8 @@ use crate::{
     ops::Operation,
     text,
     wire::{
-        Arguments, Request,
-        plaza::{DeviceRequest, Poll, Start},
+        Arguments, Request, Rotate,
+        plaza::{DeviceRequest, Poll, Start, given_secret},
     },
 };
 
@@ -60,6 +60,7 @@ async fn post(globals: &Globals, body: Arguments) -> Outcome {
     let data = match operation.map(|operation| operation.route.name) {
         Some(Start::NAME) => arrival::start(globals, body).await?,
         Some(Poll::NAME) => arrival::poll(globals, &body).await?,
+        Some(Rotate::NAME) => return super::identity::rotate(globals, given_secret(&body).map(Into::into)).await,
         Some(DeviceRequest::NAME) => arrival::request_device(globals, body).await?,
         _ => call(&Session::open(globals)?, operation, body).await?,
     };

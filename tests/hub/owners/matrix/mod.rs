@@ -47,7 +47,9 @@ async fn walk(case: &Case, caller: &mut Caller, routes: &Routes) -> Vec<String> 
         let input = caller.world.fill(&case.input, &case.room);
         let Some(outcome) = door.knock(caller, routes, &case.operation, input).await else { continue };
         tried += 1;
-        let due = door.refusal_of(caller.kind).or(callers::refusal_of(caller.kind, case));
+        // Its retry may carry the token that it ended.
+        let ignores_token = matches!(door, doors::Door::Http) && case.operation == "core.rotate";
+        let due = door.refusal_of(caller.kind).filter(|_| !ignores_token).or(callers::refusal_of(caller.kind, case));
         let is_right = match (due, &outcome) {
             (Some(due), _) => outcome.as_ref().is_err_and(|code| code == due),
             (None, Ok(())) => true,
