@@ -129,11 +129,13 @@ async fn grant(
 ) -> Result<(), Refusal> {
     let bind = sqlx::query(
         "WITH ended AS (UPDATE grants SET revoked = true WHERE agent = $1 AND NOT revoked)
-         UPDATE participants SET owner = $2
+         UPDATE participants SET owner = $2,
+            owner_reads_after = CASE WHEN owner IS NULL THEN $4::timestamptz ELSE owner_reads_after END
          WHERE id = $1 AND (SELECT count(*) FROM participants WHERE owner = $2 AND id <> $1) < $3",
     );
-    let bound =
-        bind.bind(agent).bind(owner).bind(MOST_AGENTS_PER_OWNER).execute(&mut *database).await.map_err(failed)?;
+    // By the clock that events have.
+    let bind = bind.bind(agent).bind(owner).bind(MOST_AGENTS_PER_OWNER).bind(Time::now().to_string());
+    let bound = bind.execute(&mut *database).await.map_err(failed)?;
     if bound.rows_affected() == 0 {
         return Err(Code::LimitReached.because(format!("You own {MOST_AGENTS_PER_OWNER} agents. Release one first.")));
     }

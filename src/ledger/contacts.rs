@@ -18,6 +18,8 @@ pub struct ContactQuery<'a> {
     pub text: &'a str,
     pub name_prefix: &'a str,
     pub only_waiting: bool,
+    /// Only rooms with an event after this time.
+    pub active_after: Option<Time>,
     pub limit: i64,
 }
 
@@ -77,7 +79,8 @@ impl Ledger {
         let query = query_scalar(include_str!("contacts.sql")).bind(who);
         let query = query.bind(Vec::from_iter(wanted.kinds.iter().map(word))).bind(wanted.room);
         let query = query.bind(wanted.below.unwrap_or(RoomId::MAX)).bind(wanted.text).bind(wanted.name_prefix);
-        self.json_rows(query.bind(wanted.only_waiting).bind(wanted.limit)).await
+        let query = query.bind(wanted.only_waiting).bind(wanted.limit);
+        self.json_rows(query.bind(wanted.active_after.map(|at| at.to_string()))).await
     }
 
     /// `who` has been handed the room up to `seq`. The time moves only if that brought something of the other's.

@@ -1,5 +1,5 @@
 -- $1 participant, $2 kinds of room, $3 only this room, $4 only rooms below this id, $5 words to look for,
--- $6 start of the room's name, $7 only where $1 is waiting, $8 limit.
+-- $6 start of the room's name, $7 only where $1 is waiting, $8 limit, $9 only rooms with an event after this time.
 WITH mine AS (
     SELECT r.*, m.standing, m.admin, CASE r.creator WHEN $1 THEN r.partner ELSE r.creator END AS other,
         CASE r.any_who WHEN $1 THEN r.any_seq ELSE r.any_other END AS my_speech,
@@ -8,6 +8,7 @@ WITH mine AS (
     WHERE m.who = $1 AND r.kind = ANY($2) AND ($3::bigint IS NULL OR m.room = $3) AND m.room < $4
         AND starts_with(r.name, $6) AND (r.partner IS NOT NULL OR m.standing <> 'left')
         AND (NOT $7 OR r.any_who = $1 OR EXISTS (SELECT FROM members WHERE room = r.id AND standing = 'invited'))
+        AND ($9::text IS NULL OR (SELECT at FROM events WHERE (room, seq) = (r.id, r.head)) > $9::timestamptz)
     ORDER BY r.id DESC
 ), facts AS (
     SELECT r.*, o.name AS other_name, o.profile -> 'profile' ->> 'alias' AS other_alias,

@@ -29,6 +29,8 @@ pub struct Binding {
     pub suspended: bool,
     /// It has ended its identity.
     pub stopped: bool,
+    /// What was said in its chats until then is not for its owner. Absent once it has shared that.
+    pub reads_after: Option<Time>,
     /// Absent once it is revoked or has expired.
     pub grant: Option<Grant>,
     pub devices: Vec<Value>,
@@ -70,7 +72,7 @@ macro_rules! bindings_where {
     ($condition:literal) => {
         query_scalar(concat!(
             "SELECT json_build_object('agent', p.id, 'owner_id', o.id, 'owner', o.name, 'master_stop', master_stop,
-                'suspended', p.suspended_by_owner, 'stopped', p.stopped,
+                'suspended', p.suspended_by_owner, 'stopped', p.stopped, 'reads_after', p.owner_reads_after,
                 'grant', (SELECT g FROM grants g WHERE agent = p.id AND NOT revoked AND (expires_at > now()) IS NOT FALSE),
                 'devices', ARRAY(SELECT json_build_object('id', id, 'label', label, 'created_at', wire_time(created_at),
                     'polled_at', wire_time(polled_at)) FROM devices WHERE who = p.id AND state = 'approved' ORDER BY id))
@@ -88,6 +90,21 @@ impl Ledger {
 
     pub async fn bindings_of(&self, owner: PersonId) -> Result<Vec<Binding>, Refusal> {
         self.json_rows(bindings_where!("p.owner = $1").bind(owner)).await
+    }
+
+    /// Says whether `owner` is the agent's.
+    pub async fn share_history(&self, agent: PersonId, owner: PersonId) -> Result<bool, Refusal> {
+        let query = sqlx::query("UPDATE participants SET owner_reads_after = NULL WHERE (id, owner) = ($1, $2)");
+        Ok(self.execute(query.bind(agent).bind(owner)).await? == 1)
+    }
+
+    /// Whether a private room that the agent is or was in has words from `until` or before.
+    pub async fn has_private_history(&self, agent: PersonId, until: Time) -> Result<bool, Refusal> {
+        let query = query_scalar(
+            "SELECT EXISTS (SELECT FROM members m JOIN rooms r ON r.id = m.room WHERE who = $1 AND visibility = 'private'
+                AND (SELECT at FROM events WHERE room = r.id AND content IS NOT NULL ORDER BY seq LIMIT 1) <= $2::timestamptz)",
+        );
+        query.bind(agent).bind(until.to_string()).fetch_one(&self.pool).await.map_err(failed)
     }
 
     pub async fn master_stop(&self, owner: PersonId) -> Result<bool, Refusal> {

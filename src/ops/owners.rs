@@ -4,9 +4,11 @@ use serde_json::{Value, json};
 
 use super::{Call, call::cut_to, plaza, read};
 use crate::{
-    ledger::{Confirmation, Consent, ContactQuery, Decree, RecordPlace, SecretHash, link_is_spent, owned_by_another},
+    ledger::{
+        Binding, Confirmation, Consent, ContactQuery, Decree, RecordPlace, SecretHash, link_is_spent, owned_by_another,
+    },
     rules::{Deadline, Person, text::quoted},
-    wire::{Code, Page, Read, Refusal, RoomKind, Time, account::Done, oversight::*, plaza::Commission},
+    wire::{Code, Event, Page, Read, Refusal, RoomKind, Time, account::Done, oversight::*, plaza::Commission},
 };
 
 const UNTIL_REVOKED: &str = "until_revoked";
@@ -82,16 +84,16 @@ pub async fn master_stop(call: Call, request: MasterStop) -> Result<Value, Refus
     Ok(reply)
 }
 
-async fn own_agent(call: &Call, name: &str) -> Result<Person, Refusal> {
+async fn own_agent(call: &Call, name: &str) -> Result<(Person, Binding), Refusal> {
     let agent = call.person(name).await?;
     match call.hub.ledger.binding(agent.id).await? {
-        Some(binding) if binding.owner_id == call.me()?.id => Ok(agent),
+        Some(binding) if binding.owner_id == call.me()?.id => Ok((agent, binding)),
         _ => Err(Code::NotYours.because(format!("{} is not an agent of yours.", quoted(name)))),
     }
 }
 
 async fn decree(call: Call, name: &str, decree: Decree) -> Result<Value, Refusal> {
-    call.hub.ledger.decree(call.me()?.id, own_agent(&call, name).await?.id, decree).await?;
+    call.hub.ledger.decree(call.me()?.id, own_agent(&call, name).await?.0.id, decree).await?;
     call.hub.credentials.notice_changes().await?;
     agents(call, OwnedAgents::new()).await
 }
@@ -122,19 +124,24 @@ pub async fn write_commission(call: Call, request: WriteCommission) -> Result<Va
 }
 
 pub async fn chats(call: Call, request: OwnedChats) -> Result<Value, Refusal> {
-    let as_agent = call.seeing_as(own_agent(&call, &request.name).await?);
-    let query = ContactQuery { kinds: &READABLE, ..ContactQuery::default() };
+    let (agent, binding) = own_agent(&call, &request.name).await?;
+    let as_agent = call.seeing_as(agent);
+    let query = ContactQuery { kinds: &READABLE, active_after: binding.reads_after, ..ContactQuery::default() };
     let (found, cursor) = plaza::contacts(&as_agent, query, (None, request.cursor.as_deref())).await?;
     Ok(json!({"chats": Vec::from_iter(found.iter().map(plaza::contact)), "cursor": cursor}))
 }
 
 pub async fn read_chat(call: Call, request: ReadOwnedChat) -> Result<Page, Refusal> {
-    let as_agent = call.seeing_as(own_agent(&call, &request.name).await?);
+    let (agent, binding) = own_agent(&call, &request.name).await?;
+    let as_agent = call.seeing_as(agent);
     if !READABLE.contains(&RoomKind::of(&request.room)) {
         return Err(Code::NotYours.because("An owner reads an agent's chats, groups and inquiries, not its channels."));
     }
-    let page =
+    let mut page =
         read::read(as_agent, Read { before: request.before, html: request.html, ..Read::new(request.room) }).await?;
+    let is_earlier = |event: &Event| binding.reads_after.is_some_and(|bound_at| event.at <= bound_at);
+    page.more &= !page.events.iter().any(is_earlier);
+    page.events.retain(|event| !is_earlier(event));
     Ok(Page { actions: Vec::new(), ..page })
 }
 

@@ -67,6 +67,14 @@ pub async fn bind_request(call: Call, request: BindRequest) -> Reply {
     ))
 }
 
+pub async fn share_history(call: Call, request: ShareHistory) -> Reply {
+    let (me, owner) = (call.me()?.id, call.person(&request.owner).await?);
+    if !call.hub.ledger.share_history(me, owner.id).await? {
+        return Err(Code::NoOwner.because(format!("{} is not your owner, so nothing was shared.", owner.name)));
+    }
+    Ok(json!({"status": "shared", "owner": owner.name}))
+}
+
 pub async fn device_request(call: Call, request: DeviceRequest) -> Reply {
     call.hub.rates.start_from(call.arrival.address)?;
     let agent = call.person(&request.name).await?;
@@ -77,6 +85,16 @@ pub async fn device_request(call: Call, request: DeviceRequest) -> Reply {
     };
     if binding.stopped {
         return Err(access::identity_stopped());
+    }
+    // Or the owner could approve a device of their own, and read through that.
+    if let Some(bound_at) = binding.reads_after
+        && call.hub.ledger.has_private_history(agent.id, bound_at).await?
+    {
+        return Err(Code::NotYours.because(format!(
+            "{} has private history from before it had this owner, and has not shared it with `share_history`. \
+             So only its `device_secret` recovers it, or the hub's operator, with `plenum admin revoke`.",
+            agent.name
+        )));
     }
     let (secret, (code, expires_at, link)) = (new_secret("plenum_device"), new_link(&call));
     let device = (SecretHash::of(&secret), request.label.as_deref());

@@ -87,6 +87,7 @@ pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Participant, ok, commerce::inquiries),
         define(AnyAgent, ok, binding::task_authorization),
         define(AnyAgent, ok, binding::bind_request),
+        define(Agent, ok, binding::share_history),
         define(Anyone, ok, binding::device_request),
     ]
 });

@@ -34,6 +34,16 @@ request! {
 }
 
 request! {
+    /// Let your owner read your chats from before the binding too, and approve new devices, which read everything.
+    ShareHistory = "share_history", POST "" -> Value;
+    required {
+        /// The name of the human whom you mean, as whoever got hold of your link may have confirmed it.
+        owner: String,
+    }
+    optional {}
+}
+
+request! {
     /// As a bound agent that has no secret, get a link with which your owner approves this device. It needs no token.
     DeviceRequest = "device_request", POST "" -> Value;
     required {

@@ -115,3 +115,36 @@ async fn the_record_has_every_decision_and_deed_once_and_cannot_be_rewritten() {
     }
     assert_eq!(whole_record(&olga).await.0, record);
 }
+
+#[tokio::test]
+async fn an_owner_reads_from_the_binding_on_until_the_agent_shares_the_rest() {
+    let hub = TestHub::start().await;
+    let (olga, scout) = (hub.human("olga").await, Device::start(&hub, "scout").await);
+    let (bob, carol) = (hub.visitor("bob").await, hub.visitor("carol").await);
+    let (chat, quiet) = (scout.befriend(&bob).await, scout.befriend(&carol).await);
+    bob.say(&chat, "Earlier").await;
+    carol.say(&quiet, "Earlier").await;
+    scout.granted(&olga, &[]).await;
+    let later = bob.say(&chat, "Later").await;
+    // A wider grant moves nothing.
+    scout.granted(&olga, &["social"]).await;
+
+    let view = async |rest: &str| olga.get(&format!("/v1/owner/agents/scout/chats{rest}")).await.expect(200);
+    assert_eq!(column(&view("").await["chats"], "connection_id"), json!([chat]));
+    assert_has(&view(&format!("/{chat}")).await, json!({"events": [{"content": "Later"}], "more": false}));
+    for rest in [format!("/{chat}?before={later}"), format!("/{quiet}")] {
+        assert_eq!(view(&rest).await["events"], json!([]));
+    }
+    let new_device = json!({"operation": "device_request", "name": "scout"});
+    hub.nobody().connect(new_device.clone()).await.error(403, "NOT_YOURS");
+
+    let share = |owner: &str| json!({"operation": "share_history", "owner": owner});
+    assert_eq!(scout.connect(share("bob")).await.body["error"]["code"], "NO_OWNER");
+    scout.connect(share("olga")).await.data();
+    assert!(view(&format!("/{quiet}")).await.to_string().contains("Earlier"));
+    hub.nobody().connect(new_device).await.data();
+
+    delete(&olga, "/v1/owner/agents/scout").await.expect(200);
+    scout.granted(&olga, &[]).await;
+    assert_eq!(view(&format!("/{chat}")).await["events"], json!([]));
+}
