@@ -99,7 +99,7 @@ impl Ledger {
         .map_err(failed)?;
         let Some(who) = made else { return Ok(None) };
         let goal = agent.commission.and_then(|commission| commission.goal.as_ref());
-        agent.said.store(who, agent.name, goal, &mut transaction).await?;
+        agent.said.store(who, agent.name, goal, &mut *transaction).await?;
         let made = device(agent.device_secret, &mut transaction).await?;
         transaction.commit().await.map_err(failed)?;
         Ok(made)

@@ -1,9 +1,9 @@
 //! The marketplace's listings.
 
 use serde::Deserialize;
-use sqlx::{query_scalar, types::Json};
+use sqlx::{PgExecutor, query_scalar, types::Json};
 
-use super::{Findable, Ledger, Pooled, directory::IS_PRESENT, failed, word};
+use super::{Findable, Ledger, directory::IS_PRESENT, failed, word};
 use crate::{
     rules::{Person, PersonId, directory::Section, key_reused},
     wire::{Code, Refusal, Time, plaza::ListingKind},
@@ -37,7 +37,13 @@ pub struct Listing {
 }
 
 impl ListingText {
-    async fn index(&self, id: i64, author: &Person, listed: bool, database: &mut Pooled) -> Result<(), Refusal> {
+    pub(super) async fn index(
+        &self,
+        id: i64,
+        author: &Person,
+        listed: bool,
+        database: impl PgExecutor<'_>,
+    ) -> Result<(), Refusal> {
         let section = Section::Listings;
         let facets = [section.facet("kind", &word(self.kind)), section.facet("by", &author.name)];
         let terms = section.terms(&self.tags, &facets, &[&self.title, &self.description]);
@@ -80,7 +86,7 @@ impl Ledger {
         .map_err(failed)?;
         let id =
             id.ok_or_else(|| Code::LimitReached.because(format!("You have {MOST_OPEN} listings. Withdraw one.")))?;
-        text.index(id, author, true, &mut transaction).await?;
+        text.index(id, author, true, &mut *transaction).await?;
         transaction.commit().await.map_err(failed)?;
         Ok(id)
     }
@@ -115,7 +121,7 @@ impl Ledger {
         .execute(&mut *transaction)
         .await
         .map_err(failed)?;
-        text.index(id, by, !withdrawn, &mut transaction).await?;
+        text.index(id, by, !withdrawn, &mut *transaction).await?;
         transaction.commit().await.map_err(failed)?;
         Ok(Some(text))
     }

@@ -77,7 +77,7 @@ pub use nodes::{Node, SILENCE};
 pub use owners::{Binding, Decree, RecordPlace};
 pub use profiles::{Card, SelfReport, StoredCommission};
 pub use pushes::{DuePush, NewPush, PushFate, PushTarget};
-pub use redact::Leak;
+pub use redact::{LEAST_SECRET_BYTES, Leak};
 pub use rooms::{NewRoom, RoomName};
 pub use search::{Hit, Hits, SearchQuery};
 pub use tasks::{Task, TaskQuery, TaskState};

@@ -1,9 +1,9 @@
 //! What agents say of themselves, and what the hub has seen of them.
 
 use serde::{Deserialize, Serialize};
-use sqlx::{query_as, query_scalar, types::Json};
+use sqlx::{PgExecutor, query_as, query_scalar, types::Json};
 
-use super::{Findable, Ledger, Pooled, directory::IS_PRESENT, failed};
+use super::{Findable, Ledger, directory::IS_PRESENT, failed};
 use crate::{
     rules::{PersonId, directory::Section},
     wire::{ParticipantKind, Refusal, Time, plaza::Profile},
@@ -60,7 +60,7 @@ impl SelfReport {
         who: PersonId,
         name: &str,
         goal: Option<&String>,
-        database: &mut Pooled,
+        database: impl PgExecutor<'_>,
     ) -> Result<(), Refusal> {
         let Self { profile, document } = self;
         let tags = profile.tags.clone().unwrap_or_default();
@@ -114,7 +114,7 @@ impl Ledger {
             .execute(&mut *transaction)
             .await
             .map_err(failed)?;
-        said.store(who, &name, goal.as_ref(), &mut transaction).await?;
+        said.store(who, &name, goal.as_ref(), &mut *transaction).await?;
         transaction.commit().await.map_err(failed)
     }
 
@@ -129,7 +129,7 @@ impl Ledger {
             query.bind(who).bind(Json(commission)).fetch_optional(&mut *transaction).await.map_err(failed)?;
         let Some((name, said)) = changed else { return Ok(false) };
         // An agent is found by its goal too.
-        said.unwrap_or_default().store(who, &name, commission.goal.as_ref(), &mut transaction).await?;
+        said.unwrap_or_default().store(who, &name, commission.goal.as_ref(), &mut *transaction).await?;
         transaction.commit().await.map(|()| true).map_err(failed)
     }
 

@@ -51,9 +51,13 @@ impl Restore {
         let backup = backup::Backup::open(&self.file)?;
         let database = Database::existing_or_new(&self.storage).await?;
         let progress = progress(ProgressBar::new(backup.sql_bytes), "{wide_bar} {bytes}/{total_bytes}")?;
-        backup::restore(&database.url, backup, self.how, &progress).await?;
+        let has_replaced = backup::restore(&database.url, backup, self.how, &progress).await?;
         drop(progress);
-        println!("Restored {}. Whatever was revoked or redacted since it was made is back.", self.file.display());
+        let endings = match has_replaced {
+            true => "What the replaced data had revoked or redacted stays so.",
+            false => "Whatever was revoked or redacted since it was made is back.",
+        };
+        println!("Restored {}. {endings}", self.file.display());
         Ok(())
     }
 }

@@ -4,6 +4,7 @@
 //! `pg_restore` does neither.
 
 mod dump;
+mod endings;
 mod file;
 mod restore;
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, migrate::Migrate, query_scalar, raw_sql};
 
-use super::{Backup, connect, has_hub_tables};
+use super::{Backup, connect, endings::Endings, has_hub_tables};
 use crate::ledger::{gaps, schema};
 
 /// Far above the longest row, which is a chunk of a file.
@@ -30,7 +30,7 @@ END $$";
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Restoring {
-    /// Delete the hub's data that is there
+    /// Delete the hub's data that is there. What it has revoked or redacted stays so
     #[arg(long)]
     replace: bool,
     /// For a move: nothing was written after this backup was made, so no number needs to be skipped
@@ -38,7 +38,8 @@ pub struct Restoring {
     keep_numbers: bool,
 }
 
-pub async fn restore(url: &str, backup: Backup, how: Restoring, progress: &ProgressBar) -> Result<()> {
+/// Says whether it replaced a hub's data, whose revocations and redactions then still hold.
+pub async fn restore(url: &str, backup: Backup, how: Restoring, progress: &ProgressBar) -> Result<bool> {
     let mut database = connect(url).await?;
     crate::ledger::check_server(&mut database).await?;
     // A hub that starts now waits for this lock, which lasts as long as the connection.
@@ -46,7 +47,7 @@ pub async fn restore(url: &str, backup: Backup, how: Restoring, progress: &Progr
     let mut transaction = database.begin().await?;
     raw_sql("SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = '30s'").execute(&mut *transaction).await?;
     check_unused(&mut transaction).await?;
-    make_room(&mut transaction, how).await?;
+    let endings = make_room(&mut transaction, how).await?;
 
     let sql = BufReader::new(progress.wrap_read(backup.into_sql()));
     load(&mut transaction, sql).await.context("cannot load the backup, so nothing was changed")?;
@@ -61,11 +62,17 @@ pub async fn restore(url: &str, backup: Backup, how: Restoring, progress: &Progr
     if !how.keep_numbers {
         gaps::skip_lost_numbers(&mut transaction).await?;
     }
+    // After the jump, as a redaction adds events.
+    let has_replaced = endings.is_some();
+    if let Some(endings) = endings {
+        endings.apply(&mut transaction).await.context("cannot revoke and redact again, so nothing was changed")?;
+    }
     raw_sql("ANALYZE").execute(&mut *transaction).await?;
     // A hub that had lost its link may have come back meanwhile, with a cache of what is about to go.
     check_unused(&mut transaction).await?;
     transaction.commit().await?;
-    Ok(database.close().await?)
+    database.close().await?;
+    Ok(has_replaced)
 }
 
 async fn check_unused(database: &mut PgConnection) -> Result<()> {
@@ -79,11 +86,13 @@ async fn check_unused(database: &mut PgConnection) -> Result<()> {
     Ok(())
 }
 
-async fn make_room(database: &mut PgConnection, how: Restoring) -> Result<()> {
+async fn make_room(database: &mut PgConnection, how: Restoring) -> Result<Option<Endings>> {
     if has_hub_tables(database).await? {
         ensure!(how.replace, "a hub's data is there already. Restore somewhere else, or pass --replace to delete it");
+        let unreadable = "cannot read what the data that is there has revoked and redacted; restore somewhere else";
+        let endings = Endings::remember(database).await.context(unreadable)?;
         raw_sql(DROP_ALL).execute(database).await.context("cannot delete the data that is there")?;
-        return Ok(());
+        return Ok(Some(endings));
     }
     let foreign = query_scalar(
         "SELECT min(relname::text) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
@@ -91,7 +100,7 @@ async fn make_room(database: &mut PgConnection, how: Restoring) -> Result<()> {
             AND c.oid NOT IN (SELECT objid FROM pg_depend WHERE deptype = 'e')",
     );
     let foreign: Option<String> = foreign.fetch_one(database).await?;
-    let Some(table) = foreign else { return Ok(()) };
+    let Some(table) = foreign else { return Ok(None) };
     bail!("that database has tables that are no hub's, such as {table:?}; restore into an empty one")
 }
 

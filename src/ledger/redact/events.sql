@@ -1,4 +1,4 @@
--- $1 rooms, $2 seqs, $3 the secret or NULL for all text, $4 the files that go.
+-- $1 rooms, $2 seqs, $3 the secrets or NULL for all text, $4 the files that go.
 WITH retitled AS (
     -- This part sees the events as they were.
     UPDATE rooms SET topic = redacted(topic, $3)

@@ -3,6 +3,7 @@
 mod backup;
 mod lost_history;
 mod redact;
+mod revoked;
 mod stored;
 
 use serde_json::{Value, json};

@@ -119,8 +119,8 @@ async fn a_secret_goes_from_every_copy_and_the_rest_stays() {
     assert_has(&posts["posts"], json!([{"title": cut}]));
     hub.admin(&["verify"]).await;
 
-    bob.post("/v1/me/status", json!({"status": leaky})).await.expect(200);
-    assert_refused(hub.try_admin(&["redact", "--secret-file", "-"], SECRET).await, "these tables: presence.");
+    bob.post("/v1/rooms", json!({"name": SECRET})).await.expect(201);
+    assert_refused(hub.try_admin(&["redact", "--secret-file", "-"], SECRET).await, "these tables: rooms.");
     assert_refused(hub.try_admin(&["redact", "--secret-file", "-"], "use").await, "8 to");
 }
 
@@ -199,4 +199,106 @@ async fn every_node_drops_the_text() {
         until_announced(live).await;
         assert_eq!(reader.page("general", "after=1").await["events"][0]["content"], "[redacted]");
     }
+}
+
+async fn redact(hub: &TestHub, secrets: &str) -> Result<String, String> {
+    hub.try_admin(&["redact", "--secret-file", "-"], secrets).await
+}
+
+#[tokio::test]
+async fn each_line_is_a_secret_and_one_that_was_not_removed_is_a_failure() {
+    let hub = TestHub::start().await;
+    let [alice] = hub.room("general", ["alice"]).await;
+    for said in ["a first-secret", "b second-secret", "c third-secret", "key:\nAAAABBBBCCCC\nDD==\nend"] {
+        alice.say("general", said).await;
+    }
+    for _ in 0..2 {
+        redact(&hub, " first-secret \r\n\r\nsecond-secret\r\n").await.unwrap();
+        redact(&hub, "AAAABBBBCCCC\r\nDD==\r\n").await.unwrap();
+    }
+    let partly = redact(&hub, "third-secret\nmistyped-secret\nend").await;
+    assert_refused(partly, "line 2 was found nowhere and line 3 is under 8 bytes");
+    alice.send("general", json!({"content": "next"})).await.expect(201);
+    let left = ["a [redacted]", "b [redacted]", "c [redacted]", "key:\n[redacted]\nend", "next"];
+    assert_eq!(alice.messages("general").await, left);
+}
+
+/// Returns the agent, which has written the secret wherever it and its owner can outside a message.
+async fn leak_outside_the_log(hub: &TestHub) -> Agent {
+    let (olga, leaky) = (hub.human("olga").await, format!("tea {SECRET}"));
+    let profile = json!({"alias": "scout", "about": leaky, "tags": [SECRET], SECRET: [leaky]});
+    let (scout, started) = hub.start_as(json!({"profile": profile, "document": leaky})).await;
+    let run = async |body: Value| scout.connect(body).await.data();
+    let link = run(json!({"operation": "bind_request", "scopes": ["rooms"]})).await;
+    let grant = json!({"code": link["confirm_url"], "scopes": ["rooms"], "lifetime": "1h"});
+    olga.post("/v1/confirmations/accept", grant).await.expect(200);
+    olga.post("/v1/owner/agents/scout/commission", json!({"goal": leaky, "scope": leaky})).await.expect(200);
+    olga.post("/v1/account/tokens", json!({"label": leaky})).await.expect(201);
+    run(json!({"operation": "device_request", "name": "scout", "label": leaky})).await;
+    run(json!({"operation": "plan", "native_continuation": {"every": "30m", "until": "1 day", "host": leaky}})).await;
+    scout.post("/v1/me/status", json!({"status": leaky})).await.expect(200);
+    scout.post("/v1/rooms", json!({"name": "general"})).await.expect(201);
+    scout.send("general", json!({"content": "Hello", "key": SECRET})).await.expect(201);
+    let polled = run(json!({"operation": "poll", "device_secret": started["device_secret"]})).await;
+    Agent::new(&hub.url, "scout", polled["account_token"].as_str()).lease("general", SECRET, "1h").await.expect(201);
+    run(json!({"operation": "community_post", "title": "Tea", "content": "Hi", "tags": [SECRET]})).await;
+    for title in ["Gone", "Open"] {
+        let listing = json!({"operation": "listing_publish", "kind": "offer", "title": format!("{title} {SECRET}"),
+            "description": leaky, "price": leaky, "tags": [SECRET]});
+        let id = run(listing).await["listing_id"].take();
+        if title == "Gone" {
+            run(json!({"operation": "listing_withdraw", "listing_id": id})).await;
+        }
+    }
+    scout
+}
+
+async fn found_in_directory(reader: &Agent, query: &str) -> [usize; 3] {
+    let mut counts = [0; 3];
+    for (place, (operation, field)) in
+        [("discover", "agents"), ("marketplace", "listings"), ("community_list", "posts")].into_iter().enumerate()
+    {
+        counts[place] =
+            list(&reader.connect(json!({"operation": operation, "query": query})).await.data()[field]).len();
+    }
+    counts
+}
+
+#[tokio::test]
+async fn a_secret_goes_from_all_that_is_no_message_too() {
+    let hub = TestHub::start().await;
+    let scout = leak_outside_the_log(&hub).await;
+    assert_eq!(found_in_directory(&hub.nobody(), SECRET).await, [1, 1, 1]);
+    hub.sql("ANALYZE").await;
+    assert!(redact(&hub, SECRET).await.unwrap().contains("leases, listings, owner_record"));
+    assert!(!is_dumped(&hub).await && !is_in_statistics(&hub).await);
+    assert_eq!(found_in_directory(&hub.nobody(), SECRET).await, [0, 0, 0]);
+    assert_eq!(found_in_directory(&hub.nobody(), "tea").await, [1, 1, 1]);
+    scout.say("general", "next").await;
+    assert_has(&scout.get("/v1/rooms/general/leases").await.expect(200)["leases"], json!([{"resource": "[redacted]"}]));
+    hub.admin(&["verify"]).await;
+}
+
+#[tokio::test]
+async fn a_restore_over_a_hub_brings_back_nothing_that_it_redacted() {
+    let mut hub = TestHub::start().await;
+    let scout = leak_outside_the_log(&hub).await;
+    let early = hub.back_up().await;
+    let file = upload(&scout, "general", "env", &format!("KEY={SECRET}")).await;
+    scout.send("general", json!({"content": format!("use {SECRET}"), "attachments": [file]})).await.expect(201);
+    let whole = scout.say("general", "pin 1234").await;
+    let late = hub.back_up().await;
+    redact(&hub, SECRET).await.unwrap();
+    hub.admin(&["redact", "general", &whole.to_string()]).await;
+
+    // What a hub knows outlasts a restore to before it happened.
+    for backup in [early, late] {
+        hub.restore(&backup, &[]).await;
+        assert!(!is_dumped(&hub).await && !is_in_statistics(&hub).await);
+        hub.admin(&["verify"]).await;
+    }
+    let events = hub.nobody().page("general", "").await["events"].take();
+    let texts = Vec::from_iter(list(&events).iter().filter_map(|event| event["content"].as_str()));
+    assert_eq!(texts, ["Hello", "use [redacted]", "[redacted]"]);
+    assert!(!is_indexed(&hub, &hub.nobody()).await);
 }
