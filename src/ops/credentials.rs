@@ -27,6 +27,11 @@ const LOOKUP_PATIENCE: Duration = Duration::from_secs(5);
 /// How late a change by another process is noticed.
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
+/// For the operator's process, before it says that a credential has ended: hubs take it from their caches until they poll.
+pub async fn let_hubs_notice() {
+    tokio::time::sleep(POLL_INTERVAL * 3).await;
+}
+
 pub struct Credentials {
     ledger: Ledger,
     /// The same poll finds the rooms that were redacted.

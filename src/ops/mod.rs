@@ -48,6 +48,7 @@ pub use accounts::{SESSION_SECS, reset_password, welcome};
 pub use attachments::{Intake, Outflow};
 pub use call::{Arrival, Call};
 pub use catalogue::{CATALOGUE, Operation, find_operation};
+pub use credentials::let_hubs_notice;
 pub use drain::stopping;
 pub use follow::{Follower, News};
 pub use hub::{Hub, Policy, Registration};

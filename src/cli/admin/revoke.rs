@@ -6,7 +6,7 @@ use super::database::Database;
 use crate::{
     cli::{command_line::quote, output},
     ledger::{Decree, Ledger, SecretHash},
-    ops::{new_secret, reset_password},
+    ops::{let_hubs_notice, new_secret, reset_password},
     rules::{
         Person,
         text::{counted, quoted},
@@ -38,6 +38,7 @@ impl Revoke {
         let Some(name) = self.name else {
             let ended = ledger.revoke_overseer_tokens().await?;
             ensure!(ended > 0, "there is no overseer's token");
+            let_hubs_notice().await;
             println!("Ended {}.", counted(ended as i64, "token"));
             return Ok(());
         };
@@ -48,6 +49,7 @@ impl Revoke {
             }
             _ => revoke_agent(&ledger, &person, self.release).await?,
         };
+        let_hubs_notice().await;
         output::note(&format!("Ended every credential of {}. {advice}\n", person.name));
         println!("{secret}");
         Ok(())
