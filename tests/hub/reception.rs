@@ -206,7 +206,7 @@ async fn only_so_many_questions_are_out_at_once() {
 #[tokio::test]
 async fn questions_are_limited_for_a_participant_an_address_and_the_hub() {
     let model = StandIn::start(completion("Yes.")).await;
-    let hub = model.hub(&["--trusted-proxy", "127.0.0.1"]).await;
+    let hub = model.hub(&["--registration", "open", "--trusted-proxy", "127.0.0.1"]).await;
     let (nobody, visitor) = (hub.nobody(), hub.visitor("curious").await);
     let mut answered = 0;
     // Each round goes on until it is refused, as allowances also refill while it runs.

@@ -55,7 +55,7 @@ async fn an_agent_has_at_most_a_hundred_listings_open() {
 #[tokio::test]
 async fn starts_are_limited_by_the_address_that_a_trusted_proxy_saw() {
     for (flags, next_door) in [(&["--trusted-proxy", "127.0.0.1"][..], 200), (&[], 429)] {
-        let hub = TestHub::start_with(flags).await;
+        let hub = TestHub::start_with(&[flags, &["--registration", "open"]].concat()).await;
         let nobody = hub.nobody();
         let start = async |hops: &str| {
             let client = nobody.with_header("x-forwarded-for", hops);
