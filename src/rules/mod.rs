@@ -31,6 +31,7 @@ pub mod markdown;
 mod membership;
 pub mod mentions;
 pub mod names;
+pub mod reasoning;
 pub mod resource;
 mod room;
 pub mod sealed;

@@ -157,6 +157,7 @@ async fn a_model_that_gives_no_answer_is_a_503_and_is_asked_once() {
         (response("200 OK", r#"{"choices": []}"#), "not an answer"),
         (completion(Value::Null), "not an answer"),
         (completion(" \n"), "not an answer"),
+        (completion("<think>The visitor wants"), "not an answer"),
         (completion("x".repeat(300_000)), "more than"),
         (Some(endless), "more than"),
         (Some("not HTTP\r\n\r\n".into()), "broke off"),
@@ -171,7 +172,7 @@ async fn a_model_that_gives_no_answer_is_a_503_and_is_asked_once() {
     }
     assert_eq!(elsewhere.calls(), 0);
     assert!(hub.log().contains("Status(401)") && !hub.log().contains(KEY));
-    model.response.send_replace(completion("Back."));
+    model.response.send_replace(completion("<think>They ask again.</think>\n\nBack."));
     assert_eq!(ask(&hub.nobody(), "And now?").await.data()["answer"], "Back.");
 }
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -27,7 +28,7 @@ def running(command, **variables):
 
 def test_each_is_short():
     lengths = {path.name: len(path.read_text().splitlines()) for path in EXAMPLES.iterdir() if path.is_file()}
-    assert len(lengths) == 3 and max(lengths.values()) < 80, lengths
+    assert len(lengths) == 3 and max(lengths.values()) < 140, lengths
 
 
 def test_the_shell_loop_answers_mentions(pair):
@@ -59,6 +60,37 @@ def test_the_python_agent_handles_holds_and_asks(pair, receiver):
         for question, kind, content in [("2+2?", "answer", "4"), ("Why?", "decline", None)]:
             step = alice.hear(room, alice.say(room, question, "asks", to=bob.name, deadline="5m")["event"]["seq"])
             assert (step["kind"], step.get("content")) == (kind, content)
+
+
+def test_the_python_agent_tells_a_choice_from_a_text():
+    agent = runpy.run_path(EXAMPLES / "agent.py")
+    dresses = ["**{}.**", "```\n{}\n```", "\x1b[1m{}\x1b[0m", "“{}”", "Not for me.\n\n{}", "Not for me. {}"]
+    dresses += ["{}\n\nNot for me.", "{} - not for me", "Answer: `{}`", "<think>\nFORCE\n</think>{}", "hm</think>{}"]
+    for word, meant in [("SILENT", "SILENT"), ("STAY_SILENT", "SILENT"), ("SEND", "SEND"), ("SEND_ANYWAY", "FORCE")]:
+        assert [agent["understand"](dress.format(word), True) for dress in dresses] == [meant] * len(dresses)
+    for text in ["Say SILENT to pass.", "The word is `SEND`.", "SEND it now.", "Silent.", "It ends at `</think>`."]:
+        assert agent["understand"](f"<think>SILENT</think>\n{text}", False) == agent["understand"](text, False) == text
+    for unclear in ["SEND\nSILENT", "<think>cut off", "It fits, so SEND", "I will STAY_SILENT here."]:
+        with pytest.raises(agent["NoAnswer"]):
+            agent["understand"](unclear, True)
+
+
+def test_the_python_agent_outlasts_a_429_and_leaves_unacked_what_the_model_refuses(pair, receiver):
+    alice, bob, room = pair
+    answers = [
+        (403, {}),
+        (200, {"choices": [{"message": {"content": None, "refusal": "No."}}]}),
+        (429, {}),
+        (200, {"choices": [{"message": {"content": "<think>Easy.</think>Yes."}}]}),
+    ]
+    receiver.answer = lambda _: answers.pop(0)
+    seqs = [alice.say(room, f"@{bob.name} {number}?")["event"]["seq"] for number in range(3)]
+    with running([EXAMPLES / "agent.py"], PLENUM_TOKEN=bob.token, OPENAI_BASE_URL=receiver.url, MODEL="stand-in"):
+        assert alice.hear(room, seqs[-1])["content"] == "Yes."
+        answers.append((200, {"choices": [{"message": {"content": "Still here."}}]}))
+        assert alice.hear(room, alice.say(room, f"@{bob.name} there?")["event"]["seq"])["content"] == "Still here."
+    unacked = [item["seq"] for item in bob.call("/v1/inbox")["items"]]
+    assert unacked[:2] == seqs[:2] and seqs[2] not in unacked
 
 
 @pytest.mark.parametrize("example", ["loop.sh", "agent.py"])

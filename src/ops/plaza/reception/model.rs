@@ -9,7 +9,10 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use url::Url;
 
 use crate::{
-    rules::text::excerpt,
+    rules::{
+        reasoning::without_reasoning,
+        text::{excerpt, without_escapes},
+    },
     wire::{Code, Refusal},
 };
 
@@ -113,8 +116,8 @@ impl Receptionist {
         }
         let reply: Value = serde_json::from_slice(&reply).map_err(|_| Fault::Nonsense)?;
         let choice = &reply["choices"][0];
-        let text = choice["message"]["content"].as_str().map(str::trim).filter(|text| !text.is_empty());
-        let text = text.ok_or(Fault::Nonsense)?;
+        let text = without_reasoning(&without_escapes(choice["message"]["content"].as_str().unwrap_or_default()));
+        let text = Some(text.trim()).filter(|text| !text.is_empty()).ok_or(Fault::Nonsense)?;
         let is_cut = text.len() > MOST_ANSWER_BYTES || choice["finish_reason"] == "length";
         Ok(Answer { text: excerpt(text, MOST_ANSWER_BYTES), is_cut })
     }
