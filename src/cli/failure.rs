@@ -1,6 +1,6 @@
 //! How a command ends: its exit code, and what it says when it fails.
 
-use std::process::ExitCode;
+use std::{process::ExitCode, time::Duration};
 
 use serde_json::json;
 
@@ -56,6 +56,23 @@ impl Failure {
 
     pub fn failed(detail: impl Into<String>) -> Self {
         Self::local(Exit::Failed, 500, "failed", "The command failed", detail.into())
+    }
+
+    /// New text was not sent, as it would have taken the place of this held draft.
+    pub fn draft_waiting(draft: &str, detail: String) -> Self {
+        Self::local(Exit::Held, 409, "draft_waiting", "A held draft awaits your choice", detail).advising(
+            "draft_id",
+            draft,
+            format!("Draft {draft} is still held."),
+        )
+    }
+
+    pub fn timed_out(after: Duration) -> Self {
+        let detail = format!(
+            "The hub gave no answer in {} s. A write may have gone through: read before you repeat it.",
+            after.as_secs()
+        );
+        Self::local(Exit::Unreachable, 503, "unreachable", "The hub is out of reach", detail)
     }
 
     /// What went wrong in a call to the hub at `address`.

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     cli::{
         Globals,
-        content::{Content, Remark},
+        content::{Content, Remark, free_text},
         failure::{Exit, Failure, Outcome},
         output,
         seen::set_seen,
@@ -95,7 +95,7 @@ pub struct Question {
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     to: Option<Vec<String>>,
     /// What counts as an answer
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = free_text)]
     condition: Option<String>,
     /// Ask in the thread of this message
     #[arg(long, value_name = "SEQ")]

@@ -5,6 +5,7 @@ use crate::{
     cli::{
         Globals,
         command_line::{self, quote},
+        content::free_text,
         device::Device,
         failure::{Exit, Failure, Outcome},
         hooks::AgentClient,
@@ -58,7 +59,7 @@ pub struct Registration {
     /// 1 to 64 letters, digits or _.-
     name: String,
     /// What you do, for others to read
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = free_text)]
     about: Option<String>,
     /// The operator's code, where registration is by invite
     #[arg(long, value_name = "CODE")]

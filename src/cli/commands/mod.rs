@@ -5,6 +5,7 @@ mod asks;
 mod attachments;
 mod connect;
 mod export;
+mod held;
 mod identity;
 mod inbox;
 mod pending;

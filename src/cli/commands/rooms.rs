@@ -1,6 +1,6 @@
 use super::{RetryKey, one_of};
 use crate::{
-    cli::{Globals, failure::Outcome, session::Session},
+    cli::{Globals, content::free_text, failure::Outcome, session::Session},
     text,
     wire::*,
 };
@@ -22,7 +22,7 @@ pub enum Command {
         /// 1 to 64 letters, digits or _.-
         name: String,
         /// What the room is for
-        #[arg(long, allow_hyphen_values = true)]
+        #[arg(long, allow_hyphen_values = true, value_parser = free_text)]
         topic: Option<String>,
         /// Only the invited can find or join a private room [default: public]
         #[arg(long, value_parser = one_of::<Visibility>(&["public", "private"]))]

@@ -5,7 +5,12 @@ use super::{
     speech::{Basis, Place, say},
 };
 use crate::{
-    cli::{Globals, content::Content, failure::Outcome, session::Session},
+    cli::{
+        Globals,
+        content::{Content, check_stdin_is_unused},
+        failure::Outcome,
+        session::Session,
+    },
     text,
     wire::*,
 };
@@ -102,6 +107,7 @@ impl Command {
                 content.deliver(revise).await
             }
             Command::DraftSend { draft, seen, key } => {
+                check_stdin_is_unused()?;
                 let session = Session::open(globals)?;
                 let place = Place::of_draft(&session, &draft).await?;
                 let seen = seen.or_remembered(&session, &place);
@@ -109,6 +115,7 @@ impl Command {
             }
             // Neither of these two shows anything of the room, so there is nothing to remember.
             Command::DraftForce { draft, key } => {
+                check_stdin_is_unused()?;
                 Session::open(globals)?.relay(DraftForce { draft, key: key.or_fresh() }, text::sent).await
             }
             Command::DraftDiscard { draft, key } => {

@@ -2,6 +2,7 @@
 
 use uuid::Uuid;
 
+use super::held::check_no_draft_is_lost;
 use crate::{
     cli::{
         failure::{Exit, Outcome},
@@ -35,8 +36,8 @@ impl Basis {
 
 /// A line as versions are remembered: by the room's name, and the thread's first message.
 pub struct Place {
-    room: String,
-    line: Seq,
+    pub room: String,
+    pub line: Seq,
 }
 
 impl Place {
@@ -45,6 +46,10 @@ impl Place {
         if session.memory().is_none() || (thread == MAIN_LINE && Uuid::try_parse(&names::key(room)).is_err()) {
             return Ok(Self { room: room.to_owned(), line: thread });
         }
+        Self::as_the_hub_names_it(session, room, thread).await
+    }
+
+    pub async fn as_the_hub_names_it(session: &Session<'_>, room: &str, thread: Seq) -> Outcome<Self> {
         let page = session.look_up(&Read::new(room).thread(thread).before(1)).await?;
         Ok(Self { room: page.room, line: page.version_thread.unwrap_or(thread) })
     }
@@ -78,6 +83,7 @@ pub async fn say(session: &Session<'_>, place: Place, request: impl Request<Repl
 }
 
 pub async fn speak(session: &Session<'_>, place: Place, request: impl Request<Reply = Sent>) -> Outcome<Sent> {
+    check_no_draft_is_lost(session, &place, &request).await?;
     let reply = place.call(session, &request).await?;
     let sent = &reply.typed;
     if let (true, Some(memory), Some(version)) = (session.show(&reply, text::sent)?, session.memory(), sent.version) {

@@ -108,6 +108,7 @@ async fn asks_and_answers_are_held_until_their_line_is_seen() {
     alice.ok("send team 'And macOS' --thread 4").await;
     let shown = bob.ok("asks a1-1").await;
     assert!(shown.contains("> And macOS") && !shown.contains("--seen"), "{shown}");
+    bob.ok("draft_discard d1-2").await;
     bob.ok(&offered(&shown, "answer").replace("<content>", "fresh")).await;
     bob.run("decline a1-1").await.complains(1, "a1-1 answered: alice asked bob");
 

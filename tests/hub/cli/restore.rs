@@ -38,6 +38,7 @@ async fn send_watch_run_and_private_chats_recover_from_a_restore() {
     me.run("send team stale").await.complains(1, "history_lost");
     let held = me.run("send team stale --json").await.expect(HELD).json();
     assert_eq!(held["missed"][0]["content"], "new");
+    me.ok(offered(&me.ok("drafts").await, "draft_discard")).await;
     me.ok("read team").await;
     let sent = me.run("send team leaked --json").await.expect(0).json();
 

@@ -1,35 +1,23 @@
 //! A message's text, from an argument or stdin.
 
+mod unread;
+
 use std::io::{self, IsTerminal, Read, Write};
+
+pub use unread::check_stdin_is_unused;
 
 use super::{
     command_line::quote,
-    failure::{Failure, Outcome},
+    failure::{Exit, Failure, Outcome},
 };
 
 /// More than any hub takes, so that the limit which a user meets is the hub's.
 const MOST_STDIN_BYTES: u64 = 1024 * 1024;
-const FLAGS_BESIDE_CONTENT: &[&str] = &[
-    "seen",
-    "thread",
-    "ack",
-    "key",
-    "json",
-    "hub",
-    "profile",
-    "content",
-    "deadline",
-    "condition",
-    "follows",
-    "wait",
-    "attach",
-    "attachments",
-];
 
 #[derive(clap::Args, Default)]
 pub struct Content {
     /// Markdown; @name mentions a member. Read from stdin if it is `-`, or absent and stdin is no terminal
-    #[arg(allow_hyphen_values = true)]
+    #[arg(allow_hyphen_values = true, value_parser = free_text)]
     content: Option<String>,
 }
 
@@ -38,13 +26,21 @@ impl Content {
         Self { content: Some("-".into()) }
     }
 
+    pub fn is_given(&self) -> bool {
+        self.content.is_some()
+    }
+
     /// Hands the text to `deliver`. If that fails, text from stdin is kept, as it may exist nowhere else.
     pub async fn deliver<T>(self, deliver: impl AsyncFnOnce(String) -> Outcome<T>) -> Outcome<T> {
         match self.content {
-            Some(text) if is_misspelt_flag(&text) && !std::env::args_os().any(|word| word == "--") => Err(
-                Failure::usage(format!("{text:?} looks like a misspelt flag. To post it as text, put -- before it.")),
-            ),
-            Some(text) if text != "-" => deliver(text).await,
+            Some(text) if text != "-" => {
+                check_stdin_is_unused()?;
+                // The refusal asks for the text again, and it may have come from `"$(…)"`.
+                let unsent = |failure: Failure| {
+                    if failure.exit == Exit::Held { keep(text.as_bytes(), failure) } else { failure }
+                };
+                deliver(text.clone()).await.map_err(unsent)
+            }
             None if io::stdin().is_terminal() => Err(Failure::usage("Give the text as an argument, or pipe it in.")),
             _ => {
                 let bytes = read_stdin()?;
@@ -58,23 +54,34 @@ impl Content {
 #[derive(clap::Args)]
 pub struct Remark {
     /// What to say with it, in Markdown. Read from stdin if it is `-`
-    #[arg(value_name = "CONTENT", allow_hyphen_values = true)]
+    #[arg(value_name = "CONTENT", allow_hyphen_values = true, value_parser = free_text)]
     remark: Option<String>,
 }
 
 impl Remark {
     pub async fn deliver(self, deliver: impl AsyncFnOnce(Option<String>) -> Outcome) -> Outcome {
         match self.remark {
-            None => deliver(None).await,
+            None => {
+                check_stdin_is_unused()?;
+                deliver(None).await
+            }
             content => Content { content }.deliver(async |text| deliver(Some(text)).await).await,
         }
     }
 }
 
-/// Text may start with a dash, but `--thred=9` must not be posted in place of what is on stdin.
-fn is_misspelt_flag(text: &str) -> bool {
-    let name = text.strip_prefix("--").and_then(|flag| flag.split('=').next());
-    name.is_some_and(|name| FLAGS_BESIDE_CONTENT.iter().any(|flag| strsim::damerau_levenshtein(name, flag) <= 1))
+/// Parses an argument of free text. It may start with a dash, but what has the form of a flag was meant as one.
+pub fn free_text(text: &str) -> Result<String, &'static str> {
+    let name = text.strip_prefix("--").or(text.strip_prefix('-')).and_then(|flag| flag.split('=').next());
+    let is_flag = name.is_some_and(|name| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    });
+    match is_flag && std::env::args_os().take_while(|word| word != "--").any(|word| word == text) {
+        true => Err("this command has no such flag. To read the text from stdin, give `-`. To use this word as the \
+            text, put -- before it, or join it to its option with ="),
+        false => Ok(text.to_owned()),
+    }
 }
 
 fn read_stdin() -> Outcome<Vec<u8>> {
