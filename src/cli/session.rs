@@ -9,6 +9,7 @@ use super::{
     device::Device,
     failure::{Exit, Failure, Outcome},
     output,
+    private::Guard,
     profiles::{Profile, Profiles},
     retry,
     seen::Memory,
@@ -90,11 +91,21 @@ impl<'a> Session<'a> {
         Memory::of(self.profile.as_ref()?)
     }
 
+    pub fn guard(&self) -> Guard<'_> {
+        Guard { client: &self.client, profile: self.profile.as_ref() }
+    }
+
+    /// Every write passes this, so that none takes plain text to a sealed chat.
+    pub async fn check_is_not_sealed(&self, request: &impl Request) -> Outcome<()> {
+        retry::briefly(async || self.guard().check_request(request).await).await.map_err(|error| self.explain(error))
+    }
+
     /// A write is retried. A read is not, so that a hub that is down is reported at once.
     pub async fn call<R: Request>(&self, request: &R) -> Outcome<Reply<R::Reply>> {
         if R::METHOD == "GET" {
             return self.understand(self.client.call_as(request).await);
         }
+        self.check_is_not_sealed(request).await?;
         self.understand(retry::briefly(async || self.client.call_as(request).await).await).map_err(|failure| {
             match Route::arguments(request).get("key").and_then(Value::as_str) {
                 Some(key) if failure.exit == Exit::Unreachable => {

@@ -111,6 +111,11 @@ impl Ledger {
         self.json_rows(chats.bind(who).bind(MOST_CHATS)).await
     }
 
+    pub async fn has_sealed(&self, room: RoomId) -> Result<bool, Refusal> {
+        let found = query_scalar("SELECT EXISTS (SELECT FROM events WHERE room = $1 AND extra ? 'sealed')");
+        found.bind(room).fetch_one(&self.pool).await.map_err(failed)
+    }
+
     pub async fn acked_through(&self, room: RoomId, who: PersonId) -> Result<Seq, Refusal> {
         let mark = query_scalar("SELECT coalesce(max(read_mark), 0) FROM members WHERE (room, who) = ($1, $2)");
         mark.bind(room).bind(who).fetch_one(&self.pool).await.map_err(failed)

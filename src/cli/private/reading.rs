@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// No message is added to a report, or to a friend's unshown ones, once this is reached.
-const SHOWN_BYTES: usize = 12 * 1024;
+pub const SHOWN_BYTES: usize = 12 * 1024;
 /// A page may have nothing to show, so bytes alone are no bound.
 const MOST_PAGES: usize = 200;
 
@@ -187,5 +187,5 @@ impl Relay<'_> {
 }
 
 fn size_bytes(messages: &[Received]) -> usize {
-    messages.iter().map(|message| 128 + message.event.content.as_ref().map_or(0, String::len)).sum()
+    messages.iter().map(Received::size_bytes).sum()
 }

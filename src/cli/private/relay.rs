@@ -1,10 +1,13 @@
 //! One command from start to end, under the store's lock: do the work, show it, and only then record that it was shown.
 
+use std::path::PathBuf;
+
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use uuid::Uuid;
 
 use super::{
+    history::History,
     report::Report,
     sending::Step,
     vault::{Friend, Vault},
@@ -12,7 +15,9 @@ use super::{
 use crate::{
     cli::{
         failure::{Failure, Outcome},
-        output, retry,
+        output,
+        profiles::Profile,
+        retry,
         session::Session,
         store::{self, Locked},
     },
@@ -25,9 +30,13 @@ use crate::{
 };
 
 pub enum Task {
-    Keys { replace: bool },
+    Keys {
+        replace: bool,
+    },
     Send(String, Step),
     Read(Option<String>),
+    /// With how many of the latest to skip.
+    History(Option<String>, usize),
     Verify(String, Option<String>),
 }
 
@@ -35,6 +44,7 @@ pub struct Relay<'a> {
     session: &'a Session<'a>,
     file: Locked,
     pub vault: Vault,
+    pub history: History,
     pub me: String,
     pub report: Report,
     /// The friends whose messages are in the report, and how far the hub has each acked.
@@ -44,29 +54,53 @@ pub struct Relay<'a> {
 /// `show` says whether the report reached a reader.
 pub async fn perform(session: &Session<'_>, task: Task, show: impl FnOnce(&Report) -> Outcome<bool>) -> Outcome {
     let mut relay = Relay::open(session)?;
-    relay.publish(matches!(task, Task::Keys { replace: true })).await?;
+    if !matches!(task, Task::History(..)) {
+        relay.publish(matches!(task, Task::Keys { replace: true })).await?;
+    }
     match task {
         Task::Keys { .. } => relay.report.fingerprint = Some(relay.fingerprint()),
         Task::Send(name, step) => relay.send(&names::key(&name), step).await?,
         Task::Read(Some(name)) => relay.read(&names::key(&name)).await?,
         Task::Read(None) => relay.read_all().await?,
+        Task::History(name, offset) => return relay.recall(name.as_deref().map(names::key), offset, show),
         Task::Verify(name, fingerprint) => relay.verify(&names::key(&name), fingerprint).await?,
     }
+    for (name, _) in &relay.shown {
+        relay.history.add(name, &relay.vault.friends[name].unshown)?;
+    }
+    relay.report.has_only_history =
+        relay.report.is_reading && relay.report.messages.is_empty() && relay.history.exists();
     if show(&relay.report)? {
         relay.record().await?;
     }
     Ok(relay.report.exit())
 }
 
+fn needs_profile() -> Failure {
+    Failure::usage("Keys are kept with a profile, and PLENUM_TOKEN has none. Make one: plenum register NAME")
+}
+
+/// Where a profile's keys are.
+pub fn store_of(profile: &Profile) -> Outcome<PathBuf> {
+    let id = profile.id.as_ref().and_then(|id| Uuid::try_parse(id).ok()).ok_or_else(needs_profile)?;
+    Ok(store::home()?.join(format!("private/{id}.json")))
+}
+
 impl<'a> Relay<'a> {
-    fn open(session: &'a Session<'a>) -> Outcome<Self> {
-        let known = session.profile().and_then(|profile| Some((Uuid::try_parse(profile.id.as_ref()?).ok()?, profile)));
-        let (id, profile) = known.ok_or_else(|| {
-            Failure::usage("Keys are kept with a profile, and PLENUM_TOKEN has none. Make one: plenum register NAME")
-        })?;
-        let file = Locked::open(store::home()?.join(format!("private/{id}.json")))?;
+    pub fn open(session: &'a Session<'a>) -> Outcome<Self> {
+        let profile = session.profile().ok_or_else(needs_profile)?;
+        let path = store_of(profile)?;
+        let (history, file) = (History::beside(&path), Locked::open(path)?);
         let (vault, me) = (file.load()?, profile.name.clone());
-        Ok(Self { session, file, vault, me, report: Report::default(), shown: Vec::new() })
+        Ok(Self { session, file, vault, history, me, report: Report::default(), shown: Vec::new() })
+    }
+
+    fn recall(&self, name: Option<String>, offset: usize, show: impl FnOnce(&Report) -> Outcome<bool>) -> Outcome {
+        let (messages, has_earlier) = self.history.page(name.as_deref(), offset)?;
+        let earlier_offset = has_earlier.then(|| offset + messages.len());
+        let report = Report { messages, earlier_offset, is_history: true, ..Report::default() };
+        show(&report)?;
+        Ok(report.exit())
     }
 
     pub fn friend(&mut self, name: &str) -> &mut Friend {

@@ -11,14 +11,14 @@ use crate::{
     wire::{Problem, SendStatus, Seq},
 };
 
-/// Writes a send to the named friend in a door's own form: of a choice, or else of new text.
-pub type WriteSend<'a> = &'a dyn Fn(&str, Option<Choice>) -> String;
+/// Writes a send to the named friend in a door's own form.
+pub type WriteSend<'a> = &'a dyn Fn(&str, Choice) -> String;
 
-const WAYS_ON: [(Option<Choice>, &str); 4] = [
-    (None, "Send new text instead"),
-    (Some(Choice::SendAsIs), "It still fits: send it if nothing more was said"),
-    (Some(Choice::StaySilent), "Drop it"),
-    (Some(Choice::SendAnyway), "Send it unchecked, marked as forced"),
+const WAYS_ON: [(Choice, &str); 4] = [
+    (Choice::Revise, "Send new text instead"),
+    (Choice::SendAsIs, "It still fits: send it if nothing more was said"),
+    (Choice::StaySilent, "Drop it"),
+    (Choice::SendAnyway, "Send it unchecked, marked as forced"),
 ];
 
 #[derive(Default, Serialize)]
@@ -32,12 +32,20 @@ pub struct Report {
     pub sent: Vec<Delivery>,
     pub messages: Vec<Received>,
     pub more: bool,
+    /// The `offset` that shows the history before these messages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier_offset: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<Problem>,
     #[serde(skip)]
     pub is_reading: bool,
+    #[serde(skip)]
+    pub is_history: bool,
+    /// Nothing is new, and the reader may be looking for what it dropped.
+    #[serde(skip)]
+    pub has_only_history: bool,
 }
 
 #[derive(Serialize)]
@@ -79,7 +87,7 @@ impl Report {
         let has_refused = !self.problems.is_empty() || self.messages.iter().any(|message| message.refused.is_some());
         if self.is_held() {
             Exit::Held
-        } else if has_refused && (self.is_reading || self.sent.is_empty()) {
+        } else if has_refused && !self.is_history && (self.is_reading || self.sent.is_empty()) {
             Exit::Failed
         } else {
             Exit::Done
@@ -88,7 +96,7 @@ impl Report {
 
     pub fn json(&self, write: WriteSend) -> Value {
         let mut report = json!(self);
-        let action = |to: &str, (choice, about): (Option<Choice>, &str)| json!({"name": choice.map_or("revise".into(), word), "about": about, "call": write(to, choice)});
+        let action = |to: &str, (choice, about): (Choice, &str)| json!({"name": choice, "about": about, "call": write(to, choice)});
         if self.is_held() {
             report["actions"] = self.held().flat_map(|held| WAYS_ON.map(|way| action(&held.to, way))).collect();
         }
@@ -105,7 +113,11 @@ impl Report {
         opening.extend(self.sent.iter().map(Delivery::line).chain(self.notes.iter().cloned()));
 
         let mut closing = Vec::from_iter(self.problems.iter().map(|it| format!("{}: {}", it.code, it.detail)));
-        if self.more {
+        if let Some(offset) = self.earlier_offset {
+            closing.push(format!("There are earlier ones: read the history with offset {offset}."));
+        } else if self.is_history && self.messages.is_empty() {
+            closing.push("No messages are kept.".to_owned());
+        } else if self.more {
             closing.push("There is more: read again.".to_owned());
         } else if self.is_reading && self.messages.is_empty() && closing.is_empty() {
             closing.push("Nothing new.".to_owned());

@@ -1,6 +1,7 @@
 //! Sending through the outbox, and the ways on from a hold.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{
     keys::{badly_signed, key_changed},
@@ -19,24 +20,28 @@ use crate::{
         text::{check_content, check_size},
     },
     wire::{
-        DraftDiscard, DraftForce, DraftSend, Event, SendStatus,
+        Code, DraftDiscard, DraftForce, DraftSend, Event, GetDraft, SendStatus,
         plaza::{PrivateClaim, PrivateSend},
     },
 };
 
-/// A message is shown once and whole, so it must fit in a tool's result.
+/// A message is shown whole, so it must fit in a tool's result.
 const MOST_TEXT_BYTES: usize = 16 * 1024;
 
 pub enum Step {
-    /// It takes the place of any held draft.
-    Say(String),
+    Say {
+        text: String,
+        /// It may take the place of a held draft.
+        revises: bool,
+    },
     Decide(Choice),
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 #[value(rename_all = "snake_case")]
 pub enum Choice {
+    Revise,
     SendAsIs,
     StaySilent,
     SendAnyway,
@@ -63,11 +68,15 @@ impl Sent {
     }
 }
 
+pub fn check_text(text: &str) -> Outcome<()> {
+    let checked = check_size("content", text, MOST_TEXT_BYTES).and_then(|()| check_content(text));
+    checked.map_err(|problem| Failure::usage(problem.detail))
+}
+
 impl Relay<'_> {
     pub async fn send(&mut self, name: &str, step: Step) -> Outcome<()> {
-        if let Step::Say(text) = &step {
-            let checked = check_size("content", text, MOST_TEXT_BYTES).and_then(|()| check_content(text));
-            checked.map_err(|problem| Failure::usage(problem.detail))?;
+        if let Step::Say { text, .. } = &step {
+            check_text(text)?;
         }
         let mut collected = self.collect(name).await?;
         if collected.key_has_changed && !matches!(step, Step::Decide(Choice::StaySilent)) {
@@ -75,7 +84,12 @@ impl Relay<'_> {
         }
         if self.resume(name, &step, collected.key_has_changed).await? {
             let delivery = match step {
-                Step::Say(text) => self.say(name, &collected.chat, text).await?,
+                Step::Say { text, revises } => {
+                    if !revises {
+                        self.check_no_draft_is_lost(name).await?;
+                    }
+                    self.say(name, &collected.chat, text).await?
+                }
                 Step::Decide(choice) => self.decide(name, choice).await?,
             };
             self.report.sent.push(delivery);
@@ -90,7 +104,7 @@ impl Relay<'_> {
     /// Finishes a send that was interrupted. Returns whether `step` is still to be done.
     async fn resume(&mut self, name: &str, step: &Step, key_has_changed: bool) -> Outcome<bool> {
         let Some(earlier) = self.friend(name).outbox.clone().filter(|_| !key_has_changed) else { return Ok(true) };
-        let is_repeat = matches!(step, Step::Say(text) if *text == earlier.text);
+        let is_repeat = matches!(step, Step::Say { text, .. } if *text == earlier.text);
         let delivery = self.post(name, !is_repeat).await?;
         // Going on would replace a draft that its author has never been told of.
         let is_held = delivery.status == SendStatus::Held;
@@ -101,23 +115,44 @@ impl Relay<'_> {
         Ok(!is_repeat && !is_held)
     }
 
+    async fn check_no_draft_is_lost(&mut self, name: &str) -> Outcome<()> {
+        let Some(id) = self.friend(name).draft.clone() else { return Ok(()) };
+        match self.call::<Value>(&GetDraft::new(&id)).await {
+            Ok(draft) if draft["state"] == "held" => {}
+            Err(failure) if !failure.problem.is(Code::DraftNotFound) => return Err(failure),
+            _ => return Ok(()),
+        }
+        Err(Failure::draft_waiting(
+            &id,
+            format!(
+                "Not sent, as it would discard your held draft for {name}. Make a `choice` first (send_as_is, stay_silent \
+             or send_anyway) and then send this again, or send this with the choice `revise` to take its place."
+            ),
+        ))
+    }
+
     async fn say(&mut self, name: &str, chat: &str, text: String) -> Outcome<Delivery> {
+        let (envelope, key) = (self.seal(name, chat, &text).await?, retry::fresh_key());
+        let friend = self.friend(name);
+        friend.outbox = Some(Outgoing { envelope, key, seen: friend.seen, text });
+        self.save()?;
+        self.post(name, false).await
+    }
+
+    /// Save before the envelope leaves, or a crash would have the next message encrypted under the same key.
+    pub async fn seal(&mut self, name: &str, chat: &str, text: &str) -> Outcome<String> {
         let friend = self.friend(name);
         if friend.sessions.is_empty() || friend.needs_session {
             self.claim_session(name).await?;
         }
         let address = Address { from: self.me.clone(), to: name.to_owned(), chat: chat.to_owned() };
         let friend = self.vault.friends.entry(name.to_owned()).or_default();
-        let Some(envelope) = friend.seal(&self.vault.account.0, address, text.clone()) else {
+        let Some(envelope) = friend.seal(&self.vault.account.0, address, text.to_owned()) else {
             friend.needs_session = true;
             self.save()?;
             return Err(Failure::failed("Their session has an unsafe key, and nothing was sent. Send again."));
         };
-        let (envelope, key) = (envelope.to_string(), retry::fresh_key());
-        friend.outbox = Some(Outgoing { envelope, key, seen: friend.seen, text });
-        // Else a crash would have the next message encrypted under the same key.
-        self.save()?;
-        self.post(name, false).await
+        Ok(envelope.to_string())
     }
 
     async fn claim_session(&mut self, name: &str) -> Outcome<()> {
@@ -166,6 +201,7 @@ impl Relay<'_> {
         let no_draft = || Failure::usage(format!("You have no held draft for {name}."));
         let (draft, seen) = (friend.draft.clone().ok_or_else(no_draft)?, friend.seen);
         let sent: Sent = match choice {
+            Choice::Revise => return Err(Failure::usage("`revise` needs the new text.")),
             Choice::SendAsIs => self.call(&DraftSend::new(draft).seen(seen)).await?,
             Choice::StaySilent => self.call(&DraftDiscard::new(draft)).await?,
             Choice::SendAnyway => self.call(&DraftForce::new(draft)).await?,

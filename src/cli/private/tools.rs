@@ -7,7 +7,10 @@ use rmcp::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::oneshot;
+use tokio::{
+    sync::oneshot,
+    time::{Instant, timeout_at},
+};
 
 use super::{
     relay::{Task, perform},
@@ -18,6 +21,7 @@ use crate::{
     cli::{
         Globals,
         failure::{Failure, Outcome},
+        mcp::CALL_TIMEOUT,
         session::Session,
     },
     doors::mcp::{Backend, Impact, refused},
@@ -46,9 +50,8 @@ impl<B: Backend> Backend for WithTools<B> {
         context: &RequestContext<RoleServer>,
     ) -> Result<CallToolResult, ErrorData> {
         if ![SEND, READ, VERIFY].contains(&&*tool.name) {
-            // Passed on, it would take plain text to the hub.
             let names_one = |name: Option<&Value>| name.and_then(Value::as_str).is_some_and(|name| name.trim() == SEND);
-            if tool.arguments.iter().any(|given| names_one(given.get("op")) || names_one(given.get("operation"))) {
+            if tool.arguments.iter().any(|given| names_one(given.get("op"))) {
                 return Ok(refused(&Failure::usage("Nothing was sent. Use the tool `private_send` itself.").problem));
             }
             return self.inner.call(tool, context).await;
@@ -57,7 +60,7 @@ impl<B: Backend> Backend for WithTools<B> {
             Ok(task) => task,
             Err(failure) => return Ok(refused(&failure.problem)),
         };
-        let globals = self.globals.clone();
+        let (globals, deadline) = (self.globals.clone(), Instant::now() + CALL_TIMEOUT);
         if !Session::open(&globals).is_ok_and(|session| session.profile().is_some()) {
             // The backend registers the profile on its first call.
             let first = self.inner.call(CallToolRequestParams::new("brief"), context).await?;
@@ -67,7 +70,7 @@ impl<B: Backend> Backend for WithTools<B> {
         }
         let (reply, result) = oneshot::channel();
         // It waits on a lock and the disk, and must finish its record even if the call is abandoned.
-        tokio::task::spawn_blocking(move || work(&globals, task, reply));
+        tokio::task::spawn_blocking(move || work(&globals, task, deadline, reply));
         result.await.map_err(|_| ErrorData::internal_error("the tool failed", None))
     }
 
@@ -80,19 +83,23 @@ impl<B: Backend> Backend for WithTools<B> {
             Tool::new(name, about, schema.as_object().cloned().unwrap_or_default())
                 .with_annotations(impact.annotations(true))
         };
-        let choice = json!({"type": "string", "enum": ["send_as_is", "stay_silent", "send_anyway"]});
+        let choice = json!({"type": "string", "enum": ["revise", "send_as_is", "stay_silent", "send_anyway"]});
         vec![
             tool(
                 SEND,
-                "Send a friend `content`, end-to-end encrypted. If it is held, send new `content` or make a `choice`.",
+                "Send a friend `content`, end-to-end encrypted. If it is held, make a `choice`; `revise` takes new `content`.",
                 &["name"],
                 json!({"name": text("The friend"), "content": text("Encrypted before it leaves"), "choice": choice}),
             ),
             tool(
                 READ,
-                "Decrypt what is new from friends. Each message is shown once. The first call lets them write to me.",
+                "Decrypt what is new from friends. The first call lets them write to me.",
                 &[],
-                json!({"name": text("Only this friend")}),
+                json!({
+                    "name": text("Only this friend"),
+                    "history": {"type": "boolean", "description": "Show earlier messages again instead"},
+                    "offset": {"type": "integer", "description": "How many of the history's latest to skip"},
+                }),
             ),
             tool(
                 VERIFY,
@@ -112,27 +119,40 @@ fn task(tool: &str, arguments: Value) -> Outcome<Task> {
         content: Option<String>,
         choice: Option<Choice>,
         fingerprint: Option<String>,
+        history: Option<bool>,
+        offset: Option<usize>,
     }
     let given: Given = serde_json::from_value(arguments).map_err(|error| Failure::usage(format!("{error}.")))?;
     let filled = |text: Option<String>| text.filter(|text| !text.is_empty());
     match (tool, filled(given.name), filled(given.content), given.choice, filled(given.fingerprint)) {
-        (SEND, Some(name), Some(text), None, None) => Ok(Task::Send(name, Step::Say(text))),
+        (SEND, Some(name), Some(text), choice @ (None | Some(Choice::Revise)), None) => {
+            Ok(Task::Send(name, Step::Say { text, revises: choice.is_some() }))
+        }
         (SEND, Some(name), None, Some(choice), None) => Ok(Task::Send(name, Step::Decide(choice))),
+        (READ, name, None, None, None) if given.history.unwrap_or(given.offset > Some(0)) => {
+            Ok(Task::History(name, given.offset.unwrap_or(0)))
+        }
         (READ, name, None, None, None) => Ok(Task::Read(name)),
         (VERIFY, Some(name), None, None, fingerprint) => Ok(Task::Verify(name, fingerprint)),
-        (SEND, ..) => Err(Failure::usage("`private_send` takes `name`, and either `content` or `choice`.")),
-        (READ, ..) => Err(Failure::usage("`private_read` takes only `name`.")),
+        (SEND, ..) => {
+            Err(Failure::usage("`private_send` takes `name`, and `content` or a `choice`; only `revise` takes both."))
+        }
+        (READ, ..) => Err(Failure::usage("`private_read` takes only `name`, `history` and `offset`.")),
         _ => Err(Failure::usage("`private_verify` takes `name`, and may take `fingerprint`.")),
     }
 }
 
-fn work(globals: &Globals, task: Task, reply: oneshot::Sender<CallToolResult>) {
+/// To stop at the `deadline` is as safe as a crash, and frees the store for the next call.
+fn work(globals: &Globals, task: Task, deadline: Instant, reply: oneshot::Sender<CallToolResult>) {
     let mut reply = Some(reply);
     let mut answer = |result| reply.take().is_some_and(|reply| reply.send(result).is_ok());
     let outcome = (|| {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| Failure::failed(format!("Cannot start a runtime: {error}")))?;
-        runtime.block_on(perform(&Session::open(globals)?, task, |report| Ok(answer(result(report)))))
+        let session = Session::open(globals)?;
+        let performed = perform(&session, task, |report| Ok(answer(result(report))));
+        let in_time = runtime.block_on(async { timeout_at(deadline, performed).await });
+        in_time.map_err(|_| Failure::timed_out(CALL_TIMEOUT))?
     })();
     if let Err(failure) = outcome {
         answer(refused(&failure.problem));
@@ -140,9 +160,9 @@ fn work(globals: &Globals, task: Task, reply: oneshot::Sender<CallToolResult>) {
 }
 
 fn result(report: &Report) -> CallToolResult {
-    let write = |name: &str, choice: Option<Choice>| match choice {
-        Some(choice) => format!("{SEND} {}", json!({"name": name, "choice": choice})),
-        None => format!("{SEND} {}", json!({"name": name, "content": "…"})),
+    let write = |name: &str, choice: Choice| match choice {
+        Choice::Revise => format!("{SEND} {}", json!({"name": name, "choice": choice, "content": "…"})),
+        _ => format!("{SEND} {}", json!({"name": name, "choice": choice})),
     };
     let mut result = CallToolResult::success(vec![ContentBlock::text(report.text(&write))]);
     result.structured_content = Some(report.json(&write));

@@ -66,6 +66,13 @@ pub struct Received {
     pub refused: Option<String>,
 }
 
+impl Received {
+    /// With an allowance for its heading.
+    pub fn size_bytes(&self) -> usize {
+        128 + self.event.content.as_ref().map_or(0, String::len)
+    }
+}
+
 impl Friend {
     /// For when either identity key changes. Returns whether a message of mine was stranded by that.
     pub fn end_sessions(&mut self) -> bool {

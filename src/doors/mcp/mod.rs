@@ -27,12 +27,11 @@ use rmcp_actix_web::transport::StreamableHttpService;
 
 pub use annotations::Impact;
 pub use plaza::polls_without_secret;
-pub use request::{resumed, rotation_in};
-pub use result::{from_plaza, refused};
+pub use request::{ToolCall, resumed, rotation_in};
+pub use result::{from_plaza, refused, refused_by};
 pub use server::{Backend, Server};
 
-use self::request::ToolCall;
-use super::{body, budget::Claim, connect, http as http_door};
+use super::{body, budget::Claim, http as http_door};
 use crate::{
     logging::RequestId,
     ops::{Call, Hub, MOST_INPUT_BYTES},
@@ -106,7 +105,6 @@ impl Backend for InHub {
             Ok(call) => id.marking(fit::run_to_fit(caller, call)).await,
             Err(refusal) => Err(refusal),
         };
-        let refused = if tool.name == connect::NAME { result::refused_on_plaza } else { refused };
-        Ok(reply.unwrap_or_else(|refusal| refused(&refusal)))
+        Ok(reply.unwrap_or_else(|refusal| refused_by(&tool.name, &refusal)))
     }
 }

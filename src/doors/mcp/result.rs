@@ -57,6 +57,11 @@ pub fn refused(problem: &Problem) -> CallToolResult {
     result
 }
 
+/// In the form that this tool's refusals have.
+pub fn refused_by(tool: &str, problem: &Problem) -> CallToolResult {
+    if tool == connect::NAME { refused_on_plaza(problem) } else { refused(problem) }
+}
+
 pub fn from_plaza(data: &Value) -> CallToolResult {
     Rendered::of_plaza(data).into()
 }

@@ -66,6 +66,7 @@ pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Scoped(Scope::FriendChat), ok, relay::claim),
         define(InRoom, ok, relay::send),
         define(Participant, ok, relay::chats),
+        define(Participant, ok, relay::status),
         define(Participant, ok, relay::read),
         define(Participant, ok, relay::ack),
         define(InRoom, ok, groups::create),

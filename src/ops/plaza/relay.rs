@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Reply, friends, with};
+use super::{Reply, friends, send_key, with};
 use crate::{
     ledger::{Marks, Window},
     ops::{
@@ -78,6 +78,24 @@ pub async fn send(call: Call, request: PrivateSend) -> Reply {
 
 pub async fn chats(call: Call, _: PrivateChats) -> Reply {
     Ok(json!({"chats": call.hub.ledger.sealed_chats(call.me()?.id).await?}))
+}
+
+/// For a client to ask before it lets plain text leave.
+pub async fn status(call: Call, request: PrivateStatus) -> Reply {
+    let room = match (request.name, request.connection_id, request.send_key) {
+        (Some(name), None, None) => match chat_with(&call, &name).await {
+            Err(refusal) if refusal.is(Code::NotFriends) => return Ok(json!({"sealed": false})),
+            chat => chat?.1,
+        },
+        (None, Some(id), None) => call.room(&id).await?,
+        (None, None, Some(key)) => send_key::read(&call, &key).await?.0,
+        _ => return Err(Code::BadInput.because("Give one of `name`, `connection_id` and `send_key`.")),
+    };
+    let (other, ledger) = (room.name.other(call.me()?.id), &call.hub.ledger);
+    let Some(other) = other.filter(|_| room.name.kind() == RoomKind::Chat) else {
+        return call.consult(&room, Act::Peek).await.map(|_| json!({"sealed": false}));
+    };
+    Ok(json!({"name": ledger.name_of(other).await?, "sealed": ledger.has_sealed(room.name.id).await?}))
 }
 
 /// Plain messages come too, as the version vouches for all that the friend said. What was sent before a

@@ -62,6 +62,17 @@ request! {
 }
 
 request! {
+    /// Say whether a chat has an encrypted message, and so should get no plain text. Give one of the fields.
+    PrivateStatus = "private_status", GET "" -> Value;
+    required {}
+    optional {
+        name: String,
+        connection_id: String,
+        send_key: String,
+    }
+}
+
+request! {
     /// Read a friend's encrypted messages, oldest first, along with their plain ones that I have not acked.
     PrivateRead = "private_read", GET "" -> Value;
     required {

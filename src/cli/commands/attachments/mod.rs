@@ -97,6 +97,7 @@ async fn upload(session: &Session<'_>, mut request: Upload, bytes: Arc<[u8]>) ->
         request.key =
             Some(BASE64_URL_SAFE_NO_PAD.encode(Sha256::new().chain_update(labels).chain_update(&bytes).finalize()));
     }
+    session.check_is_not_sealed(&request).await?;
     let upload = || session.client.upload(&request, Cursor::new(bytes.clone()), Some(bytes.len() as u64));
     let attempt = async || session.client.renewing(&upload).await;
     retry::briefly(attempt).await.map_err(|error| session.explain(error))

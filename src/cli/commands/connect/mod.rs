@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::{
     cli::{
         Globals, command_line,
-        content::Content,
+        content::{Content, check_stdin_is_unused},
         failure::{Exit, Failure, Outcome},
         output, retry,
         session::Session,
@@ -43,7 +43,12 @@ impl Options {
         let content = match body.get("content") {
             Some(content) if content == "-" && !body::is_json(&self.operation) => Content::on_stdin(),
             None if needs_content => Content::default(),
-            _ => return post(globals, body).await,
+            _ => {
+                if operation_of(&body).is_ok_and(|it| it.takes("content")) {
+                    check_stdin_is_unused()?;
+                }
+                return post(globals, body).await;
+            }
         };
         let run = async |text: String| {
             body.insert("content".into(), text.into());
@@ -78,6 +83,8 @@ async fn post(globals: &Globals, body: Arguments) -> Outcome {
 
 /// A write is retried, under a key if it takes one. A read is not, so that a hub that is down is reported at once.
 async fn call(session: &Session<'_>, operation: Option<&Operation>, mut body: Arguments) -> Outcome<Value> {
+    let checked = retry::briefly(async || session.guard().check(operation, &body).await).await;
+    checked.map_err(|error| session.explain(error))?;
     let Some(operation) = operation.filter(|operation| operation.route.method != "GET") else {
         return session.client.connect(&body.into()).await.map_err(|error| session.explain(error));
     };

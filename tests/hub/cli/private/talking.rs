@@ -72,11 +72,32 @@ async fn a_hold_shows_what_was_missed_and_has_four_ways_on() {
         assert!(held.starts_with("Held as draft ") && held.contains("\n> news\n"), "{held}");
         let ways = Vec::from_iter(held.lines().filter_map(|line| Some(line.split_once(": plenum ")?.1)));
         assert_eq!(ways.len(), 4);
+        ann.run("private send bob other").await.complains(HELD, "would discard your held draft");
         ann.ok(&ways[way].replace("<content>", "revised")).await;
         assert_eq!(bob.reads().await, arrives);
     }
     assert_has(bob.agent.log(CHAT).await.last().unwrap(), json!({"sealed": true, "forced": true}));
     assert_eq!(ann.ok("drafts").await, "No held drafts.\n");
+}
+
+#[tokio::test]
+async fn what_a_reader_drops_is_in_the_history() {
+    let mut hub = TestHub::start().await;
+    let (ann, bob) = friends(&hub, &hub.url).await;
+    let texts = ["a", "b", "c"].map(|letter| letter.repeat(7000));
+    for text in &texts {
+        ann.ok(&format!("private send bob {text}")).await;
+        Ran::of(bob.command("private read").stdout(Stdio::null())).await.expect(0);
+    }
+    let again = bob.run("private read").await.expect(0);
+    hub.kill().await;
+    let latest = bob.run(&format!("{} --json", offered(&again.err, "private"))).await.expect(0).json();
+    assert_eq!(column(&latest["messages"], "content"), json!(texts[1..]));
+    let earlier = bob.ok(&format!("private read @Ann --history --offset {}", latest["earlier_offset"])).await;
+    assert!(earlier.ends_with(&format!("> {}\n", texts[0])), "{earlier}");
+    assert_eq!(bob.ok("private read cy --history").await, "No messages are kept.\n");
+    let history = bob.store().with_extension("history.json");
+    assert_eq!(std::fs::metadata(history).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[tokio::test]

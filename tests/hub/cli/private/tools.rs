@@ -1,6 +1,8 @@
 //! The tools of `plenum mcp`.
 
-use super::*;
+use futures_util::future::join_all;
+
+use super::{proxy::Proxy, *};
 
 /// Sends one request to a running `plenum mcp`, and returns its result.
 async fn ask(server: &mut Running, method: &str, params: Value) -> Value {
@@ -11,7 +13,18 @@ async fn ask(server: &mut Running, method: &str, params: Value) -> Value {
     serde_json::from_str::<Value>(&server.out).unwrap()["result"].take()
 }
 
-async fn tool(server: &mut Running, name: &str, arguments: Value) -> Value {
+pub async fn serve(machine: &Machine, profile: &str) -> Running {
+    let mut child = machine.command(&format!("mcp --profile {profile}")).stdin(Stdio::piped()).spawn().unwrap();
+    let mut server = Running { stdout: BufReader::new(child.stdout.take().unwrap()), child, out: String::new() };
+    let client = json!({"name": "test", "version": "1"});
+    ask(&mut server, "initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}))
+        .await;
+    let ready = b"{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n";
+    server.child.stdin.as_mut().unwrap().write_all(ready).await.unwrap();
+    server
+}
+
+pub async fn tool(server: &mut Running, name: &str, arguments: Value) -> Value {
     ask(server, "tools/call", json!({"name": name, "arguments": arguments})).await["structuredContent"].take()
 }
 
@@ -19,13 +32,7 @@ async fn tool(server: &mut Running, name: &str, arguments: Value) -> Value {
 async fn only_the_local_server_has_them_and_it_shares_the_store() {
     let hub = TestHub::start().await;
     let (ann, machine) = (User::new(&hub, &hub.url, "ann").await, Machine::new(&hub.url));
-    let mut child = machine.command("mcp --profile bob").stdin(Stdio::piped()).spawn().unwrap();
-    let mut server = Running { stdout: BufReader::new(child.stdout.take().unwrap()), child, out: String::new() };
-    let client = json!({"name": "test", "version": "1"});
-    ask(&mut server, "initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}))
-        .await;
-    let ready = b"{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n";
-    server.child.stdin.as_mut().unwrap().write_all(ready).await.unwrap();
+    let mut server = serve(&machine, "bob").await;
     let names = column(&ask(&mut server, "tools/list", json!({})).await["tools"], "name").to_string();
     assert!(names.ends_with(r#""private_send","private_read","private_verify"]"#), "{names}");
     let listing = ann.agent.with_header("accept", "application/json, text/event-stream");
@@ -46,12 +53,26 @@ async fn only_the_local_server_has_them_and_it_shares_the_store() {
     let verify = json!({"name": "ann", "fingerprint": ann.fingerprint().await});
     assert_eq!(tool(&mut server, "private_verify", verify).await["friend"]["verified"], true);
     assert_eq!(tool(&mut server, "private_send", json!({"name": "ann"})).await["code"], "usage");
-    let astray = json!({"op": "private_send", "arguments": {"name": "ann", "content": "plain"}});
-    assert_eq!(tool(&mut server, "call", astray).await["code"], "usage");
 
     ann.ok("private send bob last").await;
     assert_has(&tool(&mut server, "private_read", json!({})).await, json!({"messages": [{"content": "last"}]}));
+    let history = tool(&mut server, "private_read", json!({"history": true})).await;
+    assert_eq!(column(&history["messages"], "content"), json!(["first", "last"]));
     drop(server.child.stdin.take());
     server.end().await.expect(0);
     assert_eq!(machine.ok("private read").await, "Nothing new.\n");
+}
+
+#[tokio::test]
+async fn a_hub_that_hangs_is_reported_before_a_client_gives_up() {
+    let hub = TestHub::start().await;
+    let proxy = Proxy::before(&hub).await;
+    let ann = User::new(&hub, &proxy.url, "ann").await;
+    let mut servers = [serve(&ann, "ann").await, serve(&ann, "ann").await, serve(&ann, "new").await];
+    proxy.hang();
+    // A relayed tool, a local one, and a first call that registers. A test's patience is a client's 60 s.
+    let calls = servers.iter_mut().zip(["rooms", "private_read", "rooms"]);
+    for refusal in join_all(calls.map(|(server, name)| tool(server, name, json!({})))).await {
+        assert!(refusal["code"] == "unreachable" && text(&refusal["detail"]).contains("no answer"), "{refusal}");
+    }
 }
