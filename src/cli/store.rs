@@ -1,7 +1,7 @@
 //! Private JSON files that several processes change at once.
 
 use std::{
-    fs::{self, DirBuilder, File},
+    fs::{self, DirBuilder, File, TryLockError},
     io::{ErrorKind, Write},
     os::unix::fs::{DirBuilderExt, OpenOptionsExt},
     path::{Path, PathBuf},
@@ -59,6 +59,16 @@ pub struct Locked {
 impl Locked {
     pub fn open(path: PathBuf) -> Result<Self> {
         Ok(Self { _lock: lock(&path).with_context(|| cannot_write(&path))?, path })
+    }
+
+    /// None if another process has it.
+    pub fn try_open(path: PathBuf) -> Result<Option<Self>> {
+        let file = lock_file(&path).with_context(|| cannot_write(&path))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Self { path, _lock: file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error).with_context(|| cannot_write(&path)),
+        }
     }
 
     pub fn load<T: DeserializeOwned + Default>(&self) -> Result<T> {

@@ -14,7 +14,7 @@ use crate::{
     wire::*,
 };
 
-/// Shared by the texts of the events in a first brief.
+/// Shared by the texts of the events in a first brief, and again by those of its holds.
 const TEXT_BYTES: usize = 16 * 1024;
 const DRAFT_BYTES: usize = 8 * 1024;
 
@@ -31,19 +31,32 @@ pub struct Brief<'a> {
     unshown_missed: i64,
     draft: Option<Draft>,
     pub holds: usize,
+    /// The last run's output was neither clearly a reply nor clearly a choice.
+    pub was_unclear: bool,
     /// The line's version, as far as this brief shows it.
     pub seen: Seq,
 }
 
 impl<'a> Brief<'a> {
-    pub fn new(me: &'a str, room: &'a str, cues: &'a [Cue], latest: Page) -> Self {
-        let mut events = latest.events;
-        events.extend(cues.iter().map(|cue| cue.event.clone()));
+    /// `events` are the cues and the latest of their line.
+    pub fn new(me: &'a str, room: &'a str, cues: &'a [Cue], mut events: Vec<Event>, has_earlier: bool) -> Self {
         events.sort_by_key(|event| event.seq);
         events.dedup_by_key(|event| event.seq);
         fit(&mut events);
-        let (seen, has_earlier) = (events.last().map_or(0, |event| event.seq), latest.more);
-        Self { me, room, cues, events, has_earlier, missed: Vec::new(), unshown_missed: 0, draft: None, holds: 0, seen }
+        let (seen, missed) = (events.last().map_or(0, |event| event.seq), Vec::new());
+        Self {
+            me,
+            room,
+            cues,
+            events,
+            has_earlier,
+            missed,
+            unshown_missed: 0,
+            draft: None,
+            holds: 0,
+            was_unclear: false,
+            seen,
+        }
     }
 
     pub fn add_hold(&mut self, held: Sent) {
@@ -55,6 +68,7 @@ impl<'a> Brief<'a> {
             let content = excerpt(&draft.content, DRAFT_BYTES);
             Draft { content, actions: Vec::new(), ..draft }
         });
+        fit(&mut self.missed);
     }
 
     pub fn shown(&self) -> impl Iterator<Item = &Event> {
@@ -97,6 +111,10 @@ impl<'a> Brief<'a> {
             brief += &text::draft(draft, &|_, _| String::new());
             brief += "\nSaid while you drafted:\n";
             brief += &text::events(&self.missed);
+        }
+        if self.was_unclear {
+            brief += "\nNothing was done with your last output: it was not clearly a text or one choice. Print just one. \
+                In a text, name a control word only within a sentence, and not as the last word.\n";
         }
         brief + "\n" + &self.choices()
     }

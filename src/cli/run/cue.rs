@@ -34,16 +34,23 @@ impl Gate {
         self.senders.as_ref().is_none_or(|senders| senders.contains(&names::key(sender)))
     }
 
+    /// Such an item stays unacked, for whoever else reads this inbox.
+    pub fn passes_over(&self, item: &Item) -> bool {
+        has_event(item) && item.from != names::HUB && item.from != self.me && !self.admits(&item.from)
+    }
+
     pub fn ask_for_me(&self, event: &Event) -> Option<String> {
         let place = if event.to.is_empty() { 0 } else { event.to.iter().position(|name| *name == self.me)? };
         event.asks.get(place).cloned()
     }
 
     /// `items` are the unacked ones. An event that is no longer unread counts only by an item of its own.
-    pub fn cue(&self, event: &Event, items: &[Item], is_unread: bool) -> Option<Cue> {
+    /// One that `has_failed` was a cue before, and may have shared its item with a later reply.
+    pub fn cue(&self, event: &Event, items: &[Item], is_unread: bool, has_failed: bool) -> Option<Cue> {
         let ask = self.ask_for_me(event);
         let is_ball = items.iter().any(|item| item.seq == event.seq && item.kind == ItemKind::Ball);
-        let is_addressed = items.iter().any(|item| stands_for(item, event) && (is_unread || item.seq == event.seq));
+        let is_addressed =
+            has_failed || items.iter().any(|item| stands_for(item, event) && (is_unread || item.seq == event.seq));
         let is_for_others = event.kind == EventKind::Ask && ask.is_none();
         let is_overheard = is_unread && self.wake == Wake::Everything && !is_for_others;
 

@@ -4,11 +4,19 @@ mod brief;
 mod budget;
 mod cue;
 mod program;
+mod progress;
 mod reply;
 mod room;
+mod sealed;
 mod turn;
 
-use std::{cell::RefCell, collections::BTreeSet, ffi::OsString, num::NonZeroUsize, time::Duration};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, btree_map::Entry},
+    ffi::OsString,
+    num::NonZeroUsize,
+    time::Duration,
+};
 
 use futures_util::future::try_join_all;
 use tokio::sync::Mutex;
@@ -30,6 +38,7 @@ use crate::{
 use budget::Budget;
 use cue::Gate;
 use program::Program;
+use progress::ProgressFile;
 use room::Room;
 
 /// Each room has a wait of its own, and the hub bounds a participant's waits.
@@ -84,7 +93,8 @@ impl Run {
         let session = Session::open(globals)?;
         let me = session.look_up(&WhoAmI::new()).await?;
         let wake = if self.only_addressed { Wake::Items } else { Wake::Everything };
-        let names = enter(&session, &me, &self.room, wake).await?;
+        check_senders(&session, &self.from).await?;
+        let entered = enter(&session, &me, &self.room, wake).await?;
         let senders = (!self.anyone).then(|| self.from.iter().map(|name| names::key(name)).collect());
         let runner = Runner {
             program: Program::new(self.command, self.timeout, &session)?,
@@ -94,10 +104,10 @@ impl Run {
             floor_ttl: self.floor,
             floor: RefCell::default(),
         };
-        let rooms = try_join_all(names.iter().map(|name| Room::open(&runner, name))).await?;
+        let rooms = try_join_all(entered.iter().map(|(name, file)| Room::open(&runner, name, file))).await?;
         // The command has a process group of its own, so a terminal's signals reach only the runner.
         let interrupted = interruption()?;
-        log(&format!("Serving #{} as {}.", Vec::from_iter(names.clone()).join(", #"), runner.gate.me));
+        log(&format!("Serving #{} as {}.", Vec::from_iter(entered.keys().cloned()).join(", #"), runner.gate.me));
         // Dropping a turn kills its command.
         let outcome = tokio::select! {
             ended = try_join_all(rooms.into_iter().map(Room::serve)) => ended.map(|_| Exit::Done),
@@ -108,16 +118,42 @@ impl Run {
     }
 }
 
-/// Joins the rooms, and returns their names as the hub spells them.
-async fn enter(session: &Session<'_>, me: &Me, rooms: &[String], wake: Wake) -> Outcome<BTreeSet<String>> {
-    let mut entered = BTreeSet::new();
+/// A misspelt name would keep its sender out, and let in whoever registers it.
+async fn check_senders(session: &Session<'_>, senders: &[String]) -> Outcome<()> {
+    for name in senders {
+        // No operation only looks a name up. This one refuses a name that nobody has, whatever rooms they are in.
+        match session.look_up(&ListAsks::new().creditor(name).limit(1)).await {
+            Err(failure) if failure.problem.is(Code::ParticipantNotFound) => {
+                let advice = "Check the spelling in --from, or start the runner once they have registered.";
+                return Err(Failure::usage(format!("{} {advice}", failure.problem.detail)));
+            }
+            other => drop(other?),
+        }
+    }
+    Ok(())
+}
+
+/// Joins and locks the rooms, and returns them by their names as the hub spells them.
+async fn enter(
+    session: &Session<'_>,
+    me: &Me,
+    rooms: &[String],
+    wake: Wake,
+) -> Outcome<BTreeMap<String, ProgressFile>> {
+    let mut entered = BTreeMap::new();
     for room in rooms {
         let is_mine =
             |mine: &RoomInfo| mine.standing == Some(Standing::Member) && names::key(&mine.name) == names::key(room);
         if !me.rooms.iter().any(is_mine) {
             session.call(&Join::new(room)).await?;
         }
-        entered.insert(session.call(&SetWake::new(room, wake)).await?.typed.room);
+        if let Entry::Vacant(place) = entered.entry(session.look_up(&Read::new(room).before(1)).await?.room) {
+            let file = ProgressFile::lock(me, place.key())?;
+            place.insert(file);
+        }
+    }
+    for room in entered.keys() {
+        session.call(&SetWake::new(room, wake)).await?;
     }
     Ok(entered)
 }
@@ -125,9 +161,17 @@ async fn enter(session: &Session<'_>, me: &Me, rooms: &[String], wake: Wake) -> 
 impl Runner<'_> {
     /// Tries for as long as the hub is away, so `request` must be safe to repeat.
     async fn call<R: Request>(&self, request: &R) -> Outcome<R::Reply> {
+        self.persist(async || {
+            self.session.guard().check_request(request).await?;
+            self.session.client.call(request).await
+        })
+        .await
+    }
+
+    async fn persist<T>(&self, attempt: impl AsyncFn() -> Result<T, Error>) -> Outcome<T> {
         let mut pauses: Option<Pauses> = None;
         loop {
-            let error: Error = match self.session.client.call(request).await {
+            let error = match attempt().await {
                 Err(error) if error.is_transient() => error,
                 settled => return settled.map_err(|error| self.session.explain(error)),
             };

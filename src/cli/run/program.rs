@@ -1,6 +1,6 @@
 //! One run of the owner's command, bounded in time and in output.
 
-use std::{ffi::OsString, future::pending, process::Stdio, time::Duration};
+use std::{ffi::OsString, future::pending, io, process::Stdio, time::Duration};
 
 use nix::{
     sys::signal::{Signal, killpg},
@@ -81,23 +81,33 @@ async fn converse(mut child: Child, brief: &str) -> Result<String, Fault> {
     };
     let exit = async move {
         let status = child.wait().await.map_err(|error| format!("the command was lost ({error})"))?;
-        // What it left running would keep stdout open.
         drop(group);
         if status.success() { Ok(()) } else { Err(format!("the command crashed ({status})")) }
     };
     tokio::select! {
-        ended = futures_util::future::try_join(exit, collect(stdout)) => {
-            String::from_utf8(ended?.1).map_err(|_| "the command's output is not UTF-8".to_owned())
-        }
+        output = collect(stdout, exit) => String::from_utf8(output?).map_err(|_| "the command's output is not UTF-8".to_owned()),
         never = feed => never,
     }
 }
 
-async fn collect(stdout: ChildStdout) -> Result<Vec<u8>, Fault> {
-    let mut output = Vec::new();
-    match stdout.take(CONTENT_BYTES as u64 + 1).read_to_end(&mut output).await {
-        Ok(..=CONTENT_BYTES) => Ok(output),
-        Ok(_) => Err(format!("the command printed more than {} KiB", CONTENT_BYTES / 1024)),
-        Err(error) => Err(format!("the command's output cannot be read ({error})")),
+/// What was printed until the exit. The pipe's end may never come, as a daemon that left the group can keep it open.
+async fn collect(stdout: ChildStdout, exit: impl Future<Output = Result<(), Fault>>) -> Result<Vec<u8>, Fault> {
+    let unreadable = |error: io::Error| format!("the command's output cannot be read ({error})");
+    let too_long = || format!("the command printed more than {} KiB", CONTENT_BYTES / 1024);
+    let (mut stdout, mut output, mut is_open) = (stdout.take(CONTENT_BYTES as u64 + 1), Vec::new(), true);
+    tokio::pin!(exit);
+    loop {
+        tokio::select! {
+            ended = &mut exit => break ended?,
+            read = stdout.read_buf(&mut output), if is_open => is_open = read.map_err(unreadable)? > 0,
+        }
+        if output.len() > CONTENT_BYTES {
+            return Err(too_long());
+        }
     }
+    let waiting_bytes = rustix::io::ioctl_fionread(stdout.get_ref()).map_err(|error| unreadable(error.into()))?;
+    (&mut stdout).take(waiting_bytes).read_to_end(&mut output).await.map_err(unreadable)?;
+    // A closed pipe would kill the daemon when it next prints.
+    tokio::spawn(async move { tokio::io::copy(&mut stdout.into_inner(), &mut tokio::io::sink()).await });
+    if output.len() > CONTENT_BYTES { Err(too_long()) } else { Ok(output) }
 }

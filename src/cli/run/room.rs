@@ -11,9 +11,13 @@ use super::{
     Runner,
     cue::{Cue, has_event, stands_for},
     log,
+    progress::{Progress, ProgressFile},
     turn::Turn,
 };
-use crate::{cli::failure::Outcome, wire::*};
+use crate::{
+    cli::failure::{Failure, Outcome},
+    wire::*,
+};
 
 pub const WAIT_SECS: f64 = 25.0;
 /// Fewer than a page of items, so that every event is judged with its item at hand.
@@ -34,19 +38,28 @@ pub struct Room<'a> {
     covered: BTreeSet<Seq>,
     /// Cues on which the command kept failing. Their items stay unacked.
     set_aside: BTreeSet<Seq>,
-    /// The first of those since a turn last succeeded. The mark stays before it, for the next runner to find.
-    failing_since: Option<Seq>,
+    /// The mark stays before all that has failed, for the next runner to find.
+    progress: Progress,
+    file: &'a ProgressFile,
+    /// The inbox has items that this runner leaves unacked.
+    leaves_items: bool,
 }
 
 impl<'a> Room<'a> {
-    pub async fn open(runner: &'a Runner<'a>, name: &'a str) -> Outcome<Self> {
+    pub async fn open(runner: &'a Runner<'a>, name: &'a str, file: &'a ProgressFile) -> Outcome<Self> {
         // Read first: if nothing is unread afterwards, nothing up to here is.
         let head = runner.call(&Read::new(name).limit(1)).await?.version;
-        let inbox = runner.call(&CheckInbox::new().room(name).limit(PAGE_ITEMS)).await?;
+        let inbox = runner.call(&CheckInbox::new().room(name).limit(1)).await?;
         let mark = inbox.rooms.first().and_then(read_mark).unwrap_or(head);
-        let cursor = inbox.items.iter().filter(|item| has_event(item)).map(|item| item.seq - 1).fold(mark, Seq::min);
+        let mut progress = file.load()?;
+        // Whatever is behind the mark has been acked since, by someone who dealt with it.
+        progress.failed.retain(|&seq, _| seq > mark);
         let (covered, set_aside) = (BTreeSet::new(), BTreeSet::new());
-        Ok(Self { runner, name, cursor, mark, covered, set_aside, failing_since: None })
+        let mut room =
+            Self { runner, name, cursor: mark, mark, covered, set_aside, progress, file, leaves_items: false };
+        let items = room.items().await?;
+        room.cursor = items.iter().filter(|item| has_event(item)).map(|item| item.seq - 1).fold(mark, Seq::min);
+        Ok(room)
     }
 
     /// Ends only in failure.
@@ -55,7 +68,8 @@ impl<'a> Room<'a> {
             match self.follow().await {
                 Err(failure) if failure.problem.is(Code::HistoryLost) => {
                     log(&format!("#{} was restored from a backup, so it is served from its read mark.", self.name));
-                    self = Self::open(self.runner, self.name).await?;
+                    self.file.save(&Progress::default())?;
+                    self = Self::open(self.runner, self.name, self.file).await?;
                 }
                 ended => return ended,
             }
@@ -65,10 +79,16 @@ impl<'a> Room<'a> {
     async fn follow(&mut self) -> Outcome<()> {
         loop {
             let page = self.runner.call(&Read::new(self.name).after(self.cursor).limit(PAGE_EVENTS)).await?;
+            // A public room can still be read from outside.
+            if page.actions.iter().any(|action| action.name == Join::NAME) {
+                return Err(Failure::failed(format!(
+                    "{} is no longer a member of #{}.",
+                    self.runner.gate.me, self.name
+                )));
+            }
             let items = self.items().await?;
             let fresh = page.events.iter().filter(|event| !self.covered.contains(&event.seq));
-            let cues: Vec<Cue> =
-                fresh.filter_map(|event| self.runner.gate.cue(event, &items, event.seq > self.mark)).collect();
+            let cues: Vec<Cue> = fresh.filter_map(|event| self.cue(event, &items)).collect();
             self.ack(&items, &cues, page.version).await?;
             if !cues.is_empty() {
                 self.attend(&first_turn(cues)).await?;
@@ -78,20 +98,31 @@ impl<'a> Room<'a> {
         }
     }
 
+    fn cue(&self, event: &Event, items: &[Item]) -> Option<Cue> {
+        let has_failed = self.progress.failed.contains_key(&event.seq);
+        let is_unread = event.seq > self.mark && (has_failed || event.seq > self.progress.through);
+        self.runner.gate.cue(event, items, is_unread, has_failed)
+    }
+
     async fn wait(&self) -> Outcome<()> {
-        match self.set_aside.is_empty() {
+        match self.set_aside.is_empty() && !self.leaves_items {
             true => self.runner.call(&CheckInbox::new().room(self.name).limit(1).wait(WAIT_SECS)).await.map(drop),
             // What is left unacked would end a wait on the inbox at once.
             false => self.runner.call(&Read::new(self.name).after(self.cursor).wait(WAIT_SECS)).await.map(drop),
         }
     }
 
-    /// The oldest unacked items that are not set aside.
-    async fn items(&self) -> Outcome<Vec<Item>> {
+    /// The oldest unacked items that are not set aside, or passed over before.
+    async fn items(&mut self) -> Outcome<Vec<Item>> {
+        self.leaves_items = false;
         let (mut items, mut offset) = (Vec::new(), 0);
         loop {
             let inbox = self.runner.call(&CheckInbox::new().room(self.name).limit(PAGE_ITEMS).offset(offset)).await?;
-            items.extend(inbox.items.into_iter().filter(|item| !self.set_aside.contains(&item.seq)));
+            let passes_over = |item: &Item| self.runner.gate.passes_over(item);
+            self.leaves_items |= inbox.items.iter().any(passes_over);
+            let is_left =
+                |item: &Item| self.set_aside.contains(&item.seq) || (passes_over(item) && item.seq <= self.cursor);
+            items.extend(inbox.items.into_iter().filter(|item| !is_left(item)));
             offset += PAGE_ITEMS;
             if items.len() as i64 >= PAGE_ITEMS || offset >= inbox.totals.items {
                 return Ok(items);
@@ -102,36 +133,49 @@ impl<'a> Room<'a> {
     /// Acks all up to `version` that none of the waiting `cues` needs.
     async fn ack(&mut self, items: &[Item], cues: &[Cue], version: Seq) -> Outcome<()> {
         let is_needed = |item: &Item| item.seq > version || cues.iter().any(|cue| stands_for(item, &cue.event));
-        let done: Vec<&Item> = items.iter().filter(|item| !is_needed(item)).collect();
+        let (passed_over, done): (Vec<&Item>, Vec<&Item>) =
+            items.iter().filter(|item| !is_needed(item)).partition(|item| self.runner.gate.passes_over(item));
         self.cursor = cues.first().map_or(version, |cue| cue.event.seq - 1);
-        let mark = self.failing_since.map_or(self.cursor, |seq| self.cursor.min(seq - 1)).max(self.mark);
+        self.record_progress()?;
+        let mark =
+            self.progress.failed.keys().next().map_or(self.cursor, |seq| self.cursor.min(seq - 1)).max(self.mark);
         if !done.is_empty() || mark > self.mark {
             let ids: Vec<String> = done.iter().map(|item| item.id.clone()).collect();
             self.runner.call(&Ack::new().items(ids).rooms(BTreeMap::from([(self.name.to_owned(), mark)]))).await?;
             self.mark = mark;
         }
-        for item in done.iter().filter(|item| has_event(item) && !self.covered.contains(&item.seq)) {
-            if !self.runner.gate.admits(&item.from) {
-                log(&format!("#{} [{}] from {}: passed over, as --from omits them", self.name, item.seq, item.from));
-            }
+        for Item { seq, from, .. } in passed_over.into_iter().filter(|item| item.seq <= self.cursor) {
+            log(&format!("#{} [{seq}] from {from}: passed over and left unacked, as --from omits them", self.name));
         }
         self.covered = self.covered.split_off(&(self.cursor + 1));
         Ok(())
     }
 
+    /// Only while something has failed, as otherwise the read mark says it all.
+    fn record_progress(&mut self) -> Outcome<()> {
+        if self.progress.failed.is_empty() {
+            return Ok(());
+        }
+        self.progress.failed.retain(|seq, _| *seq > self.cursor || self.set_aside.contains(seq));
+        self.progress.through = self.progress.through.max(self.cursor);
+        self.file.save(&self.progress)
+    }
+
     async fn attend(&mut self, cues: &[Cue]) -> Outcome<()> {
+        let earlier =
+            cues.iter().filter_map(|cue| self.progress.failed.get(&cue.event.seq)).max().copied().unwrap_or(0);
         for (attempt, pause) in ATTEMPT_PAUSES.into_iter().enumerate() {
             tokio::time::sleep(pause).await;
-            if let Some(covered) = Turn::new(self.runner, self.name, cues, attempt).take().await? {
+            if let Some(covered) = Turn::new(self.runner, self.name, cues, earlier + attempt).take().await? {
                 self.covered.extend(covered);
-                self.failing_since = None;
                 return Ok(());
             }
         }
         let (first, seqs) = (cues[0].event.seq, cues.iter().map(|cue| cue.event.seq));
         self.covered.extend(seqs.clone());
-        self.set_aside.extend(seqs);
-        self.failing_since.get_or_insert(first);
+        self.set_aside.extend(seqs.clone());
+        self.progress.failed.extend(seqs.map(|seq| (seq, earlier + ATTEMPT_PAUSES.len())));
+        self.file.save(&self.progress)?;
         log(&format!("#{} [{first}] is set aside, unacked, after {} attempts", self.name, ATTEMPT_PAUSES.len()));
         Ok(())
     }

@@ -2,9 +2,11 @@
 
 use tokio::time::Instant;
 
-use super::{Runner, brief::Brief, budget::Budget, cue::Cue, log, program::Fault, reply::Reply, room::WAIT_SECS};
+use super::{
+    Runner, brief::Brief, budget::Budget, cue::Cue, log, program::Fault, reply::Reply, room::WAIT_SECS, sealed::Sealed,
+};
 use crate::{
-    cli::failure::Outcome,
+    cli::failure::{Failure, Outcome},
     rules::{MAIN_LINE, text::counted},
     wire::*,
 };
@@ -25,6 +27,7 @@ pub struct Turn<'a> {
     draft: Option<String>,
     /// The events that the command has been shown.
     covered: Vec<Seq>,
+    sealed: Option<Sealed<'a>>,
 }
 
 enum Ending {
@@ -41,7 +44,7 @@ impl<'a> Turn<'a> {
     pub fn new(runner: &'a Runner<'a>, room: &'a str, cues: &'a [Cue], attempt: usize) -> Self {
         let covered: Vec<Seq> = cues.iter().map(|cue| cue.event.seq).collect();
         let key = format!("run-{}-{attempt}", covered[covered.len() - 1]);
-        Self { runner, room, cues, key, draft: None, covered }
+        Self { runner, room, cues, key, draft: None, covered, sealed: None }
     }
 
     /// The events that it dealt with, or None if it failed and the cues still stand.
@@ -92,41 +95,94 @@ impl<'a> Turn<'a> {
 
     async fn converse(&mut self, budget: &mut Budget) -> Outcome<Ending> {
         let runner = self.runner;
-        let latest = runner.call(&Read::new(self.room).thread(self.cues[0].line()).limit(LATEST_EVENTS)).await?;
-        let mut brief = Brief::new(&runner.gate.me, self.room, self.cues, latest);
+        let mut brief = match self.brief().await? {
+            Ok(brief) => brief,
+            Err(ending) => return Ok(ending),
+        };
+        // The hub's copy of a sealed draft is ciphertext.
+        let mut drafted = String::new();
         loop {
             budget.wait().await;
             budget.spend(Instant::now());
             let reply = match runner.program.run(&brief.write(), &brief.variables()).await? {
-                Ok(output) => Reply::read(&output),
+                Ok(output) => Reply::read(&output, self.draft.is_some(), brief.was_unclear),
                 Err(fault) => return Ok(Ending::Failed(fault)),
             };
-            // Any other ask is owed a turn of its own.
-            let talk = brief.shown().filter(|event| runner.gate.ask_for_me(event).is_none());
+            // Any other ask is owed a turn of its own, and so is what a hold shows of another line.
+            let line = self.cues[0].line();
+            let is_in_line = |event: &Event| event.thread.unwrap_or(MAIN_LINE) == line || event.seq == line;
+            let talk = brief.shown().filter(|event| is_in_line(event) && runner.gate.ask_for_me(event).is_none());
             self.covered.extend(talk.map(|event| event.seq));
 
+            let was_unclear = std::mem::take(&mut brief.was_unclear);
             let sent = match (reply, &self.draft) {
                 (Reply::StaySilent, _) => return Ok(Ending::Silent),
-                (Reply::Text(text), None) => self.post(text, brief.seen).await,
-                (Reply::Text(text), Some(draft)) => runner.call(&DraftRevise::new(draft, text).seen(brief.seen)).await,
+                (Reply::Text(text), _) => {
+                    drafted = text;
+                    self.post(&drafted, &brief).await
+                }
                 (Reply::SendAsIs, Some(draft)) => runner.call(&DraftSend::new(draft).seen(brief.seen)).await,
                 (Reply::SendAnyway, Some(draft)) => runner.call(&DraftForce::new(draft)).await,
-                (_, None) => return Ok(Ending::Failed("the command chose to send a draft, but had none".into())),
+                _ if was_unclear => {
+                    return Ok(Ending::Failed("the command printed neither a text nor one choice".into()));
+                }
+                _ => {
+                    brief.was_unclear = true;
+                    continue;
+                }
             };
             let sent = match self.outwait_typing(sent, brief.seen).await {
                 Ok(sent) => sent,
-                Err(failure) => return Ok(Ending::of_refusal(&failure.problem)),
+                Err(failure) => return Ending::of_refusal(failure),
             };
             self.draft = sent.draft.as_ref().filter(|_| sent.status == SendStatus::Held).map(|draft| draft.id.clone());
             match (&sent.event, &self.draft) {
-                (Some(event), _) => return Ok(Ending::Posted(event.seq)),
+                (Some(event), _) => {
+                    self.sealed.iter().try_for_each(|chat| chat.remember(event, &drafted))?;
+                    return Ok(Ending::Posted(event.seq));
+                }
                 (None, None) => return Ok(Ending::Failed("the same reply was dropped before".into())),
                 (None, Some(_)) if brief.holds == MOST_HOLDS => {
                     let times = counted(MOST_HOLDS as i64 + 1, "time");
                     return Ok(Ending::Failed(format!("the reply was held {times}")));
                 }
-                (None, Some(_)) => brief.add_hold(sent),
+                (None, Some(_)) => {
+                    if let Err(failure) = self.add_hold(&mut brief, sent, &drafted).await {
+                        return Ending::of_refusal(failure);
+                    }
+                }
             }
+        }
+    }
+
+    async fn brief(&mut self) -> Outcome<Result<Brief<'a>, Ending>> {
+        let (runner, line) = (self.runner, self.cues[0].line());
+        let Page { mut events, more, .. } =
+            runner.call(&Read::new(self.room).thread(line).limit(LATEST_EVENTS)).await?;
+        events.extend(self.cues.iter().map(|cue| cue.event.clone()));
+        self.sealed = Sealed::find(runner, self.room).await?;
+        let mut brief = match self.readable(events).await {
+            Ok(events) => Brief::new(&runner.gate.me, self.room, self.cues, events, more),
+            Err(failure) => return Ending::of_refusal(failure).map(Err),
+        };
+        if self.sealed.is_some() && line != MAIN_LINE {
+            // An encrypted reply can go only to the main line, of which this brief shows nothing.
+            brief.seen = 0;
+        }
+        Ok(Ok(brief))
+    }
+
+    async fn add_hold(&self, brief: &mut Brief<'_>, mut held: Sent, drafted: &str) -> Outcome<()> {
+        held.missed = self.readable(held.missed).await?;
+        held.draft = held.draft.map(|draft| Draft { content: drafted.to_owned(), sealed: false, ..draft });
+        brief.add_hold(held);
+        Ok(())
+    }
+
+    async fn readable(&self, events: Vec<Event>) -> Outcome<Vec<Event>> {
+        match &self.sealed {
+            Some(chat) if !events.is_empty() => chat.unseal(events).await,
+            _ => Ok(events),
         }
     }
 
@@ -143,10 +199,14 @@ impl<'a> Turn<'a> {
         Ok(sent)
     }
 
-    async fn post(&self, text: String, seen: Seq) -> Outcome<Sent> {
-        match &self.cues[0].ask {
-            Some(ask) => self.runner.call(&Answer::new(ask, text).seen(seen).key(&self.key)).await,
-            None => {
+    async fn post(&self, text: &str, brief: &Brief<'_>) -> Outcome<Sent> {
+        let seen = brief.seen;
+        match (&self.sealed, &self.draft, &self.cues[0].ask) {
+            (Some(chat), None, _) => chat.send(text, seen, &self.key).await,
+            (Some(chat), Some(_), _) => chat.send(text, seen, &format!("{}-{}", self.key, brief.holds)).await,
+            (None, Some(draft), _) => self.runner.call(&DraftRevise::new(draft, text).seen(seen)).await,
+            (None, None, Some(ask)) => self.runner.call(&Answer::new(ask, text).seen(seen).key(&self.key)).await,
+            (None, None, None) => {
                 let message = SendMessage::new(self.room, text).seen(seen).key(&self.key);
                 self.runner.call(&SendMessage { thread: self.thread(), ..message }).await
             }
@@ -157,6 +217,8 @@ impl<'a> Turn<'a> {
     async fn return_ball(&self, id: &str, ending: Ending) -> Outcome<Ending> {
         let fault = match &ending {
             Ending::Silent => None,
+            // An answer cannot be encrypted, so the reply went as a message.
+            Ending::Posted(_) if self.sealed.is_some() => None,
             Ending::Failed(fault) => Some(fault.clone()),
             _ => return Ok(ending),
         };
@@ -166,18 +228,25 @@ impl<'a> Turn<'a> {
         let key = format!("{}-return", self.key);
         let returned = match &fault {
             None => self.runner.call(&Decline::new(id).key(key)).await,
+            Some(_) if self.sealed.is_some() => self.runner.call(&Fail::new(id).key(key)).await,
             Some(fault) => self.runner.call(&Fail::new(id).content(format!("No answer: {fault}.")).key(key)).await,
         };
-        Ok(returned.map_or_else(|failure| Ending::of_refusal(&failure.problem), |_| Ending::Returned(fault)))
+        returned.map_or_else(Ending::of_refusal, |_| Ok(Ending::Returned(fault)))
     }
 }
 
 impl Ending {
-    fn of_refusal(problem: &Problem) -> Self {
+    /// A refusal that no later turn can get past ends the runner.
+    fn of_refusal(failure: Failure) -> Outcome<Self> {
+        let problem = &failure.problem;
         let settled = [Code::AskState, Code::AlreadyClaimed, Code::NotYours, Code::KeyReused, Code::DraftResolved];
-        match settled.into_iter().any(|code| problem.is(code)) {
-            true => Ending::Moot,
-            false => Ending::Failed(format!("the hub refused the reply ({})", problem.code)),
+        if problem.is(Code::NotAMember) {
+            Err(failure)
+        } else if settled.into_iter().any(|code| problem.is(code)) {
+            Ok(Ending::Moot)
+        } else {
+            log(&problem.detail);
+            Ok(Ending::Failed(format!("the reply was refused ({})", problem.code)))
         }
     }
 

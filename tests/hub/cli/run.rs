@@ -7,7 +7,7 @@ use nix::{
 use serde_json::json;
 
 use super::*;
-use crate::support::eventually;
+use crate::support::{column, eventually};
 
 const COUNTER: &str = r#"
 last=$(sed -n 's/^> \([0-9][0-9]*\)$/\1/p' | sort -n | tail -n 1)
@@ -19,7 +19,7 @@ fi
 "#;
 
 /// Run N keeps its brief as `brief-N`, then prints `reply-N` once the test has written it.
-const PUPPET: &str = r#"
+pub const PUPPET: &str = r#"
 echo run >> runs
 n=$(($(wc -l < runs)))
 { cat; echo "held=$PLENUM_HELD thread=$PLENUM_THREAD"; } > part && mv part "brief-$n"
@@ -189,7 +189,11 @@ async fn a_hold_offers_four_choices() {
     let hub = TestHub::start().await;
     let [alice] = hub.room("general", ["alice"]).await;
     let bot = Resident::start(&hub, "bot", "--from alice", PUPPET).await;
-    let choices = [("revised", Some("revised")), ("SEND_AS_IS", Some("draft")), ("STAY_SILENT", None)];
+    let choices = [
+        ("<think>\nSTAY_SILENT\n</think>\nrevised", Some("revised")),
+        ("It still fits.\n\nSEND_AS_IS", Some("draft")),
+        ("Not for me.\n\n**STAY_SILENT**", None),
+    ];
     for (round, (choice, posted)) in choices.into_iter().chain([("SEND_ANYWAY", Some("draft"))]).enumerate() {
         let (run, before) = (round * 2 + 1, replies(&alice).await.len());
         alice.say("general", "Well?").await;
@@ -239,6 +243,7 @@ async fn only_the_named_rooms_and_senders_start_it() {
     machine.run("run --room general -- true").await.complains(2, "--from");
     machine.run("run --anyone -- true").await.complains(2, "--room");
     machine.run("run --room nowhere --anyone -- true").await.complains(1, "room_not_found");
+    machine.run("run --room general --from bob,alcie -- true").await.complains(2, "alcie");
     machine.ok("create_room other").await;
     alice.post("/v1/rooms/other/join", json!({})).await.expect(200);
     let script = r#"echo "$PLENUM_SEQ" >> runs; echo "Hello $PLENUM_FROM""#;
@@ -254,8 +259,10 @@ async fn only_the_named_rooms_and_senders_start_it() {
     assert_eq!(bot.file("runs"), format!("{}\n", sent["event"]["seq"]));
     let last = alice.log("general").await.pop().unwrap();
     assert_eq!((&last["content"], &last["thread"]), (&json!("Hello alice"), &json!(root)));
-    let inbox = bot.inbox().await;
+    let inbox = eventually("an ack", async || Some(bot.inbox().await).filter(|it| it["totals"]["items"] == 3)).await;
+    assert_eq!(column(&inbox["items"], "from"), json!(["alice", "bob", "bob"]));
     assert_eq!((&inbox["items"][0]["room"], &inbox["pending"][0]["from"]), (&json!("other"), &json!("bob")));
+    assert_eq!(bot.file("log").matches("passed over").count(), 2);
 }
 
 #[tokio::test]
@@ -280,18 +287,23 @@ async fn what_keeps_crashing_it_is_left_for_the_next_runner() {
     let [alice] = hub.room("general", ["alice"]).await;
     let script = r#"echo "$PLENUM_SEQ" >> runs; [ "$PLENUM_SEQ" != 3 ] && echo fine"#;
     let bot = Resident::start(&hub, "bot", "--from alice --floor 5m", script).await;
-    alice.say("general", "@bot poison").await;
+    alice.say("general", "poison").await;
     bot.until("log", "[3] is set aside").await;
     assert_eq!(alice.get("/v1/rooms/general/events").await.expect(200)["floor"], Value::Null);
     // Escaped, this is more than a pipe holds, and the script reads none of it.
     alice.say("general", &format!("a{}", "\x1b".repeat(100_000))).await;
     bot.until("log", "[4] from alice: posted").await;
-    eventually("an ack", async || (bot.inbox().await["totals"]["rooms"] == 0).then_some(())).await;
-    assert_eq!(bot.file("runs"), "3\n3\n3\n4\n");
+    alice.say("general", "last").await;
+    bot.until("log", "[6] from alice: posted").await;
+    assert_eq!(bot.file("runs"), "3\n3\n3\n4\n6\n");
+    assert_eq!(bot.inbox().await["rooms"][0]["unread"], 3);
 
-    let mended = Resident::on(bot.interrupt().await, "--from alice", r#"echo "mended $PLENUM_SEQ""#).await;
+    let script = r#"head -n 1 > woken; echo "mended $PLENUM_SEQ""#;
+    let mended = Resident::on(bot.interrupt().await, "--from alice", script).await;
     mended.settled().await;
-    assert_eq!(replies(&alice).await, ["fine", "mended 3"]);
+    assert_eq!(replies(&alice).await, ["fine", "fine", "mended 3"]);
+    // The last may be repeated, if the first runner was stopped before it had noted it.
+    assert!(mended.file("woken").contains("[3]") && !mended.file("woken").contains("[4]"));
 }
 
 #[tokio::test]
@@ -362,4 +374,53 @@ async fn an_item_for_an_older_draft_starts_no_turn() {
     let seq = bob.say("general", "now").await;
     assert!(bot.brief(1).await.contains(&format!("woken by [{seq}].")));
     assert!(!bot.file("log").contains("passed over"));
+}
+
+#[tokio::test]
+async fn unclear_output_is_neither_posted_nor_obeyed() {
+    let hub = TestHub::start().await;
+    let [alice] = hub.room("general", ["alice"]).await;
+    let bot = Resident::start(&hub, "bot", "--from alice", PUPPET).await;
+    bot.reply(1, "Print\n```\nSTAY_SILENT\n```\nand nothing is posted.");
+    bot.reply(2, "Print `STAY_SILENT`, and nothing is posted.");
+    alice.say("general", "How do you pass?").await;
+    assert!(bot.brief(2).await.contains("Nothing was done with your last output"));
+    bot.settled().await;
+    assert_eq!(replies(&alice).await, ["Print `STAY_SILENT`, and nothing is posted."]);
+}
+
+#[tokio::test]
+async fn a_second_runner_is_refused_and_removal_ends_the_first() {
+    let hub = TestHub::start().await;
+    let [alice] = hub.room("general", ["alice"]).await;
+    let busy = Resident::start(&hub, "busy", "--from alice", PUPPET).await;
+    busy.machine
+        .run("run --room GENERAL --anyone -- true")
+        .await
+        .complains(1, "Another runner already serves #general");
+    // What it passes over has it wait on the log, where it sees its removal at once.
+    let idle = Resident::start(&hub, "idle", "--from busy", "echo >> runs").await;
+    alice.say("general", "@idle @busy go").await;
+    busy.brief(1).await;
+    idle.until("log", "passed over").await;
+    for (name, mut bot) in [("busy", busy), ("idle", idle)] {
+        alice.client().call(&plenum::wire::Remove::new("general", name)).await.unwrap();
+        bot.reply(1, "too late");
+        assert_eq!(tokio::time::timeout(PATIENCE, bot.child.wait()).await.unwrap().unwrap().code(), Some(1));
+        assert!(bot.file("log").contains("a member of #general"), "{}", bot.file("log"));
+        assert_eq!(bot.file("runs").lines().count(), usize::from(name == "busy"));
+    }
+}
+
+#[tokio::test]
+async fn a_daemon_that_keeps_stdout_does_not_hold_the_reply_back() {
+    let hub = TestHub::start().await;
+    let [alice] = hub.room("general", ["alice"]).await;
+    let script = r#"perl -e 'setpgrp; open F, ">daemon"; close F; sleep 1 while -e "daemon"' &
+        until [ -e daemon ]; do sleep 0.02; done
+        head -c 100000 /dev/zero | tr '\0' x"#;
+    let bot = Resident::start(&hub, "bot", "--from alice", script).await;
+    alice.say("general", "go").await;
+    bot.until("log", "posted").await;
+    assert_eq!(replies(&alice).await, ["x".repeat(100_000)]);
 }

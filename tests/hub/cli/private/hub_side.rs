@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use futures_util::future::join_all;
 
 use super::*;
-use crate::{mcp, support::eventually};
+use crate::mcp;
 
 const NOTICE: &str = "End-to-end encrypted. Read with `plenum private read`";
 
@@ -53,18 +53,6 @@ async fn ciphertext_is_never_taken_for_text() {
         assert!(found.contains("in the open") && !found.contains(NOTICE), "{found}");
         hub.sql("CALL reindex_search()").await;
     }
-}
-
-#[tokio::test]
-async fn a_resident_agent_is_told_how_to_read() {
-    let hub = TestHub::start().await;
-    let (ann, bob) = friends(&hub, &hub.url).await;
-    ann.ok("private send bob hello").await;
-    let mut run = bob.command(&format!("run --room {CHAT} --from ann -- sh -c 'cat > part && mv part brief'"));
-    let _running = run.current_dir(bob.directory.path()).spawn().unwrap();
-    let brief = eventually("a brief", async || std::fs::read_to_string(bob.directory.path().join("brief")).ok()).await;
-    assert!(brief.contains(NOTICE) && !brief.contains("olm1"), "{brief}");
-    assert_eq!(bob.reads().await, json!(["hello"]));
 }
 
 #[tokio::test]

@@ -3,6 +3,7 @@
 mod crashes;
 mod guide;
 mod hub_side;
+mod plain_text;
 mod proxy;
 mod stranger;
 mod talking;
