@@ -9,7 +9,7 @@ use super::{
     super::mcp,
     callers::{Caller, Kind},
 };
-use crate::support::{RawSocket, Reply, TestHub, text};
+use crate::support::{Agent, RawSocket, Reply, TestHub, text};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Door {
@@ -27,7 +27,7 @@ pub const DOORS: [Door; 7] =
     [Door::Http, Door::Socket, Door::McpCall, Door::Connect, Door::SocketConnect, Door::McpConnect, Door::A2a];
 
 /// Routes that are a second form of an operation, which no other door has.
-const HTTP_ONLY: [&str; 3] = ["upload_bytes", "download_bytes", "inbox_after_ack"];
+pub const HTTP_ONLY: [&str; 3] = ["upload_bytes", "download_bytes", "inbox_after_ack"];
 
 /// A refusal is its code.
 type Outcome = Result<(), String>;
@@ -119,6 +119,11 @@ impl Routes {
     }
 
     async fn call(&self, caller: &Caller, id: &str, input: Value) -> Outcome {
+        let reply = self.send(&caller.agent, id, input).await;
+        if reply.status < 300 { Ok(()) } else { Err(text(&reply.body["code"]).into()) }
+    }
+
+    pub async fn send(&self, agent: &Agent, id: &str, input: Value) -> Reply {
         let (method, mut path) = self.0[id].clone();
         let has_json_body = method == Method::POST && id != "upload_bytes";
         let (mut body, mut query) = (json!({}), url::form_urlencoded::Serializer::new(String::new()));
@@ -132,9 +137,8 @@ impl Routes {
                 query.append_pair(field, &plain);
             }
         }
-        let request = caller.agent.request(method.clone(), &format!("{path}?{}", query.finish()));
-        let reply = Reply::to(if method == Method::POST { request.body(body.to_string()) } else { request }).await;
-        if reply.status < 300 { Ok(()) } else { Err(text(&reply.body["code"]).into()) }
+        let request = agent.request(method.clone(), &format!("{path}?{}", query.finish()));
+        Reply::to(if method == Method::POST { request.body(body.to_string()) } else { request }).await
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod callers;
 mod doors;
+mod snapshots;
 mod table;
 mod world;
 
