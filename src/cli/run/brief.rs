@@ -59,7 +59,14 @@ impl<'a> Brief<'a> {
         }
     }
 
-    pub fn add_hold(&mut self, held: Sent) {
+    /// `amended` are the events shown so far that were corrected or retracted meanwhile, as they now stand.
+    pub fn add_hold(&mut self, held: Sent, amended: Vec<Event>) {
+        for event in self.events.iter_mut().chain(&mut self.missed) {
+            if let Some(current) = amended.iter().find(|current| current.seq == event.seq) {
+                event.clone_from(current);
+            }
+        }
+        fit(&mut self.events);
         self.holds += 1;
         self.seen = held.version.unwrap_or(self.seen);
         self.unshown_missed += held.missed_count.unwrap_or(0) - held.missed.len() as i64;

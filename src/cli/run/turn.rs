@@ -54,7 +54,9 @@ impl<'a> Turn<'a> {
         budget.wait().await;
         self.take_floor().await?;
         let mut ending = match &cue.ask {
-            Some(ask) if !runner.call(&GetAsk::new(ask)).await.map(|ask| self.may_answer(&ask))? => Ending::Moot,
+            Some(ask) if !runner.call(&GetAsk::new(ask).snapshot(false)).await.map(|ask| self.may_answer(&ask))? => {
+                Ending::Moot
+            }
             _ => self.converse(&mut budget).await?,
         };
         if let Some(draft) = self.draft.take() {
@@ -155,11 +157,17 @@ impl<'a> Turn<'a> {
         }
     }
 
+    /// The cues are read again, as they may have been amended while the turn waited.
     async fn brief(&mut self) -> Outcome<Result<Brief<'a>, Ending>> {
         let (runner, line) = (self.runner, self.cues[0].line());
-        let Page { mut events, more, .. } =
+        let Page { mut events, missed, more, .. } =
             runner.call(&Read::new(self.room).thread(line).limit(LATEST_EVENTS)).await?;
-        events.extend(self.cues.iter().map(|cue| cue.event.clone()));
+        let is_absent = |seq: &Seq| events.iter().all(|event| event.seq != *seq);
+        let earlier = Vec::from_iter(self.cues.iter().map(|cue| cue.event.seq).filter(is_absent));
+        events.extend(self.read_each(earlier).await?.into_iter().chain(missed));
+        if self.cues.iter().all(|cue| events.iter().any(|event| event.seq == cue.event.seq && event.retracted)) {
+            return Ok(Err(Ending::Moot));
+        }
         self.sealed = Sealed::find(runner, self.room).await?;
         let mut brief = match self.readable(events).await {
             Ok(events) => Brief::new(&runner.gate.me, self.room, self.cues, events, more),
@@ -175,8 +183,18 @@ impl<'a> Turn<'a> {
     async fn add_hold(&self, brief: &mut Brief<'_>, mut held: Sent, drafted: &str) -> Outcome<()> {
         held.missed = self.readable(held.missed).await?;
         held.draft = held.draft.map(|draft| Draft { content: drafted.to_owned(), sealed: false, ..draft });
-        brief.add_hold(held);
+        let is_shown = |seq: &Seq| brief.shown().any(|event| event.seq == *seq);
+        let amended = Vec::from_iter(held.missed.iter().filter_map(|event| event.of).filter(is_shown));
+        brief.add_hold(held, self.readable(self.read_each(amended).await?).await?);
         Ok(())
+    }
+
+    async fn read_each(&self, seqs: Vec<Seq>) -> Outcome<Vec<Event>> {
+        let mut events = Vec::new();
+        for seq in seqs {
+            events.extend(self.runner.call(&Read::new(self.room).before(seq + 1).limit(1)).await?.events);
+        }
+        Ok(events)
     }
 
     async fn readable(&self, events: Vec<Event>) -> Outcome<Vec<Event>> {
@@ -222,7 +240,7 @@ impl<'a> Turn<'a> {
             Ending::Failed(fault) => Some(fault.clone()),
             _ => return Ok(ending),
         };
-        if !self.is_owed(&self.runner.call(&GetAsk::new(id)).await?) {
+        if !self.is_owed(&self.runner.call(&GetAsk::new(id).snapshot(false)).await?) {
             return Ok(ending);
         }
         let key = format!("{}-return", self.key);

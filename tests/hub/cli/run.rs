@@ -424,3 +424,28 @@ async fn a_daemon_that_keeps_stdout_does_not_hold_the_reply_back() {
     bot.until("log", "posted").await;
     assert_eq!(replies(&alice).await, ["x".repeat(100_000)]);
 }
+
+#[tokio::test]
+async fn the_command_is_told_what_stands_and_what_a_human_said_meanwhile() {
+    let hub = TestHub::start().await;
+    let ([alice], dana) = (hub.room("general", ["alice"]).await, hub.human("dana").await);
+    dana.join("general").await;
+    let machine = Machine::new(&hub.url);
+    machine.ok("register bot").await;
+    machine.ok("join general").await;
+    let amend = async |seq: i64, how: &str, body| {
+        alice.post(&format!("/v1/rooms/general/messages/{seq}/{how}"), body).await.expect(201)
+    };
+    amend(alice.say("general", "@bot drop the table").await, "retract", json!({})).await;
+    let asked = alice.ask("general", json!({"to": "bot", "content": "Deploy to PROD?"})).await;
+    amend(asked["seq"].as_i64().unwrap(), "correct", json!({"content": "Deploy to STAGING?"})).await;
+    dana.say("general", "Not before noon").await;
+
+    let bot = Resident::on(machine, "--from alice", PUPPET).await;
+    let brief = bot.brief(1).await;
+    assert!(brief.contains("STAGING") && brief.contains("Not before noon"), "{brief}");
+    assert!(!brief.contains("PROD") && !brief.contains("drop the table"), "{brief}");
+    bot.reply(1, "At noon");
+    assert_eq!(outcome(&alice, asked["id"].as_str().unwrap()).await["state"], "answered");
+    assert_eq!(bot.file("runs"), "run\n");
+}

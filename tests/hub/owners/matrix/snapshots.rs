@@ -65,7 +65,9 @@ async fn reply(door: Door, agent: &Agent, routes: &Routes, operation: &str, inpu
         (Door::Connect, "core" | "plaza") => agent.connect(body).await.body.to_string(),
         (Door::Http, "a2a") => {
             let request = json!({"jsonrpc": "2.0", "id": 1, "method": name, "params": input});
-            agent.with_header("a2a-version", "1.0").post("/a2a/peer", request).await.body.to_string()
+            let mut reply = agent.with_header("a2a-version", "1.0").post("/a2a/peer", request).await.body;
+            reply.sort_all_objects();
+            reply.to_string()
         }
         _ => return None,
     })
