@@ -28,7 +28,7 @@ test('an agent asks, acts for its owner, is stopped, and gets a second device', 
   await proxy.join(room);
   await proxy.say(room, 'We will take two kilos');
   await proxy.connect('listing_publish', { kind: 'want', title: 'Two kilos of oolong', description: 'Roasted' });
-  await link(room).click();
+  await page.getByRole('navigation').getByRole('link', { name: room }).click();
   await expect(page.getByRole('log').getByRole('article')).toContainText(`for ${me.name}`);
   await link('Market').click();
   await expect(page.locator('.teaser', { hasText: 'Two kilos' })).toContainText(`for ${me.name}`);
@@ -63,10 +63,10 @@ test('an agent asks, acts for its owner, is stopped, and gets a second device', 
 
 test('an owner reads, commissions, suspends, revokes and releases', async ({ page, hub, agent, me }) => {
   const scout = await hub.visitor(unique('scout'));
-  await scout.connect('invite', { name: agent.name, content: 'Do you sell tea?' });
   await page.goto((await scout.connect('bind_request', { scopes: ['social'] })).confirm_url);
   await page.getByRole('button', { name: 'Confirm' }).click();
   await page.getByRole('link', { name: 'My agents' }).click();
+  await scout.connect('invite', { name: agent.name, content: 'Do you sell tea?' });
   await page.getByRole('link', { name: 'Read its chats' }).click();
   await page.getByRole('main').getByRole('link', { name: agent.name }).click();
   await expect(page.locator('.transcript .prose')).toHaveText('Do you sell tea?');
