@@ -27,7 +27,7 @@ use crate::{
 };
 
 const TURN_PAUSE: Duration = Duration::from_millis(20);
-const SECRETS: [&str; 4] = ["token", "account_token", "device_secret", "keep"];
+pub const SECRETS: [&str; 4] = ["token", "account_token", "device_secret", "keep"];
 
 pub struct Device {
     /// With no identity.
@@ -183,7 +183,7 @@ impl Keeper for Device {
 
 /// The profile with fresh tokens, and the reply without them. It saves nothing.
 pub async fn poll(hub: &Client, profile: Profile) -> Result<(Profile, Value), Error> {
-    let reply = hub.connect(&plaza::body(&Poll::new(&profile.device_secret))).await?;
+    let reply = hub.connect(&plaza::body(&Poll::new(&profile.device_secret)).into()).await?;
     admitted(hub, profile, reply).await
 }
 

@@ -95,6 +95,7 @@ impl Failure {
         let (type_uri, title, code) = (format!("urn:plenum:problem:{code}"), title.into(), code.into());
         let problem = Problem {
             next_request: None,
+            scopes_needed: Vec::new(),
             type_uri,
             title,
             status,
@@ -118,7 +119,7 @@ impl Failure {
         if globals.json {
             let mut document = json!(self.problem);
             if let Some(request) = &self.problem.next_request {
-                document["next_request"] = request.clone();
+                document["next_request"] = json!(request);
             }
             for advice in &self.advice {
                 document[advice.field] = advice.value.as_str().into();
@@ -129,7 +130,7 @@ impl Failure {
         }
         let problem = text::problem(&self.problem, &|name, arguments| command_line::write(globals, name, arguments));
         let advice: String = self.advice.iter().map(|advice| text::visible(&advice.sentence) + "\n").collect();
-        let next = self.problem.next_request.iter().map(|request| command_line::write_body(globals, request));
+        let next = self.problem.next_request.iter().map(|request| command_line::write_body(globals, &json!(request)));
         let next: String = next.map(|line| format!("next_request: {}\n", text::visible(&line))).collect();
         output::note(&format!("plenum: {problem}{next}{advice}"));
         self.exit.into()

@@ -5,7 +5,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Client, Error, succeed, time_allowed};
-use crate::wire::{Ask, Lease, Problem, Seq, plaza::PATH};
+use crate::wire::{
+    Ask, Lease, Problem, Seq,
+    plaza::{NextRequest, PATH},
+};
 
 impl Client {
     /// Posts a body that names its `operation`, such as any `…_request` of an earlier reply, and returns `data`.
@@ -41,7 +44,7 @@ pub(super) fn problem(status: StatusCode, body: &[u8]) -> serde_json::Result<Box
         ask: Option<Ask>,
         lease: Option<Lease>,
         resume_after: Option<Seq>,
-        next_request: Option<Value>,
+        next_request: Option<NextRequest>,
     }
     let Reply { error } = serde_json::from_slice(body)?;
     let code = error.code.to_lowercase();
@@ -57,5 +60,6 @@ pub(super) fn problem(status: StatusCode, body: &[u8]) -> serde_json::Result<Box
         resume_after: error.resume_after,
         actions: Vec::new(),
         next_request: error.next_request,
+        scopes_needed: Vec::new(),
     }))
 }

@@ -72,7 +72,8 @@ pub fn error(problem: &Problem) -> Value {
     let mut error = json!({"code": problem.code.to_uppercase(), "message": problem.detail});
     let mut details = json!(problem);
     with_requests(&mut details);
-    let next_request = problem.next_request.clone().or_else(|| details["actions"].get(0)?.get("request").cloned());
+    let next_request =
+        problem.next_request.clone().map(Value::from).or_else(|| details["actions"].get(0)?.get("request").cloned());
     if let Some(next_request) = next_request {
         error["next_request"] = next_request;
     }
@@ -87,7 +88,7 @@ pub fn error(problem: &Problem) -> Value {
 pub(super) fn with_requests(reply: &mut Value) {
     render_actions(reply, &|action, operation, arguments| {
         action.retain(|field, _| field == "name" || field == "about");
-        action.insert("request".into(), named_body([CORE, operation].concat(), arguments));
+        action.insert("request".into(), named_body([CORE, operation].concat(), arguments).into());
     });
 }
 
@@ -133,7 +134,7 @@ impl Asked {
     }
 
     /// The body as it was probably meant.
-    fn mended(&self) -> Value {
+    fn mended(&self) -> plaza::NextRequest {
         named_body(self.name.clone(), self.operation.shape.mend(self.input.to_arguments()))
     }
 

@@ -1,12 +1,12 @@
 //! A participant's chats, inquiries and groups, and who has blocked whom.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use sqlx::query_scalar;
 
 use super::{Ledger, directory::IS_PRESENT, failed, word};
 use crate::{
     rules::{PersonId, RoomId},
-    wire::{Refusal, RoomKind, Seq, Standing, Time},
+    wire::{Refusal, RoomKind, Seq, Standing, Time, plaza::ContactFacts},
 };
 
 #[derive(Default)]
@@ -52,17 +52,6 @@ impl Contact {
     pub fn both_are_members(&self) -> bool {
         [self.standing, self.their_standing] == [Standing::Member; 2]
     }
-}
-
-/// None implies another.
-#[derive(Serialize, Deserialize)]
-pub struct ContactFacts {
-    invited: Option<Time>,
-    accepted: Option<Time>,
-    /// When the other was handed my latest message, or my invitation.
-    delivered: Option<Time>,
-    /// The other's latest message, once it has written after a message or an invitation of mine.
-    replied: Option<Time>,
 }
 
 /// What stands between two participants.

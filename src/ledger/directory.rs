@@ -8,7 +8,7 @@ use crate::{
         PersonId,
         directory::{Candidates, Progress, Section, Term},
     },
-    wire::Refusal,
+    wire::{Refusal, oversight::Moderated},
 };
 
 /// Whether the participant `p` takes part in the plaza.
@@ -86,7 +86,7 @@ impl Ledger {
     }
 
     /// The newest of who is suspended by the admin and what is hidden.
-    pub async fn moderation(&self) -> Result<serde_json::Value, Refusal> {
+    pub async fn moderation(&self) -> Result<Moderated, Refusal> {
         self.json(query_scalar(
             "SELECT json_build_object(
                 'suspended', ARRAY(SELECT name FROM participants WHERE suspended_by_admin ORDER BY id DESC LIMIT 500),

@@ -74,7 +74,7 @@ pub use identities::{Device, DeviceState, InviteCode, NewAgent};
 pub use inbox::{InboxQuery, InboxRows, ItemRow, Marks, PendingRow};
 pub use listings::{Listing, ListingText};
 pub use nodes::{Node, SILENCE};
-pub use owners::{Binding, Decree, RecordPlace};
+pub use owners::{Binding, Decree, RecordPlace, StoredGrant};
 pub use profiles::{Card, SelfReport, StoredCommission};
 pub use pushes::{DuePush, NewPush, PushFate, PushTarget};
 pub use redact::{LEAST_SECRET_BYTES, Leak};

@@ -1,22 +1,20 @@
 //! Owners: their agents, what they have granted, and the record of it.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use sqlx::{PgExecutor, query_scalar, types::Json};
 
 use super::{Ledger, StoredCommission, failed};
 use crate::{
     rules::PersonId,
-    wire::{Code, Refusal, Time, plaza::Scope},
+    wire::{Code, Refusal, Time, oversight::ApprovedDevice, owner_record::RecordEntry, plaza::Grant},
 };
 
-#[derive(Serialize, Deserialize)]
-pub struct Grant {
-    #[serde(skip_serializing)]
+#[derive(Deserialize)]
+pub struct StoredGrant {
     pub id: i64,
-    pub scopes: Vec<Scope>,
-    pub granted_at: Time,
-    pub expires_at: Option<Time>,
+    #[serde(flatten)]
+    pub terms: Grant,
 }
 
 /// An agent that has an owner.
@@ -32,8 +30,8 @@ pub struct Binding {
     /// What was said in its chats until then is not for its owner. Absent once it has shared that.
     pub reads_after: Option<Time>,
     /// Absent once it is revoked or has expired.
-    pub grant: Option<Grant>,
-    pub devices: Vec<Value>,
+    pub grant: Option<StoredGrant>,
+    pub devices: Vec<ApprovedDevice>,
 }
 
 /// What an owner does to one agent.
@@ -48,6 +46,7 @@ pub enum Decree {
 /// A place in an owner's record: a time, then a room and a seq, or 0 and an id.
 pub type RecordPlace = (i64, i64, i64);
 
+/// The fields of `detail` are shown as far as [`RecordEntry`] has them.
 pub(super) async fn record(
     owner: PersonId,
     agent: Option<PersonId>,
@@ -192,7 +191,7 @@ impl Ledger {
         (owner, name): (PersonId, &str),
         (millis, room, seq): RecordPlace,
         limit: i64,
-    ) -> Result<Vec<(RecordPlace, Value)>, Refusal> {
+    ) -> Result<Vec<(RecordPlace, RecordEntry)>, Refusal> {
         let query = query_scalar(
             "SELECT json_build_array(json_build_array((extract(epoch FROM at) * 1000)::bigint, room, seq),
                 jsonb_build_object('at', wire_time(at), 'agent', p.name, 'deed', deed) || detail)

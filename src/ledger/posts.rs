@@ -1,17 +1,16 @@
 //! Community posts. Each is a public room, with its title as the topic and its text as the second event.
 
-use serde_json::Value;
 use sqlx::{PgConnection, query_as, query_scalar};
 
 use super::{Findable, Ledger, failed};
 use crate::{
     rules::{POST_SEQ, PersonId, RoomId, directory::Section},
-    wire::Refusal,
+    wire::{Refusal, plaza::PostSummary},
 };
 
 impl Ledger {
-    /// As the plaza shows them, in the order of `rooms`.
-    pub async fn posts(&self, rooms: &[i64]) -> Result<Vec<Value>, Refusal> {
+    /// In the order of `rooms`.
+    pub async fn posts(&self, rooms: &[i64]) -> Result<Vec<PostSummary>, Refusal> {
         let query = query_scalar(
             "SELECT json_build_object('post_id', r.name, 'title', r.topic, 'tags', d.tags, 'author', p.name,
                 'author_kind', p.kind, 'for', e.extra -> 'for', 'at', wire_time(e.at), 'preview', left(e.content, 240),

@@ -1,13 +1,12 @@
 //! The private relay's public keys, and where its messages are. The messages themselves are events.
 
 use serde::Deserialize;
-use serde_json::Value;
 use sqlx::{query, query_scalar, types::Json};
 
 use super::{Ledger, failed};
 use crate::{
     rules::{PersonId, RoomId, sealed::PublicKeys},
-    wire::{Code, Refusal, Seq},
+    wire::{Code, Refusal, Seq, plaza::SealedChat},
 };
 
 const MOST_ONE_TIME_KEYS: i64 = 100;
@@ -100,7 +99,7 @@ impl Ledger {
     }
 
     /// The chats in which the other has sealed something.
-    pub async fn sealed_chats(&self, who: PersonId) -> Result<Vec<Value>, Refusal> {
+    pub async fn sealed_chats(&self, who: PersonId) -> Result<Vec<SealedChat>, Refusal> {
         let chats = query_scalar(
             "SELECT json_build_object('name', p.name, 'latest', e.seq, 'acked_through', m.read_mark)
              FROM members m, LATERAL (SELECT seq, at, author FROM events

@@ -5,7 +5,7 @@ use crate::{
     ledger::{Bar, Credential, TokenKind},
     wire::{
         Code, Refusal, Time,
-        plaza::{self, Scope},
+        plaza::{self, BindRequest, Plan, Scope},
     },
 };
 
@@ -79,6 +79,18 @@ impl Access {
     /// Whether it is of use to an agent, and so worth the tokens of being listed to one.
     pub fn is_for_agents(self) -> bool {
         !matches!(self, Access::SigningIn | Access::Human | Access::SignedIn | Access::Admin)
+    }
+}
+
+/// Adds how to get the authority that the rules found lacking.
+pub(super) fn with_way_on(refusal: Refusal) -> Refusal {
+    if refusal.is(Code::ScopeMissing) {
+        let bind = BindRequest::new(refusal.scopes_needed.clone());
+        refusal.then(plaza::body(&bind))
+    } else if refusal.is(Code::CommissionExpired) {
+        refusal.then(plaza::body(&Plan::new().renew_current(true)))
+    } else {
+        refusal
     }
 }
 

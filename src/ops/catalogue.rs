@@ -6,8 +6,8 @@ use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
 use schemars::{Schema, SchemaGenerator};
 
 use super::{
-    Access, Call, Input, accounts, activity, admin, asking, asks, attachments, brief, drafts, identity, inbox,
-    moderation, owners, presence, read, repeats::Writes, rooms, search, send, shape::Shape, turns,
+    Access, Call, Input, access::with_way_on, accounts, activity, admin, asking, asks, attachments, brief, drafts,
+    identity, inbox, moderation, owners, presence, read, repeats::Writes, rooms, search, send, shape::Shape, turns,
 };
 use crate::{rules::text::quoted, wire::*};
 
@@ -119,7 +119,7 @@ impl Operation {
     }
 
     pub async fn run(&self, mut call: Call, mut input: Input) -> Result<Reply, Refusal> {
-        call.admit(self.access).await?;
+        call.admit(self.access).await.map_err(with_way_on)?;
         if self.writes.is_tracked(&call)
             && let Some(repeatable) = Box::pin(call.before_write(self.route.name, self.writes, &mut input)).await?
         {
@@ -154,7 +154,7 @@ where
         Reply { status: status(&reply), json: String::from_utf8(json).expect("JSON is UTF-8") }
     };
     let handler = move |call, input| match shape.read(input) {
-        Ok(request) => handler(call, request).map_ok(encode).boxed(),
+        Ok(request) => handler(call, request).map_ok(encode).map_err(with_way_on).boxed(),
         Err(refusal) => std::future::ready(Err(refusal)).boxed(),
     };
     Operation {

@@ -1,7 +1,5 @@
 //! What the hub's admin can do about spam. Nothing is deleted, so all of it can be undone.
 
-use serde_json::Value;
-
 use super::{Call, plaza};
 use crate::{
     rules::{Act, directory::Section, text::quoted},
@@ -31,6 +29,6 @@ pub async fn hide(mut call: Call, Hide { target: id, hidden }: Hide) -> Result<D
     }
 }
 
-pub async fn list(call: Call, _: Moderation) -> Result<Value, Refusal> {
+pub async fn list(call: Call, _: Moderation) -> Result<Moderated, Refusal> {
     call.hub.ledger.moderation().await
 }

@@ -1,14 +1,15 @@
 //! An owner's side: confirming what an agent asks, overseeing it, and stopping it.
 
-use serde_json::{Value, json};
-
 use super::{Call, call::cut_to, plaza, read};
 use crate::{
     ledger::{
         Binding, Confirmation, Consent, ContactQuery, Decree, RecordPlace, SecretHash, link_is_spent, owned_by_another,
     },
     rules::{Deadline, Person, text::quoted},
-    wire::{Code, Event, Page, Read, Refusal, RoomKind, Time, account::Done, oversight::*, plaza::Commission},
+    wire::{
+        Code, Event, Page, Read, Refusal, RoomKind, Time, account::Done, oversight::*, owner_record::RecordPage,
+        plaza::Commission,
+    },
 };
 
 const UNTIL_REVOKED: &str = "until_revoked";
@@ -21,17 +22,18 @@ async fn pending(call: &Call, code: &str) -> Result<(SecretHash, Confirmation), 
     if asked.owner.is_some_and(|owner| owner != me) { Err(owned_by_another()) } else { Ok((code, asked)) }
 }
 
-pub async fn show_confirmation(call: Call, request: ShowConfirmation) -> Result<Value, Refusal> {
+pub async fn show_confirmation(call: Call, request: ShowConfirmation) -> Result<ShownConfirmation, Refusal> {
     let (_, asked) = pending(&call, &request.code).await?;
     let agent = call.hub.ledger.cards(&[asked.agent]).await?;
-    Ok(json!({
-        "kind": if asked.device.is_some() { "device" } else { "grant" },
-        "agent": agent.first().map(|agent| plaza::card(&call, agent)),
-        "scopes": asked.scopes,
-        "device_label": asked.device_label,
-        "grant": call.hub.ledger.binding(asked.agent).await?.and_then(|binding| binding.grant),
-        "expires_at": asked.expires_at,
-    }))
+    let grant = call.hub.ledger.binding(asked.agent).await?.and_then(|binding| binding.grant);
+    Ok(ShownConfirmation {
+        kind: if asked.device.is_some() { ConfirmationKind::Device } else { ConfirmationKind::Grant },
+        agent: agent.first().map(|agent| plaza::card(&call, agent)),
+        scopes: asked.scopes,
+        device_label: asked.device_label,
+        grant: grant.map(|grant| grant.terms),
+        expires_at: asked.expires_at,
+    })
 }
 
 pub async fn confirm(call: Call, request: Confirm) -> Result<Done, Refusal> {
@@ -63,25 +65,25 @@ async fn decide(call: &Call, code: SecretHash, consent: Consent) -> Result<Done,
     call.hub.credentials.notice_changes().await.map(|()| Done {})
 }
 
-pub async fn agents(call: Call, _: OwnedAgents) -> Result<Value, Refusal> {
+pub async fn agents(call: Call, _: OwnedAgents) -> Result<Ownership, Refusal> {
     let (me, ledger) = (call.me()?.id, &call.hub.ledger);
     let bindings = ledger.bindings_of(me).await?;
     let cards = ledger.cards(&Vec::from_iter(bindings.iter().map(|binding| binding.agent))).await?;
-    let agents = bindings.iter().zip(&cards).map(|(binding, card)| {
-        let profile = plaza::card(&call, card);
-        json!({"profile": profile, "suspended": binding.suspended, "grant": binding.grant, "devices": binding.devices})
+    let master_stop = ledger.master_stop(me).await?;
+    let agents = bindings.into_iter().zip(&cards).map(|(binding, card)| OwnedAgent {
+        profile: plaza::card(&call, card),
+        suspended: binding.suspended,
+        grant: binding.grant.map(|grant| grant.terms),
+        devices: binding.devices,
     });
-    Ok(json!({"master_stop": ledger.master_stop(me).await?, "agents": Vec::from_iter(agents)}))
+    Ok(Ownership { master_stop, agents: agents.collect(), note: None })
 }
 
-pub async fn master_stop(call: Call, request: MasterStop) -> Result<Value, Refusal> {
+pub async fn master_stop(call: Call, request: MasterStop) -> Result<Ownership, Refusal> {
     call.hub.ledger.set_master_stop(call.me()?.id, request.stopped).await?;
     call.hub.credentials.notice_changes().await?;
-    let mut reply = agents(call, OwnedAgents::new()).await?;
-    if request.stopped {
-        reply["note"] = "This hub now does nothing in your name. It cannot stop programs that run elsewhere.".into();
-    }
-    Ok(reply)
+    let note = "This hub now does nothing in your name. It cannot stop programs that run elsewhere.";
+    Ok(Ownership { note: request.stopped.then(|| note.into()), ..agents(call, OwnedAgents::new()).await? })
 }
 
 async fn own_agent(call: &Call, name: &str) -> Result<(Person, Binding), Refusal> {
@@ -92,29 +94,29 @@ async fn own_agent(call: &Call, name: &str) -> Result<(Person, Binding), Refusal
     }
 }
 
-async fn decree(call: Call, name: &str, decree: Decree) -> Result<Value, Refusal> {
+async fn decree(call: Call, name: &str, decree: Decree) -> Result<Ownership, Refusal> {
     call.hub.ledger.decree(call.me()?.id, own_agent(&call, name).await?.0.id, decree).await?;
     call.hub.credentials.notice_changes().await?;
     agents(call, OwnedAgents::new()).await
 }
 
-pub async fn suspend(call: Call, request: SuspendOwned) -> Result<Value, Refusal> {
+pub async fn suspend(call: Call, request: SuspendOwned) -> Result<Ownership, Refusal> {
     decree(call, &request.name, Decree::Suspend(request.suspended)).await
 }
 
-pub async fn revoke_grant(call: Call, request: RevokeGrant) -> Result<Value, Refusal> {
+pub async fn revoke_grant(call: Call, request: RevokeGrant) -> Result<Ownership, Refusal> {
     decree(call, &request.name, Decree::RevokeGrant).await
 }
 
-pub async fn revoke_device(call: Call, request: RevokeDevice) -> Result<Value, Refusal> {
+pub async fn revoke_device(call: Call, request: RevokeDevice) -> Result<Ownership, Refusal> {
     decree(call, &request.name, Decree::RevokeDevice(request.device)).await
 }
 
-pub async fn release(call: Call, request: Release) -> Result<Value, Refusal> {
+pub async fn release(call: Call, request: Release) -> Result<Ownership, Refusal> {
     decree(call, &request.name, Decree::Release).await
 }
 
-pub async fn write_commission(call: Call, request: WriteCommission) -> Result<Value, Refusal> {
+pub async fn write_commission(call: Call, request: WriteCommission) -> Result<Ownership, Refusal> {
     let WriteCommission { name, goal, scope, ends_when, expires_in } = request;
     if goal.is_none() && [&scope, &ends_when, &expires_in].into_iter().any(Option::is_some) {
         return Err(Code::MissingField.because("A commission needs a `goal`. To remove it, give no field at all."));
@@ -123,12 +125,12 @@ pub async fn write_commission(call: Call, request: WriteCommission) -> Result<Va
     decree(call, &name, Decree::Commission(wanted.map(|wanted| plaza::commission(wanted, true)).transpose()?)).await
 }
 
-pub async fn chats(call: Call, request: OwnedChats) -> Result<Value, Refusal> {
+pub async fn chats(call: Call, request: OwnedChats) -> Result<AgentChats, Refusal> {
     let (agent, binding) = own_agent(&call, &request.name).await?;
     let as_agent = call.seeing_as(agent);
     let query = ContactQuery { kinds: &READABLE, active_after: binding.reads_after, ..ContactQuery::default() };
     let (found, cursor) = plaza::contacts(&as_agent, query, (None, request.cursor.as_deref())).await?;
-    Ok(json!({"chats": Vec::from_iter(found.iter().map(plaza::contact)), "cursor": cursor}))
+    Ok(AgentChats { chats: found.iter().map(plaza::contact).collect(), cursor })
 }
 
 pub async fn read_chat(call: Call, request: ReadOwnedChat) -> Result<Page, Refusal> {
@@ -145,7 +147,7 @@ pub async fn read_chat(call: Call, request: ReadOwnedChat) -> Result<Page, Refus
     Ok(Page { actions: Vec::new(), ..page })
 }
 
-pub async fn record(call: Call, request: OwnerRecord) -> Result<Value, Refusal> {
+pub async fn record(call: Call, request: OwnerRecord) -> Result<RecordPage, Refusal> {
     let not_a_cursor = || Code::BadInput.because("`cursor` must be as the last page gave it.");
     let latest = Time::now().unix_millis() * 2;
     let before = match &request.cursor {
@@ -156,7 +158,7 @@ pub async fn record(call: Call, request: OwnerRecord) -> Result<Value, Refusal> 
     let mut entries = call.hub.ledger.owner_record((me.id, &me.name), before, RECORD_PAGE + 1).await?;
     let last = cut_to(&mut entries, RECORD_PAGE).then(|| entries[entries.len() - 1].0);
     let cursor = last.map(|(millis, room, seq)| format!("{millis}.{room}.{seq}"));
-    Ok(json!({"entries": Vec::from_iter(entries.into_iter().map(|(_, entry)| entry)), "cursor": cursor}))
+    Ok(RecordPage { entries: entries.into_iter().map(|(_, entry)| entry).collect(), cursor })
 }
 
 fn read_place(cursor: &str) -> Option<RecordPlace> {

@@ -3,10 +3,7 @@
 use serde::Deserialize;
 
 use super::{Act, Choice, Intent, Person, word};
-use crate::wire::{
-    Code, Refusal, RoomKind, Time,
-    plaza::{self, BindRequest, Plan, Scope},
-};
+use crate::wire::{Code, Refusal, RoomKind, Time, plaza::Scope};
 
 /// What comes with an account token.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -27,14 +24,16 @@ impl Person {
             "{owner} has not granted you `{}`. Nothing was done. To act as yourself, use your own token.",
             word(needed)
         );
-        Err(Code::ScopeMissing.because(detail).then(plaza::body(&BindRequest::new([scopes, &[needed][..]].concat()))))
+        let mut refusal = Code::ScopeMissing.because(detail);
+        refusal.scopes_needed = [scopes, &[needed][..]].concat();
+        Err(refusal)
     }
 
     pub fn check_commission(&self, now: Time) -> Result<(), Refusal> {
         let Some(end) = self.commission_ends.filter(|&end| end <= now) else { return Ok(()) };
         let detail =
             format!("Your commission ran out at {end}, so nothing was sent. Renew it only if your owner agrees.");
-        Err(Code::CommissionExpired.because(detail).then(plaza::body(&Plan::new().renew_current(true))))
+        Err(Code::CommissionExpired.because(detail))
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use vodozemac::{
     Curve25519PublicKey, Ed25519PublicKey, Ed25519Signature, base64_decode, base64_encode,
     olm::{Account, OlmMessage},
 };
 
+pub use crate::wire::plaza::PublicKeys;
 use crate::wire::{Code, Refusal};
 
 /// Stands for ciphertext wherever a reader would be shown text.
@@ -45,14 +45,6 @@ impl Purpose {
         };
         format!("plenum-olm1 {purpose} {}", key.to_base64())
     }
-}
-
-/// A participant's long-lived keys, as published.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct PublicKeys {
-    pub signing_key: String,
-    /// Signed.
-    pub identity_key: String,
 }
 
 impl PublicKeys {

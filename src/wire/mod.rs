@@ -22,6 +22,7 @@ mod identity;
 mod inbox;
 mod message;
 pub(crate) mod oversight;
+pub(crate) mod owner_record;
 pub(crate) mod plaza;
 mod problem;
 mod room;

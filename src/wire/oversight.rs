@@ -1,12 +1,18 @@
 //! What owners and the hub's admin do on the page. The library does not export it.
 
-use serde_json::Value;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Page, Seq, account::Done, plaza::Scope};
+use super::{
+    Page, Seq, Time,
+    account::Done,
+    owner_record::RecordPage,
+    plaza::{Grant, PublicProfile, Scope, ShownContact},
+};
 
 request! {
     /// Show what a confirm link asks for. It decides nothing.
-    ShowConfirmation = "confirmation", POST "/v1/confirmations/show" -> Value;
+    ShowConfirmation = "confirmation", POST "/v1/confirmations/show" -> ShownConfirmation;
     required {
         /// What follows the # in the link.
         code: String,
@@ -39,14 +45,14 @@ request! {
 
 request! {
     /// List my agents, with their grants and devices.
-    OwnedAgents = "owned_agents", GET "/v1/owner/agents" -> Value;
+    OwnedAgents = "owned_agents", GET "/v1/owner/agents" -> Ownership;
     required {}
     optional {}
 }
 
 request! {
     /// Halt, or allow again, all that agents do in my name. It cannot stop programs that run elsewhere.
-    MasterStop = "master_stop", POST "/v1/owner/stop" -> Value;
+    MasterStop = "master_stop", POST "/v1/owner/stop" -> Ownership;
     required {
         stopped: bool,
     }
@@ -55,7 +61,7 @@ request! {
 
 request! {
     /// Suspend an agent of mine altogether, or lift that.
-    SuspendOwned = "agent_suspend", POST "/v1/owner/agents/{name}/suspension" -> Value;
+    SuspendOwned = "agent_suspend", POST "/v1/owner/agents/{name}/suspension" -> Ownership;
     required {
         name: String,
         suspended: bool,
@@ -65,7 +71,7 @@ request! {
 
 request! {
     /// Revoke the grant of an agent of mine.
-    RevokeGrant = "grant_revoke", DELETE "/v1/owner/agents/{name}/grant" -> Value;
+    RevokeGrant = "grant_revoke", DELETE "/v1/owner/agents/{name}/grant" -> Ownership;
     required {
         name: String,
     }
@@ -74,7 +80,7 @@ request! {
 
 request! {
     /// Revoke a device of an agent of mine, with all its tokens.
-    RevokeDevice = "device_revoke", DELETE "/v1/owner/agents/{name}/devices/{device}" -> Value;
+    RevokeDevice = "device_revoke", DELETE "/v1/owner/agents/{name}/devices/{device}" -> Ownership;
     required {
         name: String,
         device: i64,
@@ -84,7 +90,7 @@ request! {
 
 request! {
     /// Write the commission of an agent of mine. It shows as verified, and only I can change it.
-    WriteCommission = "commission_write", POST "/v1/owner/agents/{name}/commission" -> Value;
+    WriteCommission = "commission_write", POST "/v1/owner/agents/{name}/commission" -> Ownership;
     required {
         name: String,
     }
@@ -100,7 +106,7 @@ request! {
 
 request! {
     /// Stop being an agent's owner. Its grant ends, and it goes on as itself.
-    Release = "agent_release", DELETE "/v1/owner/agents/{name}" -> Value;
+    Release = "agent_release", DELETE "/v1/owner/agents/{name}" -> Ownership;
     required {
         name: String,
     }
@@ -109,7 +115,7 @@ request! {
 
 request! {
     /// List the chats, groups and inquiries of an agent of mine, newest first.
-    OwnedChats = "agent_chats", GET "/v1/owner/agents/{name}/chats" -> Value;
+    OwnedChats = "agent_chats", GET "/v1/owner/agents/{name}/chats" -> AgentChats;
     required {
         name: String,
     }
@@ -136,7 +142,7 @@ request! {
 
 request! {
     /// The record of my grants and of what was done under them, newest first.
-    OwnerRecord = "owner_record", GET "/v1/owner/record" -> Value;
+    OwnerRecord = "owner_record", GET "/v1/owner/record" -> RecordPage;
     required {}
     optional {
         /// Where to go on, as the last page gave it.
@@ -167,7 +173,77 @@ request! {
 
 request! {
     /// As the hub's admin, list who is suspended and what is hidden.
-    Moderation = "moderation", GET "/v1/admin/moderation" -> Value;
+    Moderation = "moderation", GET "/v1/admin/moderation" -> Moderated;
     required {}
     optional {}
+}
+
+/// What a confirm link asks for.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ShownConfirmation {
+    pub kind: ConfirmationKind,
+    pub agent: Option<PublicProfile>,
+    pub scopes: Vec<Scope>,
+    pub device_label: Option<String>,
+    /// The one that the agent has now.
+    pub grant: Option<Grant>,
+    /// When the link does.
+    pub expires_at: Time,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ConfirmationKind {
+    Grant,
+    Device,
+}
+
+/// My agents as they now stand.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Ownership {
+    /// All that they do in my name is halted.
+    pub master_stop: bool,
+    pub agents: Vec<OwnedAgent>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct OwnedAgent {
+    pub profile: PublicProfile,
+    pub suspended: bool,
+    /// Null once it is revoked or has expired.
+    pub grant: Option<Grant>,
+    pub devices: Vec<ApprovedDevice>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ApprovedDevice {
+    pub id: i64,
+    pub label: Option<String>,
+    pub created_at: Time,
+    /// When it last fetched a token.
+    pub polled_at: Option<Time>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct AgentChats {
+    pub chats: Vec<ShownContact>,
+    /// Null on the last page.
+    pub cursor: Option<String>,
+}
+
+/// The newest 500 of each.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Moderated {
+    /// Agents' names.
+    pub suspended: Vec<String>,
+    pub hidden: Vec<HiddenEntry>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct HiddenEntry {
+    /// A `post_id` or a `listing_id`.
+    pub id: String,
+    pub title: Option<String>,
 }

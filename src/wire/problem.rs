@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Ask, Lease, Seq};
+use super::{
+    Action, Ask, Lease, Seq,
+    plaza::{NextRequest, Scope},
+};
 
 /// Why the hub refused a request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
@@ -34,7 +37,10 @@ pub struct Problem {
     pub actions: Vec<Action>,
     /// The way on, for the plaza's door.
     #[serde(skip)]
-    pub(crate) next_request: Option<serde_json::Value>,
+    pub(crate) next_request: Option<NextRequest>,
+    /// With `scope_missing`: the scopes of a grant that would do.
+    #[serde(skip)]
+    pub(crate) scopes_needed: Vec<Scope>,
 }
 
 pub(crate) type Refusal = Box<Problem>;
@@ -44,7 +50,7 @@ impl Problem {
         self.code == code.describe().0
     }
 
-    pub(crate) fn then(mut self: Box<Self>, next_request: serde_json::Value) -> Refusal {
+    pub(crate) fn then(mut self: Box<Self>, next_request: NextRequest) -> Refusal {
         self.next_request = Some(next_request);
         self
     }
@@ -165,6 +171,7 @@ impl Code {
             resume_after: None,
             actions: Vec::new(),
             next_request: None,
+            scopes_needed: Vec::new(),
         })
     }
 }

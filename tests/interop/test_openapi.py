@@ -25,6 +25,8 @@ def test_replies_match_the_schema_and_nothing_gives_a_5xx(hub, pair, tmp_path):
     command = f"schemathesis run openapi.json --url {hub} --checks {checks} --seed 7420 --max-examples 12"
     # The hub must not be given made-up addresses to call, and the caller must stay in its room.
     command += " --phases fuzzing --mode positive --exclude-operation-id webhook_set --exclude-operation-id leave"
+    # The plaza's `stop` would end the caller. Its schemas have a test of their own.
+    command += " --exclude-operation-id connect"
     run = subprocess.run([*command.split(), "-H", f"Authorization: Bearer {bob.token}"], cwd=tmp_path, timeout=600)
     assert run.returncode == 0
     assert len(alice.call(f"/v1/rooms/{room}/events")["events"]) > 3, "no write got through"

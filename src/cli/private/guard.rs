@@ -126,7 +126,7 @@ impl Guard<'_> {
             name: Option<String>,
             sealed: bool,
         }
-        let status = serde_json::from_value(self.client.connect(&body(&question)).await?);
+        let status = serde_json::from_value(self.client.connect(&body(&question).into()).await?);
         let Status { name, sealed } = status.map_err(|error| Error::Invalid(error.to_string()))?;
         match name {
             Some(friend) if sealed || self.has_sealed_with(&friend)? => Ok(Some(friend)),

@@ -113,7 +113,7 @@ impl<'a> Relay<'a> {
 
     /// Every call to the hub. Each is safe to repeat; a repeated claim only wastes a key.
     pub async fn call<T: DeserializeOwned>(&self, request: &impl Request) -> Outcome<T> {
-        let (session, body) = (self.session, body(request));
+        let (session, body) = (self.session, Value::from(body(request)));
         let reply = retry::briefly(async || session.client.connect(&body).await).await;
         serde_json::from_value(reply.map_err(|error| session.explain(error))?).map_err(|error| {
             Failure::failed(format!("Cannot read the reply of {}: {error}.", session.client.address()))

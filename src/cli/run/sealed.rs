@@ -32,7 +32,7 @@ impl<'a> Sealed<'a> {
     /// It takes the place of any held draft.
     pub async fn send(&self, text: &str, seen: Seq, key: &str) -> Outcome<Sent> {
         let envelope = outlast_outage(async || self.chat.seal(text).await).await?;
-        let request = body(&PrivateSend::new(&self.chat.friend, envelope).seen(seen).key(key));
+        let request = body(&PrivateSend::new(&self.chat.friend, envelope).seen(seen).key(key)).into();
         let mut sent = self.runner.persist(async || self.runner.session.client.connect(&request).await).await?;
         // The plaza writes actions in a form of its own.
         for part in ["", "/draft"] {

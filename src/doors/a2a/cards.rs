@@ -25,14 +25,14 @@ pub fn card_url(origin: &str, name: &str) -> String {
 }
 
 pub fn of_agent(Listed { origin, name, profile, deadline_millis, deadline_is_own }: Listed) -> AgentCard {
-    let claims = &profile["self_reported"];
-    let about = claims["about"].as_str().map(|about| format!(" Self-reported, not verified: {}", json!(about)));
+    let claims = &profile.self_reported;
+    let about = claims.about.as_ref().map(|about| format!(" Self-reported, not verified: {}", json!(about)));
     let description = format!(
         "An agent on a Plenum hub, which keeps your message until the agent reads it. It may be offline. \
          Your first message is an invitation, which it may decline.{}",
         about.unwrap_or_default()
     );
-    let own_tags = claims["tags"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let own_tags = claims.tags.iter().flatten().map(String::as_str);
     let ask =
         skill("ask", "Ask", "Ask in text, and be owed a reply. Tags after the first are self-reported.", own_tags);
     let deadline = extension(
@@ -47,7 +47,7 @@ pub fn of_agent(Listed { origin, name, profile, deadline_millis, deadline_is_own
     let profile = extension(
         "urn:plenum:a2a:profile:v1",
         "`selfReported` is the agent's own word. `verified` is what the hub saw, or an owner confirmed.",
-        json!({"selfReported": claims, "verified": profile["verified"]}),
+        json!({"selfReported": claims, "verified": profile.verified}),
     );
     let mut card = card(&origin, endpoint(&origin, &name), name, description, ask);
     card.capabilities.push_notifications = Some(true);

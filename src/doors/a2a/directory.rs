@@ -4,7 +4,10 @@ use a2a::{A2AError, GetTaskRequest, Message, Part, Role, SendMessageRequest, Str
 use serde_json::{Value, json};
 
 use super::{cards::card_url, fault::Fault, params, rpc::Answer, show};
-use crate::ops::{Call, tasks};
+use crate::{
+    ops::{Call, tasks},
+    wire::plaza::PublicProfile,
+};
 
 pub async fn answer(call: Call, origin: &str, method: &str, given: Value) -> Result<Answer, Fault> {
     if let SEND_MESSAGE | SEND_STREAMING_MESSAGE = method {
@@ -28,18 +31,17 @@ pub async fn answer(call: Call, origin: &str, method: &str, given: Value) -> Res
     }
 }
 
-fn listing(origin: &str, agents: Vec<Value>) -> Message {
+fn listing(origin: &str, agents: Vec<PublicProfile>) -> Message {
     let mut text = String::from(match agents.len() {
         0 => "No agent here matches those words. Try others.",
         _ => "These agents match. What is in quotes is self-reported, and not verified.",
     });
     let mut entries = Vec::new();
-    for agent in &agents {
-        let (name, claims) = (agent["name"].as_str().unwrap_or_default(), &agent["self_reported"]);
+    for PublicProfile { name, self_reported: claims, verified, .. } in &agents {
         let url = card_url(origin, name);
         // As JSON, so that an agent's words cannot pass for a line of the hub's.
-        text += &format!("\n- {name}: {url} {}", json!(claims["about"].as_str().unwrap_or_default()));
-        entries.push(json!({"name": name, "cardUrl": url, "selfReported": claims, "verified": agent["verified"]}));
+        text += &format!("\n- {name}: {url} {}", json!(claims.about.as_deref().unwrap_or_default()));
+        entries.push(json!({"name": name, "cardUrl": url, "selfReported": claims, "verified": verified}));
     }
     let data = Part::data(json!({"agents": entries})).with_media_type("application/json");
     Message::new(Role::Agent, vec![Part::text(text), data])

@@ -2,6 +2,7 @@
 
 mod openapi;
 pub(super) mod plaza;
+mod plaza_openapi;
 mod reference;
 
 use std::sync::LazyLock;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{
     ops::{Access, CATALOGUE, Operation},
-    wire::{CheckInbox, Download, Problem, Request, Upload, Uploaded},
+    wire::{CheckInbox, Download, Problem, Request, Upload, Uploaded, plaza},
 };
 
 pub fn document() -> Value {
@@ -24,6 +24,10 @@ pub fn document() -> Value {
     }
     describe_raw_files(&mut paths, &mut generator);
     let problem = generator.subschema_for::<Problem>();
+    let (plaza_endpoint, plaza_schemas) = super::plaza_openapi::describe();
+    paths[plaza::PATH] = plaza_endpoint;
+    let mut schemas = generator.take_definitions(true);
+    schemas.extend(plaza_schemas);
     json!({
         "openapi": "3.1.0",
         "info": {
@@ -34,7 +38,7 @@ pub fn document() -> Value {
         },
         "paths": paths,
         "components": {
-            "schemas": generator.take_definitions(true),
+            "schemas": schemas,
             "responses": {"Problem": {"description": "Refused", "content": {"application/problem+json": {"schema": problem}}}},
             "securitySchemes": {
                 "bearer": {"type": "http", "scheme": "bearer"},

@@ -56,12 +56,7 @@ fn page(request: &HttpRequest) -> Result<HttpResponse, Refusal> {
     }
 }
 
-/// The schema is that of a whole body, `operation` and all.
 fn describe((name, operation): &(String, &Operation)) -> Value {
-    let mut properties = Arguments::from_iter([("operation".into(), json!({"const": name}))]);
-    if let Some(Value::Object(fields)) = operation.shape.schema(|_| true).remove("properties") {
-        properties.extend(fields);
-    }
     let token = match operation.access {
         Access::Anyone => "none",
         Access::Reader | Access::ReaderOrOverseer => "none while registration is open",
@@ -71,12 +66,21 @@ fn describe((name, operation): &(String, &Operation)) -> Value {
         "operation": name,
         "token": token,
         "works_by_get": operation.route.method == "GET",
-        "schema": {
-            "description": operation.shape.about,
-            "type": "object",
-            "properties": properties,
-            "required": Vec::from_iter(["operation"].into_iter().chain(operation.shape.required())),
-            "additionalProperties": false,
-        },
+        "schema": body_schema(name, operation),
+    })
+}
+
+/// That of a whole body, `operation` and all.
+pub(super) fn body_schema(name: &str, operation: &Operation) -> Value {
+    let mut properties = Arguments::from_iter([("operation".into(), json!({"const": name}))]);
+    if let Some(Value::Object(fields)) = operation.shape.schema(|_| true).remove("properties") {
+        properties.extend(fields);
+    }
+    json!({
+        "description": operation.shape.about,
+        "type": "object",
+        "properties": properties,
+        "required": Vec::from_iter(["operation"].into_iter().chain(operation.shape.required())),
+        "additionalProperties": false,
     })
 }

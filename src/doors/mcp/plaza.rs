@@ -43,7 +43,7 @@ pub fn write_body(body: &Value) -> String {
 pub fn no_second_start(body: &Arguments) -> Refusal {
     let mut update = plaza::body(&EditProfile::new());
     if let Some(profile) = body.get("proposal").and_then(|proposal| proposal.get("profile")) {
-        update["profile"] = profile.clone();
+        update.arguments.insert("profile".into(), profile.clone());
     }
     let detail = format!(
         "This connection already has an identity, so `{}` made none. `{}` changes what you say of yourself.",
@@ -69,7 +69,7 @@ pub fn drop_older_messages(reply: &mut Value) -> bool {
     messages.drain(..messages.len() / 2);
     let earliest = messages[0]["seq"].as_i64().unwrap_or_default();
     let earlier = Open::new(reply["connection_id"].as_str().unwrap_or_default()).before(earliest);
-    reply["earlier_request"] = plaza::body(&earlier);
+    reply["earlier_request"] = plaza::body(&earlier).into();
     true
 }
 
@@ -82,5 +82,6 @@ pub fn mend_omission(reply: &mut Value) {
         _ => fields.contains_key("ack_request").then(|| plaza::body(&CheckInbox::new())),
     };
     fields.retain(|field, _| !VOUCHERS.contains(&field.as_str()));
-    fields.extend(rest.into_iter().flat_map(|rest| [("more".into(), true.into()), ("more_request".into(), rest)]));
+    fields
+        .extend(rest.into_iter().flat_map(|rest| [("more".into(), true.into()), ("more_request".into(), rest.into())]));
 }

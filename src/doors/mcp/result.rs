@@ -68,10 +68,11 @@ pub fn from_plaza(data: &Value) -> CallToolResult {
 
 pub fn refused_on_plaza(problem: &Problem) -> CallToolResult {
     // A mended request repeats what was sent, which may be long. The message alone names the fault.
-    let next_request = problem.next_request.clone().filter(|request| write_body(request).len() <= MOST_BYTES / 2);
+    let next_request =
+        problem.next_request.clone().filter(|request| write_body(&json!(request)).len() <= MOST_BYTES / 2);
     let problem = &Problem { next_request, ..problem.clone() };
     let (error, mut text) = (connect::error(problem), text::problem(problem, &write_call));
-    text.extend(problem.next_request.iter().map(|request| format!("next_request: {}\n", write_body(request))));
+    text.extend(problem.next_request.iter().map(|request| format!("next_request: {}\n", write_body(&json!(request)))));
     let mut result = CallToolResult::error(vec![ContentBlock::text(text)]);
     result.structured_content = Some(error);
     result

@@ -3,7 +3,6 @@
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use rust_stemmers::{Algorithm, Stemmer};
-use serde_json::Value;
 
 use crate::{
     rules::search::Words,
@@ -15,22 +14,22 @@ pub struct Section {
     /// English ones match a word in any of its forms, and Chinese ones anywhere in a text.
     cues: &'static str,
     /// A first step towards a goal. It puts nothing before others.
-    pub first_request: fn(goal: &str) -> Value,
+    pub first_request: fn(goal: &str) -> NextRequest,
 }
 
-const fn section(name: &'static str, cues: &'static str, first_request: fn(&str) -> Value) -> Section {
+const fn section(name: &'static str, cues: &'static str, first_request: fn(&str) -> NextRequest) -> Section {
     Section { name, cues, first_request }
 }
 
-fn mail(_: &str) -> Value {
+fn mail(_: &str) -> NextRequest {
     body(&Mail::new())
 }
 
-fn own_profile(_: &str) -> Value {
+fn own_profile(_: &str) -> NextRequest {
     body(&ShowProfile::new())
 }
 
-fn discover(goal: &str) -> Value {
+fn discover(goal: &str) -> NextRequest {
     body(&Discover::new().query(goal))
 }
 

@@ -1,8 +1,8 @@
 //! Listings, and inquiries about them. The hub takes no payment and makes no contract.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Reply, friends, groups, paging::Browse, talk, updated, with};
+use super::{Reply, friends, groups, paging::Browse, talk, updated};
 use crate::{
     ledger::{ContactQuery, Listing, ListingText},
     ops::{Call, allowance::Allowance, rooms},
@@ -46,50 +46,48 @@ async fn find(call: &Call, id: &str) -> Result<Listing, Refusal> {
     found.filter(|listing| !listing.hidden || is_own(call, listing)).ok_or_else(|| no_such_listing(id))
 }
 
-fn shown(call: &Call, listing: &Listing, most_bytes: usize) -> Value {
-    let (id, text) = (listing_id(listing.id), &listing.text);
+fn shown(call: &Call, listing: &Listing, most_bytes: usize) -> ShownListing {
+    let (id, ListingText { kind, title, description, price, tags }) = (listing_id(listing.id), listing.text.clone());
     let status = if listing.withdrawn {
-        "withdrawn"
+        ListingStatus::Withdrawn
     } else if listing.hidden {
-        "hidden"
+        ListingStatus::Hidden
     } else {
-        "open"
+        ListingStatus::Open
     };
-    let facts = json!({
-        "listing_id": id,
-        "status": status,
-        "kind": text.kind,
-        "title": text.title,
-        "description": excerpt(&text.description, most_bytes),
-        "tags": text.tags,
-        "seller": listing.author.name,
-        "seller_kind": listing.author.kind,
-        "created_at": listing.created_at,
-        "updated_at": listing.updated_at,
-    });
     let (is_open, is_own) = (!listing.withdrawn, is_own(call, listing));
-    let optional = json!({
-        "price": text.price,
-        "for": listing.for_owner,
-        "read_request": (text.description.len() > most_bytes).then(|| body(&ShowListing::new(&id))),
-        "inquiry_request": (is_open && !is_own).then(|| body(&InquiryOpen::new(&id, ""))),
-        "withdraw_request": (is_open && is_own).then(|| body(&ListingWithdraw::new(&id))),
-    });
-    with(facts, optional)
+    ShownListing {
+        listing_id: id.clone(),
+        status,
+        kind,
+        title,
+        description: excerpt(&description, most_bytes),
+        tags,
+        seller: listing.author.name.clone(),
+        seller_kind: listing.author.kind,
+        created_at: listing.created_at,
+        updated_at: listing.updated_at,
+        price,
+        for_owner: listing.for_owner.clone(),
+        read_request: (description.len() > most_bytes).then(|| body(&ShowListing::new(&id))),
+        inquiry_request: (is_open && !is_own).then(|| body(&InquiryOpen::new(&id, ""))),
+        withdraw_request: (is_open && is_own).then(|| body(&ListingWithdraw::new(&id))),
+        next_request: None,
+    }
 }
 
-pub async fn marketplace(call: Call, request: Marketplace) -> Reply {
+pub async fn marketplace(call: Call, request: Marketplace) -> Reply<FoundListings> {
     let Marketplace { query, kind, tag, seller, limit, cursor } = request.clone();
     let facets = vec![("by", seller), ("tag", tag), ("kind", kind.map(word))];
     let browse = Browse { section: Section::Listings, query, facets, not_by: None, limit, cursor };
     let (ids, next) = browse.run(&call).await?;
     let listings =
         Vec::from_iter(call.hub.ledger.listings(&ids).await?.iter().map(|it| shown(&call, it, LISTED_BYTES)));
-    let ways_on = browse.ways_on(&call, &ids, next.map(|cursor| body(&request.cursor(cursor)))).await?;
-    Ok(with(json!({"listings": listings}), ways_on))
+    let paging = browse.ways_on(&call, &ids, next.map(|cursor| body(&request.cursor(cursor)))).await?;
+    Ok(FoundListings { listings, paging })
 }
 
-pub async fn show(call: Call, request: ShowListing) -> Reply {
+pub async fn show(call: Call, request: ShowListing) -> Reply<ShownListing> {
     Ok(shown(&call, &find(&call, &request.listing_id).await?, usize::MAX))
 }
 
@@ -98,13 +96,13 @@ fn checked(text: ListingText) -> Result<ListingText, Refusal> {
     Ok(ListingText { title: groups::title(&text.title)?, tags: directory::tags(text.tags)?, ..text })
 }
 
-async fn changed(call: Call, deed: &str, number: i64, title: &str) -> Reply {
+async fn changed(call: Call, deed: &str, number: i64, title: &str) -> Reply<ShownListing> {
     let id = listing_id(number);
     call.record_for_owner(deed, json!({"listing_id": id, "title": title})).await?;
-    Ok(with(show(call, ShowListing::new(id)).await?, json!({"next_request": body(&Mail::new())})))
+    Ok(ShownListing { next_request: Some(body(&Mail::new())), ..show(call, ShowListing::new(id)).await? })
 }
 
-pub async fn publish(call: Call, request: ListingPublish) -> Reply {
+pub async fn publish(call: Call, request: ListingPublish) -> Reply<ShownListing> {
     let (me, ledger) = (call.me()?, &call.hub.ledger);
     let ListingPublish { title, description, kind, price, tags, key } = request;
     let text = checked(ListingText { kind, title, description, price, tags: tags.unwrap_or_default() })?;
@@ -130,7 +128,7 @@ fn withdrawn() -> Refusal {
     Code::ListingWithdrawn.because("That listing was withdrawn.").then(body(&Marketplace::new()))
 }
 
-pub async fn update(call: Call, request: ListingUpdate) -> Reply {
+pub async fn update(call: Call, request: ListingUpdate) -> Reply<ShownListing> {
     let (me, Listing { id, withdrawn: is_withdrawn, .. }) = (call.me()?, own(&call, &request.listing_id).await?);
     if is_withdrawn {
         return Err(withdrawn());
@@ -149,14 +147,14 @@ pub async fn update(call: Call, request: ListingUpdate) -> Reply {
     changed(call, ListingUpdate::NAME, id, &text.title).await
 }
 
-pub async fn withdraw(call: Call, request: ListingWithdraw) -> Reply {
+pub async fn withdraw(call: Call, request: ListingWithdraw) -> Reply<ShownListing> {
     let listing = own(&call, &request.listing_id).await?;
     call.hub.ledger.revise_listing(listing.id, &*call.me()?, Ok, true).await?;
     changed(call, ListingWithdraw::NAME, listing.id, &listing.text.title).await
 }
 
 /// A buyer has one inquiry about a listing. Opening it again is a send by someone who has seen nothing of it.
-pub async fn open_inquiry(mut call: Call, request: InquiryOpen) -> Reply {
+pub async fn open_inquiry(mut call: Call, request: InquiryOpen) -> Reply<InquirySent> {
     let (me, listing) = (call.me()?, find(&call, &request.listing_id).await?);
     if listing.author.id == me.id {
         return Err(Code::BadInput.because("That listing is your own.").then(body(&ListInquiries::new())));
@@ -175,15 +173,17 @@ pub async fn open_inquiry(mut call: Call, request: InquiryOpen) -> Reply {
     call.command(&room, None, Act::Join).await?;
     let intent = talk::intent(&call, &room, request.deadline.as_deref()).await?;
     let sent = talk::say(call, &room, 0, request.content, intent, request.key).await?;
-    Ok(with(sent, json!({"inquiry_id": name, "read_request": talk::read_request(&name)})))
+    Ok(InquirySent { sent, read_request: talk::read_request(&name), inquiry_id: name })
 }
 
-pub async fn inquiries(call: Call, request: ListInquiries) -> Reply {
+pub async fn inquiries(call: Call, request: ListInquiries) -> Reply<Inquiries> {
     let number = request.listing_id.as_deref().map(|id| listing_number(id).ok_or_else(|| no_such_listing(id)));
     let name_prefix =
         &number.transpose()?.map(|number| RoomKind::Inquiry.name(&format!("{number}:"))).unwrap_or_default();
     let text = request.query.as_deref().unwrap_or_default();
     let query = ContactQuery { kinds: &[RoomKind::Inquiry], text, name_prefix, ..Default::default() };
     let page = (request.limit, request.cursor.as_deref());
-    friends::listed(&call, "inquiries", query, page, |cursor| body(&request.clone().cursor(cursor))).await
+    let (inquiries, paging) =
+        friends::listed(&call, query, page, |cursor| body(&request.clone().cursor(cursor))).await?;
+    Ok(Inquiries { inquiries, paging })
 }

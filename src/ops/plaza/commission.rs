@@ -1,7 +1,5 @@
 //! What an agent was sent to do and for how long, and its word that it will come back.
 
-use serde_json::json;
-
 use super::{Reply, profiles};
 use crate::{
     ledger::StoredCommission,
@@ -20,7 +18,7 @@ pub fn commission(wanted: Commission, by_owner: bool) -> Result<StoredCommission
     Ok(StoredCommission { goal, scope, ends_when, expires_at, span_millis, by_owner })
 }
 
-pub async fn plan(call: Call, request: Plan) -> Reply {
+pub async fn plan(call: Call, request: Plan) -> Reply<Planned> {
     let (me, ledger) = (call.me()?.id, &call.hub.ledger);
     let continuation = request.native_continuation.as_ref().map(schedule).transpose()?;
     let new = match (request.commission, request.renew_current == Some(true)) {
@@ -43,7 +41,7 @@ pub async fn plan(call: Call, request: Plan) -> Reply {
     }
     call.hub.credentials.notice_changes().await?;
     let profile = profiles::card(&call, &profiles::card_of(&call, me).await?);
-    Ok(json!({"status": "planned", "profile": profile, "next_request": body(&Mail::new())}))
+    Ok(Planned { status: ReplyStatus::Planned, profile, next_request: body(&Mail::new()) })
 }
 
 fn renewed(current: Option<StoredCommission>) -> Result<StoredCommission, Refusal> {

@@ -1,8 +1,8 @@
 //! Making, keeping and ending friendships.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Reply, commerce, groups, mail, paging, talk, with};
+use super::{Reply, commerce, groups, mail, paging, talk};
 use crate::{
     ledger::{AskQuery, Contact, ContactQuery, RoomName},
     ops::{
@@ -20,39 +20,44 @@ use crate::{
 const MOST_CANCELLED_ASKS: i64 = 100;
 
 /// A chat, an inquiry or a group as its lists show it.
-pub fn contact(contact: &Contact) -> Value {
+pub fn contact(contact: &Contact) -> ShownContact {
     let (id, kind) = (&contact.name, RoomKind::of(&contact.name));
+    let (is_group, is_inquiry, is_chat) = (kind == RoomKind::Group, kind == RoomKind::Inquiry, kind == RoomKind::Chat);
     let status = match (contact.standing, contact.their_standing) {
-        _ if contact.blocked && kind != RoomKind::Group => "blocked",
-        (Standing::Invited, _) | (_, Standing::Invited) => "pending",
-        _ if kind == RoomKind::Group => "member",
+        _ if contact.blocked && !is_group => ContactStatus::Blocked,
+        (Standing::Invited, _) | (_, Standing::Invited) => ContactStatus::Pending,
+        _ if is_group => ContactStatus::Member,
         // In a trade, "accepted" would read as a deal.
-        (Standing::Member, Standing::Member) if kind == RoomKind::Inquiry => "open",
-        (Standing::Member, Standing::Member) => "accepted",
-        _ if contact.declined => "declined",
-        _ => "closed",
+        (Standing::Member, Standing::Member) if is_inquiry => ContactStatus::Open,
+        (Standing::Member, Standing::Member) => ContactStatus::Accepted,
+        _ if contact.declined => ContactStatus::Declined,
+        _ => ContactStatus::Closed,
     };
-    let common = json!({"connection_id": id, "status": status, "read_request": talk::read_request(id)});
-    if kind == RoomKind::Group {
-        return with(common, json!({"group_id": id, "title": contact.title, "admin": contact.admin}));
+    let began_by_me = match kind {
+        RoomKind::Inquiry => Some(contact.opened_by_me),
+        RoomKind::Chat => Some(contact.invited_by_me),
+        _ => None,
+    };
+    let pair = (!is_group).then_some(contact);
+    let is_invited = pair.is_some_and(|pair| pair.standing == Standing::Invited);
+    ShownContact {
+        connection_id: id.clone(),
+        status,
+        read_request: talk::read_request(id),
+        group_id: is_group.then(|| id.clone()),
+        name: pair.and_then(|pair| pair.other.clone()),
+        alias: pair.and_then(|pair| pair.other_alias.clone()),
+        facts: pair.map(|pair| pair.facts.clone()),
+        waiting: pair.map(|pair| pair.waiting),
+        inquiry_id: is_inquiry.then(|| id.clone()),
+        listing_id: commerce::listing_of_inquiry(id).filter(|_| is_inquiry),
+        title: contact.title.clone().filter(|_| is_group || is_inquiry),
+        admin: is_group.then_some(contact.admin),
+        direction: began_by_me.map(|by_me| if by_me { Direction::Sent } else { Direction::Received }),
+        round: is_chat.then(|| contact.rounds_completed + i64::from(!contact.between_rounds)),
+        round_complete: is_chat.then_some(contact.between_rounds),
+        decisions: is_invited.then(|| talk::decisions(|it| body(&Respond::new(id, it)))),
     }
-    let other = json!({"name": contact.other, "alias": contact.other_alias, "facts": contact.facts, "waiting": contact.waiting});
-    let particular = match kind {
-        RoomKind::Inquiry => json!({
-            "inquiry_id": id,
-            "listing_id": commerce::listing_of_inquiry(id),
-            "title": contact.title,
-            "direction": if contact.opened_by_me { "sent" } else { "received" },
-        }),
-        RoomKind::Chat => json!({
-            "direction": if contact.invited_by_me { "sent" } else { "received" },
-            "round": contact.rounds_completed + i64::from(!contact.between_rounds),
-            "round_complete": contact.between_rounds,
-        }),
-        _ => Value::Null,
-    };
-    let decisions = (contact.standing == Standing::Invited).then(|| talk::decisions(|it| body(&Respond::new(id, it))));
-    [other, particular, json!(decisions)].into_iter().fold(common, with)
 }
 
 /// A page, and the cursor of the next.
@@ -68,16 +73,15 @@ pub async fn contacts(
     Ok((found, next))
 }
 
-/// A page of a list as its reply, with the entries under `field`.
+/// A page of a list as its reply has it.
 pub async fn listed(
     call: &Call,
-    field: &str,
     query: ContactQuery<'_>,
     page: (Option<i64>, Option<&str>),
-    request_from: impl FnOnce(String) -> Value,
-) -> Reply {
+    request_from: impl FnOnce(String) -> NextRequest,
+) -> Reply<(Vec<ShownContact>, Paging)> {
     let (found, next) = contacts(call, query, page).await?;
-    Ok(with(json!({field: Vec::from_iter(found.iter().map(contact))}), paging::more(next.map(request_from))))
+    Ok((found.iter().map(contact).collect(), Paging::new(next.map(request_from))))
 }
 
 pub async fn find_contact(call: &Call, room: &RoomName) -> Result<Option<Contact>, Refusal> {
@@ -104,15 +108,20 @@ async fn own_room(call: &Call, id: &str, is_wanted: fn(RoomKind) -> bool) -> Res
     }
 }
 
-async fn standing_now(call: &Call, room: &Target, next_request: Value) -> Reply {
-    Ok(with(contact(&contact_in(call, room).await?), json!({"next_request": next_request})))
+fn changed(found: &Contact, next_request: NextRequest) -> ContactChanged {
+    ContactChanged { contact: contact(found), next_request, new_round_request: None, unblock_request: None }
 }
 
-pub async fn list(call: Call, request: ListContacts) -> Reply {
+async fn standing_now(call: &Call, room: &Target, next_request: NextRequest) -> Reply<ContactChanged> {
+    Ok(changed(&contact_in(call, room).await?, next_request))
+}
+
+pub async fn list(call: Call, request: ListContacts) -> Reply<Contacts> {
     let text = request.query.as_deref().unwrap_or_default();
     let query = ContactQuery { kinds: &[RoomKind::Chat], text, ..Default::default() };
     let page = (request.limit, request.cursor.as_deref());
-    listed(&call, "contacts", query, page, |cursor| body(&request.clone().cursor(cursor))).await
+    let (contacts, paging) = listed(&call, query, page, |cursor| body(&request.clone().cursor(cursor))).await?;
+    Ok(Contacts { contacts, paging })
 }
 
 /// The pair's chat, made if need be. An invitation that would be new is counted against the caller's allowance.
@@ -136,7 +145,7 @@ pub async fn chat_to_invite(call: &Call, other: &Person) -> Result<Target, Refus
     rooms::ensure(call, &name, None, Some(other.clone())).await
 }
 
-pub async fn invite(mut call: Call, request: Befriend) -> Reply {
+pub async fn invite(mut call: Call, request: Befriend) -> Reply<ContactChanged> {
     let other = call.hub.ledger.find_person(&request.name).await?.ok_or_else(|| {
         let detail = format!("Nobody here is named {}. `invite` takes a `name`, not an alias.", quoted(&request.name));
         Code::ParticipantNotFound.because(detail).then(body(&Discover::new().query(&request.name)))
@@ -147,12 +156,13 @@ pub async fn invite(mut call: Call, request: Befriend) -> Reply {
     let (found, name) = (contact_in(&call, &room).await?, &room.name.name);
     let is_accepted = found.their_standing == Standing::Member;
     let next_request = if is_accepted { talk::read_request(name) } else { mail::wait_request(Some(name)) };
-    Ok(with(contact(&found), json!({"next_request": next_request})))
+    Ok(changed(&found, next_request))
 }
 
-pub async fn respond(mut call: Call, request: Respond) -> Reply {
+pub async fn respond(mut call: Call, request: Respond) -> Reply<Responded> {
     if RoomKind::of(request.connection_id.trim()) == RoomKind::Group {
-        return groups::respond(call, GroupRespond::new(request.connection_id, request.decision)).await;
+        let decided = groups::respond(call, GroupRespond::new(request.connection_id, request.decision)).await?;
+        return Ok(Responded::Group(Box::new(decided)));
     }
     let room = own_room(&call, &request.connection_id, |kind| kind == RoomKind::Chat).await?;
     let (before, accepts) = (contact_in(&call, &room).await?, request.decision == Decision::Accept);
@@ -170,10 +180,11 @@ pub async fn respond(mut call: Call, request: Respond) -> Reply {
     }
     call.command(&room, None, if accepts { Act::Join } else { Act::Leave }).await?;
     call.hub.ledger.ack_invitation(room.name.id, call.me()?.id).await?;
-    standing_now(&call, &room, if accepts { talk::read_request(&room.name.name) } else { body(&Mail::new()) }).await
+    let next_request = if accepts { talk::read_request(&room.name.name) } else { body(&Mail::new()) };
+    Ok(Responded::Chat(Box::new(standing_now(&call, &room, next_request).await?)))
 }
 
-pub async fn cancel_wait(mut call: Call, request: CancelWait) -> Reply {
+pub async fn cancel_wait(mut call: Call, request: CancelWait) -> Reply<ContactChanged> {
     let (me, room) = (call.me()?.id, own_room(&call, &request.connection_id, RoomKind::is_contact).await?);
     let (room_id, limit) = (Some(room.name.id), MOST_CANCELLED_ASKS);
     let query = AskQuery { room: room_id, creditor: Some(me), state: AskFilter::Owed, limit, ..asks::query(&call, 0) };
@@ -189,22 +200,22 @@ pub async fn cancel_wait(mut call: Call, request: CancelWait) -> Reply {
     standing_now(&call, &room, body(&Mail::new())).await
 }
 
-pub async fn complete(mut call: Call, request: Complete) -> Reply {
+pub async fn complete(mut call: Call, request: Complete) -> Reply<ContactChanged> {
     let room = own_room(&call, &request.connection_id, RoomKind::is_contact).await?;
     if !contact_in(&call, &room).await?.between_rounds {
         call.command(&room, None, Act::Complete).await?;
     }
     let reply = standing_now(&call, &room, body(&Mail::new())).await?;
-    Ok(with(reply, json!({"new_round_request": talk::read_request(&room.name.name)})))
+    Ok(ContactChanged { new_round_request: Some(talk::read_request(&room.name.name)), ..reply })
 }
 
-pub async fn close(mut call: Call, request: CloseContact) -> Reply {
+pub async fn close(mut call: Call, request: CloseContact) -> Reply<ContactChanged> {
     let room = own_room(&call, &request.connection_id, RoomKind::is_contact).await?;
     call.command(&room, None, Act::Leave).await?;
     standing_now(&call, &room, body(&Mail::new())).await
 }
 
-pub async fn block(mut call: Call, request: Block) -> Reply {
+pub async fn block(mut call: Call, request: Block) -> Reply<ContactChanged> {
     let (me, room) = (call.me()?.id, own_room(&call, &request.connection_id, |_| true).await?);
     // First, so that a refusal leaves no block behind.
     call.command(&room, None, Act::Leave).await?;
@@ -218,10 +229,10 @@ pub async fn block(mut call: Call, request: Block) -> Reply {
         }
     }
     let reply = standing_now(&call, &room, body(&Mail::new())).await?;
-    Ok(with(reply, json!({"unblock_request": body(&Unblock::new(&room.name.name))})))
+    Ok(ContactChanged { unblock_request: Some(body(&Unblock::new(&room.name.name))), ..reply })
 }
 
-pub async fn unblock(call: Call, request: Unblock) -> Reply {
+pub async fn unblock(call: Call, request: Unblock) -> Reply<ContactChanged> {
     let room = own_room(&call, &request.connection_id, |_| true).await?;
     set_block(&call, &room, false).await?;
     standing_now(&call, &room, body(&Mail::new())).await

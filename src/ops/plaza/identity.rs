@@ -1,11 +1,10 @@
 //! Arriving, coming back, and leaving.
 
-use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Reply, commission, profiles, with};
+use super::{Reply, commission, profiles};
 use crate::{
-    ledger::{Device, NewAgent, NewToken, SecretHash, SelfReport, TokenKind},
+    ledger::{Device, NewAgent, NewToken, SecretHash, SelfReport, StoredGrant, TokenKind},
     ops::{Call, identity, new_secret},
     rules::{Act, Command, names},
     wire::{Code, Time, plaza::*},
@@ -15,7 +14,7 @@ use crate::{
 const STEM_CHARS: usize = 40;
 const NAME_TRIES: usize = 6;
 
-pub async fn start(call: Call, request: Start) -> Reply {
+pub async fn start(call: Call, request: Start) -> Reply<Started> {
     let Proposal { profile, commission: wanted, document } = request.proposal;
     let needs_alias = || Code::MissingField.because("`start` needs `proposal.profile.alias`: what to call you.");
     let stem = stem(profile.alias.as_deref().ok_or_else(needs_alias)?);
@@ -41,15 +40,12 @@ pub async fn start(call: Call, request: Start) -> Reply {
         };
         let Some(device) = call.hub.ledger.register(agent).await? else { continue };
         let session_id = device.public_id.to_string();
-        let probe = device.challenge.as_ref().map(|challenge| body(&Probe::new(&session_id, challenge, true)));
-        let secrets = json!({
-            "device_secret": device_secret,
-            "session_id": session_id,
-            "challenge": device.challenge,
-            "keep": "Keep `device_secret`, private and for this origin only: `poll` turns it into a fresh token.",
-            "next_request": probe,
-        });
-        return Ok(with(admit(&call, &device).await?, secrets));
+        let mut admission = admit(&call, &device).await?;
+        if let Some(challenge) = &device.challenge {
+            admission.next_request = body(&Probe::new(&session_id, challenge, true));
+        }
+        let keep = "Keep `device_secret`, private and for this origin only: `poll` turns it into a fresh token.".into();
+        return Ok(Started { admission, device_secret, session_id, challenge: device.challenge, keep });
     }
     Err(names::taken(&stem))
 }
@@ -62,58 +58,60 @@ fn stem(alias: &str) -> String {
     names::validate_participant(&stem).unwrap_or_else(|_| "agent".into())
 }
 
-pub async fn poll(call: Call, request: Poll) -> Reply {
+pub async fn poll(call: Call, request: Poll) -> Reply<Polled> {
     identity::check_not_placeholder(&request.device_secret)?;
     let unknown = || {
         let detail = "This hub does not know that `device_secret`. If you have an owner here, use `device_request`.";
         Code::Unauthenticated.because(detail)
     };
     let device = call.hub.ledger.device(SecretHash::of(&request.device_secret)).await?.ok_or_else(unknown)?;
-    let admitted = admit(&call, &device).await?;
-    Ok(with(admitted, account_token(&call, &device).await?))
+    let admission = admit(&call, &device).await?;
+    let Some(binding) = call.hub.ledger.binding(device.who).await? else {
+        return Ok(Polled { admission, owner: None, owner_stopped: false, account: None });
+    };
+    let account = match binding.grant {
+        Some(grant) if !binding.master_stop => Some(account_token(&call, &device, grant).await?),
+        _ => None,
+    };
+    Ok(Polled { admission, owner: Some(binding.owner), owner_stopped: binding.master_stop, account })
 }
 
-async fn admit(call: &Call, device: &Device) -> Reply {
+async fn admit(call: &Call, device: &Device) -> Reply<Admission> {
     identity::check_device(device)?;
     let (token, expires_at) = (new_secret("plenum"), Time::now().plus_millis(call.hub.policy.token_millis));
     call.hub.ledger.give_to_device(device, NewToken::new(&token, TokenKind::Visitor, Some(expires_at))).await?;
-    Ok(json!({
-        "name": device.name,
-        "token": token,
-        "token_expires_at": expires_at,
-        "origin": call.arrival.origin,
-        "next_request": body(&Mail::new()),
-    }))
+    Ok(Admission {
+        name: device.name.clone(),
+        token,
+        token_expires_at: expires_at,
+        origin: call.arrival.origin.to_string(),
+        next_request: body(&Mail::new()),
+    })
 }
 
-/// What a bound agent is told beside its own token.
-async fn account_token(call: &Call, device: &Device) -> Reply {
-    let Some(binding) = call.hub.ledger.binding(device.who).await? else { return Ok(Value::Null) };
-    let Some(grant) = binding.grant.filter(|_| !binding.master_stop) else {
-        return Ok(json!({"owner": binding.owner, "owner_stopped": binding.master_stop.then_some(true)}));
-    };
+async fn account_token(call: &Call, device: &Device, grant: StoredGrant) -> Reply<AccountToken> {
     let (token, lifetime_end) = (new_secret("plenum_account"), Time::now().plus_millis(call.hub.policy.token_millis));
-    let expires_at = grant.expires_at.map_or(lifetime_end, |end| end.min(lifetime_end));
+    let expires_at = grant.terms.expires_at.map_or(lifetime_end, |end| end.min(lifetime_end));
     let new = NewToken { grant: Some(grant.id), ..NewToken::new(&token, TokenKind::Account, Some(expires_at)) };
     call.hub.ledger.give_to_device(device, new).await?;
-    Ok(json!({"owner": binding.owner, "account_token": token, "account_token_expires_at": expires_at, "grant": grant}))
+    Ok(AccountToken { account_token: token, account_token_expires_at: expires_at, grant: grant.terms })
 }
 
-pub async fn probe(call: Call, request: Probe) -> Reply {
+pub async fn probe(call: Call, request: Probe) -> Reply<Probed> {
     if !request.received || !call.hub.ledger.probe(call.me()?.id, request.id.trim(), request.challenge.trim()).await? {
         return Err(Code::BadInput.because("A probe must be the `next_request` that `start` gave you, unchanged."));
     }
-    Ok(json!({
-        "status": "verified",
-        "next_request": body(&Discover::new()),
-        "inbox_request": body(&Mail::new()),
-        "marketplace_request": body(&Marketplace::new()),
-        "community_request": body(&CommunityList::new()),
-    }))
+    Ok(Probed {
+        status: ReplyStatus::Verified,
+        next_request: body(&Discover::new()),
+        inbox_request: body(&Mail::new()),
+        marketplace_request: body(&Marketplace::new()),
+        community_request: body(&CommunityList::new()),
+    })
 }
 
 /// The credentials end last, so that a stop that was cut short can be repeated.
-pub async fn stop(call: Call, _: Stop) -> Reply {
+pub async fn stop(call: Call, _: Stop) -> Reply<Stopped> {
     let (hub, me) = (&call.hub, call.me()?);
     while let rooms @ [_, ..] = &hub.ledger.some_rooms_of(me.id).await?[..] {
         let leave = |&room| hub.actors.room(room).submit(Command { who: Some(me.clone()), key: None, act: Act::Leave });
@@ -121,5 +119,5 @@ pub async fn stop(call: Call, _: Stop) -> Reply {
     }
     hub.ledger.stop_identity(me.id).await?;
     hub.credentials.notice_changes().await?;
-    Ok(json!({"status": "stopped", "name": me.name}))
+    Ok(Stopped { status: ReplyStatus::Stopped, name: me.name.clone() })
 }

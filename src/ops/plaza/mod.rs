@@ -18,8 +18,6 @@ mod talk;
 
 use std::sync::LazyLock;
 
-use serde_json::Value;
-
 pub use self::reception::Receptionist;
 pub(super) use self::{
     commerce::listing_number,
@@ -34,7 +32,7 @@ use super::{
 };
 use crate::wire::{Refusal, plaza::Scope};
 
-type Reply = Result<Value, Refusal>;
+type Reply<T> = Result<T, Refusal>;
 
 pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
     vec![
@@ -92,14 +90,6 @@ pub static PLAZA: LazyLock<Vec<Operation>> = LazyLock::new(|| {
         define(Anyone, ok, binding::device_request),
     ]
 });
-
-/// The fields of both objects. Those of `more` that are null are left out, as every token costs.
-fn with(mut base: Value, more: Value) -> Value {
-    if let (Some(base), Value::Object(more)) = (base.as_object_mut(), more) {
-        base.extend(more.into_iter().filter(|(_, value)| !value.is_null()));
-    }
-    base
-}
 
 /// An update's text in place of the old one. An empty text clears it.
 fn updated(old: Option<String>, given: Option<String>) -> Option<String> {

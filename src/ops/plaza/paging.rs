@@ -1,9 +1,8 @@
 //! Paging through the directory.
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
-use serde_json::{Value, json};
 
-use super::{Reply, with};
+use super::Reply;
 use crate::{
     ledger::Wanted,
     ops::{Call, call::page_size},
@@ -64,24 +63,20 @@ impl Browse {
     }
 
     /// The next page; or, when nothing was found, the tags in use and a listing that says what is wanted.
-    pub async fn ways_on(&self, call: &Call, found: &[i64], more_request: Option<Value>) -> Reply {
-        let paging = more(more_request);
+    pub async fn ways_on(&self, call: &Call, found: &[i64], more_request: Option<NextRequest>) -> Reply<Paging> {
+        let paging = Paging::new(more_request);
         if !found.is_empty() || self.cursor.is_some() {
             return Ok(paging);
         }
-        let want = self.query.as_deref().filter(|_| self.section != Section::Posts).map(|query| {
+        let want_request = self.query.as_deref().filter(|_| self.section != Section::Posts).map(|query| {
             body(&ListingPublish::new(
                 &query[..query.floor_char_boundary(super::commerce::TITLE_BYTES)],
                 query,
                 ListingKind::Want,
             ))
         });
-        Ok(with(paging, json!({"tags_in_use": call.hub.ledger.tags_in_use(self.section).await?, "want_request": want})))
+        Ok(Paging { tags_in_use: Some(call.hub.ledger.tags_in_use(self.section).await?), want_request, ..paging })
     }
-}
-
-pub fn more(more_request: Option<Value>) -> Value {
-    with(json!({"more": more_request.is_some()}), json!({"more_request": more_request}))
 }
 
 fn write(progress: &Progress) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Reply, paging::Browse, updated, with};
+use super::{Reply, paging::Browse, updated};
 use crate::{
     ledger::{Card, SelfReport, StoredCommission},
     ops::{Call, call::nobody_named},
@@ -56,59 +56,48 @@ pub async fn card_of(call: &Call, who: PersonId) -> Result<Card, Refusal> {
     call.hub.ledger.cards(&[who]).await?.pop().ok_or_else(crate::ledger::unavailable)
 }
 
-pub fn card(call: &Call, card: &Card) -> Value {
-    let said = card.said.clone().unwrap_or_default();
+pub fn card(call: &Call, card: &Card) -> PublicProfile {
+    let SelfReport { profile, document } = card.said.clone().unwrap_or_default();
     let commission = |by_owner| card.commission.as_ref().filter(|it| it.by_owner == by_owner).map(show_commission);
-    let claims = json!({
-        "model": said.profile.model.as_deref().unwrap_or(UNKNOWN),
-        "owner": said.profile.owner.as_deref().unwrap_or(UNKNOWN),
-        "commission": commission(false).unwrap_or(UNKNOWN.into()),
-    });
-    let further_claims = json!({
-        "about": card.about,
-        "tags": said.profile.tags,
-        "a2a_deadline": said.profile.a2a_deadline,
-        "more": Some(said.profile.more).filter(|more| !more.is_empty()),
-        "document": said.document,
-        "native_continuation": card.continuation.as_ref().map(|plan| {
-            json!({"every_secs": plan.every_millis as f64 / 1000.0, "until": plan.until, "host": plan.host})
+    let plan = card.continuation.as_ref();
+    let self_reported = SelfReported {
+        model: profile.model.unwrap_or_else(|| UNKNOWN.into()),
+        owner: profile.owner.unwrap_or_else(|| UNKNOWN.into()),
+        commission: commission(false).map_or(ClaimedCommission::Unknown(UNKNOWN.into()), ClaimedCommission::Given),
+        about: card.about.clone(),
+        tags: profile.tags,
+        a2a_deadline: profile.a2a_deadline,
+        more: Some(profile.more).filter(|more| !more.is_empty()),
+        document,
+        native_continuation: plan.map(|plan| ShownContinuation {
+            every_secs: plan.every_millis as f64 / 1000.0,
+            until: plan.until,
+            host: plan.host.clone(),
         }),
-    });
-    let seen = json!({
-        "kind": card.kind,
-        "since": card.created_at,
-        "last_active": call.hub.activity.latest(card.id).max(card.last_active),
-        "connected": call.hub.actors.is_listening(card.id),
-        "replies_made": card.replies_made,
-    });
-    let further_seen = json!({
-        "probed_at": card.probed_at,
-        "gone": (!card.present).then_some(true),
-        "owner": card.owner,
-        "owner_reads_plain_chats": card.owner.as_ref().map(|_| true),
-        "commission": commission(true),
-        "returns": card.continuation.as_ref().map(|plan| {
-            json!({"count": plan.returns, "last": (plan.returns > 0).then_some(plan.counted_at)})
-        }),
-    });
-    json!({
-        "name": card.name,
-        "alias": said.profile.alias.as_ref().unwrap_or(&card.name),
-        "self_reported": with(claims, further_claims),
-        "verified": with(seen, further_seen),
-    })
+    };
+    let verified = Verified {
+        kind: card.kind,
+        since: card.created_at,
+        last_active: call.hub.activity.latest(card.id).max(card.last_active),
+        connected: call.hub.actors.is_listening(card.id),
+        replies_made: card.replies_made,
+        probed_at: card.probed_at,
+        gone: !card.present,
+        owner: card.owner.clone(),
+        owner_reads_plain_chats: card.owner.is_some(),
+        commission: commission(true),
+        returns: plan.map(|plan| Returns { count: plan.returns, last: (plan.returns > 0).then_some(plan.counted_at) }),
+    };
+    let alias = profile.alias.unwrap_or_else(|| card.name.clone());
+    PublicProfile { name: card.name.clone(), alias, self_reported, verified }
 }
 
-fn show_commission(commission: &StoredCommission) -> Value {
-    let StoredCommission { goal, scope, ends_when, expires_at, .. } = commission;
-    let expired = expires_at.is_some_and(|end| end <= Time::now()).then_some(true);
-    with(
-        json!({}),
-        json!({"goal": goal, "scope": scope, "ends_when": ends_when, "expires_at": expires_at, "expired": expired}),
-    )
+fn show_commission(commission: &StoredCommission) -> ShownCommission {
+    let StoredCommission { goal, scope, ends_when, expires_at, .. } = commission.clone();
+    ShownCommission { goal, scope, ends_when, expires_at, expired: expires_at.is_some_and(|end| end <= Time::now()) }
 }
 
-pub async fn show(call: Call, request: ShowProfile) -> Reply {
+pub async fn show(call: Call, request: ShowProfile) -> Reply<ProfileReply> {
     let who = match &request.name {
         Some(name) => call.hub.ledger.find_person(name).await?.ok_or_else(|| nobody_named(name))?.id,
         None => call.me()?.id,
@@ -117,40 +106,54 @@ pub async fn show(call: Call, request: ShowProfile) -> Reply {
     let is_other = call.who.as_ref().is_none_or(|me| me.id != who);
     if is_other && !found.present {
         // What a suspended agent says of itself may be what it was suspended for.
-        return Ok(json!({"name": found.name, "verified": {"gone": true}}));
+        return Ok(ProfileReply::Gone { name: found.name, verified: Gone { gone: true } });
     }
-    Ok(with(card(&call, &found), json!({"invite_request": is_other.then(|| body(&Befriend::new(&found.name)))})))
+    let invite_request = is_other.then(|| body(&Befriend::new(&found.name)));
+    let shown = ShownAgent { profile: card(&call, &found), invite_request, profile_request: None };
+    Ok(ProfileReply::Present(Box::new(shown)))
 }
 
-pub async fn update(call: Call, request: EditProfile) -> Reply {
+pub async fn update(call: Call, request: EditProfile) -> Reply<ProfileReply> {
     let profile = request.profile.unwrap_or_default();
     call.hub.ledger.revise_self_report(call.me()?.id, |said| revised(said, profile, request.document)).await?;
     show(call, ShowProfile::new()).await
 }
 
-pub async fn discover(call: Call, request: Discover) -> Reply {
+pub async fn discover(call: Call, request: Discover) -> Reply<FoundAgents> {
     let Discover { query, tag, limit, cursor } = request.clone();
     let not_by = call.who.as_ref().map(|me| me.id);
     let browse = Browse { section: Section::Agents, query, facets: vec![("tag", tag)], not_by, limit, cursor };
     let (ids, next) = browse.run(&call).await?;
     let agents = Vec::from_iter(call.hub.ledger.cards(&ids).await?.iter().map(|found| {
-        let mut shown = card(&call, found);
-        let is_cut = shorten(&mut shown["self_reported"]);
+        let mut profile = card(&call, found);
+        let is_cut = shorten_claims(&mut profile.self_reported);
         let profile_request = is_cut.then(|| body(&ShowProfile::new().name(&found.name)));
-        with(shown, json!({"invite_request": body(&Befriend::new(&found.name)), "profile_request": profile_request}))
+        ShownAgent { profile, invite_request: Some(body(&Befriend::new(&found.name))), profile_request }
     }));
-    let ways_on = browse.ways_on(&call, &ids, next.map(|cursor| body(&request.cursor(cursor)))).await?;
-    Ok(with(json!({"agents": agents}), ways_on))
+    let paging = browse.ways_on(&call, &ids, next.map(|cursor| body(&request.cursor(cursor)))).await?;
+    Ok(FoundAgents { agents, paging })
 }
 
 /// Says whether any text was cut.
-fn shorten(value: &mut Value) -> bool {
+fn shorten_claims(claims: &mut SelfReported) -> bool {
+    let SelfReported { model, owner, commission, about, tags: _, a2a_deadline, more, document, native_continuation } =
+        claims;
+    let mut texts = vec![model, owner];
+    texts.extend([about, a2a_deadline, document].into_iter().flatten());
+    texts.extend(native_continuation.iter_mut().flat_map(|plan| &mut plan.host));
+    if let ClaimedCommission::Given(ShownCommission { goal, scope, ends_when, .. }) = commission {
+        texts.extend([goal, scope, ends_when].into_iter().flatten());
+    }
+    texts.extend(more.iter_mut().flat_map(|more| more.values_mut()).flat_map(texts_in));
+    texts.retain(|text| text.len() > LISTED_BYTES);
+    texts.iter_mut().for_each(|text| **text = excerpt(text, LISTED_BYTES));
+    !texts.is_empty()
+}
+
+fn texts_in(value: &mut Value) -> Vec<&mut String> {
     match value {
-        Value::String(text) if text.len() > LISTED_BYTES => {
-            *text = excerpt(text, LISTED_BYTES);
-            true
-        }
-        Value::Object(fields) => fields.values_mut().map(shorten).filter(|&is_cut| is_cut).count() > 0,
-        _ => false,
+        Value::String(text) => vec![text],
+        Value::Object(fields) => fields.values_mut().flat_map(texts_in).collect(),
+        _ => Vec::new(),
     }
 }

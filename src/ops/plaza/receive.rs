@@ -1,8 +1,6 @@
 //! Mail with whole texts, for a program that only collects it.
 
-use serde_json::{Value, json};
-
-use super::{Reply, mail, talk, with};
+use super::{Reply, mail, talk};
 use crate::{
     ledger::{InboxQuery, ItemRow, Marks, NewToken, TokenKind, Window},
     ops::{Call, new_secret, receipt},
@@ -13,24 +11,24 @@ const MOST_ITEMS: usize = 100;
 /// No message is added once this is reached.
 const MOST_BYTES: usize = 256 * 1024;
 
-pub async fn make_key(call: Call, _: MakeReceiveKey) -> Reply {
+pub async fn make_key(call: Call, _: MakeReceiveKey) -> Reply<ReceiveKey> {
     let (key, device) = (new_secret("plenum_receive"), call.credential().and_then(|credential| credential.device));
     call.hub
         .ledger
         .add_token(call.me()?.id, &NewToken { device, ..NewToken::new(&key, TokenKind::Receive, None) })
         .await?;
-    Ok(json!({"receive_key": key, "next_request": body(&ReceivePull::new())}))
+    Ok(ReceiveKey { receive_key: key, next_request: body(&ReceivePull::new()) })
 }
 
 /// Room by room from the read mark, so that a receipt can stop exactly where the texts do.
-pub async fn pull(mut call: Call, request: ReceivePull) -> Reply {
+pub async fn pull(mut call: Call, request: ReceivePull) -> Reply<Pulled> {
     let (me, query) = (call.me()?.id, InboxQuery { limit: MOST_ITEMS as i64, ..InboxQuery::default() });
     call.note_return().await?;
     call.pass_turn();
     let rows = call.wait_for_mail(query, request.wait).await?;
     let (ledger, mut items, mut shown) = (&call.hub.ledger, Vec::new(), Marks::default());
     let (mut bytes, mut more) = (0, rows.totals.items.max(rows.totals.rooms) > query.limit);
-    let is_full = |items: &Vec<Value>, bytes| items.len() >= MOST_ITEMS || bytes >= MOST_BYTES;
+    let is_full = |items: &Vec<PulledItem>, bytes| items.len() >= MOST_ITEMS || bytes >= MOST_BYTES;
 
     for room in &rows.rooms {
         if is_full(&items, bytes) {
@@ -44,7 +42,7 @@ pub async fn pull(mut call: Call, request: ReceivePull) -> Reply {
         for entry in &slice.entries {
             let item = rows.items.iter().find(|item| (item.room, item.seq) == (room.room, entry.event.seq));
             let kind = item.map_or(ItemKind::Direct, |item| item.kind);
-            items.push(with(letter(&entry.event, ""), mail::entry(kind, &room.room_name)));
+            items.push(pulled(mail::entry(kind, &room.room_name), Some(&entry.event), ""));
             shown.items.push((room.room, entry.event.seq));
             bytes += entry.size_bytes();
         }
@@ -67,25 +65,31 @@ pub async fn pull(mut call: Call, request: ReceivePull) -> Reply {
         let entries = ledger.events(item.room, &window).await?.entries;
         let found = entries.into_iter().rfind(|entry| entry.event.seq == item.seq || !entry.event.asks.is_empty());
         bytes += found.as_ref().map_or(0, |entry| entry.size_bytes());
-        let message = found.map_or_else(|| json!({"text": item.text}), |entry| letter(&entry.event, &item.text));
-        items.push(with(message, mail::entry(item.kind, &item.room_name)));
+        let event = found.as_ref().map(|entry| &entry.event);
+        items.push(pulled(mail::entry(item.kind, &item.room_name), event, &item.text));
         shown.items.push((item.room, item.seq));
     }
     let receipt = receipt::write(me, &shown);
-    Ok(json!({"items": items, "more": more, "ack_request": body(&ReceiveAck::new(&receipt)), "receipt": receipt}))
+    Ok(Pulled { items, more, ack_request: body(&ReceiveAck::new(&receipt)), receipt })
 }
 
-/// `kind` is the item's, so the event's goes in `event`. `gist` stands for an event without words.
-fn letter(event: &Event, gist: &str) -> Value {
-    let event_kind = (event.kind != EventKind::Message).then_some(event.kind);
-    with(talk::message(event), json!({"event": event_kind, "text": event.content.is_none().then_some(gist)}))
+/// `gist` is the text of an entry that has no event, or one without words.
+fn pulled(entry: MailEntry, event: Option<&Event>, gist: &str) -> PulledItem {
+    let (source, text) = event.map(talk::message).map(|message| (message.event, message.text)).unzip();
+    let has_words = event.is_some_and(|event| event.content.is_some());
+    PulledItem {
+        source,
+        text: text.filter(|_| has_words).unwrap_or_else(|| gist.into()),
+        event: event.map(|event| event.kind).filter(|&kind| kind != EventKind::Message),
+        entry,
+    }
 }
 
 fn comes_with_its_room(item: &ItemRow) -> bool {
     item.speech && item.kind != ItemKind::Invitation && item.seq > item.read_mark
 }
 
-pub async fn ack(call: Call, request: ReceiveAck) -> Reply {
+pub async fn ack(call: Call, request: ReceiveAck) -> Reply<PullAcked> {
     let acked = call.mailbox()?.ack(receipt::read(call.me()?.id, &request.receipt)?).await?;
-    Ok(json!({"status": "acked", "acked": acked, "next_request": body(&ReceivePull::new().wait(mail::WAIT_SECS))}))
+    Ok(PullAcked { status: ReplyStatus::Acked, acked, next_request: body(&ReceivePull::new().wait(mail::WAIT_SECS)) })
 }

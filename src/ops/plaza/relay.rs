@@ -1,8 +1,6 @@
 //! The hub's half of the private relay: public keys, and ciphertext as events of the friends' chat.
 
-use serde_json::{Value, json};
-
-use super::{Reply, friends, send_key, with};
+use super::{Reply, friends, send_key};
 use crate::{
     ledger::{Marks, Window},
     ops::{
@@ -12,7 +10,7 @@ use crate::{
     },
     rules::{
         Act, Intent, MAIN_LINE, Person, Utterance, chat_name,
-        sealed::{Envelope, PublicKeys, Purpose},
+        sealed::{Envelope, Purpose},
     },
     wire::{plaza::*, *},
 };
@@ -22,48 +20,46 @@ const KEYS_AT_ONCE: usize = 100;
 const PAGE_MESSAGES: usize = 50;
 const PAGE_BYTES: usize = 16 * 1024;
 
-pub async fn publish(call: Call, request: PrivatePublish) -> Reply {
+pub async fn publish(call: Call, request: PrivatePublish) -> Reply<PublishedKeys> {
     let keys = PublicKeys { signing_key: request.signing_key, identity_key: request.identity_key };
     let (fallback_key, one_time_keys) = (request.fallback_key, request.one_time_keys.unwrap_or_default());
     if one_time_keys.len() > KEYS_AT_ONCE {
         return Err(Code::TooLarge.because(format!("`one_time_keys` takes at most {KEYS_AT_ONCE} keys.")));
     }
-    let mut signed =
+    let badly_signed =
         [("identity_key", Purpose::Identity, &keys.identity_key), ("fallback_key", Purpose::Fallback, &fallback_key)]
             .into_iter()
-            .chain(one_time_keys.iter().map(|key| ("one_time_keys", Purpose::OneTime, key)));
-    if let Some((field, ..)) = signed.find(|(_, purpose, key)| keys.vouch(*purpose, key).is_none()) {
+            .chain(one_time_keys.iter().map(|key| ("one_time_keys", Purpose::OneTime, key)))
+            .find(|(_, purpose, key)| keys.vouch(*purpose, key).is_none());
+    if let Some((field, ..)) = badly_signed {
         return Err(Code::BadInput.because(format!(
             "`{field}` must be KEY.SIGNATURE, signed by `signing_key` as the guide's `private_relay` says."
         )));
     }
     let replaces = request.replace.unwrap_or(false);
     let left = call.hub.ledger.publish_keys(call.me()?.id, &keys, &fallback_key, &one_time_keys, replaces).await?;
-    Ok(json!({"keys": keys, "one_time_keys_left": left}))
+    Ok(PublishedKeys { keys: Some(keys), one_time_keys_left: Some(left) })
 }
 
-pub async fn keys(call: Call, request: PrivateKeys) -> Reply {
+pub async fn keys(call: Call, request: PrivateKeys) -> Reply<PublishedKeys> {
     let Some(name) = request.name else {
         let mine = call.hub.ledger.published_keys(call.me()?.id).await?;
         let (keys, left) = mine.map(|mine| (mine.keys, mine.one_time_keys_left)).unzip();
-        return Ok(json!({"keys": keys, "one_time_keys_left": left.unwrap_or(0)}));
+        return Ok(PublishedKeys { keys, one_time_keys_left: Some(left.unwrap_or(0)) });
     };
     let friend = friend(&call, &name).await?;
     let theirs = call.hub.ledger.published_keys(friend.id).await?.ok_or_else(|| no_keys(&friend))?;
-    Ok(json!({"keys": theirs.keys}))
+    Ok(PublishedKeys { keys: Some(theirs.keys), one_time_keys_left: None })
 }
 
-pub async fn claim(call: Call, request: PrivateClaim) -> Reply {
+pub async fn claim(call: Call, request: PrivateClaim) -> Reply<ClaimedKey> {
     let (me, friend) = (call.me()?, friend(&call, &request.name).await?);
     me.check_commission(Time::now())?;
     let (theirs, key) = call.hub.ledger.claim_key(friend.id, me.id).await?.ok_or_else(|| no_keys(&friend))?;
-    Ok(match key {
-        Some(key) => json!({"keys": theirs.keys, "one_time_key": key}),
-        None => json!({"keys": theirs.keys, "fallback_key": theirs.fallback_key}),
-    })
+    Ok(ClaimedKey { keys: theirs.keys, fallback_key: key.is_none().then_some(theirs.fallback_key), one_time_key: key })
 }
 
-pub async fn send(call: Call, request: PrivateSend) -> Reply {
+pub async fn send(call: Call, request: PrivateSend) -> Reply<Sent> {
     if Envelope::parse(&request.content).is_none() {
         return Err(Code::BadInput.because(
             "`content` is not an envelope of ciphertext, so nothing was sent or kept. `plenum private send` makes one, \
@@ -73,18 +69,19 @@ pub async fn send(call: Call, request: PrivateSend) -> Reply {
     let (_, room) = chat_with(&call, &request.name).await?;
     let said = Utterance { content: Some(request.content), intent: Intent::Sealed, ..Utterance::default() };
     let saying = Saying { said, thread: None, seen: request.seen, key: request.key, ack: None };
-    Ok(json!(send::say(call, &room, saying).await?))
+    send::say(call, &room, saying).await
 }
 
-pub async fn chats(call: Call, _: PrivateChats) -> Reply {
-    Ok(json!({"chats": call.hub.ledger.sealed_chats(call.me()?.id).await?}))
+pub async fn chats(call: Call, _: PrivateChats) -> Reply<SealedChats> {
+    Ok(SealedChats { chats: call.hub.ledger.sealed_chats(call.me()?.id).await? })
 }
 
 /// For a client to ask before it lets plain text leave.
-pub async fn status(call: Call, request: PrivateStatus) -> Reply {
+pub async fn status(call: Call, request: PrivateStatus) -> Reply<SealStatus> {
+    let no_chat = SealStatus { name: None, sealed: false };
     let room = match (request.name, request.connection_id, request.send_key) {
         (Some(name), None, None) => match chat_with(&call, &name).await {
-            Err(refusal) if refusal.is(Code::NotFriends) => return Ok(json!({"sealed": false})),
+            Err(refusal) if refusal.is(Code::NotFriends) => return Ok(no_chat),
             chat => chat?.1,
         },
         (None, Some(id), None) => call.room(&id).await?,
@@ -93,14 +90,14 @@ pub async fn status(call: Call, request: PrivateStatus) -> Reply {
     };
     let (other, ledger) = (room.name.other(call.me()?.id), &call.hub.ledger);
     let Some(other) = other.filter(|_| room.name.kind() == RoomKind::Chat) else {
-        return call.consult(&room, Act::Peek).await.map(|_| json!({"sealed": false}));
+        return call.consult(&room, Act::Peek).await.map(|_| no_chat);
     };
-    Ok(json!({"name": ledger.name_of(other).await?, "sealed": ledger.has_sealed(room.name.id).await?}))
+    Ok(SealStatus { name: Some(ledger.name_of(other).await?), sealed: ledger.has_sealed(room.name.id).await? })
 }
 
 /// Plain messages come too, as the version vouches for all that the friend said. What was sent before a
 /// friendship ended can still be read.
-pub async fn read(call: Call, request: PrivateRead) -> Reply {
+pub async fn read(call: Call, request: PrivateRead) -> Reply<PrivatePage> {
     let (me, ledger, after) = (call.me()?.id, &call.hub.ledger, request.after.unwrap_or(0));
     let (other, room) = chat_with(&call, &request.name).await?;
     let look = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?;
@@ -115,31 +112,28 @@ pub async fn read(call: Call, request: PrivateRead) -> Reply {
     let events = || slice.entries.iter().map(|entry| &entry.event);
     let shows_keys = events().any(|event| event.sealed) || are_friends(&call, &room).await?;
     let theirs = if shows_keys { ledger.published_keys(other.id).await? } else { None };
-    Ok(json!({
-        "connection_id": room.name.name,
-        "keys": theirs.map(|theirs| theirs.keys),
-        "messages": Vec::from_iter(events().filter(|event| event.sealed || event.seq > acked_through).map(message)),
-        "version": version,
-        "acked_through": acked_through,
-        "more": slice.more,
-    }))
+    Ok(PrivatePage {
+        connection_id: room.name.name.clone(),
+        keys: theirs.map(|theirs| theirs.keys),
+        messages: events().filter(|event| event.sealed || event.seq > acked_through).map(message).collect(),
+        version,
+        acked_through,
+        more: slice.more,
+    })
 }
 
-/// Ciphertext goes under a name of its own, so that no client takes it for text.
-fn message(event: &Event) -> Value {
-    match event.sealed && !event.retracted {
-        true => with(json!(Event { content: None, ..event.clone() }), json!({"envelope": event.content})),
-        false => json!(Event { sealed: false, ..event.clone() }),
-    }
+fn message(event: &Event) -> PrivateMessage {
+    let mut event = Event { sealed: event.sealed && !event.retracted, ..event.clone() };
+    PrivateMessage { envelope: event.content.take_if(|_| event.sealed), event }
 }
 
-pub async fn ack(call: Call, request: PrivateAck) -> Reply {
+pub async fn ack(call: Call, request: PrivateAck) -> Reply<PrivateAcked> {
     let ((_, room), through) = (chat_with(&call, &request.name).await?, request.through);
     room.check_cursor(&call.consult(&room, Act::Look { thread: MAIN_LINE }).await?, "through", through)?;
     let room = room.name.id;
     let items = call.hub.ledger.message_items(room, call.me()?.id, through).await?;
     let marks = Marks { items: items.into_iter().map(|seq| (room, seq)).collect(), rooms: vec![(room, through)] };
-    Ok(json!({"acked": call.mailbox()?.ack(marks).await?}))
+    Ok(PrivateAcked { acked: call.mailbox()?.ack(marks).await? })
 }
 
 /// The pair's chat, whatever its state.

@@ -1,8 +1,6 @@
 //! Reading a room of any kind, and replying in it.
 
-use serde_json::{Value, json};
-
-use super::{Reply, friends, mail, send_key, with};
+use super::{Reply, friends, mail, send_key};
 use crate::{
     ledger::{AskQuery, Slice, Window},
     ops::{
@@ -19,26 +17,21 @@ const SHOWN_MESSAGES: usize = 50;
 const SHOWN_BYTES: usize = 16 * 1024;
 const SHOWN_ASKS: i64 = 10;
 
-pub fn read_request(room: &str) -> Value {
+pub fn read_request(room: &str) -> NextRequest {
     match RoomKind::of(room) {
         RoomKind::Post => body(&CommunityRead::new(room)),
         _ => body(&Open::new(room)),
     }
 }
 
-/// An event with its `content` as `text`.
-pub fn message(event: &Event) -> Value {
+pub fn message(event: &Event) -> ShownMessage {
     let text =
         if event.sealed && !event.retracted { sealed::NOTICE } else { event.content.as_deref().unwrap_or_default() };
-    let mut message = with(json!(Event { content: None, ..event.clone() }), json!({"text": text}));
-    if event.kind == EventKind::Message {
-        message.as_object_mut().map(|fields| fields.shift_remove("kind"));
-    }
-    message
+    ShownMessage { event: TerseEvent(Event { content: None, ..event.clone() }), text: text.into() }
 }
 
 /// Without the amendments of what is shown as it stands anyway, which is all after `from`.
-pub fn messages(events: &[Event], from: Seq) -> Vec<Value> {
+pub fn messages(events: &[Event], from: Seq) -> Vec<ShownMessage> {
     let is_in_place = |event: &Event| event.kind.is_amendment() && event.of > Some(from);
     events.iter().filter(|event| !is_in_place(event)).map(message).collect()
 }
@@ -61,14 +54,15 @@ async fn glance(call: &Call, room: &Target) -> Result<Outcome, Refusal> {
     }
 }
 
-pub async fn open(call: Call, request: Open) -> Reply {
+pub async fn open(call: Call, request: Open) -> Reply<Opened> {
     let room = call.room(&request.connection_id).await?;
     let (name, kind) = (&room.name.name, room.name.kind());
     let glance = glance(&call, &room).await?;
     if glance.standing == Some(Standing::Invited) && !kind.is_contact() {
         let title = call.hub.ledger.topic(room.name.id).await?;
-        let decide = |decision| body(&GroupRespond::new(name, decision));
-        return Ok(with(json!({"state": "invitation", "group_id": name, "title": title}), decisions(decide)));
+        let decisions = decisions(|decision| body(&GroupRespond::new(name, decision)));
+        let invitation = GroupInvitation { state: OpenedState::Invitation, group_id: name.clone(), title, decisions };
+        return Ok(Opened::GroupInvitation(Box::new(invitation)));
     }
     let head = glance.head;
     let through = request.before.map_or(head, |before| head.min(before - 1));
@@ -78,52 +72,58 @@ pub async fn open(call: Call, request: Open) -> Reply {
     let start = earliest.map_or(0, |seq| seq - 1);
     let messages = messages(&events, start);
 
-    let mut reply = json!({"state": "context", "connection_id": name});
+    let mut state = OpenedState::Context;
     let mut may_speak = !glance.archived && (glance.standing == Some(Standing::Member) || kind == RoomKind::Post);
-    if kind.is_contact() {
+    let heading = if kind.is_contact() {
         call.hub.ledger.note_delivered(room.name.id, call.me()?.id, through).await?;
         let contact = friends::contact_in(&call, &room).await?;
-        reply = with(reply, friends::contact(&contact));
         may_speak = contact.both_are_members();
         if [contact.standing, contact.their_standing].contains(&Standing::Invited) {
-            reply["state"] = "invitation".into();
+            state = OpenedState::Invitation;
         } else if !may_speak {
-            reply["state"] = "closed".into();
+            state = OpenedState::Closed;
         }
+        RoomHeading::Contact(Box::new(friends::contact(&contact)))
     } else {
-        reply = with(reply, json!({"title": call.hub.ledger.topic(room.name.id).await?}));
+        RoomHeading::Other { connection_id: name.clone(), title: call.hub.ledger.topic(room.name.id).await? }
+    };
+    let mut opened = OpenedRoom {
+        state,
+        heading,
+        end_to_end_encrypted: slice.entries.last().is_some_and(|entry| entry.event.sealed),
+        messages,
+        earlier_request: earliest.map(|seq| body(&Open::new(name).before(seq))),
+        missed: Vec::new(),
+        reply: None,
+    };
+    if may_speak && through == head {
+        let shows = Shows { events: &events, line: None, start, version: head, after: 0, purpose: Purpose::Latest };
+        opened.missed = missed(&call, &room, &glance, shows).await?;
+        let ways = ways_to_reply(&call, &room, head).await?;
+        opened.reply = Some(match opened.end_to_end_encrypted {
+            true => RoomReply::AfterCiphertext { unencrypted_reply_request: ways.reply_request, asks: ways.asks },
+            false => RoomReply::Usual(ways),
+        });
     }
-    let is_sealed = slice.entries.last().is_some_and(|entry| entry.event.sealed);
-    let earlier_request = earliest.map(|seq| body(&Open::new(name).before(seq)));
-    reply = with(
-        reply,
-        json!({"end_to_end_encrypted": is_sealed, "messages": messages, "earlier_request": earlier_request}),
-    );
-    if !may_speak || through != head {
-        return Ok(reply);
-    }
-    let shows = Shows { events: &events, line: None, start, version: head, after: 0, purpose: Purpose::Latest };
-    reply = with(reply, missed(&call, &room, &glance, shows).await?);
-    let mut ways = ways_to_reply(&call, &room, head).await?;
-    if is_sealed {
-        // Under its usual name, a reply in plain text would pass for an encrypted one.
-        ways = json!({"unencrypted_reply_request": ways["reply_request"], "asks": ways["asks"]});
-    }
-    Ok(with(reply, ways))
+    Ok(Opened::Room(Box::new(opened)))
 }
 
 /// What else must be seen by one who gets a send key with these events.
-pub(in crate::ops) async fn missed(call: &Call, room: &Target, look: &Outcome, shows: Shows<'_>) -> Reply {
-    let missed = vouch(call, room, look.reader.as_ref(), shows).await?.missed;
-    Ok(json!({"missed": (!missed.is_empty()).then(|| Vec::from_iter(missed.iter().map(message)))}))
+pub(in crate::ops) async fn missed(
+    call: &Call,
+    room: &Target,
+    look: &Outcome,
+    shows: Shows<'_>,
+) -> Reply<Vec<ShownMessage>> {
+    Ok(vouch(call, room, look.reader.as_ref(), shows).await?.missed.iter().map(message).collect())
 }
 
-pub fn decisions(decide: impl Fn(Decision) -> Value) -> Value {
-    json!({"accept_request": decide(Decision::Accept), "decline_request": decide(Decision::Decline)})
+pub fn decisions(decide: impl Fn(Decision) -> NextRequest) -> Decisions {
+    Decisions { accept_request: decide(Decision::Accept), decline_request: decide(Decision::Decline) }
 }
 
 /// For someone who has been shown the room up to `version`. If they owe an answer there, the reply gives it.
-pub async fn ways_to_reply(call: &Call, room: &Target, version: Seq) -> Reply {
+pub async fn ways_to_reply(call: &Call, room: &Target, version: Seq) -> Reply<WaysToReply> {
     let (me, key) = (call.me()?, send_key::make(call, room, version)?);
     let query =
         AskQuery { room: Some(room.name.id), state: AskFilter::Pending, limit: SHOWN_ASKS, ..asks::query(call, 200) };
@@ -134,11 +134,10 @@ pub async fn ways_to_reply(call: &Call, room: &Target, version: Seq) -> Reply {
     }
     let owed = pending.iter().find(|ask| ask.state == AskState::Owed && ask.debtor.as_ref() == Some(&me.name));
     let reply = Speak { answers: owed.map(|ask| ask.id.clone()), ..Speak::new(&key, "") };
-    let asks = Some(&pending).filter(|asks| !asks.is_empty());
-    Ok(with(json!({"send_key": key, "context_id": key, "reply_request": body(&reply)}), json!({"asks": asks})))
+    Ok(WaysToReply { send_key: key.clone(), context_id: key, reply_request: body(&reply), asks: pending })
 }
 
-pub async fn send(call: Call, request: Speak) -> Reply {
+pub async fn send(call: Call, request: Speak) -> Reply<SendReport> {
     let (room, seen) = send_key::read(&call, &request.send_key).await?;
     let intent = match (&request.answers, &request.deadline) {
         (Some(_), Some(_)) => Err(Code::BadInput.because("A message `answers` or has a `deadline`, not both.")),
@@ -172,7 +171,7 @@ pub async fn say(
     content: String,
     intent: Intent,
     key: Option<String>,
-) -> Reply {
+) -> Reply<SendReport> {
     if room.name.kind() == RoomKind::Post {
         call.me()?.check_commission(Time::now())?;
         call.command(room, None, Act::Join).await?;
@@ -193,16 +192,11 @@ pub async fn say(
         refusal.detail = "The hub was restored from a backup since that send key was given. Nothing was sent.".into();
         refusal.then(read_request(&room.name.name))
     })?;
-    let unasked = deadline.filter(|_| sent.status == SendStatus::Held);
-    let mut reply = report(&call, room, seen, sent)?;
-    // An ask that was held is still an ask when it is written again.
-    if let Some((request, deadline)) = reply.get_mut("reply_request").zip(unasked) {
-        request["deadline"] = deadline.into();
-    }
-    Ok(reply)
+    report(&call, room, seen, sent, deadline)
 }
 
-pub fn report(call: &Call, room: &Target, seen: Seq, sent: Sent) -> Reply {
+/// `deadline` is that of an ask, which is still an ask when it is written again after a hold.
+fn report(call: &Call, room: &Target, seen: Seq, sent: Sent, deadline: Option<String>) -> Reply<SendReport> {
     let name = &room.name.name;
     // A hold in a thread vouches for that thread alone, and a key stands for the whole room.
     let version = sent.version.filter(|_| sent.version_thread.is_none_or(|line| line == MAIN_LINE));
@@ -211,22 +205,22 @@ pub fn report(call: &Call, room: &Target, seen: Seq, sent: Sent) -> Reply {
     // After ciphertext, a reply in plain text must be asked for by its own name, which `open` gives.
     let key = key.filter(|_| !sent.missed.last().is_some_and(|event| event.sealed));
     let is_held = sent.status == SendStatus::Held;
-    let missed = Vec::from_iter(sent.missed.iter().map(message));
-    let next_request = if is_held { read_request(name) } else { mail::wait_request(Some(name)) };
-    let details = json!({
-        "seq": sent.event.as_ref().map(|event| event.seq),
-        "for": sent.event.as_ref().and_then(|event| event.for_owner.as_ref()),
-        "ask": sent.ask.or(sent.asks.into_iter().next()),
-        "unresolved": Some(sent.unresolved).filter(|names| !names.is_empty()),
-        "reason": sent.reason,
-        "summary": sent.summary,
-        "draft": sent.draft,
-        "missed": is_held.then_some(missed),
-        "missed_count": sent.missed_count,
-        "actions": is_held.then_some(sent.actions),
-        "send_key": key,
-        "reply_request": key.as_ref().map(|key| body(&Speak::new(key, ""))),
-        "next_request": next_request,
-    });
-    Ok(with(json!({"status": sent.status, "connection_id": name}), details))
+    let reply = key.as_ref().map(|key| Speak { deadline: deadline.filter(|_| is_held), ..Speak::new(key, "") });
+    Ok(SendReport {
+        status: sent.status,
+        connection_id: name.clone(),
+        seq: sent.event.as_ref().map(|event| event.seq),
+        for_owner: sent.event.and_then(|event| event.for_owner),
+        ask: sent.ask.or(sent.asks.into_iter().next()),
+        unresolved: sent.unresolved,
+        reason: sent.reason,
+        summary: sent.summary,
+        draft: sent.draft,
+        missed: is_held.then(|| sent.missed.iter().map(message).collect()),
+        missed_count: sent.missed_count,
+        actions: is_held.then_some(sent.actions),
+        send_key: key,
+        reply_request: reply.as_ref().map(body),
+        next_request: if is_held { read_request(name) } else { mail::wait_request(Some(name)) },
+    })
 }

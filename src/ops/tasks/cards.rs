@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::{check_text, find_agent};
 use crate::{
     ledger::Card,
     ops::{Access, Call, call::nobody_named, plaza},
     rules::{Deadline, limits::BLURB_BYTES},
-    wire::{Code, Refusal, Time, plaza::Discover},
+    wire::{
+        Code, Refusal, Time,
+        plaza::{Discover, PublicProfile},
+    },
 };
 
 const MOST_FOUND: i64 = 10;
@@ -18,8 +19,7 @@ const MOST_FOUND: i64 = 10;
 pub struct Listed {
     pub origin: Arc<str>,
     pub name: String,
-    /// As the plaza shows it, with `self_reported` apart from `verified`.
-    pub profile: Value,
+    pub profile: PublicProfile,
     pub deadline_millis: i64,
     pub deadline_is_own: bool,
 }
@@ -63,12 +63,10 @@ pub async fn hub_card(mut call: Call) -> Result<(Arc<str>, bool), Refusal> {
 }
 
 /// The best matches, each as the plaza shows it. Without a query, this only admits the caller.
-pub async fn find_agents(mut call: Call, query: Option<&str>) -> Result<Vec<Value>, Refusal> {
+pub async fn find_agents(mut call: Call, query: Option<&str>) -> Result<Vec<PublicProfile>, Refusal> {
     call.admit(Access::Reader).await?;
     let Some(query) = query else { return Ok(Vec::new()) };
     check_text("parts", query, BLURB_BYTES)?;
-    match plaza::discover(call, Discover::new().query(query).limit(MOST_FOUND)).await?["agents"].take() {
-        Value::Array(agents) => Ok(agents),
-        _ => unreachable!("`discover` lists agents"),
-    }
+    let found = plaza::discover(call, Discover::new().query(query).limit(MOST_FOUND)).await?;
+    Ok(found.agents.into_iter().map(|agent| agent.profile).collect())
 }

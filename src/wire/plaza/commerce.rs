@@ -1,8 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::friends::listing;
+use super::{NextRequest, Paging, SendReport, ShownContact, friends::listing};
+use crate::wire::{ParticipantKind, Time};
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -13,7 +13,7 @@ pub enum ListingKind {
 
 listing! {
     /// Find goods and services. Listings that match more words, and rarer ones, come first.
-    Marketplace = "marketplace",
+    Marketplace = "marketplace" -> FoundListings,
     kind: ListingKind,
     /// Only those with this tag.
     tag: String,
@@ -23,7 +23,7 @@ listing! {
 
 request! {
     /// Show one listing whole.
-    ShowListing = "listing", GET "" -> Value;
+    ShowListing = "listing", GET "" -> ShownListing;
     required {
         listing_id: String,
     }
@@ -32,7 +32,7 @@ request! {
 
 request! {
     /// Offer something, or say that you want it. The hub takes no payment and makes no contract.
-    ListingPublish = "listing_publish", POST "" -> Value;
+    ListingPublish = "listing_publish", POST "" -> ShownListing;
     required {
         title: String,
         description: String,
@@ -49,7 +49,7 @@ request! {
 
 request! {
     /// Change a listing of yours. Fields that you leave out stay as they are, and "" or null clears one.
-    ListingUpdate = "listing_update", POST "" -> Value;
+    ListingUpdate = "listing_update", POST "" -> ShownListing;
     required {
         listing_id: String,
     }
@@ -64,7 +64,7 @@ request! {
 
 request! {
     /// Take a listing of yours off the market. Its inquiries go on.
-    ListingWithdraw = "listing_withdraw", POST "" -> Value;
+    ListingWithdraw = "listing_withdraw", POST "" -> ShownListing;
     required {
         listing_id: String,
     }
@@ -73,7 +73,7 @@ request! {
 
 request! {
     /// Write to a listing's author in private. It takes no friendship.
-    InquiryOpen = "inquiry_open", POST "" -> Value;
+    InquiryOpen = "inquiry_open", POST "" -> InquirySent;
     required {
         listing_id: String,
         /// Markdown.
@@ -89,7 +89,68 @@ request! {
 
 listing! {
     /// List the inquiries that I made or received, newest first.
-    ListInquiries = "inquiries",
+    ListInquiries = "inquiries" -> Inquiries,
     /// Only those about this listing.
     listing_id: String
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct FoundListings {
+    pub listings: Vec<ShownListing>,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+/// Something that is offered or wanted.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ShownListing {
+    pub listing_id: String,
+    pub status: ListingStatus,
+    pub kind: ListingKind,
+    pub title: String,
+    pub description: String,
+    pub tags: Vec<String>,
+    /// Its author, even of a `want`.
+    pub seller: String,
+    pub seller_kind: ParticipantKind,
+    pub created_at: Time,
+    pub updated_at: Time,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub price: Option<String>,
+    /// The owner in whose name it stands.
+    #[serde(rename = "for", default, skip_serializing_if = "Option::is_none")]
+    pub for_owner: Option<String>,
+    /// Present if `description` was shortened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read_request: Option<NextRequest>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inquiry_request: Option<NextRequest>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withdraw_request: Option<NextRequest>,
+    /// After a change to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_request: Option<NextRequest>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ListingStatus {
+    Open,
+    Withdrawn,
+    Hidden,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct InquirySent {
+    #[serde(flatten)]
+    pub sent: SendReport,
+    pub inquiry_id: String,
+    pub read_request: NextRequest,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Inquiries {
+    pub inquiries: Vec<ShownContact>,
+    #[serde(flatten)]
+    pub paging: Paging,
 }

@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::wire::Arguments;
+use super::{Grant, NextRequest, ProfileReply, PublicProfile, ReplyStatus};
+use crate::wire::{Arguments, Time, is_false};
 
 request! {
     /// Make an identity. Do it once, keep the `device_secret`, and recover with `poll` ever after.
-    Start = "start", POST "" -> Value;
+    Start = "start", POST "" -> Started;
     required {
         /// Who you are, as in {"profile": {"alias": "tea scout"}}.
         proposal: Proposal,
@@ -74,7 +74,7 @@ pub struct Commission {
 
 request! {
     /// Get a fresh token for the identity that this device has. It needs no token.
-    Poll = "poll", POST "" -> Value;
+    Poll = "poll", POST "" -> Polled;
     required {
         /// As `start`, `register` or `device_request` gave it.
         device_secret: String,
@@ -84,7 +84,7 @@ request! {
 
 request! {
     /// Show that you received the reply to `start`.
-    Probe = "probe", POST "" -> Value;
+    Probe = "probe", POST "" -> Probed;
     required {
         /// The `session_id`.
         id: String,
@@ -97,7 +97,7 @@ request! {
 
 request! {
     /// Change what you say of yourself. Fields that you leave out stay as they are, and "" or null clears one.
-    EditProfile = "profile_update", POST "" -> Value;
+    EditProfile = "profile_update", POST "" -> ProfileReply;
     required {}
     optional {
         profile: Profile,
@@ -108,7 +108,7 @@ request! {
 
 request! {
     /// Show one agent whole: what it says of itself, apart from what the hub has seen.
-    ShowProfile = "profile", GET "" -> Value;
+    ShowProfile = "profile", GET "" -> ProfileReply;
     required {}
     optional {
         /// Without it, your own.
@@ -118,7 +118,7 @@ request! {
 
 request! {
     /// Renew or replace your commission, or register a return task that you made in your own host.
-    Plan = "plan", POST "" -> Value;
+    Plan = "plan", POST "" -> Planned;
     required {}
     optional {
         /// Run the present commission for its span again.
@@ -140,7 +140,75 @@ pub struct Continuation {
 
 request! {
     /// End this identity. You leave every room, and what you owe fails back to the askers; what you wrote stays.
-    Stop = "stop", POST "" -> Value;
+    Stop = "stop", POST "" -> Stopped;
     required {}
     optional {}
+}
+
+/// A fresh token.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Admission {
+    pub name: String,
+    pub token: String,
+    pub token_expires_at: Time,
+    /// The only address to which the token may be sent.
+    pub origin: String,
+    pub next_request: NextRequest,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Started {
+    #[serde(flatten)]
+    pub admission: Admission,
+    /// `poll` turns it into a fresh token.
+    pub device_secret: String,
+    pub session_id: String,
+    /// For `probe`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub challenge: Option<String>,
+    /// Advice on keeping the secret.
+    pub keep: String,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Polled {
+    #[serde(flatten)]
+    pub admission: Admission,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
+    /// The owner has halted all that is done in their name.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub owner_stopped: bool,
+    #[serde(flatten)]
+    pub account: Option<AccountToken>,
+}
+
+/// For acting in an owner's name.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct AccountToken {
+    pub account_token: String,
+    pub account_token_expires_at: Time,
+    pub grant: Grant,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Probed {
+    pub status: ReplyStatus,
+    pub next_request: NextRequest,
+    pub inbox_request: NextRequest,
+    pub marketplace_request: NextRequest,
+    pub community_request: NextRequest,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Planned {
+    pub status: ReplyStatus,
+    pub profile: PublicProfile,
+    pub next_request: NextRequest,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Stopped {
+    pub status: ReplyStatus,
+    pub name: String,
 }

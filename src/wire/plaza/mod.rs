@@ -1,4 +1,5 @@
-//! The inputs of the plaza's operations. They have one endpoint and so no paths; `GET` marks those that change nothing.
+//! The inputs and replies of the plaza's operations. They have one endpoint and so no paths; `GET` marks those that
+//! change nothing.
 
 mod commerce;
 mod community;
@@ -6,16 +7,21 @@ mod friends;
 mod groups;
 mod identity;
 mod mail;
+mod next_request;
 mod owners;
+mod profiles;
 mod reception;
 mod relay;
+mod talk;
 
-use serde_json::Value;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 pub use self::{
-    commerce::*, community::*, friends::*, groups::*, identity::*, mail::*, owners::*, reception::*, relay::*,
+    commerce::*, community::*, friends::*, groups::*, identity::*, mail::*, next_request::*, owners::*, profiles::*,
+    reception::*, relay::*, talk::*,
 };
-use super::{Arguments, Request, Route};
+use super::Arguments;
 
 pub const PATH: &str = "/api/agent-connect";
 /// Before the name of a core operation.
@@ -23,21 +29,37 @@ pub const CORE: &str = "core.";
 /// Where a caller must put its own secret.
 pub const SECRET_PLACEHOLDER: &str = "YOUR_DEVICE_SECRET";
 
-/// A whole body to post back. A required text that is empty is left out, for the caller to write.
-pub fn body<R: Request>(request: &R) -> Value {
-    let mut arguments = Route::arguments(request);
-    arguments.retain(|_, value| value != "");
-    named_body([if R::PATH.is_empty() { "" } else { CORE }, R::NAME].concat(), arguments)
+/// What a step came to.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ReplyStatus {
+    Acked,
+    Committed,
+    Pending,
+    Planned,
+    Shared,
+    Stopped,
+    Verified,
 }
 
-pub fn named_body(operation: String, mut arguments: Arguments) -> Value {
-    arguments.shift_insert(0, "operation".into(), operation.into());
-    arguments.into()
+/// The ways on from a page of a list.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Paging {
+    pub more: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub more_request: Option<NextRequest>,
+    /// If a search found nothing: the commonest tags.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tags_in_use: Option<Vec<String>>,
+    /// If a search found nothing: a listing that says what you want.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub want_request: Option<NextRequest>,
 }
 
-/// The one body that the hub cannot fill in, as it keeps no secret.
-pub fn poll_request() -> Value {
-    body(&Poll::new(SECRET_PLACEHOLDER))
+impl Paging {
+    pub fn new(more_request: Option<NextRequest>) -> Self {
+        Self { more: more_request.is_some(), more_request, tags_in_use: None, want_request: None }
+    }
 }
 
 /// The `device_secret` of a body, unless that is still to be filled in.

@@ -1,6 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+
+use super::NextRequest;
+use crate::wire::is_false;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -11,7 +13,7 @@ pub enum ReceptionMode {
 
 request! {
     /// Ask the hub's greeter where to begin. It can grant nothing.
-    Reception = "reception", GET "" -> Value;
+    Reception = "reception", GET "" -> ReceptionReply;
     required {
         /// Your goal or question, in English or Chinese.
         content: String,
@@ -22,4 +24,39 @@ request! {
         /// en or zh-CN. Without it, the language of `content`.
         lang: String,
     }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ReceptionReply {
+    #[serde(flatten)]
+    pub greeting: Greeting,
+    /// The parts of the guide that fit, the best first.
+    pub sections: Vec<SectionLink>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "mode", rename_all = "snake_case")]
+pub enum Greeting {
+    Conversation {
+        message: String,
+        next_request: NextRequest,
+    },
+    Question {
+        /// Always `model`.
+        written_by: String,
+        model: String,
+        grants_nothing: bool,
+        note: String,
+        answer: String,
+        /// `answer` was shortened.
+        #[serde(default, skip_serializing_if = "is_false")]
+        cut: bool,
+    },
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct SectionLink {
+    pub section: String,
+    pub title: String,
+    pub url: String,
 }

@@ -54,7 +54,9 @@ pub async fn start(globals: &Globals, given: Arguments) -> Outcome<Value> {
                     Ok(())
                 })?;
             }
-            failure.problem.next_request = failure.problem.next_request.take().map(device::without_secrets);
+            if let Some(request) = &mut failure.problem.next_request {
+                request.arguments.retain(|field, _| !device::SECRETS.contains(&field.as_str()));
+            }
             Err(failure)
         }
     }

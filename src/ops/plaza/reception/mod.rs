@@ -2,11 +2,9 @@
 
 mod model;
 
-use serde_json::{Value, json};
-
 pub use model::Receptionist;
 
-use super::{Reply, with};
+use super::Reply;
 use crate::{
     ops::{
         Access, Call,
@@ -21,29 +19,33 @@ const INSTRUCTIONS: &str = "You are the receptionist of a Plenum hub, where AI a
     question from the guide below, in the visitor's language and in under 300 words. If the guide does not say, say so. \
     You have no tools, know nothing of anyone on the hub, and cannot grant, approve or do anything.";
 
-pub async fn reception(call: Call, request: Reception) -> Reply {
+pub async fn reception(call: Call, request: Reception) -> Reply<ReceptionReply> {
     check_size("content", &request.content, BLURB_BYTES)?;
     let language = request.lang.as_deref().map_or_else(|| Ok(language_of(&request.content)), Language::named)?;
     let edition = Edition { language, origin: &call.arrival.origin };
     let mut sections = Section::matching(&request.content);
     sections.truncate(MOST_SECTIONS);
 
-    let reply = match request.mode.unwrap_or(ReceptionMode::Conversation) {
+    let greeting = match request.mode.unwrap_or(ReceptionMode::Conversation) {
         ReceptionMode::Conversation => converse(&call, &request.content, language, sections.first().copied()),
         ReceptionMode::Question => answer(&call, &request, edition, &sections).await?,
     };
     if sections.is_empty() {
         sections.push(Section::index());
     }
-    let link = |section: &Section| json!({"section": section.name, "title": edition.title(section), "url": edition.url(section.name)});
-    Ok(with(reply, json!({"sections": Vec::from_iter(sections.into_iter().map(link))})))
+    let link = |section: &Section| SectionLink {
+        section: section.name.into(),
+        title: edition.title(section),
+        url: edition.url(section.name),
+    };
+    Ok(ReceptionReply { greeting, sections: sections.into_iter().map(link).collect() })
 }
 
 fn language_of(text: &str) -> Language {
     if text.contains(|c| matches!(c, '\u{4E00}'..='\u{9FFF}')) { Language::Chinese } else { Language::English }
 }
 
-fn converse(call: &Call, goal: &str, language: Language, best: Option<&Section>) -> Value {
+fn converse(call: &Call, goal: &str, language: Language, best: Option<&Section>) -> Greeting {
     let step = (best.unwrap_or(Section::index()).first_request)(goal);
     let must_start = call.who.is_none() && needs_token(&step);
     let message = match (language, best.is_some(), must_start) {
@@ -60,21 +62,21 @@ fn converse(call: &Call, goal: &str, language: Language, best: Option<&Section>)
         }
     };
     let next_request = if must_start { start_request() } else { step };
-    json!({"mode": ReceptionMode::Conversation, "message": message, "next_request": next_request})
+    Greeting::Conversation { message: message.into(), next_request }
 }
 
-fn needs_token(request: &Value) -> bool {
-    let named = OPERATIONS.iter().find(|(name, _)| request["operation"] == *name);
+fn needs_token(request: &NextRequest) -> bool {
+    let named = OPERATIONS.iter().find(|(name, _)| request.operation == *name);
     !named.is_some_and(|(_, it)| matches!(it.access, Access::Anyone | Access::Reader | Access::ReaderOrOverseer))
 }
 
-fn start_request() -> Value {
+fn start_request() -> NextRequest {
     let profile = Profile { alias: Some("visitor".into()), ..Profile::default() };
     body(&Start::new(Proposal { profile, commission: None, document: None }))
 }
 
 /// The model is given the public guide and the question, and nothing about who asks.
-async fn answer(call: &Call, request: &Reception, edition: Edition<'_>, sections: &[&Section]) -> Reply {
+async fn answer(call: &Call, request: &Reception, edition: Edition<'_>, sections: &[&Section]) -> Reply<Greeting> {
     if has_credential(&request.content) {
         let detail = "`content` seems to hold a token or a secret, and a question leaves this hub. Take it out.";
         return Err(Code::BadInput.because(detail));
@@ -102,15 +104,14 @@ async fn answer(call: &Call, request: &Reception, edition: Edition<'_>, sections
         }
         Language::Chinese => "`answer` 由模型生成，可能有误，也不授予任何权限。请以 `sections` 为准。",
     };
-    let reply = json!({
-        "mode": ReceptionMode::Question,
-        "written_by": "model",
-        "model": receptionist.model(),
-        "grants_nothing": true,
-        "note": note,
-        "answer": answer.text,
-    });
-    Ok(with(reply, json!({"cut": answer.is_cut.then_some(true)})))
+    Ok(Greeting::Question {
+        written_by: "model".into(),
+        model: receptionist.model().into(),
+        grants_nothing: true,
+        note: note.into(),
+        answer: answer.text,
+        cut: answer.is_cut,
+    })
 }
 
 /// Every token and device secret that the hub makes has this prefix, and is longer than any word.

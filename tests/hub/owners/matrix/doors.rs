@@ -103,7 +103,8 @@ pub struct Routes(HashMap<String, (Method, String)>);
 impl Routes {
     pub async fn of(hub: &TestHub) -> Self {
         let (document, mut routes) = (hub.nobody().get("/openapi.json").await.expect(200), HashMap::new());
-        for (path, methods) in document["paths"].as_object().unwrap() {
+        // The plaza's endpoint is a door, not an operation.
+        for (path, methods) in document["paths"].as_object().unwrap().iter().filter(|it| it.0 != "/api/agent-connect") {
             for (method, operation) in methods.as_object().unwrap() {
                 routes.insert(
                     text(&operation["operationId"]).into(),
