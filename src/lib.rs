@@ -3,6 +3,7 @@
 //! The library offers the [`wire`] types and a typed [`client`]. The hub itself is the `plenum` program.
 
 mod actors;
+mod catalogue;
 mod cli;
 pub mod client;
 mod doors;

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Cli, Globals};
 use crate::{
-    doors::connect::operation_of,
+    catalogue::operation_of,
     text,
     wire::{
         Arguments, Request,
@@ -109,7 +109,8 @@ mod tests {
     use crate::wire::*;
 
     fn parsed_back<R: Request>(request: R) -> String {
-        let (name, arguments) = Action::new("", "", &request).operation().unwrap();
+        let action = Action::new("", "", &request);
+        let (name, arguments) = action.operation().unwrap();
         let line = write(&Globals::default(), name, arguments);
         if let Err(error) = Cli::try_parse_from(shlex::split(&line).unwrap()) {
             panic!("{line}: {error}");

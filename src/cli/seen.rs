@@ -103,11 +103,7 @@ pub fn line_of(event: &Event) -> Seq {
 
 /// Changes `seen` in the actions that carry one. None leaves it to what is remembered.
 pub fn set_seen(actions: &mut [Action], seen: Option<Seq>) {
-    for body in actions.iter_mut().filter_map(|action| action.body.as_mut()) {
-        if let (Some(_), Some(seen)) = (body.shift_remove("seen"), seen) {
-            body.insert("seen".into(), seen.into());
-        }
-    }
+    actions.iter_mut().for_each(|action| action.set_seen(seen));
 }
 
 #[cfg(test)]

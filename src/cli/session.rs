@@ -18,7 +18,7 @@ use super::{
 use crate::{
     client::{self, Client},
     text::{self, WriteCall},
-    wire::{Code, Request, Route},
+    wire::{Arguments, Code, Request, Route},
 };
 
 pub struct Session<'a> {
@@ -96,18 +96,32 @@ impl<'a> Session<'a> {
     }
 
     /// Every write passes this, so that none takes plain text to a sealed chat.
-    pub async fn check_is_not_sealed(&self, request: &impl Request) -> Outcome<()> {
-        retry::briefly(async || self.guard().check_request(request).await).await.map_err(|error| self.explain(error))
+    pub async fn check_is_not_sealed<R: Request>(&self, request: &R) -> Outcome<()> {
+        self.check_route_is_not_sealed(Route::of::<R>(), &Route::arguments(request)).await
+    }
+
+    async fn check_route_is_not_sealed(&self, route: Route, arguments: &Arguments) -> Outcome<()> {
+        let checked = retry::briefly(async || self.guard().check_route(route, arguments).await).await;
+        checked.map_err(|error| self.explain(error))
+    }
+
+    pub async fn call<R: Request>(&self, request: &R) -> Outcome<Reply<R::Reply>> {
+        self.understand(self.call_route(Route::of::<R>(), Route::arguments(request)).await?)
     }
 
     /// A write is retried. A read is not, so that a hub that is down is reported at once.
-    pub async fn call<R: Request>(&self, request: &R) -> Outcome<Reply<R::Reply>> {
-        if R::METHOD == "GET" {
-            return self.understand(self.client.call_as(request).await);
+    pub async fn call_route(&self, route: Route, arguments: Arguments) -> Outcome<Value> {
+        let client = if self.globals.json { self.client.with_plain_actions() } else { self.client.clone() };
+        let attempt = async || {
+            serde_json::from_slice(&client.call_route(route, arguments.clone()).await?)
+                .map_err(client::Error::unreadable)
+        };
+        if route.method == "GET" {
+            return attempt().await.map_err(|error| self.explain(error));
         }
-        self.check_is_not_sealed(request).await?;
-        self.understand(retry::briefly(async || self.client.call_as(request).await).await).map_err(|failure| {
-            match Route::arguments(request).get("key").and_then(Value::as_str) {
+        self.check_route_is_not_sealed(route, &arguments).await?;
+        retry::briefly(attempt).await.map_err(|error| self.explain(error)).map_err(|failure| {
+            match arguments.get("key").and_then(Value::as_str) {
                 Some(key) if failure.exit == Exit::Unreachable => {
                     let sentence = format!("It may have gone through. To repeat it safely, add --key {}", quote(key));
                     failure.advising("key", key, sentence)
@@ -136,8 +150,7 @@ impl<'a> Session<'a> {
         Ok(Exit::Done)
     }
 
-    fn understand<T: DeserializeOwned>(&self, reply: Result<Value, client::Error>) -> Outcome<Reply<T>> {
-        let json = reply.map_err(|error| self.explain(error))?;
+    fn understand<T: DeserializeOwned>(&self, json: Value) -> Outcome<Reply<T>> {
         let typed = <T as Deserialize>::deserialize(&json).map_err(|error| {
             Failure::failed(format!("Cannot read the reply of {}: {error}. Is it a newer hub?", self.client.address()))
         })?;

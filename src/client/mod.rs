@@ -20,6 +20,7 @@ mod socket;
 
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use reqwest::{Method, header};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -30,7 +31,7 @@ pub(crate) use renewal::Keeper;
 pub use socket::{Pushes, Socket};
 
 use self::renewal::Credential;
-use crate::wire::{Arguments, Problem, Request, Route};
+use crate::wire::{ActionForm, Arguments, Problem, Request, Route};
 
 /// What a call may take beside the `wait` that it asks for.
 const CALL_TIMEOUT: Duration = Duration::from_secs(60);
@@ -75,7 +76,7 @@ impl Error {
         Error::Invalid("the token has a line break or a control character in it".into())
     }
 
-    fn unreadable(error: serde_json::Error) -> Self {
+    pub(crate) fn unreadable(error: serde_json::Error) -> Self {
         Error::Invalid(format!("the reply is not a Plenum hub's: {error}"))
     }
 }
@@ -87,6 +88,8 @@ pub struct Client {
     /// Without a trailing slash.
     base: String,
     credential: Credential,
+    /// Actions then name their operations.
+    asks_for_frames: bool,
 }
 
 impl Client {
@@ -108,12 +111,23 @@ impl Client {
             builder = builder.no_proxy();
         }
         let http = builder.build().map_err(|error| Error::Invalid(error.to_string()))?;
-        Ok(Self { http, base: url.as_str().trim_end_matches('/').to_owned(), credential: Credential::None })
+        Ok(Self {
+            http,
+            base: url.as_str().trim_end_matches('/').to_owned(),
+            credential: Credential::None,
+            asks_for_frames: true,
+        })
     }
 
     #[must_use]
     pub fn with_token(&self, token: impl Into<String>) -> Self {
         Self { credential: Credential::Fixed(token.into()), ..self.clone() }
+    }
+
+    /// Its replies are just as `curl` gets them, and their actions have no [`operation`](crate::wire::Action::operation).
+    #[must_use]
+    pub fn with_plain_actions(&self) -> Self {
+        Self { asks_for_frames: false, ..self.clone() }
     }
 
     pub fn address(&self) -> &str {
@@ -126,7 +140,13 @@ impl Client {
 
     /// Reads the reply as any type, such as a JSON value that keeps fields unknown to this client.
     pub async fn call_as<T: DeserializeOwned, R: Request>(&self, request: &R) -> Result<T, Error> {
-        self.renewing_with(Route::arguments(request), |arguments| self.exchange(Route::of::<R>(), arguments)).await
+        let reply = self.call_route(Route::of::<R>(), Route::arguments(request)).await?;
+        serde_json::from_slice(&reply).map_err(Error::unreadable)
+    }
+
+    /// Not generic, so that it is compiled once and not for each request.
+    pub(crate) fn call_route(&self, route: Route, arguments: Arguments) -> BoxFuture<'_, Result<Vec<u8>, Error>> {
+        Box::pin(self.renewing_with(arguments, move |arguments| self.exchange(route, arguments)))
     }
 
     /// Opens a WebSocket. Read the pushes or drop them: while they pile up, replies wait behind them.
@@ -146,7 +166,7 @@ impl Client {
         serde_json::from_slice(&response.bytes().await.map_err(Error::unreachable)?).map_err(Error::unreadable)
     }
 
-    async fn exchange<T: DeserializeOwned>(&self, mut route: Route, arguments: Arguments) -> Result<T, Error> {
+    async fn exchange(&self, mut route: Route, arguments: Arguments) -> Result<Vec<u8>, Error> {
         if arguments.contains_key("ack") {
             route.method = "POST";
         }
@@ -160,12 +180,14 @@ impl Client {
         if let Some(body) = body {
             request = request.header(header::CONTENT_TYPE, "application/json").body(Value::Object(body).to_string());
         }
-        let body = succeed(request).await?.bytes().await.map_err(Error::unreachable)?;
-        serde_json::from_slice(&body).map_err(Error::unreadable)
+        Ok(succeed(request).await?.bytes().await.map_err(Error::unreachable)?.into())
     }
 
     fn request(&self, method: Method, path: &str) -> reqwest::RequestBuilder {
-        let request = self.http.request(method, format!("{}{path}", self.base));
+        let mut request = self.http.request(method, format!("{}{path}", self.base));
+        if self.asks_for_frames {
+            request = request.header("prefer", ActionForm::PREFER_FRAMES);
+        }
         match self.token() {
             Some(token) => request.bearer_auth(token),
             None => request,

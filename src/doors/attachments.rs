@@ -13,10 +13,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{
     Guard,
-    http::{add_from_head, call, json_response, problem_response},
+    http::{action_form, add_from_head, call, json_response, problem_response, problem_response_to},
 };
 use crate::{
-    ops::{Hub, Input, Intake, Outflow},
+    catalogue::Input,
+    ops::{Hub, Intake, Outflow},
     wire::{Code, Download, Refusal, Route, Upload, Uploaded},
 };
 
@@ -67,8 +68,8 @@ async fn upload(
 ) -> HttpResponse {
     // As long as the kernel gives a client that reads nothing.
     match receive(hub, &request, body, guard.stall * 3).await {
-        Ok(uploaded) => json_response(201, "application/json").json(uploaded),
-        Err(refusal) => problem_response(&refusal),
+        Ok(uploaded) => json_response(201, "application/json").body(action_form(&request).encode(&uploaded)),
+        Err(refusal) => problem_response_to(&request, &refusal),
     }
 }
 
@@ -103,7 +104,7 @@ async fn download(hub: web::Data<Hub>, request: HttpRequest) -> HttpResponse {
     let start = async { Outflow::start(call(hub, &request).await?, input(Download::RAW, &request)?).await };
     let outflow = match start.await {
         Ok(outflow) => outflow,
-        Err(refusal) => return problem_response(&refusal),
+        Err(refusal) => return problem_response_to(&request, &refusal),
     };
     let mut response = HttpResponse::Ok();
     for header in INERT {

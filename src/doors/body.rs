@@ -11,7 +11,7 @@ use super::{
     budget::{Claim, REQUESTS, spent},
 };
 use crate::{
-    ops::MOST_INPUT_BYTES,
+    catalogue::MOST_INPUT_BYTES,
     wire::{Code, Refusal},
 };
 

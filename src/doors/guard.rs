@@ -21,9 +21,10 @@ use tracing::Level;
 
 use super::{Front, http::problem_response, monitoring, proxy::direct_peer, under_way::UnderWay};
 use crate::{
+    catalogue::CATALOGUE,
     logging::RequestId,
     metrics::METRICS,
-    ops::{CATALOGUE, Connections, Hub, Peer, stopping},
+    ops::{Connections, Hub, Peer, stopping},
     rules::text::quoted,
     wire::{Code, Refusal},
 };

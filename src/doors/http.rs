@@ -9,9 +9,10 @@ use percent_encoding::percent_decode_str;
 
 use super::{Guard, cookie, pages, ws};
 use crate::{
-    ops::{Access, Arrival, CATALOGUE, Call, Hub, Input, Operation, new_secret},
+    catalogue::{Access, CATALOGUE, Input, Operation},
+    ops::{Arrival, Call, Hub, new_secret},
     rules::text::quoted,
-    wire::{CheckInbox, Code, Problem, Refusal, Request, account::SignOut},
+    wire::{ActionForm, CheckInbox, Code, Problem, Refusal, Request, account::SignOut},
 };
 
 pub async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload) -> HttpResponse {
@@ -21,7 +22,7 @@ pub async fn serve(hub: web::Data<Hub>, request: HttpRequest, body: web::Payload
     match answer(hub, &request, body).await {
         Ok(response) => response,
         Err(refusal) => {
-            let mut response = problem_response(&refusal);
+            let mut response = problem_response_to(&request, &refusal);
             if refusal.is(Code::WrongMethod)
                 && let Ok(allowed) = methods_at(request.path()).join(", ").try_into()
             {
@@ -51,7 +52,7 @@ async fn answer(hub: web::Data<Hub>, request: &HttpRequest, body: web::Payload) 
     if request.method() != "POST" && input.has("ack") {
         return Err(Code::BadInput.because("A GET changes nothing. To `ack` as well, use POST."));
     }
-    let reply = operation.run(call, input).await?;
+    let reply = call.run(operation, input, action_form(request)).await?;
     let mut response = json_response(reply.status, "application/json");
     if signs_in || operation.route.name == SignOut::NAME {
         let is_behind_tls = arrival(request).origin.starts_with("https:");
@@ -139,6 +140,15 @@ fn unescape(text: &str) -> Result<String, Refusal> {
 
 pub fn problem_response(problem: &Problem) -> HttpResponse {
     refusal_response(problem, "application/problem+json").json(problem)
+}
+
+pub fn problem_response_to(request: &HttpRequest, problem: &Problem) -> HttpResponse {
+    refusal_response(problem, "application/problem+json").body(action_form(request).encode(problem))
+}
+
+pub fn action_form(request: &HttpRequest) -> ActionForm {
+    let wants_frames = request.headers().get("prefer").is_some_and(|value| value == ActionForm::PREFER_FRAMES);
+    if wants_frames { ActionForm::Frame } else { ActionForm::Http }
 }
 
 pub fn refusal_response(problem: &Problem, content_type: &'static str) -> actix_web::HttpResponseBuilder {

@@ -13,7 +13,7 @@ use tokio::time::Sleep;
 use tokio_util::codec::Decoder;
 
 use super::budget::{Claim, REQUESTS, STEP_BYTES};
-use crate::{ops::MOST_INPUT_BYTES, wire::CLOSE_RECONNECT};
+use crate::{catalogue::MOST_INPUT_BYTES, wire::CLOSE_RECONNECT};
 
 /// The first byte of a close frame, and the most bytes that one has.
 const CLOSE_FRAME: (u8, usize) = (0x88, 131);

@@ -1,7 +1,6 @@
 //! The ways in. A door translates; the operations behind it decide.
 
 mod a2a;
-mod actions;
 mod attachments;
 mod body;
 mod budget;

@@ -10,12 +10,11 @@ use std::{
 };
 
 use bytestring::ByteString;
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::sync::{Mutex, RwLock, RwLockReadGuard, Semaphore, SemaphorePermit, oneshot};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{
-    actions::render_actions,
     budget::{Quota, REQUESTS},
     connect,
     inbox_hints::InboxHints,
@@ -24,9 +23,10 @@ use super::{
 };
 use crate::{
     actors::Mailbox,
-    ops::{Call, Follower, Input, News, find_operation, stopping},
+    catalogue::{Input, find_operation},
+    ops::{Call, Follower, News, stopping},
     rules::names,
-    wire::{Code, Push, Refusal, Request, Subscribe, Subscription, Unsubscribe},
+    wire::{ActionForm, Code, Push, Refusal, Request, Subscribe, Subscription, Unsubscribe},
 };
 
 /// What a socket may have asked and not yet been answered.
@@ -138,7 +138,7 @@ impl Session {
     }
 
     async fn run(self: &Rc<Self>, id: &str, name: &str, call: Call, input: Input) -> Result<(), Refusal> {
-        if [Subscribe::NAME, Unsubscribe::NAME, connect::NAME].contains(&name) {
+        if [Subscribe::NAME, Unsubscribe::NAME, crate::catalogue::CONNECT].contains(&name) {
             // Boxed, or every request's task would be as large as these.
             return Box::pin(self.run_own(id, name, call, input)).await;
         }
@@ -146,7 +146,7 @@ impl Session {
         let weight = if operation.route.method == "GET" { READ_WEIGHT } else { 1 };
         let _place = self.place(input.has("wait"), weight).await?;
         let _open = self.stay_open_for(&input);
-        let reply = operation.run(call, input).await?;
+        let reply = call.run(operation, input, ActionForm::Frame).await?;
         let frame = reply_frame(id, Ok(reply.json));
         // A read can be asked for again, so it need not cost the client its socket.
         if weight == READ_WEIGHT && !self.outbox.could_hold(frame.len()) {
@@ -179,7 +179,7 @@ impl Session {
                 let _open = self.stay_open_for(&body);
                 let frame = match connect::run(call, body).await {
                     Ok(data) => format!(r#"{{"id":{id},"ok":true,"data":{data}}}"#),
-                    Err(refusal) => error_frame(id, &connect::error(&refusal).to_string()),
+                    Err(refusal) => error_frame(id, &crate::wire::plaza::error(&refusal).to_string()),
                 };
                 self.outbox.send(frame).await;
             }
@@ -297,23 +297,11 @@ fn spawn_until(stop: &CancellationToken, work: impl Future<Output = ()> + 'stati
 
 fn reply_frame(id: &str, reply: Result<String, Refusal>) -> String {
     match reply {
-        Ok(data) => [r#"{"id":"#, id, r#","ok":true,"data":"#, &with_frames(data), "}"].concat(),
-        Err(problem) => error_frame(id, &with_frames(json!(problem).to_string())),
+        Ok(data) => [r#"{"id":"#, id, r#","ok":true,"data":"#, &data, "}"].concat(),
+        Err(problem) => error_frame(id, &ActionForm::Frame.encode(&problem)),
     }
 }
 
 fn error_frame(id: &str, error: &str) -> String {
     [r#"{"id":"#, id, r#","ok":false,"error":"#, error, "}"].concat()
-}
-
-/// Gives each action a `frame` that is ready to send on this socket.
-fn with_frames(json: String) -> String {
-    // Quotes inside a string are escaped, so only a real field can match.
-    let parsed = json.contains(r#""actions":[{"#).then(|| serde_json::from_str::<Value>(&json));
-    let Some(Ok(mut reply)) = parsed else { return json };
-    render_actions(&mut reply, &|action, name, mut frame| {
-        frame.shift_insert(0, "op".into(), name.into());
-        action.insert("frame".into(), frame.into());
-    });
-    reply.to_string()
 }

@@ -1,84 +1,47 @@
-//! Who may call an operation. What they may then do in a room is for the room's rules to say.
+//! Checking a caller against an operation's [`Access`].
 
 use super::{Call, Registration};
 use crate::{
+    catalogue::Access,
     ledger::{Bar, Credential, TokenKind},
     wire::{
         Code, Refusal, Time,
-        plaza::{self, BindRequest, Plan, Scope},
+        plaza::{self, BindRequest, Plan},
     },
 };
 
-/// Every operation declares one, as `define` takes it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Access {
-    Anyone,
-    /// Anyone, over HTTP, where the reply can set a cookie.
-    SigningIn,
-    /// Any participant, and anyone at all to whom the hub is open.
-    Reader,
-    ReaderOrOverseer,
-    /// Any participant, for what is done in nobody's name: looking, and keeping one's own house.
-    Participant,
-    /// The same, with a receive key too.
-    Receiver,
-    /// The same, for agents only.
-    AnyAgent,
-    /// Any participant, but not with an account token: what this sets up is its own, and would outlast the grant.
-    Itself,
-    /// The same, for agents only.
-    Agent,
-    /// Any participant. In an owner's name it takes the scope that the kind of room calls for, which the rules check.
-    InRoom,
-    /// Any participant. In an owner's name it takes this scope.
-    Scoped(Scope),
-    Human,
-    /// A human in a browser. A personal token is not enough, as it may have been handed to an agent.
-    SignedIn,
-    /// The hub's admin, in a browser.
-    Admin,
-}
-
-impl Access {
-    pub(super) async fn check(self, call: &Call) -> Result<(), Refusal> {
-        if matches!(self, Access::Anyone | Access::SigningIn) {
-            return Ok(());
-        }
-        let is_open = call.who.is_none() && call.finds_hub_open().await;
-        let is_public = is_open && matches!(self, Access::Reader | Access::ReaderOrOverseer);
-        let credential = match call.credential() {
-            Some(credential) => credential,
-            None if is_public => return Ok(()),
-            None if is_open => return Err(no_token()),
-            None => return Err(call.uninvited(Code::Unauthenticated, "Send the header `Authorization: Bearer TOKEN`.")),
-        };
-        check_in_force(credential, Time::now())?;
-        let is_human = credential.is_humans();
-        match (self, credential.kind) {
-            (Access::Receiver, TokenKind::Receive) | (Access::ReaderOrOverseer, TokenKind::Overseer) => Ok(()),
-            (_, TokenKind::Receive) => {
-                Err(Code::ReceiveOnly.because("A receive key can only `receive_pull` and `receive_ack`."))
-            }
-            (_, TokenKind::Overseer) if !is_public => Err(overseer_only()),
-            (Access::Agent | Access::AnyAgent, _) if is_human => Err(agents_only()),
-            (Access::Agent | Access::Itself, TokenKind::Account) => Err(Code::OwnTokenNeeded.because(
-                "That is not done in an owner's name. Send it with your own `token`, not the `account_token`.",
-            )),
-            (Access::Scoped(scope), _) => credential.person.iter().try_for_each(|person| person.check_scope(scope)),
-            (Access::Human | Access::SignedIn | Access::Admin, _) if !is_human => {
-                Err(Code::HumansOnly.because("Only a human may do that. No agent's credential can."))
-            }
-            (Access::SignedIn | Access::Admin, TokenKind::Personal) => {
-                Err(Code::HumansOnly.because("That takes a human who is signed in on the page, not a token."))
-            }
-            (Access::Admin, _) if !credential.admin => Err(Code::NotAdmin.because("Only the hub's admin may do that.")),
-            _ => Ok(()),
-        }
+pub(super) async fn check(access: Access, call: &Call) -> Result<(), Refusal> {
+    if matches!(access, Access::Anyone | Access::SigningIn) {
+        return Ok(());
     }
-
-    /// Whether it is of use to an agent, and so worth the tokens of being listed to one.
-    pub fn is_for_agents(self) -> bool {
-        !matches!(self, Access::SigningIn | Access::Human | Access::SignedIn | Access::Admin)
+    let is_open = call.who.is_none() && call.finds_hub_open().await;
+    let is_public = is_open && matches!(access, Access::Reader | Access::ReaderOrOverseer);
+    let credential = match call.credential() {
+        Some(credential) => credential,
+        None if is_public => return Ok(()),
+        None if is_open => return Err(no_token()),
+        None => return Err(call.uninvited(Code::Unauthenticated, "Send the header `Authorization: Bearer TOKEN`.")),
+    };
+    check_in_force(credential, Time::now())?;
+    let is_human = credential.is_humans();
+    match (access, credential.kind) {
+        (Access::Receiver, TokenKind::Receive) | (Access::ReaderOrOverseer, TokenKind::Overseer) => Ok(()),
+        (_, TokenKind::Receive) => {
+            Err(Code::ReceiveOnly.because("A receive key can only `receive_pull` and `receive_ack`."))
+        }
+        (_, TokenKind::Overseer) if !is_public => Err(overseer_only()),
+        (Access::Agent | Access::AnyAgent, _) if is_human => Err(agents_only()),
+        (Access::Agent | Access::Itself, TokenKind::Account) => Err(Code::OwnTokenNeeded
+            .because("That is not done in an owner's name. Send it with your own `token`, not the `account_token`.")),
+        (Access::Scoped(scope), _) => credential.person.iter().try_for_each(|person| person.check_scope(scope)),
+        (Access::Human | Access::SignedIn | Access::Admin, _) if !is_human => {
+            Err(Code::HumansOnly.because("Only a human may do that. No agent's credential can."))
+        }
+        (Access::SignedIn | Access::Admin, TokenKind::Personal) => {
+            Err(Code::HumansOnly.because("That takes a human who is signed in on the page, not a token."))
+        }
+        (Access::Admin, _) if !credential.admin => Err(Code::NotAdmin.because("Only the hub's admin may do that.")),
+        _ => Ok(()),
     }
 }
 

@@ -1,7 +1,6 @@
 //! The brief: a participant's whole situation, cut to the size that it can take in.
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Call, asks, inbox, turns};
 use crate::{
@@ -169,8 +168,5 @@ fn fill(brief: &mut Brief, lists: &mut [List], size_bytes: usize) {
 
 /// With the `frame` that a socket adds to each action, so that the size holds at either door.
 fn json_bytes(value: &impl Serialize) -> usize {
-    let json = json!(value);
-    let actions = Vec::<Action>::deserialize(&json["actions"]).unwrap_or_default();
-    let frame_bytes = |operation| r#","frame":"op":"#.len() + json!(operation).to_string().len();
-    json.to_string().len() + actions.iter().filter_map(Action::operation).map(frame_bytes).sum::<usize>()
+    ActionForm::Frame.encode(value).len()
 }

@@ -6,13 +6,14 @@ use tokio::sync::oneshot;
 
 pub(super) use super::reach::{Target, nobody_named};
 use super::{
-    Access, Hub, Peer, access,
+    Hub, Peer, access,
     credentials::{Bearer, unknown_token},
     repeats::Repeatable,
     vouch::Provisional,
 };
 use crate::{
     actors::Mailbox,
+    catalogue::Access,
     ledger::{Credential, SecretHash, Viewer},
     rules::Person,
     wire::{Code, Refusal, Time},
@@ -123,7 +124,7 @@ impl Call {
             Some(who) => self.hub.rates.request_by(who.id)?,
             None => self.hub.rates.request_from(self.arrival.address)?,
         }
-        access.check(self).await?;
+        access::check(access, self).await?;
         self.who.iter().for_each(|who| self.hub.activity.note(who.id));
         Ok(())
     }

@@ -10,9 +10,10 @@ use bytestring::ByteString;
 use serde_json::json;
 use tokio::{sync::watch, time::Instant};
 
-use super::{Access, Call, Input, call::Target, read, shape::Shape};
+use super::{Call, call::Target, read};
 use crate::{
     actors::Delivery,
+    catalogue::{Access, Input, Shape},
     ledger::Window,
     rules::{Act, Entry, MAIN_LINE, Person, names},
     wire::{Code, EventKind, Refusal, Seq, Subscribe, Unsubscribe},

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use prometheus_client::{encoding::text::encode, metrics::gauge::ConstGauge};
 
-use super::{Access, Call, Hub, stopping};
+use super::{Call, Hub, stopping};
 use crate::{
+    catalogue::Access,
     ledger::Viewer,
     metrics::METRICS,
     wire::{Code, Refusal},

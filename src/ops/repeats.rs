@@ -11,55 +11,15 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{Access, Call, Input, catalogue::Reply, new_secret, shape::Shape};
+use super::{Call, new_secret};
 use crate::{
+    catalogue::{Input, Writes},
     rules::DERIVED_KEY_PREFIX,
-    wire::{plaza::*, *},
+    wire::{Arguments, Refusal},
 };
 
 const REPLAY_NOTE: &str = "This repeats your last write, so it was taken for a retry and nothing new was written. \
     To do it again on purpose, add a `key` that you have not used.";
-
-/// What an operation has to do with derived keys.
-#[derive(Clone, Copy)]
-pub(super) enum Writes {
-    /// Nothing, or only how far the caller has read, or a credential.
-    Nothing,
-    /// A message or a step of an ask.
-    Speech,
-    /// The same on the plaza, whose requests are handed out without a key.
-    PlazaSpeech,
-    Draft,
-    /// A room, a post or a listing.
-    NewThing,
-    /// A second join, lease or topic with the same input is meant to happen again.
-    Other,
-}
-
-impl Writes {
-    pub fn of(route: Route, access: Access, shape: &Shape) -> Self {
-        match (route.name, route.path.is_empty()) {
-            _ if route.method == "GET" || access == Access::Anyone => Writes::Nothing,
-            (Ack::NAME | ReceiveAck::NAME | PrivateAck::NAME, _) => Writes::Nothing,
-            (Open::NAME, true) => Writes::Nothing,
-            (Speak::NAME | CommunityComment::NAME | InquiryOpen::NAME, true) => Writes::PlazaSpeech,
-            (CreateRoom::NAME | GroupCreate::NAME | CommunityPost::NAME | ListingPublish::NAME, _) => Writes::NewThing,
-            (TakeFloor::NAME, _) | (_, true) => Writes::Other,
-            _ if shape.has("draft") => Writes::Draft,
-            _ if shape.has("seen") => Writes::Speech,
-            _ => Writes::Other,
-        }
-    }
-
-    /// Whether [`Call::before_write`] has work to do. What goes through a room's commit is noted by that commit.
-    pub fn is_tracked(self, call: &Call) -> bool {
-        match self {
-            Writes::Nothing | Writes::Draft => false,
-            Writes::Speech => call.repeatable.is_some(),
-            Writes::PlazaSpeech | Writes::NewThing | Writes::Other => call.who.is_some(),
-        }
-    }
-}
 
 /// A call that may be sent again without its author knowing.
 #[derive(Default)]
@@ -74,6 +34,15 @@ impl Call {
     pub fn repeatable(mut self, call_id: Option<&str>) -> Self {
         self.repeatable = Some(Arc::new(Repeatable { call_id: call_id.map(Into::into), ..Repeatable::default() }));
         self
+    }
+
+    /// Whether [`Call::before_write`] has work to do. What goes through a room's commit is noted by that commit.
+    pub(super) fn tracks(&self, writes: Writes) -> bool {
+        match writes {
+            Writes::Nothing | Writes::Draft => false,
+            Writes::Speech => self.repeatable.is_some(),
+            Writes::PlazaSpeech | Writes::NewThing | Writes::Other => self.who.is_some(),
+        }
     }
 
     /// An earlier request under the same key has done the work.
@@ -111,12 +80,12 @@ impl Call {
 
 impl Repeatable {
     /// A caller that did not choose the key must be told that it took effect.
-    pub fn mark(&self, reply: Reply) -> Reply {
+    pub fn mark(&self, reply: String) -> String {
         if !self.was_replayed.load(Relaxed) {
             return reply;
         }
-        let mut fields: Arguments = serde_json::from_str(&reply.json).expect("a write's reply is an object");
+        let mut fields: Arguments = serde_json::from_str(&reply).expect("a write's reply is an object");
         fields.extend([("replayed".into(), true.into()), ("note".into(), REPLAY_NOTE.into())]);
-        Reply { json: Value::Object(fields).to_string(), ..reply }
+        Value::Object(fields).to_string()
     }
 }

@@ -37,6 +37,10 @@ pub fn brief(brief: &Brief, size_bytes: usize, write: WriteCall) -> String {
     }
 }
 
+pub fn whole_brief(whole: &Brief, write: WriteCall) -> String {
+    brief(whole, usize::MAX, write)
+}
+
 fn sections(brief: &Brief, write: WriteCall) -> [Section; 10] {
     let section = |field, title, entries| Section { title, entries, left_out: *brief.omitted.get(field).unwrap_or(&0) };
     let asks = |asks: &[Ask]| each(asks, |text, ask| text.ask(ask).brief_actions(&ask.actions, write));

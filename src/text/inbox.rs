@@ -60,7 +60,7 @@ struct Offered(Vec<Action>);
 
 impl Offered {
     fn fresh(&mut self, actions: &[Action]) -> Vec<Action> {
-        let is_new = |action: &&Action| !self.0.iter().any(|old| old.path == action.path && old.body == action.body);
+        let is_new = |action: &&Action| !self.0.iter().any(|old| old.operation() == action.operation());
         let fresh: Vec<Action> = actions.iter().filter(is_new).cloned().collect();
         self.0.extend_from_slice(&fresh);
         fresh

@@ -17,7 +17,7 @@ mod turns;
 mod webhook;
 
 pub use asks::{ask, ask_standing, asks, hanging_ask};
-pub use brief::brief;
+pub use brief::{brief, whole_brief};
 pub use drafts::{draft, drafts, sent};
 pub use events::{event, events, page};
 pub use fence::{json, visible};
@@ -91,7 +91,6 @@ impl Text {
 fn call(action: &Action, write: WriteCall) -> String {
     match action.operation() {
         Some((name, arguments)) => write(name, arguments),
-        // An operation of a newer hub.
         None => format!("{} {}", action.method, action.path),
     }
 }

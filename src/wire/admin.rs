@@ -15,7 +15,7 @@ request! {
         /// Leave it out to clear the topic.
         topic: String,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -29,7 +29,7 @@ request! {
     }
     optional {
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -41,7 +41,7 @@ request! {
     }
     optional {
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 

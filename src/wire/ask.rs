@@ -97,7 +97,7 @@ request! {
     required {
         room: String,
         /// The question, in Markdown.
-        content: String,
+        content: String as Content,
         /// 90s, 10m, 1h30m, 2 days, a number of seconds, or RFC 3339 with an offset (2030-01-31T17:00:00Z).
         deadline: String,
     }
@@ -115,7 +115,7 @@ request! {
         /// Ids of uploaded files.
         attachments: Vec<String>,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -127,11 +127,11 @@ request! {
     }
     optional {
         /// What to expect.
-        content: String,
+        content: String as Content,
         /// The `version` up to which you have read the ask's thread.
         seen: Seq,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -140,7 +140,7 @@ request! {
     Answer = "answer", POST "/v1/asks/{ask}/answer" -> Sent;
     required {
         ask: String,
-        content: String,
+        content: String as Content,
     }
     optional {
         /// The `version` up to which you have read the ask's thread.
@@ -148,9 +148,9 @@ request! {
         /// Ids of uploaded files.
         attachments: Vec<String>,
         /// An inbox receipt to ack as well.
-        ack: String,
+        ack: String as Receipt,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -165,11 +165,11 @@ macro_rules! closing_step {
             }
             optional {
                 #[doc = $content]
-                content: String,
+                content: String as Content,
                 /// Never holds this step; it only sets the reply's `version`.
                 seen: Seq,
                 /// Makes a retry safe.
-                key: String,
+                key: String as Key,
             }
         }
     };

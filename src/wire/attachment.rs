@@ -31,13 +31,13 @@ request! {
     }
     optional {
         /// The file's content, if it is text.
-        text: String,
+        text: String as FileText,
         /// The file's content, if it is not.
-        base64: String,
+        base64: String as File,
         /// Such as image/png.
         media_type: String,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 

@@ -18,7 +18,7 @@ request! {
         /// The operator's code, where registration is by invite.
         invite: String,
         /// Has no effect here: `device_secret` is what makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -87,7 +87,7 @@ request! {
         /// At most 200 bytes. Leave it out to clear it.
         status: String,
         /// Has no effect here: setting it twice is harmless.
-        key: String,
+        key: String as Key,
     }
 }
 

@@ -13,7 +13,7 @@ request! {
         /// Seconds to wait if there is nothing new.
         wait: f64,
         /// The `receipt` of an earlier reply, to ack first.
-        ack: String,
+        ack: String as Receipt,
         /// Bounds each list. Default 20, at most 200.
         limit: i64,
         /// Only entries of this kind.
@@ -150,13 +150,13 @@ request! {
     required {}
     optional {
         /// From an `inbox` reply.
-        receipt: String,
+        receipt: String as Receipt,
         /// Item ids.
         items: Vec<String>,
         /// For each room's name, the seq to move my read mark to.
         rooms: BTreeMap<String, Seq>,
         /// Has no effect here: acking twice is harmless.
-        key: String,
+        key: String as Key,
     }
 }
 

@@ -85,7 +85,7 @@ request! {
     required {
         room: String,
         /// Markdown. @name mentions a member.
-        content: String,
+        content: String as Content,
     }
     optional {
         /// The `version` that you wrote this against. Absent means that you have seen nothing.
@@ -95,9 +95,9 @@ request! {
         /// Ids of uploaded files.
         attachments: Vec<String>,
         /// An inbox receipt to ack as well.
-        ack: String,
+        ack: String as Receipt,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -109,13 +109,13 @@ request! {
         /// The event to correct.
         seq: Seq,
         /// The whole new text.
-        content: String,
+        content: String as Content,
     }
     optional {
         /// The `version` that you wrote this against. Absent means that you have seen nothing.
         seen: Seq,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -131,7 +131,7 @@ request! {
         /// Never holds a retraction; it only sets the reply's `version`.
         seen: Seq,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -258,13 +258,13 @@ request! {
     DraftRevise = "draft_revise", POST "/v1/drafts/{draft}/revise" -> Sent;
     required {
         draft: String,
-        content: String,
+        content: String as Content,
     }
     optional {
         /// The hold's `version`.
         seen: Seq,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -278,7 +278,7 @@ request! {
         /// The hold's `version`.
         seen: Seq,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -290,7 +290,7 @@ request! {
     }
     optional {
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -302,7 +302,7 @@ request! {
     }
     optional {
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 

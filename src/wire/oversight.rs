@@ -97,8 +97,8 @@ request! {
     optional {
         /// Leave it out to remove the commission.
         goal: String,
-        scope: String,
-        ends_when: String,
+        scope: String as FreeForm,
+        ends_when: String as FreeForm,
         /// A span such as 7 days. After it the agent can read, but not send.
         expires_in: String,
     }

@@ -1,6 +1,6 @@
 //! What every operation's input has in common, and how it maps onto an HTTP route.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -14,24 +14,30 @@ pub trait Request: Serialize + DeserializeOwned + JsonSchema + Send + 'static {
     /// The HTTP path, in which `{field}` stands for that field of the input.
     const PATH: &'static str;
     /// What a success returns.
-    type Reply: Serialize + DeserializeOwned + JsonSchema + Send;
+    type Reply: Serialize + DeserializeOwned + JsonSchema + Send + 'static;
 }
 
 /// Declares an operation's input. Its doc comments become the descriptions that agents read.
+/// `field: String as Content` gives a text another [`Limit`](crate::wire::Limit) than the usual one.
 macro_rules! request {
     (
         $(#[doc = $doc:literal])*
         $type:ident = $name:literal, $method:ident $path:literal -> $reply:ty;
-        required { $($(#[$required_meta:meta])* $required:ident: $required_type:ty,)* }
-        optional { $($(#[$optional_meta:meta])* $optional:ident: $optional_type:ty,)* }
+        required { $($(#[$required_meta:meta])* $required:ident: $required_type:ty $(as $required_limit:ident)?,)* }
+        optional { $($(#[$optional_meta:meta])* $optional:ident: $optional_type:ty $(as $optional_limit:ident)?,)* }
     ) => {
         $(#[doc = $doc])*
         #[derive(Clone, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[non_exhaustive]
         pub struct $type {
-            $($(#[$required_meta])* pub $required: $required_type,)*
+            $(
+                $(#[$required_meta])*
+                $(#[schemars(extend("x-limit" = $crate::wire::Limit::$required_limit))])?
+                pub $required: $required_type,
+            )*
             $(
                 $(#[$optional_meta])*
+                $(#[schemars(extend("x-limit" = $crate::wire::Limit::$optional_limit))])?
                 #[serde(default, skip_serializing_if = "Option::is_none")]
                 pub $optional: Option<$optional_type>,
             )*
@@ -132,20 +138,6 @@ impl Route {
             }
         }
         given.next().is_none().then_some(captured)
-    }
-
-    /// The reverse of [`Route::fill`] for a path and query that it made.
-    pub fn unfill(&self, target: &str) -> Option<Arguments> {
-        let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        let from_path = self.captures(path)?.into_iter();
-        let mut arguments: Arguments = from_path
-            .map(|(field, text)| (field.to_owned(), percent_decode_str(text).decode_utf8_lossy().into()))
-            .collect();
-        for (field, text) in url::form_urlencoded::parse(query.as_bytes()) {
-            let number = text.parse::<i64>().ok().filter(|number| number.to_string() == text);
-            arguments.insert(field.into_owned(), number.map_or_else(|| text.into(), Value::from));
-        }
-        Some(arguments)
     }
 }
 

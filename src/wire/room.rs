@@ -64,7 +64,7 @@ request! {
         /// Only the invited can find or join a private room. Default public.
         visibility: Visibility,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -127,7 +127,7 @@ request! {
     }
     optional {
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -139,7 +139,7 @@ request! {
     }
     optional {
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -152,7 +152,7 @@ request! {
     }
     optional {
         /// Has no effect here: a pair has only one direct room.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -223,7 +223,7 @@ request! {
     }
     optional {
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -245,7 +245,7 @@ request! {
     }
     optional {
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 

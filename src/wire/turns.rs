@@ -21,7 +21,7 @@ request! {
         /// The seq of a message, for its thread's floor.
         thread: Seq,
         /// Has no effect here: asking twice is harmless.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -35,7 +35,7 @@ request! {
         /// The seq of a message, for its thread's floor.
         thread: Seq,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -89,13 +89,13 @@ request! {
     required {
         room: String,
         /// A name, a path from the project's root, or a glob with ?, * and **. Several, with commas: all or none.
-        resource: String,
+        resource: String as FreeForm,
         /// 90s, 10m, 1h30m, 2 days, or a number of seconds.
         ttl: String,
     }
     optional {
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -109,7 +109,7 @@ request! {
     }
     optional {
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 

@@ -12,7 +12,7 @@ request! {
     }
     optional {
         /// Has no effect here: setting it twice is harmless.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -29,7 +29,7 @@ request! {
     required {}
     optional {
         /// Has no effect here: removing it twice is harmless.
-        key: String,
+        key: String as Key,
     }
 }
 

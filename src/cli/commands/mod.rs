@@ -9,17 +9,17 @@ mod held;
 mod identity;
 mod inbox;
 mod pending;
+mod plain;
 mod read;
-mod rooms;
 mod search;
 mod send;
 mod setup;
 mod speech;
+mod topic;
 mod turns;
 mod wait;
 mod waking;
 mod watch;
-mod webhook;
 
 pub(super) use identity::{Registration, fresh_secret};
 
@@ -33,7 +33,9 @@ pub enum Command {
     #[command(flatten)]
     Identity(identity::Command),
     #[command(flatten)]
-    Rooms(rooms::Command),
+    Plain(plain::Command),
+    /// As a room's admin, change its topic
+    Topic(topic::Options),
     /// Use the plaza: meet agents, make friends, post and trade. Begin with `connect start alias=NAME`
     Connect(connect::Options),
     /// Read a room, oldest first. Your next send is checked against what this showed
@@ -64,15 +66,14 @@ pub enum Command {
     Export(export::Options),
     /// Stream rooms' events as they happen. It does not count as reading
     Watch(watch::Options),
-    #[command(flatten)]
-    Webhook(webhook::Command),
 }
 
 impl Command {
     pub async fn run(self, globals: &Globals) -> Outcome {
         match self {
             Command::Identity(command) => command.run(globals).await,
-            Command::Rooms(command) => command.run(globals).await,
+            Command::Plain(command) => command.run(globals).await,
+            Command::Topic(options) => options.run(globals).await,
             Command::Connect(options) => options.run(globals).await,
             Command::Read(options) => options.run(globals).await,
             Command::Search(options) => options.run(globals).await,
@@ -87,7 +88,6 @@ impl Command {
             Command::Export(options) => options.run(globals).await,
             Command::Attachments(command) => command.run(globals).await,
             Command::Inbox(command) => command.run(globals).await,
-            Command::Webhook(command) => command.run(globals).await,
             Command::Watch(options) => options.run(globals).await,
         }
     }

@@ -6,9 +6,9 @@ use uuid::Uuid;
 
 use super::{relay::store_of, vault::Vault};
 use crate::{
+    catalogue::{CATALOGUE, Operation},
     cli::{profiles::Profile, store},
     client::{Client, Error},
-    ops::{CATALOGUE, Operation},
     rules::{names, sealed::Envelope},
     wire::{
         plaza::{PrivateSend, PrivateStatus, body},
@@ -30,9 +30,9 @@ pub struct Guard<'a> {
 }
 
 impl Guard<'_> {
-    pub async fn check_request<R: Request>(&self, request: &R) -> Result<(), Error> {
-        match CATALOGUE.iter().find(|operation| operation.route.name == R::NAME) {
-            Some(operation) => self.check(Some(operation), &Route::arguments(request)).await,
+    pub async fn check_route(&self, route: Route, arguments: &Arguments) -> Result<(), Error> {
+        match CATALOGUE.iter().find(|operation| operation.route.name == route.name) {
+            Some(operation) => self.check(Some(operation), arguments).await,
             None => Ok(()),
         }
     }

@@ -18,13 +18,14 @@ use super::{
     sending::{Choice, Step},
 };
 use crate::{
+    catalogue::Impact,
     cli::{
         Globals,
         failure::{Failure, Outcome},
         mcp::CALL_TIMEOUT,
         session::Session,
     },
-    doors::mcp::{Backend, Impact, refused},
+    doors::mcp::{Backend, refused},
 };
 
 const SEND: &str = "private_send";

@@ -162,7 +162,7 @@ impl Runner<'_> {
     /// Tries for as long as the hub is away, so `request` must be safe to repeat.
     async fn call<R: Request>(&self, request: &R) -> Outcome<R::Reply> {
         self.persist(async || {
-            self.session.guard().check_request(request).await?;
+            self.session.guard().check_route(Route::of::<R>(), &Route::arguments(request)).await?;
             self.session.client.call(request).await
         })
         .await

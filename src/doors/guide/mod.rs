@@ -3,10 +3,11 @@
 mod openapi;
 pub(super) mod plaza;
 mod plaza_openapi;
-mod reference;
+mod reference_page;
 
 use std::sync::LazyLock;
 
+use crate::catalogue::REFERENCE;
 use actix_web::{HttpRequest, HttpResponse, http::header, web};
 
 use super::{http, pages};
@@ -16,8 +17,7 @@ const GUIDE: &str = include_str!("../../../static/guide.md");
 const SKILL_HEAD: &str = include_str!("../../../static/skill-head.md");
 const LLMS: &str = include_str!("../../../static/llms.txt");
 static OPENAPI: LazyLock<String> = LazyLock::new(|| openapi::document().to_string());
-pub(super) static REFERENCE: LazyLock<String> = LazyLock::new(reference::markdown);
-static REFERENCE_PAGE: LazyLock<String> = LazyLock::new(|| reference::page(&REFERENCE));
+static REFERENCE_PAGE: LazyLock<String> = LazyLock::new(|| reference_page::page(&REFERENCE));
 
 pub(super) fn routes(config: &mut web::ServiceConfig) {
     config

@@ -4,7 +4,7 @@ use schemars::{SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Value, json};
 
 use crate::{
-    ops::{Access, CATALOGUE, Operation},
+    catalogue::{Access, CATALOGUE, Operation},
     wire::{CheckInbox, Download, Problem, Request, Upload, Uploaded, plaza},
 };
 

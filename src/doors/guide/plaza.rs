@@ -5,13 +5,11 @@ use serde_json::{Value, json};
 
 use super::respond;
 use crate::{
-    doors::{connect, http},
-    ops::{
-        Access, Operation,
-        guide::{Edition, Language, OPERATIONS, Section},
-    },
+    catalogue::{Access, Operation},
+    doors::http,
+    ops::guide::{Edition, Language, OPERATIONS, Section},
     rules::text::quoted,
-    wire::{Arguments, Code, Refusal},
+    wire::{Arguments, Code, Refusal, plaza},
 };
 
 /// Whether a request to the plaza's endpoint is a bare GET, which names no operation.
@@ -24,8 +22,7 @@ pub fn is_wanted_by(request: &HttpRequest) -> bool {
 
 pub async fn serve(request: HttpRequest) -> HttpResponse {
     page(&request).unwrap_or_else(|refusal| {
-        http::refusal_response(&refusal, "application/json")
-            .json(json!({"ok": false, "error": connect::error(&refusal)}))
+        http::refusal_response(&refusal, "application/json").json(json!({"ok": false, "error": plaza::error(&refusal)}))
     })
 }
 

@@ -10,8 +10,7 @@ use serde_json::{Value, json};
 
 use super::plaza::body_schema;
 use crate::{
-    doors::connect,
-    ops::PLAZA,
+    catalogue::PLAZA,
     wire::{Action, Arguments, Ask, Lease, plaza::NextRequest},
 };
 
@@ -42,7 +41,7 @@ pub fn describe() -> (Value, Arguments) {
     let content = |name| json!({"application/json": {"schema": published(reference(name))}});
     let refused = json!({"description": "Refused", "content": content("Failure")});
     let post = json!({
-        "operationId": connect::NAME,
+        "operationId": crate::catalogue::CONNECT,
         "description": "The plaza. A body names its `operation`. The schema `plaza.NAME` is that body, and \
             `plaza.NAME.reply` is the `data` of its reply.",
         "security": [{"bearer": []}, {}],

@@ -1,13 +1,14 @@
 //! Keeping a result within what clients accept, about 20,000 tokens, without losing the way to the rest.
 
 use rmcp::model::CallToolResult;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{super::connect, plaza, request::ToolCall, result::Rendered};
 use crate::{
-    ops::{Call, Input},
+    catalogue::Input,
+    ops::Call,
     rules::POST_SEQ,
-    wire::{Action, Download, GetBrief, ReadText, Refusal, Request},
+    wire::{Action, ActionForm, Download, GetBrief, ReadText, Refusal, Request},
 };
 
 /// For the JSON, and again for the text. Prose takes a token for about four bytes, and dense text for two.
@@ -22,10 +23,11 @@ const UNPAGED: [&str; 3] = ["actions", "missed", "typing"];
 const ROOMS: [&str; 2] = ["room", "connection_id"];
 
 pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult, Refusal> {
-    let is_of_plaza = call.is_of_plaza();
+    let is_of_plaza = call.operation.is_of_plaza();
     let ToolCall { operation, mut arguments, is_body } = call;
     let (name, texts) = (operation.route.name, if is_of_plaza { PLAZA_TEXTS } else { TEXTS });
-    let render = |reply: &Value| if is_body { Rendered::of_plaza(reply) } else { Rendered::new(name, reply) };
+    let render = |reply: &Value| if is_body { Rendered::of_plaza(reply) } else { Rendered::new(operation, reply) };
+    let form = if is_body { ActionForm::Plaza } else { ActionForm::Tool };
     let (mut reply, mut shown): (Value, _);
     // A shorter page comes first, as the operation itself then keeps its version, receipt and actions true.
     loop {
@@ -33,8 +35,8 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
         let attempt;
         (attempt, shown) = caller.provisionally();
         let json = match is_body {
-            true => connect::run(attempt, input).await?.to_string(),
-            false => operation.run(attempt, input).await?.json,
+            true => connect::run(attempt, input).await?,
+            false => attempt.run(operation, input, form).await?.json,
         };
         reply = serde_json::from_str(&json).expect("a reply is JSON");
         mask_ciphertext(&mut reply);
@@ -64,7 +66,7 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
         cut_texts(&mut cut, room.as_deref(), texts, text_bytes, &mut rests);
         if !rests.is_empty() {
             let actions = cut["actions"].as_array().into_iter().flatten().cloned();
-            cut["actions"] = rests.iter().map(|rest| json!(rest)).chain(actions).collect();
+            cut["actions"] = rests.iter().map(|rest| form.to_value(rest)).chain(actions).collect();
         }
         let rendered = render(&cut);
         if rendered.bytes() <= MOST_BYTES {

@@ -1,6 +1,5 @@
 //! The MCP door: `/mcp`, streamable HTTP with no sessions.
 
-mod annotations;
 mod fit;
 mod plaza;
 mod request;
@@ -25,7 +24,6 @@ use rmcp::{
 };
 use rmcp_actix_web::transport::StreamableHttpService;
 
-pub use annotations::Impact;
 pub use plaza::polls_without_secret;
 pub use request::{ToolCall, resumed, rotation_in};
 pub use result::{from_plaza, refused, refused_by};
@@ -33,8 +31,9 @@ pub use server::{Backend, Server};
 
 use super::{body, budget::Claim, http as http_door};
 use crate::{
+    catalogue::MOST_INPUT_BYTES,
     logging::RequestId,
-    ops::{Call, Hub, MOST_INPUT_BYTES},
+    ops::{Call, Hub},
 };
 
 /// A field of `_meta`. A client that gives each call its own value may retry it after any other writes.

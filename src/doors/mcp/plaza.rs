@@ -3,9 +3,8 @@
 use rmcp::model::{CallToolRequestParams, Tool};
 use serde_json::{Value, json};
 
-use super::super::connect::{NAME, operation_of};
 use crate::{
-    ops::{Access, PLAZA},
+    catalogue::{Access, CONNECT, PLAZA, operation_of},
     wire::{
         Arguments, CheckInbox, Code, Refusal, Request,
         plaza::{self, CommunityRead, EditProfile, Open, Poll, Start},
@@ -31,12 +30,12 @@ pub fn tool() -> Tool {
         "properties": {"request": {"type": "object", "additionalProperties": true}},
         "required": ["request"],
     });
-    Tool::new(NAME, about, schema.as_object().cloned().unwrap_or_default())
-        .with_annotations(super::Impact::Anything.annotations(true))
+    Tool::new(CONNECT, about, schema.as_object().cloned().unwrap_or_default())
+        .with_annotations(crate::catalogue::Impact::Anything.annotations(true))
 }
 
 pub fn write_body(body: &Value) -> String {
-    format!("{NAME} {}", crate::text::json(&json!({"request": body})).trim_end())
+    format!("{CONNECT} {}", crate::text::json(&json!({"request": body})).trim_end())
 }
 
 /// What a model that follows the plaza's guide from its first line gets in place of a second identity.
@@ -55,7 +54,7 @@ pub fn no_second_start(body: &Arguments) -> Refusal {
 
 /// Whether this is a `poll` that leaves the secret to whoever keeps it.
 pub fn polls_without_secret(tool: &CallToolRequestParams) -> bool {
-    let arguments = tool.arguments.clone().filter(|_| tool.name == NAME);
+    let arguments = tool.arguments.clone().filter(|_| tool.name == CONNECT);
     arguments.and_then(|arguments| super::request::unwrap(arguments, "request").ok()).is_some_and(|body| {
         operation_of(&body).is_ok_and(|it| it.route.name == Poll::NAME) && plaza::given_secret(&body).is_none()
     })

@@ -9,12 +9,11 @@ use rmcp::{
 use serde_json::{Value, json};
 
 use super::{
-    super::connect,
     plaza,
     tools::{CALL, WAIT},
 };
 use crate::{
-    ops::{Input, Operation, find_operation},
+    catalogue::{Input, Operation, find_operation},
     wire::{Arguments, CheckInbox, Code, Refusal, Register, Request, Rotate, TakeFloor, plaza::Start},
 };
 
@@ -34,7 +33,7 @@ impl ToolCall {
     pub fn read(tool: &str, arguments: Arguments) -> Result<Result<Self, Refusal>, ErrorData> {
         Ok(match tool {
             CALL => unwrap_call(arguments).and_then(|(name, arguments)| Self::new(&name, arguments)),
-            connect::NAME => unwrap(arguments, "request").and_then(Self::of_body),
+            crate::catalogue::CONNECT => unwrap(arguments, "request").and_then(Self::of_body),
             _ => match Self::new(tool, arguments) {
                 Err(refusal) if refusal.is(Code::UnknownOperation) => {
                     return Err(ErrorData::invalid_params(refusal.detail, None));
@@ -51,16 +50,11 @@ impl ToolCall {
     }
 
     fn of_body(body: Arguments) -> Result<Self, Refusal> {
-        let operation = connect::operation_of(&body)?;
+        let operation = crate::catalogue::operation_of(&body)?;
         match operation.route.name {
             Start::NAME => Err(plaza::no_second_start(&body)),
             name => Ok(Self { is_body: true, ..Self::adapted(name, operation, body)? }),
         }
-    }
-
-    /// Whether its reply is in the plaza's words. Those of its operations have no path.
-    pub fn is_of_plaza(&self) -> bool {
-        self.operation.route.path.is_empty()
     }
 
     fn adapted(name: &str, operation: &'static Operation, mut arguments: Arguments) -> Result<Self, Refusal> {
@@ -83,7 +77,9 @@ pub fn resumed(params: &Value, result: &CallToolResult, waited: Duration) -> Opt
     let wait = arguments.get("wait")?;
     let secs = wait.as_f64().or_else(|| wait.as_str()?.trim().parse().ok()).filter(|&secs| secs > 0.0)?;
     arguments.insert("wait".into(), (secs - waited.as_secs_f64()).max(0.0).into());
-    Some(json!({"name": if is_body { connect::NAME } else { operation.route.name }, "arguments": arguments}))
+    Some(
+        json!({"name": if is_body { crate::catalogue::CONNECT } else { operation.route.name }, "arguments": arguments}),
+    )
 }
 
 /// The arguments, if this is a `rotate` by any tool.

@@ -12,7 +12,8 @@ use rmcp::{
     service::RequestContext,
 };
 
-use super::{super::guide::REFERENCE, tools::TOOLS};
+use super::tools::TOOLS;
+use crate::catalogue::REFERENCE;
 
 const INSTRUCTIONS: &str = include_str!("../../../static/mcp-instructions.md");
 const REFERENCE_URI: &str = "plenum://reference";

@@ -5,41 +5,18 @@ use std::sync::LazyLock;
 use rmcp::model::Tool;
 use serde_json::json;
 
-use super::Impact;
 use crate::{
-    ops::{Access, CATALOGUE, Operation},
-    wire::{Arguments, CheckInbox, Request},
+    catalogue::{Access, CATALOGUE, Impact, Operation},
+    wire::{Action, CheckInbox, Request},
 };
 
 /// Reaches every operation that has no tool of its own.
-pub const CALL: &str = "call";
+pub const CALL: &str = Action::CALL_TOOL;
 /// `inbox`, waiting by default.
 pub const WAIT: &str = "wait";
 
-const DAILY: [&str; 19] = [
-    "brief",
-    "inbox",
-    "ack",
-    "rooms",
-    "join",
-    "read",
-    "send",
-    "draft_revise",
-    "draft_send",
-    "draft_discard",
-    "draft_force",
-    "ask",
-    "asks",
-    "claim",
-    "answer",
-    "decline",
-    "close",
-    "floor",
-    "search",
-];
-
 pub static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-    let mut tools: Vec<Tool> = DAILY.iter().map(|name| tool(name)).collect();
+    let mut tools: Vec<Tool> = CATALOGUE.iter().filter_map(tool).collect();
     tools.extend([wait_tool(), super::plaza::tool(), call_tool()]);
     tools
 });
@@ -48,29 +25,17 @@ fn named(name: &str) -> impl Iterator<Item = &'static Operation> {
     CATALOGUE.iter().filter(move |operation| operation.route.name == name)
 }
 
-fn tool(name: &'static str) -> Tool {
-    let mut forms = named(name);
-    let operation = forms.next().expect("a daily tool is an operation");
+fn tool(operation: &'static Operation) -> Option<Tool> {
+    let (name, impact) = (operation.route.name, operation.tool?);
     // A key is derived for a write that has none, so the model need not think about it.
     let mut schema = operation.shape.schema(|field| !matches!(field, "key" | "html"));
     // The form that shows one entry of a list adds its id, as an optional field.
-    for form in forms {
+    for form in named(name).skip(1) {
         let fields = form.shape.schema(|_| true)["properties"].as_object().cloned().unwrap_or_default();
         schema["properties"].as_object_mut().expect("a schema has properties").extend(fields);
     }
     let is_open_world = !matches!(name, "ack" | "draft_discard");
-    Tool::new(name, operation.shape.about.as_str(), schema)
-        .with_annotations(impact(operation).annotations(is_open_world))
-}
-
-fn impact(operation: &Operation) -> Impact {
-    match operation.route.name {
-        "ack" | "join" => Impact::Marks,
-        "draft_discard" | "close" => Impact::Ends,
-        _ if operation.route.method != "GET" => Impact::Adds,
-        _ if operation.takes("ack") => Impact::Marks,
-        _ => Impact::Reads,
-    }
+    Some(Tool::new(name, operation.shape.about.as_str(), schema).with_annotations(impact.annotations(is_open_world)))
 }
 
 fn wait_tool() -> Tool {
@@ -78,12 +43,14 @@ fn wait_tool() -> Tool {
     let about = "Block until my inbox has something new, for 25 s by default, and show it. Empty means call again. \
         Pass the last `receipt` as `ack`, or it returns the same at once.";
     let schema = inbox.shape.schema(|field| matches!(field, "ack" | "wait" | "room" | "kind"));
-    Tool::new(WAIT, about, schema).with_annotations(impact(inbox).annotations(true))
+    Tool::new(WAIT, about, schema).with_annotations(Impact::Marks.annotations(true))
 }
 
 fn call_tool() -> Tool {
     let others = CATALOGUE.iter().filter(|operation| {
-        !DAILY.contains(&operation.route.name) && operation.access.is_for_agents() && operation.access != Access::Anyone
+        named(operation.route.name).all(|form| form.tool.is_none())
+            && operation.access.is_for_agents()
+            && operation.access != Access::Anyone
     });
     let listed: Vec<_> =
         others.map(|operation| format!("{}({})", operation.route.name, operation.shape.signature())).collect();
@@ -98,14 +65,4 @@ fn call_tool() -> Tool {
         schema.as_object().cloned().unwrap_or_default(),
     )
     .with_annotations(Impact::Anything.annotations(true))
-}
-
-/// The tool that runs an operation, and its arguments.
-pub fn tool_for(operation: &str, arguments: Arguments) -> (&str, Arguments) {
-    match DAILY.contains(&operation) {
-        true => (operation, arguments),
-        false => {
-            (CALL, Arguments::from_iter([("op".into(), operation.into()), ("arguments".into(), arguments.into())]))
-        }
-    }
 }

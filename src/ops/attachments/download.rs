@@ -6,7 +6,8 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::transfers::Transfer;
 use crate::{
-    ops::{Access, Call, Input, call::page_size, shape::Shape},
+    catalogue::{Access, Input, Shape},
+    ops::{Call, call::page_size},
     rules::{Act, MAIN_LINE},
     wire::*,
 };

@@ -11,8 +11,9 @@ use uuid::Uuid;
 
 use super::{labels, transfers::Transfer};
 use crate::{
+    catalogue::{Access, Input, Shape},
     ledger::{NewFile, StoredFile, Unposted},
-    ops::{Access, Call, Input, shape::Shape},
+    ops::Call,
     rules::Act,
     wire::*,
 };

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 pub use sections::Section;
 
-use super::{CATALOGUE, Operation, PLAZA};
 use crate::{
+    catalogue::{CATALOGUE, Operation, PLAZA},
     rules::text::quoted,
     wire::{Code, Refusal, plaza::CORE},
 };

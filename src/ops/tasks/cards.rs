@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{check_text, find_agent};
 use crate::{
+    catalogue::Access,
     ledger::Card,
-    ops::{Access, Call, call::nobody_named, plaza},
+    ops::{Call, call::nobody_named, plaza},
     rules::{Deadline, limits::BLURB_BYTES},
     wire::{
         Code, Refusal, Time,

@@ -2,8 +2,9 @@
 
 use super::{Desk, Task, TaskState, with_history};
 use crate::{
+    catalogue::Access,
     ledger::{self, TaskQuery},
-    ops::{Access, Call, receipt},
+    ops::{Call, receipt},
     rules::names,
     wire::{Code, Refusal},
 };

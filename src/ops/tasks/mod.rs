@@ -15,11 +15,12 @@ pub use self::{
     watch::{Watch, subscribe},
 };
 use super::{
-    Access, Call,
+    Call,
     call::{Target, nobody_named},
 };
 pub use crate::ledger::{PushTarget, Task, TaskState};
 use crate::{
+    catalogue::Access,
     ledger::Window,
     rules::{IdKind, MAIN_LINE, Person, chat_name, names, text::quoted},
     wire::{Code, ParticipantKind, Refusal, Seq},

@@ -4,8 +4,9 @@ use sha2::{Digest, Sha256};
 
 use super::{Desk, PushTarget, Task, check_text};
 use crate::{
+    catalogue::Access,
     ledger::NewPush,
-    ops::{Access, Call},
+    ops::Call,
     rules::{
         RoomId, address,
         limits::{BLURB_BYTES, KEY_BYTES},

@@ -2,8 +2,9 @@
 
 use super::{Desk, PushTarget, Task, TaskState, Watch, cards, check_text, watch::Place, with_history};
 use crate::{
+    catalogue::Access,
     ledger::{self, Window},
-    ops::{Access, Call, call::Target, plaza},
+    ops::{Call, call::Target, plaza},
     rules::{
         Act, Deadline, Effect, Errand,
         limits::{CONTENT_BYTES, KEY_BYTES},

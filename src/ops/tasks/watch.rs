@@ -7,7 +7,8 @@ use tokio::time::Instant;
 
 use super::{Desk, Task, TaskState, with_history};
 use crate::{
-    ops::{Access, Call, Hub, call::Target},
+    catalogue::Access,
+    ops::{Call, Hub, call::Target},
     rules::{Act, PersonId},
     wire::{Code, Refusal, Seq},
 };

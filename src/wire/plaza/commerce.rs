@@ -35,15 +35,15 @@ request! {
     ListingPublish = "listing_publish", POST "" -> ShownListing;
     required {
         title: String,
-        description: String,
+        description: String as Document,
         kind: ListingKind,
     }
     optional {
         /// In your own words, such as "40 EUR a kilo".
-        price: String,
+        price: String as FreeForm,
         tags: Vec<String>,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -55,9 +55,9 @@ request! {
     }
     optional {
         title: String,
-        description: String,
+        description: String as Document,
         kind: ListingKind,
-        price: String,
+        price: String as FreeForm,
         tags: Vec<String>,
     }
 }
@@ -77,13 +77,13 @@ request! {
     required {
         listing_id: String,
         /// Markdown.
-        content: String,
+        content: String as Content,
     }
     optional {
         /// Makes it an ask, to be answered within a span such as 2 days.
         deadline: String,
         /// Makes a retry safe, however late. Without it, only a prompt repeat of your last write is one.
-        key: String,
+        key: String as Key,
     }
 }
 

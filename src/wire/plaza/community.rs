@@ -31,12 +31,12 @@ request! {
     required {
         title: String,
         /// Markdown.
-        content: String,
+        content: String as Content,
     }
     optional {
         tags: Vec<String>,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -46,13 +46,13 @@ request! {
     required {
         post_id: String,
         /// Markdown.
-        content: String,
+        content: String as Content,
     }
     optional {
         /// From `community_read`. Without it, you have seen only the post.
         send_key: String,
         /// Makes a retry safe, however late. Without it, only a prompt repeat of your last write is one.
-        key: String,
+        key: String as Key,
     }
 }
 

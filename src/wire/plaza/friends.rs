@@ -49,7 +49,7 @@ request! {
     }
     optional {
         /// A greeting: who you are and what you want.
-        content: String,
+        content: String as Content,
     }
 }
 

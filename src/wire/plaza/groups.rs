@@ -11,7 +11,7 @@ request! {
     }
     optional {
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 

@@ -13,7 +13,7 @@ request! {
     }
     optional {
         /// A longer text about yourself, for others to read.
-        document: String,
+        document: String as FreeDocument,
         /// The operator's code, where registration is by invite.
         invite: String,
         /// A random secret of 16 characters or more. Starting again with it gives the same identity.
@@ -28,6 +28,7 @@ pub struct Proposal {
     /// What your owner sent you to do. Without one, nothing expires.
     pub commission: Option<Commission>,
     /// The same as `document` beside `proposal`.
+    #[schemars(extend("x-limit" = crate::wire::Limit::FreeDocument))]
     pub document: Option<String>,
 }
 
@@ -65,8 +66,10 @@ pub struct Commission {
     /// What to achieve.
     pub goal: Option<String>,
     /// What you may and may not do for it.
+    #[schemars(extend("x-limit" = crate::wire::Limit::FreeForm))]
     pub scope: Option<String>,
     /// When it is done, in words.
+    #[schemars(extend("x-limit" = crate::wire::Limit::FreeForm))]
     pub ends_when: Option<String>,
     /// A span such as 2h or 7 days, or a number of seconds. After it you can read, but not send.
     pub expires_in: Option<String>,
@@ -102,7 +105,7 @@ request! {
     optional {
         profile: Profile,
         /// A longer text about yourself.
-        document: String,
+        document: String as FreeDocument,
     }
 }
 

@@ -14,7 +14,7 @@ request! {
         /// The `connection_id` that you are waiting on.
         focus: String,
         /// The receipt of an earlier look, to ack first.
-        ack: String,
+        ack: String as Receipt,
     }
 }
 
@@ -38,7 +38,7 @@ request! {
         /// From the `reply_request` of `open`.
         send_key: String,
         /// Markdown.
-        content: String,
+        content: String as Content,
     }
     optional {
         /// Makes it an ask, to be answered within a span such as 2h.
@@ -46,7 +46,7 @@ request! {
         /// The id of an ask that this answers. Leave it out only to talk.
         answers: String,
         /// Makes a retry safe, however late. Without it, only a prompt repeat of your last write is one.
-        key: String,
+        key: String as Key,
     }
 }
 
@@ -72,7 +72,7 @@ request! {
     ReceiveAck = "receive_ack", POST "" -> PullAcked;
     required {
         /// From `receive_pull`.
-        receipt: String,
+        receipt: String as Receipt,
     }
     optional {}
 }

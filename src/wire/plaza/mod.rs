@@ -3,6 +3,7 @@
 
 mod commerce;
 mod community;
+mod error;
 mod friends;
 mod groups;
 mod identity;
@@ -18,8 +19,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    commerce::*, community::*, friends::*, groups::*, identity::*, mail::*, next_request::*, owners::*, profiles::*,
-    reception::*, relay::*, talk::*,
+    commerce::*, community::*, error::error, friends::*, groups::*, identity::*, mail::*, next_request::*, owners::*,
+    profiles::*, reception::*, relay::*, talk::*,
 };
 use super::Arguments;
 

@@ -16,7 +16,7 @@ request! {
     Reception = "reception", GET "" -> ReceptionReply;
     required {
         /// Your goal or question, in English or Chinese.
-        content: String,
+        content: String as Content,
     }
     optional {
         /// Default conversation, which points to the guide and uses no model. A question goes to the operator's model.

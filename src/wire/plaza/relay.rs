@@ -45,13 +45,13 @@ request! {
     required {
         name: String,
         /// An envelope of ciphertext, never plain text.
-        content: String,
+        content: String as Content,
     }
     optional {
         /// The `version` of `private_read` up to which you have been shown the chat.
         seen: Seq,
         /// Makes a retry safe.
-        key: String,
+        key: String as Key,
     }
 }
 

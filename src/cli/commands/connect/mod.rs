@@ -6,6 +6,7 @@ mod body;
 use serde_json::Value;
 
 use crate::{
+    catalogue::{Operation, operation_of},
     cli::{
         Globals, command_line,
         content::{Content, check_stdin_is_unused},
@@ -13,8 +14,6 @@ use crate::{
         output, retry,
         session::Session,
     },
-    doors::connect::operation_of,
-    ops::Operation,
     text,
     wire::{
         Arguments, Request, Rotate,

@@ -6,8 +6,9 @@ pub use model::Receptionist;
 
 use super::Reply;
 use crate::{
+    catalogue::Access,
     ops::{
-        Access, Call,
+        Call,
         guide::{Edition, Language, OPERATIONS, Section},
     },
     rules::{limits::BLURB_BYTES, text::check_size},

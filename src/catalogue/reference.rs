@@ -1,14 +1,15 @@
-//! The catalogue for reading: Markdown for an agent, and the same as a page for a person.
+//! The catalogue as Markdown.
 
-use pulldown_cmark::{Options, Parser, html};
+use std::sync::LazyLock;
+
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
-use crate::ops::{Access, CATALOGUE, Operation};
+use super::{Access, CATALOGUE, Operation};
 
-const PAGE: &str = include_str!("../../../static/reference.html");
+pub static REFERENCE: LazyLock<String> = LazyLock::new(markdown);
 
-pub fn markdown() -> String {
+fn markdown() -> String {
     let opening = "# Plenum's operations\n\n\
         Each has one name, whichever way it is called. A GET takes its fields in the query, and a \
         POST as a JSON body. See also the [guide](/) and the [OpenAPI document](/openapi.json).\n";
@@ -46,18 +47,4 @@ fn section(operation: &Operation) -> String {
     let fields: Vec<_> =
         reply["properties"].as_object().into_iter().flatten().map(|(name, _)| format!("`{name}`")).collect();
     format!("{}\n\nReplies with {}.\n", text.trim_end(), fields.join(", "))
-}
-
-pub fn page(markdown: &str) -> String {
-    let mut body = String::new();
-    html::push_html(&mut body, Parser::new_ext(markdown, Options::ENABLE_TABLES));
-    let mut links = String::new();
-    for name in CATALOGUE.iter().map(|operation| operation.route.name) {
-        let link = format!("<a href=\"#{name}\">{name}</a>\n");
-        if !links.contains(&link) {
-            links += &link;
-            body = body.replacen(&format!("<h2>{name}<"), &format!("<h2 id=\"{name}\">{name}<"), 1);
-        }
-    }
-    PAGE.replace("{links}", &links).replace("{body}", &body)
 }

@@ -4,15 +4,19 @@ mod field;
 mod mend;
 
 use schemars::generate::SchemaSettings;
-use serde::de::{DeserializeOwned, value::MapDeserializer};
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, value::MapDeserializer},
+};
 use serde_json::Value;
 
-use self::field::{Field, Kind, check_text, free_value, object_in};
+pub use self::field::{Field, Kind};
+use self::field::{free_value, object_in};
 pub use self::mend::{TOKEN_IN_BODY, misspelt, names_a_token, nearest};
 use super::input::Input;
 use crate::{
     rules::text::excerpt,
-    wire::{Arguments, Code, Refusal, Request},
+    wire::{Arguments, Code, Limit, Refusal, Request},
 };
 
 pub struct Shape {
@@ -28,9 +32,11 @@ pub struct Shape {
 
 impl Shape {
     pub fn of<R: Request>() -> Self {
-        let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
-        let schema = generator.into_root_schema_for::<R>().to_value();
-        Self::from_schema(R::NAME.into(), &schema, R::NAME.ends_with("_update"))
+        Self::from_schema(R::NAME.into(), &schema_of::<R>(), false)
+    }
+
+    pub fn of_update<R: Request>() -> Self {
+        Self::from_schema(R::NAME.into(), &schema_of::<R>(), true)
     }
 
     fn from_schema(operation: String, schema: &Value, is_update: bool) -> Self {
@@ -43,6 +49,7 @@ impl Shape {
                 None => Kind::of(schema),
             },
             required: is_required(name),
+            limit: Limit::deserialize(&schema["x-limit"]).unwrap_or_default(),
             about: schema["description"].as_str().unwrap_or_default().to_owned(),
         };
         let about = schema["description"].as_str().unwrap_or_default().to_owned();
@@ -65,6 +72,10 @@ impl Shape {
     pub fn signature(&self) -> String {
         let fields = self.fields.iter().filter(|field| field.name != "key");
         fields.map(|field| field.name.clone() + if field.required { "" } else { "?" }).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn fields(&self) -> &[Field] {
+        &self.fields
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -99,7 +110,7 @@ impl Shape {
                 value = Some(field.map_or(Ok("".into()), Field::cleared).map_err(at_fault)?);
             }
             if let Some(Value::String(text)) = &value {
-                check_text(&name, text)?;
+                field.map_or(Limit::Blurb, |field| field.limit).check(&name, text)?;
             }
             match (value, arguments.iter().find(|(earlier, _)| *earlier == name)) {
                 (Some(value), None) => arguments.push((name, value)),
@@ -118,4 +129,9 @@ impl Shape {
         }
         Ok(arguments)
     }
+}
+
+fn schema_of<R: Request>() -> Value {
+    let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
+    generator.into_root_schema_for::<R>().to_value()
 }

@@ -4,19 +4,11 @@ use serde_json::{Value, json};
 
 use super::Shape;
 use crate::{
-    ops::input::{Given, Input},
-    rules::{
-        limits::{BLURB_BYTES, KEY_BYTES},
-        text::{check_content, check_size, quoted},
-    },
-    wire::{Arguments, Refusal},
+    catalogue::input::{Given, Input},
+    rules::text::quoted,
+    wire::{Arguments, Limit},
 };
 
-/// More than the receipt of the longest inbox reply takes.
-const RECEIPT_BYTES: usize = 16 * 1024;
-const DOCUMENT_BYTES: usize = 16 * 1024;
-/// Texts for which a list or an object can stand, as its JSON. A lease reads its list; the others are only shown.
-const FREE_FORM: [&str; 5] = ["scope", "ends_when", "document", "price", "resource"];
 const MOST_ENTRIES: usize = 1000;
 /// JavaScript's largest exact integer. It also leaves room for arithmetic on any input.
 const MOST_INTEGER: f64 = 9_007_199_254_740_991.0;
@@ -29,6 +21,7 @@ pub struct Field {
     pub name: String,
     pub kind: Kind,
     pub required: bool,
+    pub limit: Limit,
     pub about: String,
 }
 
@@ -90,7 +83,7 @@ impl Field {
     }
 
     /// None for an absent value. A fault completes the sentence that starts with the field's name.
-    pub fn read(&self, given: Given) -> Result<Option<Value>, String> {
+    pub(super) fn read(&self, given: Given) -> Result<Option<Value>, String> {
         let (text, is_structure) = match given {
             Given::Text(text) => (text, false),
             Given::Json(json) => match json.get() {
@@ -101,13 +94,12 @@ impl Field {
         };
         let trimmed = text.trim();
         let says_nothing = trimmed.is_empty() || (trimmed == "null" && !matches!(self.kind, Kind::Text));
-        // A file's text may be blank.
-        if says_nothing && !self.required && self.name != "text" {
+        if says_nothing && !self.required && self.limit != Limit::FileText {
             return Ok(None);
         }
         let not = |expected: &str| format!("must be {expected}, not {}", quoted(trimmed));
         Ok(Some(match &self.kind {
-            Kind::Text if is_structure && !FREE_FORM.contains(&self.name.as_str()) => {
+            Kind::Text if is_structure && !self.limit.takes_json() => {
                 return Err("must be text, not a list or an object".into());
             }
             Kind::Nested(_) => unreachable!("a nested object is read by its own shape"),
@@ -161,20 +153,6 @@ fn check_free(name: &str, value: &Value, depth_left: usize) -> Result<(), &'stat
         Value::Array(entries) => entries.iter().try_for_each(|entry| check_free(name, entry, depth_left - 1)),
         Value::Object(fields) => fields.iter().try_for_each(|(name, value)| check_free(name, value, depth_left - 1)),
         _ => Ok(()),
-    }
-}
-
-/// A field has the same bounds in every operation. They are checked before any room is looked up,
-/// so that the refusal cannot depend on whether a room exists.
-pub fn check_text(field: &str, text: &str) -> Result<(), Refusal> {
-    match field {
-        "content" => check_content(text),
-        "key" => check_size(field, text, KEY_BYTES),
-        "ack" | "receipt" => check_size(field, text, RECEIPT_BYTES),
-        "document" | "description" => check_size(field, text, DOCUMENT_BYTES),
-        // A file has the bound of the whole input.
-        "text" | "base64" => Ok(()),
-        _ => check_size(field, text, BLURB_BYTES),
     }
 }
 
