@@ -1,11 +1,10 @@
 //! One actor for each room and each mailbox in use. They are caches: any can be dropped and built again.
 
 mod clock;
-mod courier;
 mod feed;
 mod mailbox;
+mod outbox;
 mod peers;
-mod pushes;
 mod registry;
 mod revisions;
 mod room;
@@ -19,9 +18,9 @@ use std::{
 use actix::{Arbiter, ArbiterHandle};
 use tokio::sync::Semaphore;
 
-pub use courier::Courier;
 pub use feed::Delivery;
 pub use mailbox::Mailbox;
+pub use outbox::Outbox;
 pub use room_handle::RoomHandle;
 
 use self::{peers::Peers, registry::Registry};
@@ -34,7 +33,7 @@ use crate::{
 const BUDGET_KIB: usize = 128 * 1024;
 
 pub struct Actors {
-    pub courier: Arc<Courier>,
+    pub outbox: Outbox,
     ledger: Ledger,
     writer: Writer,
     /// None for a hub that knows that it is alone.
@@ -48,12 +47,12 @@ pub struct Actors {
 
 impl Actors {
     /// An actor that nobody has used for `idle`, or at most twice that, is dropped.
-    pub fn start(ledger: Ledger, node: Option<Node>, courier: Arc<Courier>, idle: Duration) -> Arc<Self> {
+    pub fn start(ledger: Ledger, node: Option<Node>, outbox: Outbox, idle: Duration) -> Arc<Self> {
         let actors = Arc::new(Self {
             writer: Writer::new(),
             peers: node.map(|node| Arc::new(Peers::new(node))),
             ledger,
-            courier,
+            outbox,
             rooms: Registry::default(),
             mailboxes: Registry::default(),
             budget_kib: Arc::new(Semaphore::new(BUDGET_KIB)),
@@ -105,7 +104,7 @@ impl Actors {
     /// Nobody waits on a mailbox that is not running, so there is then nothing to do.
     fn wake(&self, who: PersonId) {
         self.mailboxes.if_running(who, Mailbox::wake);
-        self.courier.stir(who);
+        self.outbox.webhooks.mark_changed(who);
     }
 
     async fn drop_idle_forever(self: Arc<Self>, idle: Duration) {

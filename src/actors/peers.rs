@@ -135,7 +135,7 @@ impl Peers {
             }
             // A node may have died between a commit and queueing that commit's webhooks.
             may_owe_webhooks |= self.node.tidy().await.unwrap_or(true) | self.had_gap.swap(false, Ordering::Relaxed);
-            may_owe_webhooks = may_owe_webhooks && actors.courier.stir_all().await.is_err();
+            may_owe_webhooks = may_owe_webhooks && actors.outbox.mark_all_changed().await.is_err();
         }
     }
 }

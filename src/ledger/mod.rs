@@ -82,7 +82,7 @@ pub use rooms::{NewRoom, RoomName};
 pub use search::{Hit, Hits, SearchQuery};
 pub use tasks::{Task, TaskQuery, TaskState};
 pub use unread::{UnreadLine, UnreadQuery};
-pub use webhooks::{Attempt, Delivery};
+pub use webhooks::{Attempt, DueWebhook};
 pub use writer::{Fate, Verdict, Writer};
 
 use self::pool::{Checkout, Pool, Pooled};

@@ -40,7 +40,8 @@ pub struct DuePush {
     pub told: Seq,
     pub failures: i32,
     serial: i64,
-    stirs: i64,
+    /// How often it had been queued when it was taken. If the column has moved on, more came during the attempt.
+    times_queued: i64,
 }
 
 pub enum PushFate {
@@ -113,7 +114,7 @@ impl Ledger {
         let query = sqlx::query_as(
             "UPDATE task_pushes SET due_at = now() + $2 * interval '1 second' WHERE serial = ANY(ARRAY(
                 SELECT serial FROM task_pushes WHERE due_at <= now() ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED))
-             RETURNING *",
+             RETURNING *, stirs AS times_queued",
         );
         query.bind(limit as i64).bind(lease_secs).fetch_all(&self.pool).await.map_err(failed)
     }
@@ -123,7 +124,7 @@ impl Ledger {
         let query = match fate {
             PushFate::NothingToTell => {
                 of_push("UPDATE task_pushes SET due_at = CASE WHEN stirs <> $2 THEN now() END WHERE serial = $1")
-                    .bind(push.stirs)
+                    .bind(push.times_queued)
             }
             PushFate::Told(seq) => {
                 of_push("UPDATE task_pushes SET told = $2, failures = 0, due_at = now() WHERE serial = $1").bind(seq)

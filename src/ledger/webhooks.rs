@@ -11,14 +11,15 @@ use crate::{
 
 /// A hint that has been taken from the outbox for one attempt.
 #[derive(sqlx::FromRow)]
-pub struct Delivery {
+pub struct DueWebhook {
     pub who: PersonId,
     pub name: String,
     pub url: String,
     pub secret: String,
     pub hint: Uuid,
     pub failures: i32,
-    stirs: i64,
+    /// How often it had been queued when it was taken. If the column has moved on, more came during the attempt.
+    times_queued: i64,
 }
 
 pub enum Attempt {
@@ -70,19 +71,19 @@ impl Ledger {
     }
 
     /// Each falls due again after `lease_secs`, in case the hub dies before it records the attempt.
-    pub async fn take_due_hints(&self, limit: usize, lease_secs: i32) -> Result<Vec<Delivery>, Refusal> {
+    pub async fn take_due_hints(&self, limit: usize, lease_secs: i32) -> Result<Vec<DueWebhook>, Refusal> {
         let query = sqlx::query_as(
             "UPDATE webhooks SET due_at = now() + $2 * interval '1 second' FROM participants
              WHERE id = who AND who = ANY(ARRAY(
                 SELECT who FROM webhooks WHERE due_at <= now()
                     AND NOT (SELECT suspended_by_admin OR suspended_by_owner FROM participants WHERE id = who)
                 ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED))
-             RETURNING who, name, url, secret, hint, failures, stirs",
+             RETURNING who, name, url, secret, hint, failures, stirs AS times_queued",
         );
         query.bind(limit as i64).bind(lease_secs).fetch_all(&self.pool).await.map_err(failed)
     }
 
-    pub async fn record_attempt(&self, delivery: &Delivery, attempt: Attempt) -> Result<(), Refusal> {
+    pub async fn record_attempt(&self, delivery: &DueWebhook, attempt: Attempt) -> Result<(), Refusal> {
         let query = match attempt {
             Attempt::Failed { error, retry_in_secs } => sqlx::query(
                 "UPDATE webhooks SET failures = failures + 1, last_error = $1, active = $2 IS NOT NULL,
@@ -100,7 +101,7 @@ impl Ledger {
                  WHERE who = $3 AND hint = $4",
             )
             .bind(matches!(done, Attempt::Delivered))
-            .bind(delivery.stirs),
+            .bind(delivery.times_queued),
         };
         query.bind(delivery.who).bind(delivery.hint).execute(&self.pool).await.map(drop).map_err(failed)
     }

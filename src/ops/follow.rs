@@ -79,14 +79,14 @@ impl Follower {
         }
         let grown = self.room.handle.feed.grown_past(self.cursor);
         let Some((changes, next_hint_at)) = &mut self.activity else { return Ok(News::Events(grown.await)) };
-        let stirred = async {
+        let activity = async {
             tokio::time::sleep_until(*next_hint_at).await;
             let _ = changes.changed().await;
             *next_hint_at = Instant::now() + HINT_SPACING;
         };
         Ok(tokio::select! {
             head = grown => News::Events(head),
-            () = stirred => News::Activity,
+            () = activity => News::Activity,
         })
     }
 

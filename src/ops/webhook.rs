@@ -15,11 +15,11 @@ pub async fn get(call: Call, _: GetWebhook) -> Result<WebhookReply, Refusal> {
 }
 
 pub async fn set(call: Call, request: SetWebhook) -> Result<WebhookReply, Refusal> {
-    let (me, courier) = (call.me()?.id, &call.hub.actors.courier);
-    let url = address::check_url(&request.url, &courier.allowed)?;
+    let (me, outbox) = (call.me()?.id, &call.hub.actors.outbox);
+    let url = address::check_url(&request.url, &outbox.allowed)?;
     let new_secret = format!("whsec_{}", BASE64_STANDARD.encode(rand::random::<[u8; 32]>()));
     // First, as the caller may hang up once the write is on its way.
-    courier.adopt(me);
+    outbox.webhooks.watch(me);
     let secret = call.hub.ledger.set_webhook(me, url.as_str(), &new_secret).await?;
     Ok(WebhookReply { secret: Some(secret), ..get(call, GetWebhook::new()).await? })
 }

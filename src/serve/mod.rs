@@ -14,7 +14,7 @@ use socket2::{Domain, Socket, Type};
 
 pub use self::options::{Options, Storage};
 use crate::{
-    actors::{Actors, Courier},
+    actors::{Actors, Outbox},
     doors::{self, Front, Guard},
     ledger::{Ledger, cluster},
     ops::{self, Hub, Policy, Receptionist, Registration},
@@ -65,8 +65,8 @@ pub async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Resul
     tokio::spawn(ledger.clone().sweep_forever());
     ledger.start_indexer()?;
 
-    let courier = Courier::start(ledger.clone(), node.is_some(), options.webhook_allow, doors::render_push).await?;
-    let actors = Actors::start(ledger.clone(), node, courier, Duration::from_millis(options.idle_millis));
+    let outbox = Outbox::start(ledger.clone(), node.is_some(), options.webhook_allow, doors::render_push).await?;
+    let actors = Actors::start(ledger.clone(), node, outbox, Duration::from_millis(options.idle_millis));
     let policy = Policy {
         registration,
         sign_up: options.sign_up,

@@ -74,7 +74,7 @@ impl RoomActor {
         #[cfg(debug_assertions)]
         entries().for_each(|entry| super::recovery::panic_if_told_to(entry));
         self.feed.publish(entries().cloned());
-        self.actors.courier.pushes.stir(self.id);
+        self.actors.outbox.pushes.mark_changed(self.id);
         self.actors.peers.iter().for_each(|peers| peers.ring());
         if durable.iter().any(|decided| decided.floor_moved) {
             self.feed.announce_floor_move();
@@ -97,7 +97,7 @@ impl RoomActor {
 
     /// The room has changed, and there is no telling how.
     pub(super) fn announce_anything(&self) {
-        self.actors.courier.pushes.stir(self.id);
+        self.actors.outbox.pushes.mark_changed(self.id);
         self.feed.announce_floor_move();
         self.feed.announce_activity();
         self.room.iter().flat_map(|room| room.roll()).for_each(|member| self.actors.wake(member.who));

@@ -25,7 +25,7 @@ impl Desk {
     pub(super) fn check_push(&self, given: PushTarget) -> Result<PushTarget, Refusal> {
         check_text("id", &given.id, KEY_BYTES)?;
         check_text("url", &given.url, BLURB_BYTES)?;
-        let url = String::from(address::check_url(&given.url, &self.call.hub.actors.courier.allowed)?);
+        let url = String::from(address::check_url(&given.url, &self.call.hub.actors.outbox.allowed)?);
         for (field, text) in [("token", &given.token), ("scheme", &given.scheme), ("credentials", &given.credentials)] {
             let text = text.as_deref().unwrap_or_default();
             check_text(field, text, HEADER_BYTES)?;
@@ -54,7 +54,7 @@ impl Desk {
         let (who, set_with) = (self.call.me()?.id, self.call.token_hash()?);
         let (most_for_task, most_for_caller) = (MOST_FOR_TASK, MOST_FOR_CALLER);
         // First, in case the caller hangs up during the write.
-        hub.actors.courier.pushes.adopt(room);
+        hub.actors.outbox.pushes.watch(room);
         let new = NewPush { room, number, who, set_with, target, told, most_for_task, most_for_caller };
         if hub.ledger.set_push(new).await? { Ok(()) } else { Err(too_many()) }
     }
