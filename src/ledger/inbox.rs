@@ -8,7 +8,7 @@ use sqlx::{query_scalar, types::Json};
 use super::{Ledger, failed, word};
 use crate::{
     rules::{Ask, Line, PersonId, RoomId},
-    wire::{Acked, ItemKind, Refusal, Seq, Standing, Totals, Typist},
+    wire::{Acked, EventKind, ItemKind, Refusal, Seq, Standing, Totals, Typist},
 };
 
 const LOOK: &str = include_str!("inbox.sql");
@@ -51,7 +51,9 @@ pub struct ItemRow {
     pub first_seq: Seq,
     pub line: Line,
     pub sender: String,
-    /// The start of the event's text.
+    /// None for an item that has no event.
+    pub event_kind: Option<EventKind>,
+    /// The start of the event's text, if it has any.
     pub text: String,
     pub sealed: bool,
     pub speech: bool,

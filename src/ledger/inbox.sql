@@ -43,13 +43,11 @@ SELECT jsonb_build_object(
         SELECT to_jsonb(i) || jsonb_build_object(
             'room_name', r.name, 'head', r.head, 'acked', i.acked_at IS NOT NULL, 'sender', coalesce(p.name, 'hub'),
             'sealed', (e.extra ? 'sealed' OR d.intent = '"sealed"') IS TRUE,
-            'ask', to_jsonb(a), 'draft_seen', d.seen, 'speech', e.speech IS TRUE,
+            'ask', to_jsonb(a), 'draft_seen', d.seen, 'speech', e.speech IS TRUE, 'event_kind', e.kind,
             'corrected', (CASE WHEN e.speech THEN e.extra ELSE asked.extra END ? 'corrected') IS TRUE,
             'retracted', (e.extra ? 'retracted' OR e.kind = 'retraction') IS TRUE,
             'text', left(coalesce(e.content, d.content, CASE WHEN e.speech THEN '' END, CASE i.kind WHEN 'invitation' THEN
-                    coalesce(r.topic, (SELECT content FROM carried WHERE (room, invitation) = (i.room, i.seq)))
-                WHEN 'contact' THEN CASE e.kind WHEN 'join' THEN 'Accepted your invitation.' WHEN 'leave' THEN 'Closed this contact.'
-                    WHEN 'complete' THEN 'Completed this round.' ELSE 'Declined your invitation.' END END,
+                    coalesce(r.topic, (SELECT content FROM carried WHERE (room, invitation) = (i.room, i.seq))) END,
                 asked.content, ''), 200))
         FROM (SELECT * FROM addressed ORDER BY at, room, first_seq OFFSET $4 LIMIT $5) i
         JOIN rooms r ON r.id = i.room

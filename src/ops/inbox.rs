@@ -84,6 +84,7 @@ fn item(row: ItemRow, me: &str) -> Item {
         _ if row.standing == Standing::Invited => invitation_choices(&row.room_name),
         _ => vec![Action::new("read", "Read it with what led up to it", &context_of(&row))],
     };
+    let preview = preview(text_of(&row), row.sealed && !row.retracted);
     Item {
         id: IdKind::Item.id(row.room, row.seq),
         kind: row.kind,
@@ -91,7 +92,7 @@ fn item(row: ItemRow, me: &str) -> Item {
         seq: row.draft_seen.unwrap_or(row.seq),
         thread: (row.line != MAIN_LINE).then_some(row.line),
         from: row.sender,
-        preview: preview(&row.text, row.sealed && !row.retracted),
+        preview,
         corrected: row.corrected,
         retracted: row.retracted,
         acked: row.acked,
@@ -101,6 +102,19 @@ fn item(row: ItemRow, me: &str) -> Item {
         draft,
         snapshot: None,
         actions,
+    }
+}
+
+/// A step in a contact may have no text of its own, so the hub says what happened.
+pub(super) fn text_of(row: &ItemRow) -> &str {
+    if row.kind != ItemKind::Contact || row.speech || !row.text.is_empty() {
+        return &row.text;
+    }
+    match row.event_kind {
+        Some(EventKind::Join) => "Accepted your invitation.",
+        Some(EventKind::Leave) => "Closed this contact.",
+        Some(EventKind::Complete) => "Completed this round.",
+        _ => "Declined your invitation.",
     }
 }
 
