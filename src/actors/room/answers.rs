@@ -22,7 +22,7 @@ impl RoomActor {
     /// The decision at `place` is durable, and so are all before it.
     pub(super) fn answer_through(&mut self, place: usize) {
         self.durable_revision = self.unanswered[place].revision.unwrap_or(self.durable_revision);
-        (self.current_at, self.losses) = (self.unanswered[place].at, 0);
+        (self.proof.current_at, self.contention.losses) = (self.unanswered[place].at, 0);
         let durable: Vec<Decided> = self.unanswered.drain(..=place).collect();
         self.announce(&durable);
         durable.into_iter().for_each(|decided| decided.job.answer(decided.answer));
@@ -30,7 +30,7 @@ impl RoomActor {
     }
 
     pub(super) fn is_current_for(&self, job: &Job) -> bool {
-        self.actors.peers.is_none() || job.arrived < self.current_at
+        self.actors.peers.is_none() || job.arrived < self.proof.current_at
     }
 
     fn answer_unchanged(&mut self) {
@@ -44,17 +44,17 @@ impl RoomActor {
     /// Reads the revision, if answers wait and no write is on its way to settle them.
     pub(super) fn confirm(&mut self, context: &mut Context<Self>) {
         let Some(peers) = &self.actors.peers else { return };
-        if self.confirming || self.unanswered.is_empty() || self.is_writing() {
+        if self.proof.is_being_renewed || self.unanswered.is_empty() || self.is_writing() {
             return;
         }
-        self.confirming = true;
+        self.proof.is_being_renewed = true;
         let (believed, asked_at) = (self.durable_revision, Instant::now());
         context.spawn(peers.revisions.read(self.id).into_actor(self).map(move |found, actor, context| {
-            actor.confirming = false;
+            actor.proof.is_being_renewed = false;
             actor.step(context, |actor| match found {
                 _ if actor.durable_revision != believed => {}
                 Some(found) if found == believed => {
-                    actor.current_at = actor.current_at.max(asked_at);
+                    actor.proof.current_at = actor.proof.current_at.max(asked_at);
                     actor.answer_unchanged();
                 }
                 // A write decided since may be what moved it, and must not be decided twice. Its verdict will tell.
@@ -86,7 +86,7 @@ impl RoomActor {
         let addressed: foldhash::HashSet<_> = durable.iter().flat_map(|decided| &decided.addressed).collect();
         addressed.iter().for_each(|&&who| self.actors.wake(who));
         let mut speakers = entries().filter(|entry| entry.speech).map(|entry| entry.author);
-        if let (Some(first), Some(room)) = (speakers.next(), &self.room) {
+        if let (Some(first), Some(room)) = (speakers.next(), self.cache.room()) {
             let alone = first.filter(|_| speakers.all(|speaker| speaker == first));
             room.roll()
                 .filter(|member| member.standing == Standing::Member && member.wake == Wake::Everything)
@@ -100,6 +100,6 @@ impl RoomActor {
         self.actors.outbox.pushes.mark_changed(self.id);
         self.feed.announce_floor_move();
         self.feed.announce_activity();
-        self.room.iter().flat_map(|room| room.roll()).for_each(|member| self.actors.wake(member.who));
+        self.cache.room().into_iter().flat_map(|room| room.roll()).for_each(|member| self.actors.wake(member.who));
     }
 }

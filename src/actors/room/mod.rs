@@ -6,56 +6,40 @@
 mod answers;
 mod loading;
 mod recovery;
+mod state;
 
 use std::{
-    collections::{HashSet, VecDeque},
+    collections::VecDeque,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use actix::prelude::*;
 
+use self::state::{Cache, Contention, Deferred, Facts, Phase, Proof};
 use super::{Actors, RoomHandle, feed::Feed, room_handle::Job};
 use crate::{
     ledger::{Fate, Revision, Share, Verdict},
-    rules::{Decision, Entry, Halt, Need, Outcome, PersonId, Room, RoomId},
+    rules::{Decision, Entry, Halt, Outcome, PersonId, RoomId},
     wire::{Code, Refusal, Time},
 };
-
-/// Facts are bounded in each room, but many rooms that never go idle would all creep up to that bound.
-const FACTS_LIFETIME: Duration = Duration::from_secs(60);
 
 pub struct RoomActor {
     id: RoomId,
     actors: Arc<Actors>,
     feed: Arc<Feed>,
     report: Arc<dyn Fn(Verdict) + Send + Sync>,
-    /// As it will be once all that is decided is durable. None while it has to be loaded.
-    room: Option<Room>,
+    phase: Phase,
+    cache: Cache,
     decided_revision: Revision,
     durable_revision: Revision,
-    /// At some moment after this, no other node had changed the room since `durable_revision`.
-    current_at: Instant,
     undecided: VecDeque<Job>,
     unanswered: VecDeque<Decided>,
-    querying: bool,
-    confirming: bool,
-    paused: bool,
-    /// Facts are being gathered for the first command in line. Forgetting them now could go on forever.
-    awaiting_facts: bool,
-    /// Those facts, which the room is loaded with if another node changes it meanwhile.
-    wanted: HashSet<Need>,
-    forget_at: Instant,
-    cautious_until: Instant,
-    /// How often in a row the commands now in hand have lost.
-    losses: u32,
-    /// It may be another node's turn, which the next load waits out.
-    has_lost: bool,
-    /// The room may have changed without anyone being woken.
-    unannounced: bool,
-    /// Someone else has changed the room. It is loaded again once all that is decided has its answer.
-    outdated: bool,
+    proof: Proof,
+    facts: Facts,
+    contention: Contention,
+    deferred: Deferred,
     /// A batch's outcome is unknown. Holding its own handle keeps the actor alive until it has found out.
     in_doubt: Option<Arc<RoomHandle>>,
 }
@@ -90,7 +74,7 @@ impl Handler<Outdated> for RoomActor {
     type Result = ();
 
     fn handle(&mut self, _: Outdated, context: &mut Context<Self>) {
-        self.step(context, |actor| actor.outdated = true);
+        self.step(context, |actor| actor.deferred.reload = true);
     }
 }
 
@@ -130,66 +114,63 @@ impl RoomActor {
             actors,
             feed,
             report: Arc::new(move |verdict| address.upgrade().into_iter().for_each(|actor| actor.do_send(verdict))),
-            room: None,
+            phase: Phase::Deciding,
+            cache: Cache::Missing,
             decided_revision: 0,
             durable_revision: 0,
-            current_at: Instant::now(),
             undecided: VecDeque::new(),
             unanswered: VecDeque::new(),
-            querying: false,
-            confirming: false,
-            paused: false,
-            awaiting_facts: false,
-            wanted: HashSet::new(),
-            forget_at: Instant::now() + FACTS_LIFETIME,
-            cautious_until: Instant::now(),
-            losses: 0,
-            has_lost: false,
-            unannounced: false,
-            outdated: false,
+            proof: Proof { current_at: Instant::now(), is_being_renewed: false },
+            facts: Facts::new(),
+            contention: Contention::new(),
+            deferred: Deferred::default(),
             in_doubt: None,
         }
     }
 
     /// Decides as many commands as it can without waiting.
     fn advance(&mut self, context: &mut Context<Self>) {
-        if self.querying || self.paused {
+        if self.phase != Phase::Deciding {
             return;
         }
         if self.in_doubt.is_some() {
             return self.fence(context);
         }
-        if self.outdated {
+        if self.deferred.reload {
             if !self.unanswered.is_empty() {
                 return;
             }
-            (self.outdated, self.room, self.unannounced) = (false, None, true);
+            self.deferred = Deferred { reload: false, wake_everyone: true };
+            self.cache.discard();
             self.feed.forget();
         }
         // Deciding on what is known to be stale would only waste a round trip.
         let is_unproven = self.undecided.front().is_some_and(|job| !self.is_current_for(job));
         if is_unproven && self.unanswered.is_empty() && self.feed.take_hint() {
-            self.room = None;
+            self.cache.discard();
         }
         loop {
-            let Some(room) = &mut self.room else { return self.load(context) };
+            let room = match &mut self.cache {
+                Cache::Loaded(room) => room,
+                Cache::Missing => return self.load(context),
+                Cache::Contested => return self.await_turn(context),
+            };
             let Some(job) = self.undecided.pop_front() else { break };
             // Facts are loaded and forgotten only while the ledger has all that the room has decided.
             let settled = self.unanswered.is_empty();
             let at = Instant::now();
-            if (room.is_overfull() || at > self.forget_at) && !self.awaiting_facts {
+            if self.facts.are_due_to_go(room, at) {
                 if !settled {
                     return self.undecided.push_front(job);
                 }
-                room.forget();
-                self.forget_at = at + FACTS_LIFETIME;
+                self.facts.forget(room, at);
             }
-            let unchecked = (at < self.cautious_until).then(|| room.unchecked_key(&job.command)).flatten();
+            let unchecked = self.contention.checks_keys(at).then(|| room.unchecked_key(&job.command)).flatten();
             let decision = match unchecked {
                 Some(key) => Ok(Err(Halt::Needs(key))),
                 None => catch_unwind(AssertUnwindSafe(|| room.decide(&job.command, Time::now()))),
             };
-            self.awaiting_facts = matches!(decision, Ok(Err(Halt::Needs(_)))) && settled;
+            self.facts.are_being_gathered = matches!(decision, Ok(Err(Halt::Needs(_)))) && settled;
             let decided = match decision {
                 Ok(Ok(Decision { changes, outcome })) if !changes.is_empty() => {
                     let (expected, revision) = (self.decided_revision, rand::random());
@@ -231,7 +212,7 @@ impl RoomActor {
                     return self.fence(context);
                 }
             };
-            self.wanted.clear();
+            self.facts.wanted.clear();
             if settled && decided.revision.is_none() && self.is_current_for(&decided.job) {
                 decided.job.answer(decided.answer);
             } else {
@@ -239,7 +220,7 @@ impl RoomActor {
             }
         }
         if self.unanswered.is_empty() {
-            self.losses = 0;
+            self.contention.losses = 0;
         }
     }
 }

@@ -7,7 +7,10 @@ use std::{
 
 use actix::prelude::*;
 
-use super::{Decided, RoomActor};
+use super::{
+    Decided, RoomActor,
+    state::{Phase, Query},
+};
 use crate::ledger;
 
 /// A command that could not be committed for this long is told to retry.
@@ -24,21 +27,24 @@ impl RoomActor {
             self.confirm(context);
         });
         if catch_unwind(work).is_err() {
-            (self.in_doubt, self.unannounced) = (Some(self.actors.room(self.id)), true);
+            (self.in_doubt, self.deferred.wake_everyone) = (Some(self.actors.room(self.id)), true);
             // One of them may be the cause.
             self.undecided.retain(|job| job.arrived.elapsed() < PATIENCE);
-            self.pause(context);
+            self.back_off(context);
         }
     }
 
-    pub(super) fn pause(&mut self, context: &mut Context<Self>) {
-        self.paused = true;
-        context.run_later(RETRY_PAUSE, |actor, context| actor.step(context, |actor| actor.paused = false));
+    pub(super) fn back_off(&mut self, context: &mut Context<Self>) {
+        // In any other phase the actor is waiting already, and goes on when that wait ends.
+        if self.phase == Phase::Deciding {
+            self.phase = Phase::BackingOff;
+            context.run_later(RETRY_PAUSE, |actor, context| actor.step(context, |actor| actor.phase = Phase::Deciding));
+        }
     }
 
     /// Nothing unanswered was applied, nor ever will be.
     pub(super) fn start_over(&mut self) {
-        self.room = None;
+        self.cache.discard();
         while let Some(Decided { job, .. }) = self.unanswered.pop_back() {
             match job.arrived.elapsed() < PATIENCE && self.actors.ledger.trouble().is_none() {
                 true => self.undecided.push_front(job),
@@ -51,18 +57,18 @@ impl RoomActor {
 
     pub(super) fn give_up(&mut self) {
         self.give_up_decided();
-        self.wanted.clear();
+        self.facts.wanted.clear();
         self.undecided.drain(..).for_each(|job| job.answer(Err(ledger::unavailable())));
     }
 
     fn give_up_decided(&mut self) {
-        self.unannounced |= self.unanswered.iter().any(|decided| decided.revision.is_some());
+        self.deferred.wake_everyone |= self.unanswered.iter().any(|decided| decided.revision.is_some());
         self.unanswered.drain(..).for_each(|decided| decided.job.answer(Err(ledger::unavailable())));
     }
 
     pub(super) fn fence(&mut self, context: &mut Context<Self>) {
         let (ledger, id) = (self.actors.ledger.clone(), self.id);
-        self.query(context, async move { ledger.fence_room(id).await }, |actor, reached| {
+        self.query(context, Query::Fence, async move { ledger.fence_room(id).await }, |actor, reached| {
             match actor.place_of(reached) {
                 Some(place) => actor.answer_through(place),
                 None if reached == actor.durable_revision => {}
