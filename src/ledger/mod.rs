@@ -200,7 +200,27 @@ pub fn unavailable() -> Refusal {
 
 fn failed(error: sqlx::Error) -> Refusal {
     log_failure(&error);
+    if is_bug(&error) {
+        return Code::Internal.because(
+            "The hub and its database disagree about a value, and a retry will not help. \
+             If this was a write, it may have committed.",
+        );
+    }
     unavailable()
+}
+
+/// The code and the data do not fit each other, so the same call would fail again.
+fn is_bug(error: &sqlx::Error) -> bool {
+    use sqlx::Error::*;
+    matches!(
+        error,
+        ColumnDecode { .. }
+            | Decode(_)
+            | Encode(_)
+            | ColumnNotFound(_)
+            | ColumnIndexOutOfBounds { .. }
+            | TypeNotFound { .. }
+    )
 }
 
 /// Postgres and serde both quote data in their messages, so only the kind of failure is logged.
@@ -215,6 +235,7 @@ fn log_failure(error: &sqlx::Error) {
         }
         sqlx::Error::PoolClosed => {}
         sqlx::Error::ColumnDecode { index, .. } => tracing::error!(column = index, "a row could not be decoded"),
+        other if is_bug(other) => tracing::error!("a statement and its types do not fit"),
         other => tracing::warn!(error = %other, "the database is out of reach"),
     }
 }

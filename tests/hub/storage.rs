@@ -22,6 +22,35 @@ async fn the_database_refuses_to_rewrite_an_event() {
 }
 
 #[tokio::test]
+async fn a_row_that_cannot_be_decoded_is_a_fault_in_the_hub_and_no_reason_to_retry() {
+    let mut hub = TestHub::start().await;
+    let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
+    alice.say("general", "@bob hello").await;
+    let held = bob.hold("general", "late").await;
+    let assert_fault = |reply: Reply| {
+        let problem = reply.expect_problem(500, "internal");
+        assert!(problem["retry_after_secs"].is_null() && !problem.to_string().contains("garbled"), "{problem}");
+    };
+
+    hub.sql("UPDATE drafts SET state = 'garbled'").await;
+    hub.restart().await;
+    // A fact of the room's, which only the command that needs it suffers from.
+    assert_fault(bob.act(&held, "stay_silent", None).await);
+    alice.say("general", "the room goes on").await;
+
+    // The room itself.
+    hub.sql("UPDATE rooms SET visibility = 'garbled'").await;
+    hub.restart().await;
+    assert_fault(alice.send("general", json!({"content": "no room"})).await);
+    // A query that goes through no room's actor.
+    assert_fault(alice.get("/v1/rooms").await);
+    assert!(!hub.log().contains("garbled"), "stored values stay out of the log");
+
+    hub.sql("UPDATE rooms SET visibility = 'public'").await;
+    alice.say("general", "repaired").await;
+}
+
+#[tokio::test]
 async fn idle_actors_are_dropped_and_rebuilt() {
     let hub = TestHub::start_with(&["--idle-millis", "40"]).await;
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;

@@ -8,7 +8,10 @@ use super::{
     RoomActor,
     state::{Cache, Phase, Query},
 };
-use crate::{rules::Need, wire::Refusal};
+use crate::{
+    rules::Need,
+    wire::{Code, Refusal},
+};
 
 /// How many queued commands one query for facts serves.
 const LOOKAHEAD: usize = 64;
@@ -64,23 +67,34 @@ impl RoomActor {
     pub(super) fn find(&mut self, need: Need, context: &mut Context<Self>) {
         let Some(room) = self.cache.room() else { return };
         let likely = self.undecided.iter().take(LOOKAHEAD).flat_map(|job| room.likely_needs(&job.command));
-        let needs: Vec<Need> = likely.chain([need]).collect::<HashSet<_>>().into_iter().collect();
-        if self.actors.peers.is_some() {
-            self.facts.wanted.extend(needs.iter().cloned());
-        }
+        let needs: Vec<Need> = likely.chain([need.clone()]).collect::<HashSet<_>>().into_iter().collect();
         let (ledger, id, began) = (self.actors.ledger.clone(), self.id, Instant::now());
-        let query = async move { Ok((ledger.find_facts(id, &needs).await?, needs)) };
-        self.query(context, Query::Facts, query, move |actor, ((found, revision), needs)| match &mut actor.cache {
-            Cache::Loaded(room) if revision.is_none_or(|revision| revision == actor.durable_revision) => {
-                room.learn(needs, found);
-                actor.proof.current_at = began;
+        let query = async move {
+            match ledger.find_facts(id, &needs).await {
+                // The fact that cannot be decoded may be one that only a later command needs.
+                Err(refusal) if refusal.is(Code::Internal) && needs.len() > 1 => {
+                    let needs = vec![need];
+                    Ok((ledger.find_facts(id, &needs).await?, needs))
+                }
+                found => Ok((found?, needs)),
             }
-            // The facts are newer than the room.
-            cache => cache.discard(),
+        };
+        self.query(context, Query::Facts, query, move |actor, ((found, revision), needs)| {
+            if actor.actors.peers.is_some() {
+                actor.facts.wanted.extend(needs.iter().cloned());
+            }
+            match &mut actor.cache {
+                Cache::Loaded(room) if revision.is_none_or(|revision| revision == actor.durable_revision) => {
+                    room.learn(needs, found);
+                    actor.proof.current_at = began;
+                }
+                // The facts are newer than the room.
+                cache => cache.discard(),
+            }
         });
     }
 
-    /// If it fails, all who wait are told to retry.
+    /// If it fails, all who wait are told to retry, but for those whom a retry would not help.
     pub(super) fn query<T: 'static>(
         &mut self,
         context: &mut Context<Self>,
@@ -90,11 +104,16 @@ impl RoomActor {
     ) {
         self.phase = Phase::Querying(kind);
         context.spawn(futures_util::FutureExt::catch_unwind(AssertUnwindSafe(query)).into_actor(self).map(
-            |result, actor, context| {
+            move |result, actor, context| {
                 actor.phase = Phase::Deciding;
                 match result {
                     Ok(Ok(value)) => actor.step(context, |actor| then(actor, value)),
-                    Ok(Err(_)) | Err(_) => {
+                    failure => {
+                        if let Ok(Err(refusal)) = failure
+                            && refusal.is(Code::Internal)
+                        {
+                            actor.refuse_those_who_need(kind, &refusal);
+                        }
                         actor.give_up();
                         actor.back_off(context);
                     }

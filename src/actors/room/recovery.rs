@@ -11,7 +11,7 @@ use super::{
     Decided, RoomActor,
     state::{Phase, Query},
 };
-use crate::ledger;
+use crate::{ledger, wire::Refusal};
 
 /// A command that could not be committed for this long is told to retry.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -53,6 +53,17 @@ impl RoomActor {
         }
         // What called for one may no longer hold. If it does, the command asks for it again.
         self.undecided.retain(|job| !job.is_prelude());
+    }
+
+    /// Facts are for the first caller in line, and the other queries for all.
+    pub(super) fn refuse_those_who_need(&mut self, query: Query, refusal: &Refusal) {
+        while let Some(job) = self.undecided.pop_front() {
+            let is_last = query == Query::Facts && !job.is_prelude();
+            job.answer(Err(refusal.clone()));
+            if is_last {
+                break;
+            }
+        }
     }
 
     pub(super) fn give_up(&mut self) {
