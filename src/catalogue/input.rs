@@ -1,7 +1,8 @@
 //! An operation's input as it arrived, before it is read against the operation's shape.
 
-use std::{borrow::Cow, fmt};
+use std::fmt;
 
+use encoding_rs::UTF_8;
 use serde::{
     Deserialize, Deserializer,
     de::{MapAccess, Visitor},
@@ -39,8 +40,12 @@ impl Given {
 impl Input {
     /// A JSON object. Nothing at all is an empty one.
     pub fn parse(bytes: &[u8]) -> Result<Self, Refusal> {
-        let text = decode(bytes).ok_or_else(|| Code::BadJson.because("The input is not valid UTF-8."))?;
-        match text.trim_start_matches('\u{FEFF}').trim() {
+        // A byte order mark is dropped, and may say that the text is UTF-16.
+        let (text, _, is_malformed) = UTF_8.decode(bytes);
+        if is_malformed {
+            return Err(Code::BadJson.because("The input is not valid UTF-8."));
+        }
+        match text.trim() {
             "" | "null" => Ok(Self::default()),
             json if !json.starts_with('{') => {
                 Err(Code::BadJson.because(r#"The input must be a JSON object, such as {"content": "hello"}."#))
@@ -90,17 +95,6 @@ impl Input {
             Given::Text(_) => None,
         }
     }
-}
-
-/// UTF-8, or UTF-16 where a byte order mark says so.
-fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let unit = match bytes {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return str::from_utf8(bytes).ok().map(Cow::Borrowed),
-    };
-    let (pairs, []) = bytes.as_chunks() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok().map(Cow::Owned)
 }
 
 impl<'de> Deserialize<'de> for Input {

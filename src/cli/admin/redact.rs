@@ -9,6 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::UTF_8;
 
 use super::database::Database;
 use crate::{
@@ -124,11 +125,11 @@ fn read_secret(path: &Path) -> Result<String> {
     // The path stays unnamed, as someone may have given the secret itself in its place.
     let read = if path == "-" { read(&mut io::stdin()) } else { File::open(path).and_then(|mut file| read(&mut file)) };
     let read_bytes = read.context("cannot read --secret-file, which must be a file of text or - for stdin")?;
-    let secret = secret.trim_start_matches('\u{FEFF}');
+    let (secret, _) = UTF_8.decode_with_bom_removal(secret.as_bytes());
     ensure!(
         secret.trim().len() >= LEAST_SECRET_BYTES && read_bytes <= MOST_SECRET_BYTES && !secret.contains('\0'),
         "the secret must be text of {LEAST_SECRET_BYTES} to {MOST_SECRET_BYTES} bytes; \
          for any other, redact the whole event with ROOM SEQ"
     );
-    Ok(secret.to_owned())
+    Ok(secret.into_owned())
 }

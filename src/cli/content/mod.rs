@@ -4,6 +4,7 @@ mod unread;
 
 use std::io::{self, IsTerminal, Read, Write};
 
+use encoding_rs::UTF_8;
 pub use unread::check_stdin_is_unused;
 
 use super::{
@@ -95,9 +96,9 @@ fn read_stdin() -> Outcome<Vec<u8>> {
 }
 
 fn decode(bytes: &[u8]) -> Outcome<String> {
-    let text = str::from_utf8(bytes).map_err(|error| Failure::failed(format!("stdin must be UTF-8 text: {error}")))?;
-    let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-    Ok(text.strip_suffix("\r\n").or_else(|| text.strip_suffix('\n')).unwrap_or(text).to_owned())
+    str::from_utf8(bytes).map_err(|error| Failure::failed(format!("stdin must be UTF-8 text: {error}")))?;
+    let (text, _) = UTF_8.decode_with_bom_removal(bytes);
+    Ok(text.strip_suffix("\r\n").or_else(|| text.strip_suffix('\n')).unwrap_or(&text).to_owned())
 }
 
 fn keep(bytes: &[u8], failure: Failure) -> Failure {

@@ -38,7 +38,7 @@ struct Choice {
 
 impl Reply {
     pub fn read(output: &str, has_draft: bool, is_asked_again: bool) -> Self {
-        let shown = without_escapes(output.trim_start_matches('\u{FEFF}'));
+        let shown = without_escapes(&encoding_rs::UTF_8.decode_with_bom_removal(output.as_bytes()).0);
         let answer = without_reasoning(&shown);
         let text = trimmed(&answer);
         if text.is_empty() {

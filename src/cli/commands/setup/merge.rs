@@ -1,6 +1,7 @@
 //! Adding our entries to the text of a settings file, and leaving the rest as it is.
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::UTF_8;
 use serde::Serialize;
 use serde_json::{Map, Value, json, ser::PrettyFormatter};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
@@ -62,7 +63,7 @@ pub fn default_profile(text: &str) -> Option<String> {
 }
 
 fn parse_json(text: &str) -> Result<Value> {
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).context("it is not plain JSON")
+    serde_json::from_str(&UTF_8.decode_with_bom_removal(text.as_bytes()).0).context("it is not plain JSON")
 }
 
 fn object<'a>(parent: &'a mut Map<String, Value>, key: &str) -> Result<&'a mut Map<String, Value>> {
