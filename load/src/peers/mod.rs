@@ -6,7 +6,6 @@ pub mod postgres;
 pub mod redis;
 
 use std::{
-    env,
     fs::{self, File},
     net::{Ipv4Addr, TcpListener},
     path::{Path, PathBuf},
@@ -61,9 +60,9 @@ fn find(name: &str, given: Option<&Path>, apt_package: &str, brew_package: &str)
 }
 
 fn usual_places(name: &str) -> Vec<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
     let postgres = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten().map(|at| at.path().join("bin"));
-    env::split_paths(&path).chain(["/usr/sbin".into()]).chain(postgres).map(|place| place.join(name)).collect()
+    let off_path = postgres.chain(["/usr/sbin".into()]).map(|place| place.join(name));
+    which::which_all(name).into_iter().flatten().chain(off_path).collect()
 }
 
 /// Dropping it kills the server, then deletes its data.

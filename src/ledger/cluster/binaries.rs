@@ -86,7 +86,9 @@ pub async fn find(home: &Home, cluster_major: Option<u32>) -> Result<Binaries> {
     }
 
     let mut unfit = None;
-    for binaries in installed_dirs().chain(fetch::cached_dir(major)).filter_map(|dir| Binaries::inspect(&dir).ok()) {
+    for binaries in
+        installed_dirs("postgres").chain(fetch::cached_dir(major)).filter_map(|dir| Binaries::inspect(&dir).ok())
+    {
         if fits(&binaries) {
             return Ok(binaries);
         }
@@ -100,23 +102,20 @@ pub async fn find(home: &Home, cluster_major: Option<u32>) -> Result<Binaries> {
     })
 }
 
-/// Lazy, as the first place usually serves.
-pub fn installed_dirs() -> impl Iterator<Item = PathBuf> {
+/// Where `program` may be. Lazy, as the first place usually serves.
+pub fn installed_dirs(program: &'static str) -> impl Iterator<Item = PathBuf> {
     let versioned = VERSIONED_PLACES.into_iter().flat_map(|(parent, prefix)| versioned_dirs(Path::new(parent), prefix));
-    path_dirs().into_iter().chain(std::iter::once_with(pg_config_dir).flatten()).chain(versioned)
+    let path_dirs = on_path(program).filter_map(|found| Some(found.parent()?.to_owned()));
+    path_dirs.chain(std::iter::once_with(pg_config_dir).flatten()).chain(versioned)
 }
 
-/// The absolute entries of `PATH`: a relative one would run whatever lies in the working directory.
-pub fn path_dirs() -> Vec<PathBuf> {
-    env::split_paths(&env::var_os("PATH").unwrap_or_default()).filter(|dir| dir.is_absolute()).collect()
-}
-
-pub fn on_path(program: &str) -> Option<PathBuf> {
-    path_dirs().into_iter().map(|dir| dir.join(program)).find(|path| path.is_file())
+/// Only in the absolute entries of `PATH`: a relative one would run whatever lies in the working directory.
+pub fn on_path(program: &'static str) -> impl Iterator<Item = PathBuf> {
+    which::which_all_global(program).into_iter().flatten().filter(|found| found.is_absolute())
 }
 
 fn pg_config_dir() -> Option<PathBuf> {
-    let output = Command::new(on_path("pg_config")?).arg("--bindir").stderr(Stdio::null()).output().ok()?;
+    let output = Command::new(on_path("pg_config").next()?).arg("--bindir").stderr(Stdio::null()).output().ok()?;
     output.status.success().then(|| OsString::from_vec(output.stdout.trim_ascii_end().to_vec()).into())
 }
 

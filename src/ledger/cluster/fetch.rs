@@ -46,7 +46,7 @@ pub async fn fetch(major: u32) -> Result<Binaries> {
         tracing::info!("waiting for another process to install Postgres {major}");
         ensure!(lock::acquire_within(&lock, INSTALL_TIMEOUT).await?, "another process is still installing it");
     }
-    let conda = CONDA_PROGRAMS.into_iter().find_map(on_path).map(Source::Conda);
+    let conda = CONDA_PROGRAMS.into_iter().flat_map(on_path).next().map(Source::Conda);
     match cached_dir(major).map(|_| inspect(&prefix)) {
         Some(Ok(binaries)) => return Ok(binaries),
         // A second download would lack the same library. conda brings its own.

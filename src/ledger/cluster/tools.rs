@@ -18,9 +18,9 @@ pub fn exists(data_dir: &Path) -> Result<bool> {
 pub fn pg_dump(server_major: u32) -> Result<PathBuf> {
     let dirs: Vec<PathBuf> = match std::env::var_os(OVERRIDE_VARIABLE).filter(|dir| !dir.is_empty()) {
         Some(dir) => vec![dir.into()],
-        None => {
-            installed_dirs().chain([server_major, FETCHED_MAJOR].into_iter().filter_map(fetch::cached_dir)).collect()
-        }
+        None => installed_dirs("pg_dump")
+            .chain([server_major, FETCHED_MAJOR].into_iter().filter_map(fetch::cached_dir))
+            .collect(),
     };
     let programs = dirs.into_iter().map(|dir| dir.join("pg_dump"));
     let found = Vec::from_iter(programs.filter_map(|program| Some((major_of(&program)?, program))));

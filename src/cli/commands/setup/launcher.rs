@@ -56,8 +56,7 @@ pub fn default_profile_in(command: &str) -> Option<String> {
 /// A link on PATH is preferred to its target, which a package manager's upgrade would remove.
 fn program() -> std::io::Result<PathBuf> {
     let actual = std::env::current_exe()?.canonicalize()?;
-    let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let mut links = std::env::split_paths(&search_path).map(|directory| directory.join("plenum"));
+    let mut links = which::which_all_global("plenum").into_iter().flatten();
     let link = links.find(|link| link.is_absolute() && link.canonicalize().is_ok_and(|target| target == actual));
     Ok(link.unwrap_or(actual))
 }
