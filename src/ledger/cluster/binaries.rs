@@ -17,6 +17,8 @@ pub const OVERRIDE_VARIABLE: &str = "PLENUM_POSTGRES_BIN";
 const OLDEST_MAJOR: u32 = 14;
 /// What a new cluster gets when nothing is installed.
 pub const FETCHED_MAJOR: u32 = 18;
+const ADVICE: &str = "Install Postgres with `sudo apt-get install postgresql`, `sudo dnf install postgresql-server`, \
+    `brew install postgresql@18` or your system's equivalent, or pass --database-url to use a database elsewhere.";
 
 /// Where packages keep versions side by side, as `PARENT/PREFIX*/bin`.
 const VERSIONED_PLACES: [(&str, &str); 6] = [
@@ -81,7 +83,7 @@ pub async fn find(home: &Home, cluster_major: Option<u32>) -> Result<Binaries> {
 
     if let Some(dir) = env::var_os(OVERRIDE_VARIABLE).filter(|dir| !dir.is_empty()).map(PathBuf::from) {
         let binaries = Binaries::inspect(&dir)
-            .map_err(|error| anyhow!("{OVERRIDE_VARIABLE} names {}, but {error:#}.\n{}", dir.display(), advice()))?;
+            .map_err(|error| anyhow!("{OVERRIDE_VARIABLE} names {}, but {error:#}.\n{ADVICE}", dir.display()))?;
         return if fits(&binaries) { Ok(binaries) } else { Err(other_major(home, major, &binaries)) };
     }
 
@@ -98,7 +100,7 @@ pub async fn find(home: &Home, cluster_major: Option<u32>) -> Result<Binaries> {
         bail!(other_major(home, major, &binaries));
     }
     fetch::fetch(major).await.map_err(|error| {
-        anyhow!("no Postgres {OLDEST_MAJOR} or newer is installed, and none could be fetched: {error:#}\n{}", advice())
+        anyhow!("no Postgres {OLDEST_MAJOR} or newer is installed, and none could be fetched: {error:#}\n{ADVICE}")
     })
 }
 
@@ -144,26 +146,6 @@ fn other_major(home: &Home, cluster_major: u32, found: &Binaries) -> anyhow::Err
     )
 }
 
-fn advice() -> String {
-    let os_release = fs::read_to_string("/etc/os-release").unwrap_or_default();
-    let command = if cfg!(target_os = "macos") { "brew install postgresql@18" } else { install_command(&os_release) };
-    format!("Install Postgres with `{command}`, or pass --database-url to use a database elsewhere.")
-}
-
-fn install_command(os_release: &str) -> &'static str {
-    let values = os_release.lines().filter_map(|line| line.strip_prefix("ID=").or(line.strip_prefix("ID_LIKE=")));
-    let known = values.flat_map(|value| value.trim_matches(['"', '\'']).split(' ')).find_map(|family| match family {
-        "debian" | "ubuntu" => Some("sudo apt-get install postgresql"),
-        "fedora" | "rhel" => Some("sudo dnf install postgresql-server"),
-        "suse" | "opensuse" => Some("sudo zypper install postgresql-server"),
-        "arch" => Some("sudo pacman -S postgresql"),
-        "alpine" => Some("sudo apk add postgresql"),
-        "nixos" => Some("nix-shell -p postgresql"),
-        _ => None,
-    });
-    known.unwrap_or("conda install -c conda-forge postgresql")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -174,13 +156,6 @@ mod tests {
         assert_eq!(parse_major("postgres (PostgreSQL) 19beta1\n"), Some(19));
         assert_eq!(parse_major("postgres (PostgreSQL) 9.6.24\n"), Some(9));
         assert_eq!(parse_major("something else 15"), None);
-    }
-
-    #[test]
-    fn a_derived_distribution_gets_its_familys_command() {
-        assert!(install_command("VERSION_ID=\"12\"\nID=debian\n").contains("apt-get"));
-        assert!(install_command("ID=\"rocky\"\nID_LIKE=\"rhel centos fedora\"\n").contains("dnf"));
-        assert!(install_command("").contains("conda-forge"));
     }
 
     #[test]
