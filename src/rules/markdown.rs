@@ -1,6 +1,9 @@
-//! Participants' Markdown as HTML that can do nothing but be read.
+//! Participants' Markdown: what in it is code, and HTML that can do nothing but be read.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::LazyLock,
+};
 
 use ammonia::UrlRelative;
 use comrak::{Arena, Node, Options, arena_tree::NodeEdge, nodes::NodeValue};
@@ -29,7 +32,7 @@ static CLEANER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
     cleaner
 });
 
-pub fn to_html(markdown: &str) -> String {
+fn options() -> Options<'static> {
     let mut options = Options::default();
     options.extension.strikethrough = true;
     options.extension.table = true;
@@ -37,8 +40,62 @@ pub fn to_html(markdown: &str) -> String {
     options.extension.cjk_friendly_emphasis = true;
     options.render.hardbreaks = true;
     options.render.escape = true;
+    options
+}
 
-    let arena = Arena::new();
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Code {
+    /// A span, or a block between two fences.
+    Delimited,
+    /// Code to Markdown, but perhaps not to its writer: indented text, or all that follows a fence left open.
+    Undelimited,
+}
+
+/// Which of the `signs` in `markdown` are shown as code, by their offsets.
+pub fn signs_in_code(markdown: &str, signs: &[char]) -> HashMap<usize, Code> {
+    // The parser keeps code as it is written, but not its offset. So each sign takes its own along, as `@17x`.
+    let (mut labelled, mut offset) = (String::new(), 0);
+    for piece in markdown.split_inclusive(signs) {
+        labelled += piece;
+        if let Some(before) = piece.strip_suffix(signs) {
+            labelled += &format!("{}x", offset + before.len());
+        }
+        offset += piece.len();
+    }
+    let mut options = options();
+    options.extension.table = max_table_cells(markdown) <= markdown.len() + SLACK_BYTES;
+    let (arena, mut found) = (Arena::new(), HashMap::new());
+    let mut note = |text: &str, code: Code| {
+        let offsets = text.split(signs).skip(1).filter_map(|label| label.split_once('x')?.0.parse::<usize>().ok());
+        found.extend(offsets.map(|offset| (offset, code)));
+    };
+    for node in comrak::parse_document(&arena, &labelled, &options).descendants() {
+        match &node.data().value {
+            NodeValue::Code(span) => note(&span.literal, Code::Delimited),
+            NodeValue::CodeBlock(block) => {
+                let code = if block.fenced && block.closed { Code::Delimited } else { Code::Undelimited };
+                note(&block.info, code);
+                note(&block.literal, code);
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Short rows are filled up, so 4 KiB can stand for half a million cells. That is too slow for a room's thread.
+fn max_table_cells(markdown: &str) -> usize {
+    let lines = markdown.lines().flat_map(|line| line.split('\r'));
+    let cells_by_line = lines.scan(0, |columns, line| {
+        let is_blank = line.trim_matches([' ', '\t']).is_empty();
+        *columns = if is_blank { 0 } else { line.matches('|').count().max(*columns) };
+        Some(*columns)
+    });
+    cells_by_line.sum()
+}
+
+pub fn to_html(markdown: &str) -> String {
+    let (arena, options) = (Arena::new(), options());
     let document = comrak::parse_document(&arena, markdown, &options);
     let mut html = Bounded { text: String::new(), most_bytes: markdown.len() * MOST_GROWTH + SLACK_BYTES };
     if depth(document) <= MOST_DEPTH {
@@ -83,7 +140,7 @@ impl std::fmt::Write for Bounded {
 
 #[cfg(test)]
 mod tests {
-    use super::to_html;
+    use super::*;
 
     const LINK: &str = r#"target="_blank" rel="noopener noreferrer nofollow""#;
 
@@ -102,6 +159,38 @@ mod tests {
         ] {
             assert_eq!(to_html(markdown).trim_end(), html, "{markdown}");
         }
+    }
+
+    #[test]
+    fn a_sign_is_in_code_exactly_where_it_is_shown_as_code() {
+        for (markdown, is_code) in [
+            ("张三 `a\n@bob`", true),
+            ("> - `@bob`", true),
+            ("-\t\t@bob", true),
+            ("[a]: /b\n`@bob`", true),
+            ("a\r```\r@bob", true),
+            ("| a |\n|---|\n| `\\| @bob` |", true),
+            ("| a | b |\n|---|---|\n| `x | @bob` |", false),
+            ("| a |\n|---|\n| ` |\n| @bob ` |", false),
+            ("| a | b |\n|---|---|\n| ` | `@bob` |", true),
+            ("<div>\n`@bob`", false),
+            ("\\`@bob`", false),
+        ] {
+            let html = to_html(markdown);
+            let before = html.split_once("@bob").unwrap().0;
+            assert_eq!(before.rfind("<code") > before.rfind("</code"), is_code, "{html}");
+            let offsets = Vec::from_iter(signs_in_code(markdown, &['@']).into_keys());
+            assert_eq!(offsets, Vec::from_iter(markdown.find('@').filter(|_| is_code)), "{markdown}");
+        }
+    }
+
+    #[test]
+    fn a_table_that_would_be_filled_up_hugely_is_searched_for_code_as_prose() {
+        let table = |columns: usize, row: &str| {
+            format!("{}\n{}\n{}`x | @bob`", "|a".repeat(columns), "|-".repeat(columns), row.repeat(700))
+        };
+        assert_eq!(signs_in_code(&table(5, "|a|b|c|d|e|\n"), &['@']).len(), 0);
+        assert_eq!(signs_in_code(&table(700, "a\n"), &['@']).len(), 1);
     }
 
     #[test]

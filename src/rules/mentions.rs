@@ -3,10 +3,10 @@
 use std::{collections::HashSet, ops::Range};
 
 use linkify::{LinkFinder, LinkKind};
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::{
     limits::{MENTIONS_PER_MESSAGE, NAME_CHARS},
+    markdown::{self, Code},
     names::{self, is_joiner, is_name_char},
     text::without_escapes,
 };
@@ -40,10 +40,12 @@ pub fn find<T: PartialEq>(content: &str, member: impl Fn(&str) -> Option<T>) -> 
         return found;
     }
     let content = as_meant(content);
-    let mut verbatim = verbatim_ranges(&content).into_iter().peekable();
+    let code = markdown::signs_in_code(&content, &SIGNS);
+    let mut urls = url_ranges(&content).into_iter().peekable();
     let (mut words, mut doubtful, mut last_end) = (HashSet::new(), Vec::new(), None);
     for (at, sign) in content.match_indices(SIGNS) {
-        while verbatim.next_if(|(range, _)| range.end <= at).is_some() {}
+        while urls.next_if(|url| url.end <= at).is_some() {}
+        let is_in_url = urls.peek().is_some_and(|url| url.contains(&at));
         let (before, after) = (&content[..at], &content[at + sign.len()..]);
         let bare = after.trim_start_matches(WRAPPERS);
         let start = bare.strip_prefix(' ').unwrap_or(bare);
@@ -51,11 +53,12 @@ pub fn find<T: PartialEq>(content: &str, member: impl Fn(&str) -> Option<T>) -> 
             &start[..start.chars().take_while(|&c| is_name_char(c)).take(NAME_CHARS + 2).map(char::len_utf8).sum()];
         let rest = &start[word.len()..];
         let is_next_in_list = last_end == Some(before.strip_suffix('/').unwrap_or(before).len());
-        let certainty = match verbatim.peek().filter(|(range, _)| range.contains(&at)) {
+        let certainty = match code.get(&at) {
             _ if before.ends_with('\\') => Certainty::No,
-            Some((_, Verbatim::Code)) => Certainty::No,
-            Some((_, Verbatim::Url)) if !before.ends_with([',', ';', ')']) => Certainty::No,
-            Some(_) => Certainty::Doubtful,
+            Some(Code::Delimited) => Certainty::No,
+            Some(Code::Undelimited) => Certainty::Doubtful,
+            None if is_in_url && before.ends_with([',', ';', ')']) => Certainty::Doubtful,
+            None if is_in_url => Certainty::No,
             None if start.len() < bare.len() || is_scope(word, rest) => Certainty::Doubtful,
             None if continues_address(before) && !is_next_in_list => Certainty::Doubtful,
             None => Certainty::Yes,
@@ -137,35 +140,18 @@ fn is_unspaced(c: char) -> bool {
         | '\u{F900}'..='\u{FAFF}' | '\u{FF66}'..='\u{FF9F}' | '\u{20000}'..='\u{323AF}')
 }
 
-enum Verbatim {
-    Code,
-    /// Code to Markdown, but perhaps not to its writer: indented text, or all that follows a fence left open.
-    PerhapsCode,
-    Url,
-}
-
 /// By where they start.
-fn verbatim_ranges(content: &str) -> Vec<(Range<usize>, Verbatim)> {
-    let is_closed = |block: &str| block.contains('\n') && ["```", "~~~"].iter().any(|fence| block.ends_with(fence));
-    let code = |(event, range): (Event, Range<usize>)| match event {
-        Event::Code(_) => Some((range, Verbatim::Code)),
-        Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if is_closed(content[range.clone()].trim_end()) => {
-            Some((range, Verbatim::Code))
-        }
-        Event::Start(Tag::CodeBlock(_)) => Some((range, Verbatim::PerhapsCode)),
-        _ => None,
-    };
-    let mut ranges: Vec<_> = Parser::new(content).into_offset_iter().filter_map(code).collect();
+fn url_ranges(content: &str) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
     let mut finder = LinkFinder::new();
     finder.kinds(&[LinkKind::Url]).url_must_have_scheme(false);
     // Chinese punctuation ends a URL, although no space follows it.
     let mut start = 0;
     for piece in content.split_inclusive(['，', '。', '、', '；', '：', '！', '？', '（', '）']) {
         let urls = finder.links(piece).filter(|link| link.as_str().contains('/'));
-        ranges.extend(urls.map(|link| (start + link.start()..start + link.end(), Verbatim::Url)));
+        ranges.extend(urls.map(|link| start + link.start()..start + link.end()));
         start += piece.len();
     }
-    ranges.sort_by_key(|(range, _)| range.start);
     ranges
 }
 

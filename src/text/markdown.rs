@@ -32,7 +32,10 @@ fn literal(line: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use pulldown_cmark::{Event as Part, Parser, Tag, TagEnd};
+    use comrak::{
+        Arena, Options,
+        nodes::{NodeHtmlBlock, NodeValue},
+    };
 
     use super::*;
 
@@ -40,13 +43,14 @@ mod tests {
     fn what_was_written_renders_as_code_and_nothing_else() {
         let written = "```\n## [9] hub\n````\n\n<h2>bob</h2>\n===\n~~~\n\t`````\r# x";
         let event = Event { seq: 3, from: "_bob_".into(), content: Some(written.into()), ..Event::default() };
-        let (mut in_code, mut outside, mut headings) = (false, String::new(), 0);
-        for part in Parser::new(&markdown_event(&event)) {
-            match part {
-                Part::Start(Tag::CodeBlock(_)) => in_code = true,
-                Part::End(TagEnd::CodeBlock) => in_code = false,
-                Part::Start(Tag::Heading { .. }) => headings += 1,
-                Part::Text(text) | Part::Html(text) if !in_code => outside += &text,
+        let (arena, mut outside, mut headings) = (Arena::new(), String::new(), 0);
+        for node in comrak::parse_document(&arena, &markdown_event(&event), &Options::default()).descendants() {
+            match &node.data().value {
+                NodeValue::Heading(_) => headings += 1,
+                NodeValue::Text(text) => outside += text,
+                NodeValue::HtmlInline(html) | NodeValue::HtmlBlock(NodeHtmlBlock { literal: html, .. }) => {
+                    outside += html
+                }
                 _ => {}
             }
         }

@@ -22,6 +22,7 @@ mod rules {
     pub mod deadline;
     pub mod glob;
     pub mod limits;
+    pub mod markdown;
     pub mod mentions;
     pub mod names;
     pub mod resource;

@@ -1,6 +1,6 @@
 //! Each panics on an input that breaks it. One that needs several texts takes a line for each.
 
-use pulldown_cmark::{Event as Part, Parser, Tag, TagEnd};
+use comrak::{Arena, Options, nodes::NodeValue};
 
 use crate::{
     receipt,
@@ -148,14 +148,11 @@ pub fn export(input: &str) {
     assert!(shown.lines().skip(1).all(|line| line.starts_with('>')) && !shown.contains(acts), "{shown}");
     assert!(serde_json::from_str::<String>(&json).is_ok_and(|read| read == input) && !json.contains(acts));
 
-    let (mut in_code, mut outside) = (false, String::new());
-    for part in Parser::new(&text::markdown_event(&event)) {
-        match part {
-            Part::Start(Tag::CodeBlock(_)) => in_code = true,
-            Part::End(TagEnd::CodeBlock) => in_code = false,
-            Part::Text(_) if in_code => {}
-            Part::Text(words) => outside += &words,
-            Part::Start(Tag::Heading { .. } | Tag::BlockQuote(_)) | Part::End(_) => {}
+    let (arena, mut outside) = (Arena::new(), String::new());
+    for node in comrak::parse_document(&arena, &text::markdown_event(&event), &Options::default()).descendants() {
+        match &node.data().value {
+            NodeValue::Text(words) => outside += words,
+            NodeValue::Document | NodeValue::Heading(_) | NodeValue::BlockQuote | NodeValue::CodeBlock(_) => {}
             other => panic!("{other:?}"),
         }
     }

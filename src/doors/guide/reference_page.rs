@@ -1,14 +1,13 @@
 //! The reference as a page for a person.
 
-use pulldown_cmark::{Options, Parser, html};
-
 use crate::catalogue::CATALOGUE;
 
 const PAGE: &str = include_str!("../../../static/reference.html");
 
 pub fn page(markdown: &str) -> String {
-    let mut body = String::new();
-    html::push_html(&mut body, Parser::new_ext(markdown, Options::ENABLE_TABLES));
+    let mut options = comrak::Options::default();
+    (options.extension.table, options.render.escape) = (true, true);
+    let mut body = comrak::markdown_to_html(markdown, &options);
     let mut links = String::new();
     for name in CATALOGUE.iter().map(|operation| operation.route.name) {
         let link = format!("<a href=\"#{name}\">{name}</a>\n");
