@@ -55,12 +55,12 @@ impl Contact {
 }
 
 /// What stands between two participants.
-#[derive(sqlx::FromRow)]
 pub struct Barriers {
     pub blocked_by_me: bool,
     pub blocked_by_them: bool,
     pub they_are_present: bool,
 }
+from_row!(Barriers { blocked_by_me, blocked_by_them, they_are_present });
 
 impl Ledger {
     /// Newest first.

@@ -16,9 +16,9 @@ use crate::{
 pub const MOST_TOKENS: i64 = 100;
 
 /// Secrets are long and random, so a fast hash protects them as well as a slow one.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, sqlx::Type)]
-#[sqlx(transparent, no_pg_array)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SecretHash([u8; 32]);
+stored_as!(SecretHash([u8; 32]));
 
 impl SecretHash {
     pub fn of(secret: &str) -> Self {

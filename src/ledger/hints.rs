@@ -38,7 +38,6 @@ enum Kind {
 }
 
 /// What other nodes have committed since the last read.
-#[derive(sqlx::FromRow)]
 pub struct Hints {
     pub bookmark: Bookmark,
     /// False if Postgres has crashed or this node has been silent, so that some may be missing.
@@ -50,11 +49,12 @@ pub struct Hints {
     pub floor_moves: Vec<RoomId>,
     pub woken: Vec<PersonId>,
 }
+from_row!(Hints { bookmark, is_whole, rooms, heads, activity, floor_moves, woken });
 
 /// A snapshot. Comparing with it misses nothing, in whatever order transactions commit.
-#[derive(Clone, Default, sqlx::Type)]
-#[sqlx(transparent, no_pg_array)]
+#[derive(Clone, Default)]
 pub struct Bookmark(String);
+stored_as!(Bookmark(String));
 
 /// Adds the hint to a batch's statement, for the rooms in its `won`.
 pub(super) fn append(sql: &mut Statement, chains: &[Chain<'_>], if_won: &str) {

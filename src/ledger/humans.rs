@@ -17,7 +17,6 @@ pub struct NewHuman<'a> {
 }
 
 /// An account whose password someone is about to try.
-#[derive(sqlx::FromRow)]
 pub struct Trial {
     pub who: PersonId,
     pub name: String,
@@ -26,6 +25,7 @@ pub struct Trial {
     /// Present if it is too soon after a failure.
     pub wait_secs: Option<i64>,
 }
+from_row!(Trial { who, name, admin, password_hash, wait_secs });
 
 impl Ledger {
     /// Says whether the new human is the admin.

@@ -47,12 +47,12 @@ pub enum DeviceState {
     Revoked,
 }
 
-#[derive(sqlx::FromRow)]
 pub struct Profile {
     pub public_id: Uuid,
     pub about: Option<String>,
     pub status: Option<String>,
 }
+from_row!(Profile { public_id, about, status });
 
 pub(super) async fn device(secret: SecretHash, database: &mut Pooled) -> Result<Option<Device>, Refusal> {
     let query = query_scalar(

@@ -1,5 +1,8 @@
 //! All the SQL. Postgres is the only truth; everything above it is a cache.
 
+#[macro_use]
+mod columns;
+
 mod allowances;
 mod asks;
 mod attachments;

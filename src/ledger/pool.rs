@@ -12,7 +12,7 @@ use futures_util::{
     stream::{self, BoxStream},
 };
 use sqlx::{
-    Connection, Describe, Either, Execute, Executor, PgConnection, PgPool, Postgres, Result, SqlSafeStr, SqlStr,
+    Connection, Either, Execute, Executor, PgConnection, PgPool, Postgres, Result, SqlSafeStr, SqlStr,
     pool::PoolConnection,
     postgres::{PgConnectOptions, PgPoolOptions, PgQueryResult, PgRow, PgStatement, PgTypeInfo},
 };
@@ -216,13 +216,6 @@ impl<'c> Executor<'c> for &'c mut Pooled {
     {
         self.tether.bound(self.connection.prepare_with(sql, parameters)).boxed()
     }
-
-    fn describe<'e>(self, sql: SqlStr) -> BoxFuture<'e, Result<Describe<Postgres>>>
-    where
-        'c: 'e,
-    {
-        self.tether.bound(self.connection.describe(sql)).boxed()
-    }
 }
 
 impl<'p> Executor<'p> for &'p Pool {
@@ -251,12 +244,5 @@ impl<'p> Executor<'p> for &'p Pool {
         'p: 'e,
     {
         Box::pin(async move { self.acquire().await?.prepare_with(sql, parameters).await })
-    }
-
-    fn describe<'e>(self, sql: SqlStr) -> BoxFuture<'e, Result<Describe<Postgres>>>
-    where
-        'p: 'e,
-    {
-        Box::pin(async move { self.acquire().await?.describe(sql).await })
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     wire::{Refusal, Seq},
 };
 
-#[derive(Clone, sqlx::FromRow)]
+#[derive(Clone)]
 pub struct PushTarget {
     pub id: String,
     pub url: String,
@@ -16,6 +16,7 @@ pub struct PushTarget {
     pub scheme: Option<String>,
     pub credentials: Option<String>,
 }
+from_row!(PushTarget { id, url, token, scheme, credentials });
 
 pub struct NewPush<'a> {
     pub room: RoomId,
@@ -30,12 +31,10 @@ pub struct NewPush<'a> {
 }
 
 /// Taken from the outbox for one attempt.
-#[derive(sqlx::FromRow)]
 pub struct DuePush {
     pub room: RoomId,
     pub number: i64,
     pub set_with: SecretHash,
-    #[sqlx(flatten)]
     pub target: PushTarget,
     pub told: Seq,
     pub failures: i32,
@@ -43,6 +42,7 @@ pub struct DuePush {
     /// How often it had been queued when it was taken. If the column has moved on, more came during the attempt.
     times_queued: i64,
 }
+from_row!(DuePush { room, number, set_with, told, failures, serial, times_queued } with target);
 
 pub enum PushFate {
     NothingToTell,

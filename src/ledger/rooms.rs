@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// What never changes about a room.
-#[derive(Clone, Debug, sqlx::FromRow)]
+#[derive(Clone, Debug)]
 pub struct RoomName {
     pub id: RoomId,
     pub public_id: Uuid,
@@ -19,6 +19,7 @@ pub struct RoomName {
     pub creator: PersonId,
     pub partner: Option<PersonId>,
 }
+from_row!(RoomName { id, public_id, name, creator, partner });
 
 impl RoomName {
     pub fn kind(&self) -> RoomKind {

@@ -1,12 +1,20 @@
 //! Bringing a database's schema up to this release's.
 
+use std::sync::LazyLock;
+
 use anyhow::{Result, anyhow};
 use sqlx::{
-    PgConnection,
-    migrate::{MigrateError, Migrator},
+    PgConnection, SqlStr,
+    migrate::{MigrateError, Migration, MigrationType, Migrator},
 };
 
-static MIGRATIONS: Migrator = sqlx::migrate!();
+/// The files in `migrations`, as `build.rs` lists them.
+static MIGRATIONS: LazyLock<Migrator> = LazyLock::new(|| {
+    let migration = |(version, description, sql): (i64, &'static str, &'static str)| {
+        Migration::new(version, description.into(), MigrationType::Simple, SqlStr::from_static(sql), false)
+    };
+    Migrator::with_migrations(include!(concat!(env!("OUT_DIR"), "/migrations.rs")).map(migration).into())
+});
 
 pub(super) async fn update(database: &mut PgConnection) -> Result<()> {
     MIGRATIONS.run(database).await.map_err(|error| match error {

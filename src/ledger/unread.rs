@@ -33,7 +33,7 @@ pub struct UnreadQuery<'a> {
 }
 
 /// Others' speech in one line of the stretch.
-#[derive(Default, sqlx::FromRow)]
+#[derive(Default)]
 pub struct UnreadLine {
     pub line: Line,
     pub count: i64,
@@ -43,6 +43,7 @@ pub struct UnreadLine {
     /// Of what is still to be shown, what is a human's or addressed to the reader, oldest first.
     pub important: Vec<Seq>,
 }
+from_row!(UnreadLine { line, count, mentions, newest, important });
 
 impl Ledger {
     /// The main line first, then the threads that have something important.

@@ -10,7 +10,6 @@ use crate::{
 };
 
 /// A hint that has been taken from the outbox for one attempt.
-#[derive(sqlx::FromRow)]
 pub struct DueWebhook {
     pub who: PersonId,
     pub name: String,
@@ -21,6 +20,7 @@ pub struct DueWebhook {
     /// How often it had been queued when it was taken. If the column has moved on, more came during the attempt.
     times_queued: i64,
 }
+from_row!(DueWebhook { who, name, url, secret, hint, failures, times_queued });
 
 pub enum Attempt {
     Delivered,

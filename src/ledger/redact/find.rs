@@ -24,13 +24,13 @@ pub struct Leak {
     pub files: Vec<String>,
 }
 
-#[derive(sqlx::FromRow)]
 pub struct LeakyEvent {
     pub(super) room: RoomId,
     pub(super) at_millis: i64,
     pub room_name: String,
     pub seq: Seq,
 }
+from_row!(LeakyEvent { room, at_millis, room_name, seq });
 
 /// Where some secrets are.
 #[derive(Default)]

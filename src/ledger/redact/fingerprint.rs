@@ -6,13 +6,13 @@ use sqlx::{PgConnection, query, query_as};
 /// Anything shorter would also be found in innocent texts, and a redaction cannot be undone.
 pub const LEAST_SECRET_BYTES: usize = 8;
 
-#[derive(sqlx::FromRow)]
 pub struct Fingerprint {
     salt: Vec<u8>,
     hash: Vec<u8>,
     length_bytes: i32,
     start_hint: i32,
 }
+from_row!(Fingerprint { salt, hash, length_bytes, start_hint });
 
 impl Fingerprint {
     fn of(secret: &str) -> Self {

@@ -43,12 +43,12 @@ pub struct Candidates {
     ready: BTreeSet<Place>,
 }
 
-#[derive(sqlx::FromRow)]
 struct Unopened {
     id: SegmentId,
     messages: i64,
     newest_millis: i64,
 }
+from_row!(Unopened { id, newest_millis, messages });
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Open {
