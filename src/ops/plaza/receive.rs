@@ -66,7 +66,7 @@ pub async fn pull(mut call: Call, request: ReceivePull) -> Reply<Pulled> {
         let found = entries.into_iter().rfind(|entry| entry.event.seq == item.seq || !entry.event.asks.is_empty());
         bytes += found.as_ref().map_or(0, |entry| entry.size_bytes());
         let event = found.as_ref().map(|entry| &entry.event);
-        items.push(pulled(mail::entry(item.kind, &item.room_name), event, crate::ops::inbox::text_of(&item)));
+        items.push(pulled(mail::entry(item.kind, &item.room_name), event, crate::ops::inbox::text_of(item)));
         shown.items.push((item.room, item.seq));
     }
     let receipt = receipt::write(me, &shown);
