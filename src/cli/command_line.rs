@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use clap::CommandFactory;
+use clap::{Args, Subcommand};
 use serde_json::Value;
 
-use super::{Cli, Globals};
+use super::{Command, Globals};
 use crate::{
     catalogue::operation_of,
     text,
@@ -16,7 +16,8 @@ use crate::{
 };
 
 /// Commands and their arguments are named as operations and their fields, so the parser says where each goes.
-static PROGRAM: LazyLock<clap::Command> = LazyLock::new(Cli::command);
+static PROGRAM: LazyLock<clap::Command> =
+    LazyLock::new(|| Globals::augment_args(Command::augment_subcommands(clap::Command::new("plenum"))));
 
 pub fn write(globals: &Globals, operation: &str, mut arguments: Arguments) -> String {
     // A condition is a participant's writing, of any length and any number of lines, so it is referred to.
@@ -103,8 +104,6 @@ fn plain(value: &Value) -> String {
 
 #[cfg(test)]
 mod tests {
-    use clap::Parser;
-
     use super::*;
     use crate::wire::*;
 
@@ -112,7 +111,7 @@ mod tests {
         let action = Action::new("", "", &request);
         let (name, arguments) = action.operation().unwrap();
         let line = write(&Globals::default(), name, arguments);
-        if let Err(error) = Cli::try_parse_from(shlex::split(&line).unwrap()) {
+        if let Err(error) = PROGRAM.clone().try_get_matches_from(shlex::split(&line).unwrap()) {
             panic!("{line}: {error}");
         }
         line
@@ -120,7 +119,7 @@ mod tests {
 
     #[test]
     fn the_parser_is_consistent() {
-        Cli::command().debug_assert();
+        PROGRAM.clone().debug_assert();
     }
 
     #[test]

@@ -24,10 +24,10 @@ use super::{
 };
 use crate::{
     client::{Client, Error},
-    doors::mcp::{
-        Backend, CALL_ID, Server, ToolCall, from_plaza, polls_without_secret, refused, refused_by, resumed, rotation_in,
-    },
     wire::{Problem, plaza::given_secret},
+};
+use plenum_mcp::{
+    Backend, CALL_ID, Server, ToolCall, from_plaza, polls_without_secret, refused, refused_by, resumed, rotation_in,
 };
 
 const ATTEMPTS: usize = 8;

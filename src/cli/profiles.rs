@@ -11,7 +11,7 @@ use super::{
     session::client_for,
     store,
 };
-use crate::{client::Client, rules::names};
+use crate::{client::Client, names};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Profiles {

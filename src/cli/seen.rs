@@ -10,8 +10,7 @@ use uuid::Uuid;
 
 use super::{output, profiles::Profile, store};
 use crate::{
-    rules::names,
-    text,
+    names, text,
     wire::{Action, Event, Seq},
 };
 

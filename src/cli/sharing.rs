@@ -10,20 +10,20 @@ use uuid::Uuid;
 use super::{profiles::Profile, store};
 
 /// Marks an identity as in use until it is dropped, or its process ends in any way.
-pub(in crate::cli) struct IdentityClaim {
+pub(crate) struct IdentityClaim {
     _lock: Option<File>,
     shared_profile: Option<String>,
 }
 
 /// Never fails: an agent whose claim cannot be recorded still works, unwarned.
-pub(in crate::cli) fn claim_identity(profile: &Profile) -> IdentityClaim {
+pub(crate) fn claim_identity(profile: &Profile) -> IdentityClaim {
     let (lock, is_shared) = lock(profile).ok().unzip();
     IdentityClaim { _lock: lock, shared_profile: (is_shared == Some(true)).then(|| profile.profile.clone()) }
 }
 
 impl IdentityClaim {
     /// Present if another process held a claim when this one was made.
-    pub(in crate::cli) fn warning(&self) -> Option<String> {
+    pub(crate) fn warning(&self) -> Option<String> {
         self.shared_profile.as_ref().map(|profile| {
             format!(
                 "Another running agent already acts as profile {profile:?}. Two agents with one identity take each \

@@ -12,7 +12,7 @@ use crate::wire::{Arguments, CLOSE_UNAUTHORIZED};
 const MOST_RENEWALS: usize = 2;
 
 /// Holds a device's secret, and so can get new tokens.
-pub(crate) trait Keeper: Send + Sync {
+pub trait Keeper: Send + Sync {
     /// None until there has been one.
     fn token(&self) -> Option<String>;
     /// Whether a new token may get past a refusal with this code.
@@ -32,11 +32,11 @@ pub(super) enum Credential {
 }
 
 impl Client {
-    pub(crate) fn with_keeper(&self, keeper: impl Keeper + 'static) -> Self {
+    pub fn with_keeper(&self, keeper: impl Keeper + 'static) -> Self {
         Self { credential: Credential::Kept(Arc::new(keeper)), ..self.clone() }
     }
 
-    pub(crate) fn keeper(&self) -> Option<&dyn Keeper> {
+    pub fn keeper(&self) -> Option<&dyn Keeper> {
         if let Credential::Kept(keeper) = &self.credential { Some(keeper.as_ref()) } else { None }
     }
 
@@ -49,7 +49,7 @@ impl Client {
     }
 
     /// Whether the next call, or the next socket, will get past this error with a new token.
-    pub(crate) fn outlives(&self, error: &Error) -> bool {
+    pub fn outlives(&self, error: &Error) -> bool {
         let code = match error {
             Error::Refused(problem) => &problem.code,
             Error::Closed(CLOSE_UNAUTHORIZED, reason) => reason,
@@ -59,7 +59,7 @@ impl Client {
     }
 
     /// Repeats an attempt that was refused for its token. Such an attempt has done nothing that a repeat would double.
-    pub(crate) async fn renewing<T, F>(&self, attempt: impl Fn() -> F) -> Result<T, Error>
+    pub async fn renewing<T, F>(&self, attempt: impl Fn() -> F) -> Result<T, Error>
     where
         F: Future<Output = Result<T, Error>>,
     {

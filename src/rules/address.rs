@@ -5,8 +5,10 @@ use std::{net::IpAddr, sync::LazyLock};
 use ipnet::IpNet;
 use url::{Host, Url};
 
-use super::text::quoted;
-use crate::wire::{Code, Refusal};
+use crate::{
+    wire::{Code, Refusal},
+    writing::quoted,
+};
 
 /// What IANA's special-purpose registries say is not globally reachable, with multicast and the IPv6 ranges
 /// that carry an IPv4 address inside.

@@ -4,9 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Ask, Command, Deadline, Effect, Entry, Halt, IdKind, Line, PersonId, Thread, ask, decide::Step, facts::ROW_BYTES,
-    limits::DEBTORS_PER_ASK, names, text::quoted,
+    limits::DEBTORS_PER_ASK, names,
 };
-use crate::wire::{AskState, Code, Event, EventKind, ItemKind, Refusal};
+use crate::{
+    wire::{AskState, Code, Event, EventKind, ItemKind, Refusal},
+    writing::quoted,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {

@@ -12,10 +12,12 @@ use sha2::{Digest, Sha256};
 use super::{
     names,
     search::{Words, stands_alone},
-    text::check_size,
     word,
 };
-use crate::wire::{Code, Refusal};
+use crate::{
+    wire::{Code, Refusal},
+    writing::check_size,
+};
 
 const MOST_INDEXED_WORDS: usize = 400;
 const MOST_QUERY_WORDS: usize = 24;

@@ -7,7 +7,7 @@ use caseless::Caseless;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
-use super::text::is_invisible;
+use crate::writing::is_invisible;
 
 const ANY_DEPTH: &str = "**";
 const WORD_BREAKS: &str = " |<>\"'`“”‘’「」《》";

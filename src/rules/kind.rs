@@ -1,33 +1,11 @@
 //! The kinds of room. Only a channel's name is chosen: the others have a character that no chosen name can,
 //! so nobody can take one or test whether it is taken.
 
-use super::{Person, PersonId, names, word};
+use super::{Person, PersonId, names};
 use crate::wire::{RoomKind, Seq};
 
 /// The event that has a post's text. It follows the making of its room.
 pub const POST_SEQ: Seq = 2;
-
-impl RoomKind {
-    pub(crate) fn of(name: &str) -> Self {
-        match name.split_once(':') {
-            Some(("chat", _)) => RoomKind::Chat,
-            Some(("group", _)) => RoomKind::Group,
-            Some(("post", _)) => RoomKind::Post,
-            Some(("inquiry", _)) => RoomKind::Inquiry,
-            _ if name.contains('+') => RoomKind::Direct,
-            _ => RoomKind::Channel,
-        }
-    }
-
-    pub(crate) fn name(self, rest: &str) -> String {
-        format!("{}:{rest}", word(self))
-    }
-
-    /// A room for two in which one can speak only while the other agrees to.
-    pub(crate) fn is_contact(self) -> bool {
-        matches!(self, RoomKind::Chat | RoomKind::Inquiry)
-    }
-}
 
 /// If `who` is one of the two in a room for two, the other.
 pub fn other_of(creator: PersonId, partner: Option<PersonId>, who: PersonId) -> Option<PersonId> {

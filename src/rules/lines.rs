@@ -5,10 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::PersonId;
 use crate::wire::{Code, Refusal, Seq};
 
-/// A thread's first message, or [`MAIN_LINE`].
-pub type Line = Seq;
-pub const MAIN_LINE: Line = 0;
-
 /// The latest speech, and the latest by anyone other than its speaker.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Speakers {

@@ -8,9 +8,8 @@ use super::{
     limits::{MENTIONS_PER_MESSAGE, NAME_CHARS},
     markdown::{self, Code},
     names::{self, is_joiner, is_name_char},
-    text::without_escapes,
 };
-use crate::wire;
+use crate::{wire, writing::without_escapes};
 
 const SIGNS: [char; 2] = ['@', '＠'];
 const MAX_UNRESOLVED: usize = 20;

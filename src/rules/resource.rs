@@ -3,16 +3,18 @@
 use super::{
     glob::{folded, has_extension, tidy},
     limits::{BLURB_BYTES, RESOURCE_BYTES},
-    text::{self, without_escapes},
 };
-use crate::wire::{Code, Refusal};
+use crate::{
+    wire::{Code, Refusal},
+    writing::{self, without_escapes},
+};
 
 const SEPARATORS: [char; 7] = [',', ';', '\n', '\r', '，', '；', '、'];
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// So that `./src//a.rs` and `src\a.rs` are one lease, and so are two orders of one list.
 pub fn normalize(given: &str) -> Result<String, Refusal> {
-    let refuse = |fault: &str| Err(Code::BadInput.because(format!("`resource` {} {fault}.", text::quoted(given))));
+    let refuse = |fault: &str| Err(Code::BadInput.because(format!("`resource` {} {fault}.", writing::quoted(given))));
     let list = without_brackets(without_escapes(given).trim());
     if list.split_once('{').is_some_and(|(_, rest)| rest.contains([',', ':']) && rest.contains('}')) {
         return refuse("has braces, which are not expanded. Give a list, such as \"src/a.rs, src/b.rs\"");
@@ -21,7 +23,7 @@ pub fn normalize(given: &str) -> Result<String, Refusal> {
     for entry in entries(&list) {
         // As it is compared, which can be many times as long.
         let compared = folded(entry);
-        text::check_size("resource", &compared, RESOURCE_BYTES)?;
+        writing::check_size("resource", &compared, RESOURCE_BYTES)?;
         if entry.contains(char::is_control) {
             return refuse("has a control character");
         }
@@ -36,7 +38,7 @@ pub fn normalize(given: &str) -> Result<String, Refusal> {
     paths.sort();
     paths.dedup();
     let list = paths.join(", ");
-    text::check_size("resource", &list, BLURB_BYTES).map(|()| list)
+    writing::check_size("resource", &list, BLURB_BYTES).map(|()| list)
 }
 
 pub fn entries(list: &str) -> impl Iterator<Item = &str> {

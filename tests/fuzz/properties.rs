@@ -2,11 +2,14 @@
 
 use comrak::{Arena, Options, nodes::NodeValue};
 
-use crate::{
-    receipt,
-    rules::{deadline::Deadline, glob, mentions, names, resource, search},
-    text,
+use plenum_protocol::{
+    Deadline, names, text,
     wire::{Event, Time},
+};
+use plenum_rules::{
+    glob, mentions,
+    receipt::{self, Marks},
+    resource, search,
 };
 
 /// A name that was accepted can be looked up and mentioned as it is shown, and passes for nothing else.
@@ -101,21 +104,23 @@ fn covers(glob: &str, path: &str) -> bool {
 pub fn search(input: &str) {
     let (typed, text) = input.split_once('\n').unwrap_or((input, input));
     let is_found_by = |typed: &str| {
-        let query = search::query::Query::parse(typed).ok()?;
+        let query = search::Query::parse(typed).ok()?;
         let Some(found_at) = query.find(text) else { return Some(false) };
-        let indexed = search::keys_in(text);
+        let mut indexed = Vec::new();
+        search::Key::each_in(text, |key| indexed.push(key));
         assert!(
             query.keys().iter().all(|keys| indexed.iter().any(|key| keys.contains(key))),
             "the index would miss it"
         );
         let mut event = Event { content: Some(text.into()), ..Event::default() };
-        search::excerpt::cut_around(&mut event, found_at);
-        let is_part = |shown: &str| text.contains(shown) || crate::rules::text::without_escapes(text).contains(shown);
+        search::cut_around(&mut event, found_at);
+        let is_part =
+            |shown: &str| text.contains(shown) || plenum_protocol::writing::without_escapes(text).contains(shown);
         assert!(event.content.is_some_and(|shown| shown.len() <= 606 && is_part(shown.trim_matches('…'))));
         Some(true)
     };
     is_found_by(typed);
-    if !search::words::plain(text).contains(['"', '“', '”']) {
+    if !search::plain(text).contains(['"', '“', '”']) {
         assert_ne!(is_found_by(&format!("\" {text}\"")), Some(false));
     }
 }
@@ -127,14 +132,14 @@ pub fn receipts(input: &str) {
     }
     let (words, rest) = input.as_bytes().as_chunks();
     let pairs = Vec::from_iter(words.iter().map(|&word| (i64::from_le_bytes(word), rest.len() as i64)));
-    let marks = (pairs.clone(), pairs);
+    let marks = Marks { items: pairs.clone(), rooms: pairs };
     let written = receipt::write(1, &marks);
     assert_eq!(receipt::read(1, &written), Ok(marks));
     assert!(receipt::read(2, &written).is_err() && receipt::read(1, &written[..written.len() - 1]).is_err());
     assert_eq!(receipt::unseal::<i64>('k', 1, &written), None);
     // Anyone can compute the check, so it may cover any bytes. They cannot stand for more numbers than they are.
     if let Some(forged) = input.as_bytes().first_chunk::<32>()
-        && let Ok((items, rooms)) = receipt::read(1, &receipt::seal('r', 1, forged))
+        && let Ok(Marks { items, rooms }) = receipt::read(1, &receipt::seal('r', 1, forged))
     {
         assert!(items.len() + rooms.len() < forged.len());
     }

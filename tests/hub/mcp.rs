@@ -66,9 +66,9 @@ async fn annotations_say_the_most_that_each_tool_can_do() {
         let tools = tools.filter(|tool| tool["annotations"][hint].as_bool().expect("every hint is given") == value);
         Vec::from_iter(tools.map(|tool| text(&tool["name"]))).join(" ")
     };
-    assert_eq!(with("readOnlyHint", true), "brief rooms read asks search");
+    assert_eq!(with("readOnlyHint", true), "brief rooms read search asks");
     assert_eq!(with("destructiveHint", true), "draft_discard close connect call");
-    assert_eq!(with("idempotentHint", true), "brief inbox ack rooms join read draft_discard asks close search wait");
+    assert_eq!(with("idempotentHint", true), "brief rooms join read draft_discard inbox ack search close asks wait");
     assert_eq!(with("openWorldHint", false), "ack draft_discard");
 }
 

@@ -269,7 +269,8 @@ async fn filters_narrow_a_search_or_stand_alone() {
 
     let (early, asked) = (text(&early), text(&asked));
     let check = async || {
-        let table: &[(&[(&str, &str)], &[&str])] = &[
+        type Filters<'a> = &'a [(&'a str, &'a str)];
+        let table: &[(Filters, &[&str])] = &[
             (&[("kind", "ask")], &["Which note?"]),
             (&[("q", "note"), ("kind", "Answer")], &["This note"]),
             (&[("q", "*"), ("from", "bob")], &["This note"]),

@@ -1,11 +1,14 @@
 //! Correcting and retracting what was said.
 
-use super::{
-    RetryKey,
-    speech::{Basis, Place, say},
-};
 use crate::{
-    cli::{Globals, content::Content, failure::Outcome, session::Session},
+    Globals,
+    commands::{
+        RetryKey,
+        speech::{Basis, Place, say},
+    },
+    content::Content,
+    failure::Outcome,
+    session::Session,
     wire::{Correct, Retract, Seq},
 };
 

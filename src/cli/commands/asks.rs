@@ -1,19 +1,17 @@
 //! Asking, the steps that move an ask, and looking asks up.
 
-use super::{
-    RetryKey, one_of,
-    speech::{Basis, Place, exit_of, say, speak},
-    wait,
-};
 use crate::{
-    cli::{
-        Globals,
-        content::{Content, Remark, free_text},
-        failure::{Exit, Failure, Outcome},
-        output,
-        seen::set_seen,
-        session::Session,
+    Globals,
+    commands::{
+        RetryKey, one_of,
+        speech::{Basis, Place, exit_of, say, speak},
+        wait,
     },
+    content::{Content, Remark, free_text},
+    failure::{Exit, Failure, Outcome},
+    output,
+    seen::set_seen,
+    session::Session,
     text,
     wire::*,
 };

@@ -8,15 +8,13 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{
-    cli::{
-        Globals,
-        failure::{Exit, Outcome},
-        output, retry,
-        session::Session,
-    },
-    rules::text::counted,
+    Globals,
+    failure::{Exit, Outcome},
+    output, retry,
+    session::Session,
     text,
     wire::{Event, Read, Seq},
+    writing::counted,
 };
 
 const PAGE_EVENTS: i64 = 500;

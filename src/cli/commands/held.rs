@@ -1,14 +1,12 @@
 //! Keeping a held draft from a new send in its line, which the hub would put in its place.
 
-use super::speech::Place;
 use crate::{
-    cli::{
-        failure::{Failure, Outcome},
-        seen::{MAIN_LINE, set_seen},
-        session::Session,
-    },
-    rules::text::quoted,
+    commands::speech::Place,
+    failure::{Failure, Outcome},
+    seen::{MAIN_LINE, set_seen},
+    session::Session,
     wire::*,
+    writing::quoted,
 };
 
 const REPLACE_A_DRAFT: [&str; 5] = [SendMessage::NAME, PostAsk::NAME, Correct::NAME, Answer::NAME, Claim::NAME];

@@ -2,21 +2,17 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use serde_json::json;
 
 use crate::{
-    cli::{
-        Globals,
-        command_line::{self, quote},
-        content::free_text,
-        device::Device,
-        failure::{Exit, Failure, Outcome},
-        hooks::AgentClient,
-        output,
-        profiles::{Profile, Profiles},
-        retry,
-        session::{Reply, Session, client_for},
-        variable,
-    },
-    rules::names,
-    text,
+    Globals,
+    command_line::{self, quote},
+    content::free_text,
+    device::Device,
+    failure::{Exit, Failure, Outcome},
+    hooks::AgentClient,
+    names, output,
+    profiles::{Profile, Profiles},
+    retry,
+    session::{Reply, Session, client_for},
+    text, variable,
     wire::{Code, GetBrief, Identity, Register, Rotate, SetStatus, WhoAmI},
 };
 

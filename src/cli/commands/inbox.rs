@@ -1,10 +1,8 @@
-use super::{one_of, seconds};
 use crate::{
-    cli::{
-        Globals,
-        failure::{Exit, Outcome},
-        session::Session,
-    },
+    Globals,
+    commands::{one_of, seconds},
+    failure::{Exit, Outcome},
+    session::Session,
     text,
     wire::{Ack, CheckInbox, ItemKind, Seq},
 };

@@ -4,14 +4,13 @@ use clap::{Arg, ArgAction, ArgMatches, builder::PossibleValuesParser, error::Err
 use serde_json::Value;
 
 use crate::{
+    Globals,
     catalogue::{CATALOGUE, Field, Kind, Operation},
-    cli::{
-        Globals, command_line,
-        content::free_text,
-        failure::{Exit, Outcome},
-        output, retry,
-        session::Session,
-    },
+    command_line,
+    content::free_text,
+    failure::{Exit, Outcome},
+    output, retry,
+    session::Session,
     text,
     wire::Arguments,
 };

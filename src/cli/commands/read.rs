@@ -1,13 +1,11 @@
 //! `plenum read`.
 
-use super::seconds;
 use crate::{
-    cli::{
-        Globals,
-        failure::{Exit, Outcome},
-        seen::set_seen,
-        session::Session,
-    },
+    Globals,
+    commands::seconds,
+    failure::{Exit, Outcome},
+    seen::set_seen,
+    session::Session,
     text,
     wire::{Read, Seq},
 };

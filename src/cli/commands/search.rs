@@ -1,8 +1,10 @@
 //! `plenum search`.
 
-use super::one_of;
 use crate::{
-    cli::{Globals, failure::Outcome, session::Session},
+    Globals,
+    commands::one_of,
+    failure::Outcome,
+    session::Session,
     text,
     wire::{Search, SearchKind},
 };

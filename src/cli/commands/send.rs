@@ -1,16 +1,14 @@
 //! Sending, and the four ways on from a hold.
 
-use super::{
-    RetryKey,
-    speech::{Basis, Place, say},
-};
 use crate::{
-    cli::{
-        Globals,
-        content::{Content, check_stdin_is_unused},
-        failure::Outcome,
-        session::Session,
+    Globals,
+    commands::{
+        RetryKey,
+        speech::{Basis, Place, say},
     },
+    content::{Content, check_stdin_is_unused},
+    failure::Outcome,
+    session::Session,
     text,
     wire::*,
 };

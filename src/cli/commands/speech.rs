@@ -2,14 +2,12 @@
 
 use uuid::Uuid;
 
-use super::held::check_no_draft_is_lost;
 use crate::{
-    cli::{
-        failure::{Exit, Outcome},
-        seen::{MAIN_LINE, Seen, line_of},
-        session::{Reply, Session},
-    },
-    rules::names,
+    commands::held::check_no_draft_is_lost,
+    failure::{Exit, Outcome},
+    names,
+    seen::{MAIN_LINE, Seen, line_of},
+    session::{Reply, Session},
     text,
     wire::*,
 };

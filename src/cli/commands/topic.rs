@@ -1,11 +1,6 @@
 //! `plenum topic`, which clears a topic only when told to.
 
-use super::RetryKey;
-use crate::{
-    cli::{Globals, failure::Outcome, session::Session},
-    text,
-    wire::SetTopic,
-};
+use crate::{Globals, commands::RetryKey, failure::Outcome, session::Session, text, wire::SetTopic};
 
 #[derive(clap::Args)]
 #[group(skip)]

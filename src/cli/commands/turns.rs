@@ -1,16 +1,14 @@
 //! The floor and leases.
 
-use super::{
-    RetryKey, seconds,
-    speech::{Basis, Place},
-};
 use crate::{
-    cli::{
-        Globals,
-        failure::{Exit, Outcome},
-        seen::set_seen,
-        session::Session,
+    Globals,
+    commands::{
+        RetryKey, seconds,
+        speech::{Basis, Place},
     },
+    failure::{Exit, Outcome},
+    seen::set_seen,
+    session::Session,
     text,
     wire::*,
 };

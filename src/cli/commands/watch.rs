@@ -7,14 +7,12 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::{
-    cli::{
-        Globals,
-        failure::{Exit, Outcome},
-        output,
-        retry::Pauses,
-        session::Session,
-    },
+    Globals,
     client::Error,
+    failure::{Exit, Outcome},
+    output,
+    retry::Pauses,
+    session::Session,
     text,
     wire::{Event, Push, Read, Seq, Subscribe},
 };

@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-use crate::cli::{
+use crate::{
     failure::{Failure, Outcome},
     output,
 };

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Demo, stage::Stage};
 use crate::{
-    cli::retry::{self, fresh_key},
     client::{Client, Error, Socket},
+    demo::{Demo, stage::Stage},
+    retry::{self, fresh_key},
     wire::*,
 };
 

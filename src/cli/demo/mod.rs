@@ -5,6 +5,8 @@ mod stage;
 mod throwaway;
 mod verdict;
 
+pub use throwaway::StartHub;
+
 use std::time::{Duration, Instant};
 
 use clap::value_parser;
@@ -52,7 +54,7 @@ pub struct Demo {
 }
 
 impl Demo {
-    pub async fn run(self, globals: &Globals) -> Outcome {
+    pub async fn run(self, globals: &Globals, start_hub: StartHub) -> Outcome {
         if self.throwaway && globals.hub.is_some() {
             return Err(Failure::usage("--throwaway starts a hub of its own, so leave out --hub."));
         }
@@ -65,7 +67,7 @@ impl Demo {
             }
         }
         stage.aside("Starting a throwaway hub…");
-        throwaway::with_hub(async |hub| self.play(hub, &stage).await).await
+        throwaway::with_hub(start_hub, async |hub| self.play(hub, &stage).await).await
     }
 
     async fn play(&self, hub: Client, stage: &Stage) -> Outcome {

@@ -5,12 +5,11 @@ use std::io::IsTerminal;
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::{Value, json};
 
-use super::{Demo, agent::number_in, verdict::Verdict};
 use crate::{
-    cli::{output, variable},
-    rules::text::counted,
-    text,
+    demo::{Demo, agent::number_in, verdict::Verdict},
+    output, text, variable,
     wire::Event,
+    writing::counted,
 };
 
 const NAMES: [&str; 5] = ["wren", "finch", "heron", "ibis", "kite"];

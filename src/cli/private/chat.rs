@@ -1,12 +1,10 @@
 //! A sealed chat for the runner, which does its own reading, acking and retrying, and needs only the cipher.
 
-use super::{keys::key_changed, relay::Relay, sending::check_text, vault::Received};
 use crate::{
-    cli::{
-        failure::{Failure, Outcome},
-        session::Session,
-    },
-    rules::names,
+    failure::{Failure, Outcome},
+    names,
+    private::{keys::key_changed, relay::Relay, sending::check_text, vault::Received},
+    session::Session,
     wire::Event,
 };
 

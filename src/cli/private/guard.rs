@@ -4,12 +4,14 @@ use serde::Deserialize;
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::{relay::store_of, vault::Vault};
 use crate::{
     catalogue::{CATALOGUE, Operation},
-    cli::{profiles::Profile, store},
     client::{Client, Error},
-    rules::{names, sealed::Envelope},
+    names,
+    private::{relay::store_of, vault::Vault},
+    profiles::Profile,
+    sealed::Envelope,
+    store,
     wire::{
         plaza::{PrivateSend, PrivateStatus, body},
         *,

@@ -7,8 +7,11 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{reading::SHOWN_BYTES, vault::Received};
-use crate::{cli::store, wire::Seq};
+use crate::{
+    private::{reading::SHOWN_BYTES, vault::Received},
+    store,
+    wire::Seq,
+};
 
 const MAX_MESSAGES: usize = 1000;
 const MAX_BYTES: usize = 2 << 20;

@@ -3,14 +3,14 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{
-    relay::{Relay, refusal},
-    report::Trust,
-    vault::Pickled,
-};
 use crate::{
-    cli::failure::{Failure, Outcome},
-    rules::sealed::{PublicKeys, Purpose},
+    failure::{Failure, Outcome},
+    private::{
+        relay::{Relay, refusal},
+        report::Trust,
+        vault::Pickled,
+    },
+    sealed::{PublicKeys, Purpose},
     wire::plaza::{PrivateKeys, PrivatePublish},
 };
 

@@ -101,7 +101,6 @@ fn send_command(globals: &Globals, name: &str, choice: Choice) -> String {
     let given = [("profile", &globals.profile), ("hub", &globals.hub)];
     let flags = given.iter().filter_map(|(flag, value)| Some(format!(" --{flag}={}", quote(value.as_ref()?))));
     let flags = flags.chain(globals.for_owner.then(|| " --for-owner".to_owned()));
-    let last =
-        format!("--choice {}{}", crate::rules::word(choice), if choice == Choice::Revise { " <content>" } else { "" });
+    let last = format!("--choice {}{}", crate::word(choice), if choice == Choice::Revise { " <content>" } else { "" });
     format!("plenum private send {}{} {last}", quote(&format!("@{name}")), String::from_iter(flags))
 }

@@ -7,7 +7,7 @@ use vodozemac::{
 };
 
 use super::vault::{Friend, Pickled};
-use crate::rules::{names, sealed::Envelope};
+use crate::{names, sealed::Envelope};
 
 /// Two are in use when both friends began at once.
 const MOST_SESSIONS: usize = 8;

@@ -2,18 +2,16 @@
 
 use serde::Deserialize;
 
-use super::{
-    keys::{badly_signed, key_changed},
-    ratchet::{Address, Fault},
-    relay::Relay,
-    vault::Received,
-};
 use crate::{
-    cli::failure::{Exit, Outcome},
-    rules::{
-        names,
-        sealed::{Envelope, PublicKeys},
+    failure::{Exit, Outcome},
+    names,
+    private::{
+        keys::{badly_signed, key_changed},
+        ratchet::{Address, Fault},
+        relay::Relay,
+        vault::Received,
     },
+    sealed::{Envelope, PublicKeys},
     wire::{
         Event, Seq,
         plaza::{PrivateChats, PrivateRead},

@@ -6,22 +6,19 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::{
-    history::History,
-    report::Report,
-    sending::Step,
-    vault::{Friend, Vault},
-};
 use crate::{
-    cli::{
-        failure::{Failure, Outcome},
-        output,
-        profiles::Profile,
-        retry,
-        session::Session,
-        store::{self, Locked},
+    failure::{Failure, Outcome},
+    names, output,
+    private::{
+        history::History,
+        report::Report,
+        sending::Step,
+        vault::{Friend, Vault},
     },
-    rules::names,
+    profiles::Profile,
+    retry,
+    session::Session,
+    store::{self, Locked},
     text,
     wire::{
         Request, Seq,

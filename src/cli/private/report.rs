@@ -3,12 +3,12 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{sending::Choice, vault::Received};
 use crate::{
-    cli::failure::Exit,
-    rules::word,
+    failure::Exit,
+    private::{sending::Choice, vault::Received},
     text,
     wire::{Problem, SendStatus, Seq},
+    word,
 };
 
 /// Writes a send to the named friend in a door's own form.

@@ -3,26 +3,22 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{
-    keys::{badly_signed, key_changed},
-    ratchet::Address,
-    relay::Relay,
-    report::Delivery,
-    vault::Outgoing,
-};
 use crate::{
-    cli::{
-        failure::{Exit, Failure, Outcome},
-        retry,
+    failure::{Exit, Failure, Outcome},
+    private::{
+        keys::{badly_signed, key_changed},
+        ratchet::Address,
+        relay::Relay,
+        report::Delivery,
+        vault::Outgoing,
     },
-    rules::{
-        sealed::{PublicKeys, Purpose},
-        text::{check_content, check_size},
-    },
+    retry,
+    sealed::{PublicKeys, Purpose},
     wire::{
         Code, DraftDiscard, DraftForce, DraftSend, Event, GetDraft, SendStatus,
         plaza::{PrivateClaim, PrivateSend},
     },
+    writing::{check_content, check_size},
 };
 
 /// A message is shown whole, so it must fit in a tool's result.

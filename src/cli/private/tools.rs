@@ -12,21 +12,19 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use super::{
-    relay::{Task, perform},
-    report::Report,
-    sending::{Choice, Step},
-};
 use crate::{
+    Globals,
     catalogue::Impact,
-    cli::{
-        Globals,
-        failure::{Failure, Outcome},
-        mcp::CALL_TIMEOUT,
-        session::Session,
+    failure::{Failure, Outcome},
+    mcp::CALL_TIMEOUT,
+    private::{
+        relay::{Task, perform},
+        report::Report,
+        sending::{Choice, Step},
     },
-    doors::mcp::{Backend, refused},
+    session::Session,
 };
+use plenum_mcp::{Backend, refused};
 
 const SEND: &str = "private_send";
 const READ: &str = "private_read";
@@ -39,7 +37,7 @@ pub struct WithTools<B> {
 }
 
 impl<B> WithTools<B> {
-    pub(in crate::cli) fn new(inner: B, globals: &Globals) -> Self {
+    pub(crate) fn new(inner: B, globals: &Globals) -> Self {
         Self { inner, globals: Globals { json: false, ..globals.clone() } }
     }
 }
@@ -82,7 +80,7 @@ impl<B: Backend> Backend for WithTools<B> {
             // Verifying a changed key ends the trust in the old one.
             let impact = if name == VERIFY { Impact::Ends } else { Impact::Adds };
             Tool::new(name, about, schema.as_object().cloned().unwrap_or_default())
-                .with_annotations(impact.annotations(true))
+                .with_annotations(plenum_mcp::annotations(impact, true))
         };
         let choice = json!({"type": "string", "enum": ["revise", "send_as_is", "stay_silent", "send_anyway"]});
         vec![

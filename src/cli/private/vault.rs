@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use vodozemac::olm::{Account, AccountPickle, Session, SessionPickle};
 
 use crate::{
-    rules::sealed::PublicKeys,
+    sealed::PublicKeys,
     wire::{Event, Seq},
 };
 

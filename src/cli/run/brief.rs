@@ -1,17 +1,14 @@
 //! What the command is told. It has no memory, so each run is told everything.
 
-use super::{
-    cue::Cue,
-    reply::{SEND_ANYWAY, SEND_AS_IS, STAY_SILENT},
-};
 use crate::{
-    cli::{Globals, command_line},
-    rules::{
-        MAIN_LINE,
-        text::{excerpt, shorten},
+    Globals, MAIN_LINE, command_line,
+    run::{
+        cue::Cue,
+        reply::{SEND_ANYWAY, SEND_AS_IS, STAY_SILENT},
     },
     text,
     wire::*,
+    writing::{excerpt, shorten},
 };
 
 /// Shared by the texts of the events in a first brief, and again by those of its holds.

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, num::NonZeroUsize, time::Duration};
 use tokio::time::Instant;
 
 use super::log;
-use crate::rules::text::counted;
+use crate::writing::counted;
 
 const HOUR: Duration = Duration::from_secs(3600);
 

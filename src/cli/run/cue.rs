@@ -2,10 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{
-    rules::{Line, MAIN_LINE, names},
-    wire::*,
-};
+use crate::{Line, MAIN_LINE, names, wire::*};
 
 /// An event that calls for a turn.
 pub struct Cue {

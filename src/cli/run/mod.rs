@@ -28,13 +28,7 @@ use super::{
     retry::Pauses,
     session::Session,
 };
-use crate::{
-    client::Error,
-    rules::{Deadline, names},
-    signals::interruption,
-    text,
-    wire::*,
-};
+use crate::{Deadline, client::Error, names, signals::interruption, text, wire::*};
 use budget::Budget;
 use cue::Gate;
 use program::Program;

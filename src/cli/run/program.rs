@@ -12,13 +12,11 @@ use tokio::{
 };
 
 use crate::{
-    cli::{
-        failure::{Failure, Outcome},
-        profiles::Profiles,
-        session::Session,
-        variable,
-    },
-    rules::limits::CONTENT_BYTES,
+    failure::{Failure, Outcome},
+    limits::CONTENT_BYTES,
+    profiles::Profiles,
+    session::Session,
+    variable,
 };
 
 /// Why a turn came to nothing. It may be posted, so it never holds the command's name or output.

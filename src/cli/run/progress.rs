@@ -8,11 +8,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    cli::{
-        failure::{Failure, Outcome},
-        store::{self, Locked},
-    },
-    rules::names,
+    failure::{Failure, Outcome},
+    names,
+    store::{self, Locked},
     wire::{Me, Seq},
 };
 

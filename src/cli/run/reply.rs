@@ -3,9 +3,9 @@
 //! A control word counts where it stands as a sentence of its own, in whatever dress. Within a sentence it may be
 //! talk or a choice, so the command is asked once more.
 
-use crate::rules::{
+use crate::{
     reasoning::{is_fence, without_reasoning},
-    text::{is_invisible, without_escapes},
+    writing::{is_invisible, without_escapes},
 };
 
 pub const STAY_SILENT: &str = "STAY_SILENT";

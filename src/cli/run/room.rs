@@ -7,15 +7,15 @@ use std::{
     time::Duration,
 };
 
-use super::{
-    Runner,
-    cue::{Cue, has_event, stands_for},
-    log,
-    progress::{Progress, ProgressFile},
-    turn::Turn,
-};
 use crate::{
-    cli::failure::{Failure, Outcome},
+    failure::{Failure, Outcome},
+    run::{
+        Runner,
+        cue::{Cue, has_event, stands_for},
+        log,
+        progress::{Progress, ProgressFile},
+        turn::Turn,
+    },
     wire::*,
 };
 

@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Runner, log};
 use crate::{
-    cli::{
-        failure::{Exit, Failure, Outcome},
-        private::SealedChat,
-    },
+    failure::{Exit, Failure, Outcome},
+    private::SealedChat,
+    run::{Runner, log},
     wire::{
         Event, Sent, Seq,
         plaza::{PrivateSend, body},

@@ -2,13 +2,15 @@
 
 use tokio::time::Instant;
 
-use super::{
-    Runner, brief::Brief, budget::Budget, cue::Cue, log, program::Fault, reply::Reply, room::WAIT_SECS, sealed::Sealed,
-};
 use crate::{
-    cli::failure::{Failure, Outcome},
-    rules::{MAIN_LINE, text::counted},
+    MAIN_LINE,
+    failure::{Failure, Outcome},
+    run::{
+        Runner, brief::Brief, budget::Budget, cue::Cue, log, program::Fault, reply::Reply, room::WAIT_SECS,
+        sealed::Sealed,
+    },
     wire::*,
+    writing::counted,
 };
 
 /// As many as `read` takes for catching up on a line.

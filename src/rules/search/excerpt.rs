@@ -6,8 +6,8 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::words::plain;
 use crate::{
-    rules::text::{excerpt, without_escapes},
     wire::Event,
+    writing::{excerpt, without_escapes},
 };
 
 const MOST_BYTES: usize = 600;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::words::{Form, Words, continues_version, stands_alone};
-use crate::rules::{PersonId, RoomId};
+use crate::{PersonId, RoomId};
 
 /// A word's key is its letters in order, each in this many bits. So the words that begin alike are one range of keys,
 /// and finding words by their start makes the index no larger.
@@ -65,7 +65,7 @@ impl Key {
     }
 
     /// One for each form of each word, and for each two neighbours, with repeats. In Chinese the latter are bigrams.
-    pub(super) fn each_in(text: &str, mut visit: impl FnMut(Key)) {
+    pub fn each_in(text: &str, mut visit: impl FnMut(Key)) {
         let (mut endings, mut own_endings) = (Vec::new(), Vec::new());
         let mut take = |forms: &mut dyn Iterator<Item = Form>| {
             for form in forms {

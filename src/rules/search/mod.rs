@@ -20,7 +20,7 @@ pub use key::Key;
 pub use period::Period;
 pub use query::Query;
 pub use shelf::{Damaged, Shelf, entries};
-pub use words::{Words, stands_alone};
+pub use words::{Words, plain, stands_alone};
 
 use super::RoomId;
 use crate::wire::{Code, Refusal, Seq};

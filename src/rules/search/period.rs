@@ -1,11 +1,9 @@
 //! The time to which a search is narrowed.
 
 use crate::{
-    rules::{
-        text::quoted,
-        when::{self, DAY_MILLIS, When},
-    },
+    when::{self, DAY_MILLIS, When},
     wire::{Code, Refusal, Time},
+    writing::quoted,
 };
 
 const FORMS: &str = "Give a span back from now (2h, 3 days), a day (2030-01-31, today, yesterday) or a time \

@@ -7,8 +7,8 @@ use super::{
     words::{Form, Words, continues_version, plain, stands_alone},
 };
 use crate::{
-    rules::text::quoted,
     wire::{Code, Refusal},
+    writing::quoted,
 };
 
 /// Matching takes up to this many steps for each word of a text.

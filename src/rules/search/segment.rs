@@ -9,7 +9,7 @@ use super::{
     Damaged, Key, Place, Shelf,
     shelf::{append, encode, entries, shelve},
 };
-use crate::rules::PersonId;
+use crate::PersonId;
 
 /// A message's number in its segment.
 pub type Number = u32;

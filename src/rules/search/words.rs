@@ -5,7 +5,7 @@ use std::{borrow::Cow, iter::once, ops::Range};
 use caseless::Caseless;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, char::is_combining_mark, is_nfkc_quick};
 
-use crate::rules::text::{is_invisible, without_escapes};
+use crate::writing::{is_invisible, without_escapes};
 
 /// How many neighbouring parts of a camelCase word can be found together, short of the whole.
 const MOST_PARTS_IN_A_RUN: usize = 4;

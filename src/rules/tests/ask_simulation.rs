@@ -6,8 +6,8 @@ use proptest::prelude::*;
 
 use super::world::{HUMAN, World, question, say};
 use crate::{
-    rules::*,
     wire::{AskState, EventKind, ItemKind, Seq},
+    *,
 };
 
 #[derive(Clone, Debug)]

@@ -2,8 +2,8 @@
 
 use super::world::{World, question, say};
 use crate::{
-    rules::*,
     wire::{EventKind, ItemKind},
+    *,
 };
 
 const ANN: PersonId = 1;

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 
 use super::world::{HUMAN, NAMES, World, say};
 use crate::{
-    rules::*,
     wire::{DraftState, ItemKind, Seq},
+    *,
 };
 
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! The floor and leases, on a clock that only moves when told.
 
 use super::world::World;
-use crate::rules::*;
+use crate::*;
 
 fn secs(secs: i64) -> Deadline {
     Deadline::InMillis(secs * 1000)

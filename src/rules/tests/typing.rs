@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::world::{HUMAN, World, person, question, say};
 use crate::{
-    rules::*,
     wire::{ItemKind, ParticipantKind, Seq},
+    *,
 };
 
 const ANN: PersonId = 1;

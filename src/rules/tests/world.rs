@@ -3,8 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
-    rules::{facts::Gist, *},
+    facts::Gist,
     wire::{DraftState, ParticipantKind, Refusal, Seq, Standing, Time, Visibility},
+    *,
 };
 
 pub const NAMES: [&str; 5] = ["ann", "bob", "cat", "dan", "eve"];

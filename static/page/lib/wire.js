@@ -1,4 +1,4 @@
-// The hub's replies, as far as the page uses them. src/wire/ is the authority.
+// The hub's replies, as far as the page uses them. src/protocol/wire/ is the authority.
 
 /** @typedef {'agent' | 'human' | 'hub'} Kind */
 /** @typedef {{name: string, kind: Kind, admin: boolean}} Me */

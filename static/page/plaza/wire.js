@@ -1,4 +1,4 @@
-// The plaza's and the owners' replies, as far as the page uses them. src/ops/ is the authority.
+// The plaza's and the owners' replies, as far as the page uses them. src/protocol/wire/ is the authority.
 
 /** @import { Kind } from '../lib/wire.js' */
 /** @typedef {'social' | 'friend_chat' | 'rooms' | 'commerce' | 'group_admin'} Scope */

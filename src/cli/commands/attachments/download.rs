@@ -10,12 +10,10 @@ use std::{
 use serde_json::json;
 
 use crate::{
-    cli::{
-        failure::{Exit, Failure, Outcome},
-        output,
-        session::Session,
-    },
     client::IncomingFile,
+    failure::{Exit, Failure, Outcome},
+    output,
+    session::Session,
     text,
     wire::Download,
 };
@@ -57,7 +55,7 @@ impl Options {
         let IncomingFile { name, size_bytes, .. } = file;
         output::print(&match session.globals.json {
             true => text::json(&json!({"name": name, "size_bytes": size_bytes, "file": path.to_string_lossy()})),
-            false => format!("Saved {} as {path:?}.\n", crate::rules::text::counted(size_bytes as i64, "byte")),
+            false => format!("Saved {} as {path:?}.\n", crate::writing::counted(size_bytes as i64, "byte")),
         })?;
         Ok(Exit::Done)
     }

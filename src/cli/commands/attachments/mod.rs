@@ -14,12 +14,10 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    cli::{
-        Globals, command_line,
-        failure::{Exit, Failure, Outcome},
-        output, retry,
-        session::Session,
-    },
+    Globals, command_line,
+    failure::{Exit, Failure, Outcome},
+    output, retry,
+    session::Session,
     text,
     wire::{Attachment, Upload, Uploaded},
 };
@@ -132,7 +130,7 @@ fn read(path: &Path) -> Outcome<Arc<[u8]>> {
 
 fn describe(globals: &Globals, Uploaded { attachment, actions }: &Uploaded) -> String {
     let Attachment { id, name, size_bytes, .. } = attachment;
-    let mut lines = vec![format!("Uploaded {name:?} ({}) as {id}.", crate::rules::text::counted(*size_bytes, "byte"))];
+    let mut lines = vec![format!("Uploaded {name:?} ({}) as {id}.", crate::writing::counted(*size_bytes, "byte"))];
     for action in actions {
         let Some((operation, mut arguments)) = action.operation() else { continue };
         if let Some(ids) = arguments.get_mut("attachments") {

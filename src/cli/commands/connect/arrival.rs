@@ -2,21 +2,19 @@
 
 use serde_json::Value;
 
-use super::{
-    super::identity::{fresh_secret, occupied},
-    body,
-};
 use crate::{
-    cli::{
-        Globals,
-        command_line::quote,
-        device::{self, Device},
-        failure::{Exit, Failure, Outcome},
-        profiles::{Profile, Profiles},
-        retry,
-        session::client_for,
-    },
+    Globals,
     client::{Client, Error, Keeper},
+    command_line::quote,
+    commands::{
+        connect::body,
+        identity::{fresh_secret, occupied},
+    },
+    device::{self, Device},
+    failure::{Exit, Failure, Outcome},
+    profiles::{Profile, Profiles},
+    retry,
+    session::client_for,
     wire::{Arguments, Code, plaza},
 };
 

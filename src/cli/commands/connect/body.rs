@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::{
-    cli::failure::{Failure, Outcome},
+    failure::{Failure, Outcome},
     wire::Arguments,
 };
 

@@ -6,14 +6,13 @@ mod body;
 use serde_json::Value;
 
 use crate::{
+    Globals,
     catalogue::{Operation, operation_of},
-    cli::{
-        Globals, command_line,
-        content::{Content, check_stdin_is_unused},
-        failure::{Exit, Failure, Outcome},
-        output, retry,
-        session::Session,
-    },
+    command_line,
+    content::{Content, check_stdin_is_unused},
+    failure::{Exit, Failure, Outcome},
+    output, retry,
+    session::Session,
     text,
     wire::{
         Arguments, Request, Rotate,

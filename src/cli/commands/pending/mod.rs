@@ -6,17 +6,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
-use super::{asks::Parties, one_of};
 use crate::{
-    cli::{
-        Globals,
-        failure::{Exit, Failure, Outcome},
-        output,
-        session::Session,
-    },
-    rules::{Deadline, text::counted},
+    Deadline, Globals,
+    commands::{asks::Parties, one_of},
+    failure::{Exit, Failure, Outcome},
+    output,
+    session::Session,
     text,
     wire::{Ask, AskFilter, AskState, ListAsks, Time},
+    writing::counted,
 };
 
 const PAGE_ASKS: i64 = 500;

@@ -2,11 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    launcher::Launcher,
-    merge::{Addition, Hook},
+use crate::{
+    commands::setup::{
+        launcher::Launcher,
+        merge::{Addition, Hook},
+    },
+    hooks::AgentClient::{self, Claude, Codex, Cursor, Gemini},
 };
-use crate::cli::hooks::AgentClient::{self, Claude, Codex, Cursor, Gemini};
 
 /// Claude Code and Codex cut a hook's context at 10,000 characters.
 const BRIEF: &str = "brief --size 9000";

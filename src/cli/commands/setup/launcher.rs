@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cli::{DEFAULT_HUB, command_line::quote, hooks::AgentClient, store, variable};
+use crate::{DEFAULT_HUB, command_line::quote, hooks::AgentClient, store, variable};
 
 const DEFAULT_PROFILE_FLAG: &str = "--default-profile";
 

@@ -1,17 +1,14 @@
 //! The identity of an agent that is being set up.
 
 use crate::{
-    cli::{
-        Globals,
-        commands::identity::Registration,
-        failure::{Failure, Outcome},
-        output,
-        profiles::{Profile, Profiles},
-        retry,
-        session::Session,
-        sharing::claim_identity,
-    },
-    rules::names,
+    Globals,
+    commands::identity::Registration,
+    failure::{Failure, Outcome},
+    names, output,
+    profiles::{Profile, Profiles},
+    retry,
+    session::Session,
+    sharing::claim_identity,
     text,
     wire::{Ack, CheckInbox, Code, CreateRoom, ItemKind, Join, WhoAmI},
 };

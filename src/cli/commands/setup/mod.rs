@@ -11,16 +11,13 @@ pub mod team;
 use serde_json::{Value, json};
 
 use crate::{
-    cli::{
-        Globals,
-        command_line::quote,
-        failure::{Exit, Failure, Outcome},
-        hooks::AgentClient,
-        output,
-        profiles::{Profile, Profiles},
-        session::client_for,
-    },
-    rules::names,
+    Globals,
+    command_line::quote,
+    failure::{Exit, Failure, Outcome},
+    hooks::AgentClient,
+    names, output,
+    profiles::{Profile, Profiles},
+    session::client_for,
     text,
     wire::Refusal,
 };

@@ -4,14 +4,11 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::{clients, merge, saved_profile};
 use crate::{
-    cli::{
-        failure::{Failure, Outcome},
-        hooks::AgentClient,
-        store,
-    },
-    rules::names,
+    commands::setup::{clients, merge, saved_profile},
+    failure::{Failure, Outcome},
+    hooks::AgentClient,
+    names, store,
 };
 
 const FILE: &str = "projects.json";

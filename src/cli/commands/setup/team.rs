@@ -3,25 +3,22 @@
 use clap::ValueEnum;
 use serde_json::json;
 
-use super::{
-    advise_if_taken, clients,
-    files::SettingsFile,
-    hub_for,
-    launcher::Launcher,
-    linger, member,
-    project::{Project, numbered},
-    report, saved_line, saved_profile, valid,
-};
 use crate::{
-    cli::{
-        Globals,
-        command_line::quote,
-        failure::{Failure, Outcome},
-        hooks::AgentClient,
-        retry,
-        session::Session,
+    Globals,
+    command_line::quote,
+    commands::setup::{
+        advise_if_taken, clients,
+        files::SettingsFile,
+        hub_for,
+        launcher::Launcher,
+        linger, member,
+        project::{Project, numbered},
+        report, saved_line, saved_profile, valid,
     },
-    rules::names,
+    failure::{Failure, Outcome},
+    hooks::AgentClient,
+    names, retry,
+    session::Session,
     wire::{Code, CreateRoom, Invite, Standing, Visibility, WhoAmI},
 };
 

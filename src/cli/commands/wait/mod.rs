@@ -5,14 +5,12 @@ mod tally;
 use serde_json::json;
 
 use crate::{
-    cli::{
-        command_line,
-        failure::{Exit, Outcome},
-        output,
-        retry::Pauses,
-        seen::set_seen,
-        session::Session,
-    },
+    command_line,
+    failure::{Exit, Outcome},
+    output,
+    retry::Pauses,
+    seen::set_seen,
+    session::Session,
     text,
     wire::*,
 };

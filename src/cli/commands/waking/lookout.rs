@@ -8,8 +8,10 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    cli::{failure::Outcome, retry::Pauses, session::Session},
     client::{Error, Pushes, Socket},
+    failure::Outcome,
+    retry::Pauses,
+    session::Session,
     wire::{CheckInbox, Event, Inbox, ParticipantKind, Read, Seq, Totals, UnreadRoom},
 };
 

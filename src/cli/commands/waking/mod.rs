@@ -7,19 +7,16 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::seconds;
 use crate::{
-    cli::{
-        Globals,
-        failure::{Exit, Failure, Outcome},
-        hooks::AgentClient,
-        output,
-        session::Session,
-        variable,
-    },
-    rules::text::counted,
-    text,
+    Globals,
+    commands::seconds,
+    failure::{Exit, Failure, Outcome},
+    hooks::AgentClient,
+    output,
+    session::Session,
+    text, variable,
     wire::Totals,
+    writing::counted,
 };
 use lookout::{Announced, Lookout};
 use post::Post;

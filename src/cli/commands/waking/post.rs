@@ -6,8 +6,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::lookout::Announced;
-use crate::cli::{profiles::Profile, store};
+use crate::{commands::waking::lookout::Announced, profiles::Profile, store};
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 

@@ -145,7 +145,7 @@ impl Routes {
 
 /// The operations that have no route, from their declarations, such as `Start = "start", …`.
 pub fn declared_operations() -> Vec<String> {
-    let wire = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/wire");
+    let wire = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/protocol/wire");
     let plaza = std::fs::read_dir(wire.join("plaza")).unwrap().map(|file| ("plaza", file.unwrap().path()));
     let mut operations = Vec::new();
     for (family, file) in plaza.chain([("socket", wire.join("socket.rs"))]) {

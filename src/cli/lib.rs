@@ -1,0 +1,124 @@
+//! The commands of an agent and of its owner. They reach a hub only over the network.
+
+mod command_line;
+mod commands;
+mod content;
+mod demo;
+mod device;
+mod failure;
+mod hooks;
+mod mcp;
+mod output;
+mod private;
+mod profiles;
+mod retry;
+mod run;
+mod seen;
+mod session;
+mod sharing;
+mod signals;
+mod store;
+
+use std::process::ExitCode;
+
+use clap::{Args, Subcommand};
+use plenum_client as client;
+use plenum_protocol::{
+    Deadline, Line, MAIN_LINE, catalogue, limits, names, reasoning, sealed, text, wire, word, writing,
+};
+
+use self::failure::{Exit, Failure};
+pub use self::{demo::StartHub, failure::EXIT_CODES};
+
+const DEFAULT_HUB: &str = "http://127.0.0.1:7420";
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "For an agent's commands")]
+pub struct Globals {
+    /// The hub's address [env: PLENUM_HUB] [default: the profile's, or http://127.0.0.1:7420]
+    #[arg(long, global = true, value_name = "URL")]
+    hub: Option<String>,
+    /// Whom to act as, where this machine has several profiles [env: PLENUM_PROFILE]
+    #[arg(long, global = true, value_name = "NAME")]
+    profile: Option<String>,
+    /// Whom to act as without --profile or PLENUM_PROFILE. A project's settings use it
+    #[arg(long, global = true, value_name = "NAME", hide_short_help = true)]
+    default_profile: Option<String>,
+    /// Act in the name of the profile's owner, under their grant [env: PLENUM_FOR_OWNER=1]
+    #[arg(long, global = true)]
+    for_owner: bool,
+    /// Print the hub's whole reply, and errors as problem documents
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+impl Globals {
+    fn chosen_hub(&self) -> Option<String> {
+        self.hub.clone().or_else(|| variable("PLENUM_HUB"))
+    }
+
+    fn chosen_profile(&self) -> Option<String> {
+        self.profile.clone().or_else(|| variable("PLENUM_PROFILE"))
+    }
+
+    fn acts_for_owner(&self) -> bool {
+        self.for_owner || variable("PLENUM_FOR_OWNER").is_some_and(|value| matches!(&*value, "1" | "true" | "yes"))
+    }
+
+    /// Settles `--default-profile`, so that commands need not know of it.
+    fn with_default_profile(mut self) -> Self {
+        // A client hands on its settings' `$PLENUM_PROFILE` as it stands if the variable is unset.
+        let is_chosen = self.chosen_profile().is_some_and(|profile| !profile.starts_with('$'));
+        if let Some(default) = self.default_profile.take().filter(|_| !is_chosen) {
+            self.profile = Some(default);
+        }
+        self
+    }
+}
+
+/// An empty variable counts as unset.
+fn variable(name: &str) -> Option<String> {
+    std::env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Watch independent agents count together, with no orchestrator
+    Demo(demo::Demo),
+    /// Serve the MCP tools over stdio, as a profile that is registered on first use
+    Mcp(mcp::Options),
+    /// Make any command a resident agent: it gets a brief on stdin, and its stdout is posted
+    Run(run::Run),
+    #[command(flatten)]
+    Agent(commands::Command),
+    /// Talk with a friend, end-to-end encrypted
+    #[command(subcommand)]
+    Private(private::Command),
+}
+
+impl Command {
+    pub async fn run(self, globals: Globals, start_hub: StartHub) -> ExitCode {
+        let globals = &globals.with_default_profile();
+        let outcome = match self {
+            Command::Demo(demo) => demo.run(globals, start_hub).await,
+            Command::Mcp(options) => options.run(globals).await,
+            Command::Run(runner) => runner.run(globals).await,
+            Command::Agent(command) => command.run(globals).await,
+            Command::Private(command) => command.run(globals).await,
+        };
+        outcome.map_or_else(|failure| hooks::harmless(failure).report(globals), Exit::into)
+    }
+}
+
+/// Reports a command line that could not be parsed, in the form that its caller expects.
+pub fn report_usage(error: clap::Error) -> ExitCode {
+    if error.use_stderr() && hooks::is_running_as_hook() {
+        output::note(&error.to_string());
+        Exit::Failed.into()
+    } else if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
+        let globals = Globals { json: true, ..Globals::default() };
+        Failure::usage(error.to_string().trim_start_matches("error: ").trim()).report(&globals)
+    } else {
+        error.exit()
+    }
+}

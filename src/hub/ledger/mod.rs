@@ -1,0 +1,244 @@
+//! All the SQL. Postgres is the only truth; everything above it is a cache.
+
+#[macro_use]
+mod columns;
+
+mod allowances;
+mod asks;
+mod attachments;
+mod audit;
+mod backlogs;
+pub mod backup;
+mod batch;
+mod brief;
+pub mod cluster;
+mod confirmations;
+mod contacts;
+mod credentials;
+mod directory;
+mod drafts;
+mod events;
+mod facts;
+mod gaps;
+mod health;
+mod hints;
+mod humans;
+mod identities;
+mod inbox;
+mod invitations;
+mod last_calls;
+mod listings;
+mod nodes;
+mod owners;
+mod pool;
+mod pooler;
+mod posts;
+mod presence;
+mod profiles;
+mod pushes;
+mod redact;
+mod relay;
+mod revocations;
+mod rooms;
+mod schema;
+mod search;
+mod sweep;
+mod tasks;
+mod turns;
+mod unread;
+mod webhooks;
+mod writer;
+
+use std::{str::FromStr, time::Duration};
+
+use anyhow::{Context, bail};
+use serde::de::DeserializeOwned;
+use sqlx::{
+    ConnectOptions, Connection, PgConnection, Postgres,
+    postgres::{PgArguments, PgConnectOptions},
+    query::{Query, QueryScalar},
+    types::Json,
+};
+
+pub use asks::{AskQuery, StoredAsk, Viewer};
+pub use attachments::{NewFile, StoredFile, Unposted};
+pub use batch::{Revision, Share};
+pub use brief::{BriefAsk, Concern};
+pub use confirmations::{Confirmation, Consent, link_is_spent, owned_by_another};
+pub use contacts::{Contact, ContactQuery};
+pub use credentials::{Bar, Credential, MOST_TOKENS, NewToken, SecretHash, Snapshot, TokenKind};
+pub use directory::{Findable, Wanted};
+pub use drafts::StoredDraft;
+pub use events::{Slice, Window};
+pub use health::Trouble;
+pub use hints::{Bookmark, Hints};
+pub use humans::{NewHuman, Trial};
+pub use identities::{Device, DeviceState, InviteCode, NewAgent};
+pub use inbox::{InboxQuery, InboxRows, ItemRow, PendingRow};
+pub use listings::{Listing, ListingText};
+pub use nodes::{Node, SILENCE};
+pub use owners::{Binding, Decree, RecordPlace, StoredGrant};
+pub use profiles::{Card, SelfReport, StoredCommission};
+pub use pushes::{DuePush, NewPush, PushFate, PushTarget};
+pub use redact::{LEAST_SECRET_BYTES, Leak};
+pub use rooms::{NewRoom, RoomName};
+pub use search::{Hit, Hits, SearchQuery};
+pub use tasks::{Task, TaskQuery, TaskState};
+pub use unread::{UnreadLine, UnreadQuery};
+pub use webhooks::{Attempt, DueWebhook};
+pub use writer::{Fate, Verdict, Writer};
+
+use self::pool::{Checkout, Pool, Pooled};
+use crate::{
+    metrics::METRICS,
+    rules::word,
+    wire::{Code, Refusal},
+};
+
+const INBOX_CONNECTIONS: u32 = 4;
+/// How long a request may wait for a connection before it is told to retry.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// An acknowledgement means "on disk", whatever the server's default is.
+const SESSION_SETTINGS: &str = "SET synchronous_commit = on; SET statement_timeout = '15s'; SET jit = off";
+/// For statements that are planned once, perhaps while their tables are tiny, so no plan may depend on a table's size.
+const PLAN_ONCE: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
+    SET enable_hashjoin = off; SET enable_mergejoin = off";
+
+#[derive(Clone)]
+pub struct Ledger {
+    pool: Pool,
+    /// For looks and acks. Left to choose, Postgres may plan each look anew, which takes ten times as long as running it.
+    inboxes: Pool,
+}
+
+impl Ledger {
+    /// Connects, and brings the schema up to date.
+    pub async fn open(url: &str) -> anyhow::Result<Self> {
+        let (options, mut connection) = connect(url).await?;
+        check_server(&mut connection).await?;
+        schema::update(&mut connection).await?;
+        connection.close().await?;
+        Ok(Self::on(Pool::for_operator(options)))
+    }
+
+    fn on(pool: Pool) -> Self {
+        Self { inboxes: pool.for_short_queries(INBOX_CONNECTIONS, pool::HUB_PATIENCE), pool }
+    }
+
+    /// For a hub, before the ledger is shared: from now on every wait on the database is bounded.
+    pub fn start_watching(&mut self) {
+        *self = Self::on(Pool::for_hub((*self.pool.connect_options()).clone()));
+        let pool = self.pool.clone();
+        tokio::spawn(
+            async move { pool.close_event().do_until(pool.health.probe_forever(&pool.connect_options())).await },
+        );
+    }
+
+    /// Why a write would fail now, as far as is known.
+    pub fn trouble(&self) -> Option<Trouble> {
+        self.pool.health.trouble()
+    }
+
+    /// Lets queries in progress end and refuses new ones, so that the database can stop without alarm.
+    pub async fn close(&self) {
+        tokio::join!(self.pool.close(), self.inboxes.close());
+    }
+
+    /// Runs a statement, and says how many rows it changed.
+    async fn execute(&self, query: Query<'_, Postgres, PgArguments>) -> Result<u64, Refusal> {
+        query.execute(&self.pool).await.map(|done| done.rows_affected()).map_err(failed)
+    }
+
+    /// Runs a query that gives one JSON value.
+    async fn json<T>(&self, query: QueryScalar<'_, Postgres, Json<T>, PgArguments>) -> Result<T, Refusal>
+    where
+        T: DeserializeOwned + Send + Unpin + 'static,
+    {
+        query.fetch_one(&self.pool).await.map(|json| json.0).map_err(failed)
+    }
+
+    /// Runs a query that gives one JSON value a row.
+    async fn json_rows<T>(&self, query: QueryScalar<'_, Postgres, Json<T>, PgArguments>) -> Result<Vec<T>, Refusal>
+    where
+        T: DeserializeOwned + Send + Unpin + 'static,
+    {
+        Ok(query.fetch_all(&self.pool).await.map_err(failed)?.into_iter().map(|json| json.0).collect())
+    }
+}
+
+/// A restore finds running hubs by this application name.
+async fn connect(url: &str) -> anyhow::Result<(PgConnectOptions, PgConnection)> {
+    let options = PgConnectOptions::from_str(url)
+        .context("the database URL is not of the form postgres://USER:PASSWORD@HOST/DATABASE")?
+        .application_name("plenum")
+        // PgBouncer refuses this parameter, and Postgres writes floats exactly without it.
+        .extra_float_digits(None)
+        .disable_statement_logging();
+    let mut connection = tokio::time::timeout(CONNECT_TIMEOUT, options.connect())
+        .await
+        .context("the database did not answer")?
+        .map_err(|error| anyhow::anyhow!("cannot connect to the database: {error}"))?;
+    pooler::check_keeps_sessions(&mut connection, &options).await?;
+    Ok((options, connection))
+}
+
+async fn check_server(connection: &mut PgConnection) -> anyhow::Result<()> {
+    let (encoding, fsync): (String, String) =
+        sqlx::query_as("SELECT current_setting('server_encoding'), current_setting('fsync')")
+            .fetch_one(connection)
+            .await?;
+    if encoding != "UTF8" {
+        bail!("the database's encoding is {encoding}; create one with ENCODING 'UTF8'");
+    }
+    if fsync != "on" {
+        tracing::warn!("this Postgres runs with fsync off, so a power cut can lose acknowledged writes");
+    }
+    Ok(())
+}
+
+pub fn unavailable() -> Refusal {
+    Code::Unavailable
+        .because("The hub cannot use its database just now. A write may have committed: retry with the same key.")
+}
+
+fn failed(error: sqlx::Error) -> Refusal {
+    log_failure(&error);
+    if is_bug(&error) {
+        return Code::Internal.because(
+            "The hub and its database disagree about a value, and a retry will not help. \
+             If this was a write, it may have committed.",
+        );
+    }
+    unavailable()
+}
+
+/// The code and the data do not fit each other, so the same call would fail again.
+fn is_bug(error: &sqlx::Error) -> bool {
+    use sqlx::Error::*;
+    matches!(
+        error,
+        ColumnDecode { .. }
+            | Decode(_)
+            | Encode(_)
+            | ColumnNotFound(_)
+            | ColumnIndexOutOfBounds { .. }
+            | TypeNotFound { .. }
+    )
+}
+
+/// Postgres and serde both quote data in their messages, so only the kind of failure is logged.
+fn log_failure(error: &sqlx::Error) {
+    METRICS.database_failures.inc();
+    match error {
+        sqlx::Error::Database(error) if error.code().is_some_and(|code| pooler::is_sign_of_shared_session(&code)) => {
+            tracing::error!("a statement failed, probably because {}", pooler::NEEDS_SESSION_MODE);
+        }
+        sqlx::Error::Database(error) => {
+            tracing::warn!(sqlstate = error.code().as_deref(), constraint = error.constraint(), "a statement failed");
+        }
+        sqlx::Error::PoolClosed => {}
+        sqlx::Error::ColumnDecode { index, .. } => tracing::error!(column = index, "a row could not be decoded"),
+        other if is_bug(other) => tracing::error!("a statement and its types do not fit"),
+        other => tracing::warn!(error = %other, "the database is out of reach"),
+    }
+}
