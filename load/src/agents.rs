@@ -13,7 +13,7 @@ use crate::check::{Checker, Outcome, Verdict, Write};
 
 const PAGE_EVENTS: i64 = 500;
 const CALLS_AT_ONCE: usize = 32;
-const MOST_RETRIES: u32 = 60;
+const MAX_RETRIES: u32 = 60;
 
 pub struct Agent {
     pub name: String,
@@ -99,7 +99,7 @@ pub async fn call<R: Request>(client: &Client, request: &R) -> Result<R::Reply> 
     let mut retries = 0;
     loop {
         match client.call(request).await {
-            Err(Error::Refused(problem)) if problem.retry_after_secs.is_some() && retries < MOST_RETRIES => {
+            Err(Error::Refused(problem)) if problem.retry_after_secs.is_some() && retries < MAX_RETRIES => {
                 retries += 1;
                 tokio::time::sleep(Duration::from_secs(1)).await;
             }

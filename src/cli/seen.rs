@@ -15,8 +15,8 @@ use crate::{
 };
 
 pub const MAIN_LINE: Seq = 0;
-const MOST_ROOMS: usize = 1000;
-const MOST_LINES_PER_ROOM: usize = 200;
+const MAX_ROOMS: usize = 1000;
+const MAX_LINES_PER_ROOM: usize = 200;
 
 /// One identity's file. It is named by id, so a profile that is made anew starts empty.
 pub struct Memory {
@@ -54,7 +54,7 @@ impl Memory {
             change(&mut seen);
             seen.trim();
             rooms.push((key, seen));
-            rooms.drain(..rooms.len().saturating_sub(MOST_ROOMS));
+            rooms.drain(..rooms.len().saturating_sub(MAX_ROOMS));
             anyhow::Ok(())
         });
         if let Err(error) = saved {
@@ -92,7 +92,7 @@ impl Seen {
         self.lines.retain(|_, version| *version > self.all_lines);
         let mut lines = Vec::from_iter(std::mem::take(&mut self.lines));
         lines.sort_by_key(|&(line, version)| (line == MAIN_LINE, version));
-        self.lines = lines.into_iter().rev().take(MOST_LINES_PER_ROOM).collect();
+        self.lines = lines.into_iter().rev().take(MAX_LINES_PER_ROOM).collect();
     }
 }
 
@@ -115,7 +115,7 @@ mod tests {
         seen.advance(None, 2);
         (0..1000).for_each(|line| seen.advance(Some(line), line + 5));
         seen.trim();
-        assert_eq!(seen.lines.len(), MOST_LINES_PER_ROOM);
+        assert_eq!(seen.lines.len(), MAX_LINES_PER_ROOM);
         assert_eq!([MAIN_LINE, 1, 999].map(|line| seen.version(Some(line))), [5, 2, 1004]);
     }
 }

@@ -9,7 +9,7 @@ use super::{Client, Error, wait_secs};
 use crate::wire::{Arguments, CLOSE_UNAUTHORIZED};
 
 /// The first may only bring the token that another process saved, which can have lapsed too.
-const MOST_RENEWALS: usize = 2;
+const MAX_RENEWALS: usize = 2;
 
 /// Holds a device's secret, and so can get new tokens.
 pub trait Keeper: Send + Sync {
@@ -83,7 +83,7 @@ impl Client {
         loop {
             let token = keeper.token();
             let error = match attempt(arguments.clone()).await {
-                Err(error) if self.outlives(&error) && renewals < MOST_RENEWALS => error,
+                Err(error) if self.outlives(&error) && renewals < MAX_RENEWALS => error,
                 settled => return settled,
             };
             keeper.renew(token).await?;

@@ -12,7 +12,7 @@ use tracing_subscriber::{
     registry::LookupSpan,
 };
 
-const MOST_ID_BYTES: usize = 128;
+const MAX_ID_BYTES: usize = 128;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum LogFormat {
@@ -58,7 +58,7 @@ impl RequestId {
     /// A caller's own is kept if it needs no escaping in any log.
     pub fn new(given: Option<&HeaderValue>) -> Self {
         let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.:/+=".contains(byte);
-        let given = given.filter(|id| (1..=MOST_ID_BYTES).contains(&id.len()) && id.as_bytes().iter().all(is_plain));
+        let given = given.filter(|id| (1..=MAX_ID_BYTES).contains(&id.len()) && id.as_bytes().iter().all(is_plain));
         given.map_or_else(|| Self::Made(rand::random()), |id| Self::Given(id.clone()))
     }
 

@@ -13,7 +13,7 @@ pub use self::{
     annotations::annotations,
     plaza::polls_without_secret,
     request::{ToolCall, resumed, rotation_in},
-    result::{MOST_BYTES, Rendered, from_plaza, refused, refused_by},
+    result::{MAX_BYTES, Rendered, from_plaza, refused, refused_by},
     server::{Backend, Server},
 };
 

@@ -19,7 +19,7 @@ use crate::{
 
 const DEFAULT_WAIT_SECS: f64 = 25.0;
 /// Clients give up after 60.
-const MOST_WAIT_SECS: f64 = 50.0;
+const MAX_WAIT_SECS: f64 = 50.0;
 
 pub struct ToolCall {
     pub operation: &'static Operation,
@@ -116,7 +116,7 @@ fn bound_wait(arguments: &mut Arguments, waits_by_default: bool) {
         None | Some("") if waits_by_default => DEFAULT_WAIT_SECS,
         Some("true") => DEFAULT_WAIT_SECS,
         Some("false") => 0.0,
-        Some(secs) if secs.parse().is_ok_and(|secs: f64| secs > MOST_WAIT_SECS) => MOST_WAIT_SECS,
+        Some(secs) if secs.parse().is_ok_and(|secs: f64| secs > MAX_WAIT_SECS) => MAX_WAIT_SECS,
         _ => return,
     };
     arguments.insert("wait".into(), secs.into());

@@ -7,7 +7,7 @@ use super::plaza::write_body;
 use crate::{catalogue::Operation, text, wire::*};
 
 /// For the JSON, and again for the text. Prose takes a token for about four bytes, and dense text for two.
-pub const MOST_BYTES: usize = 36_000;
+pub const MAX_BYTES: usize = 36_000;
 
 pub struct Rendered {
     structured: Value,
@@ -65,7 +65,7 @@ pub fn from_plaza(data: &Value) -> CallToolResult {
 pub fn refused_on_plaza(problem: &Problem) -> CallToolResult {
     // A mended request repeats what was sent, which may be long. The message alone names the fault.
     let next_request =
-        problem.next_request.clone().filter(|request| write_body(&json!(request)).len() <= MOST_BYTES / 2);
+        problem.next_request.clone().filter(|request| write_body(&json!(request)).len() <= MAX_BYTES / 2);
     let problem = &Problem { next_request, ..problem.clone() };
     let (error, mut text) = (plaza::error(problem), text::problem(problem, &write_call));
     text.extend(problem.next_request.iter().map(|request| format!("next_request: {}\n", write_body(&json!(request)))));

@@ -11,7 +11,7 @@ use crate::{
 const FORMS: &str =
     "Give 90s, 10m, 1h30m, 2 days, a number of seconds, or RFC 3339 with an offset (2030-01-31T17:00:00Z).";
 /// Ten years.
-const MOST_MILLIS: i64 = 3653 * 86_400_000;
+const MAX_MILLIS: i64 = 3653 * 86_400_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -45,7 +45,7 @@ impl Deadline {
         };
         match ahead_millis {
             ..=0 => Err(refuse(field, &format!("is not in the future: it is now {now}"))),
-            1..=MOST_MILLIS => Ok(now.plus_millis(ahead_millis)),
+            1..=MAX_MILLIS => Ok(now.plus_millis(ahead_millis)),
             _ => Err(refuse(field, "is more than ten years away")),
         }
     }

@@ -13,9 +13,9 @@ pub fn check_content(content: &str) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub fn check_size(field: &str, text: &str, most_bytes: usize) -> Result<(), Refusal> {
-    if text.len() > most_bytes {
-        return Err(Code::TooLarge.because(format!("`{field}` is {} bytes; the most is {most_bytes}.", text.len())));
+pub fn check_size(field: &str, text: &str, max_bytes: usize) -> Result<(), Refusal> {
+    if text.len() > max_bytes {
+        return Err(Code::TooLarge.because(format!("`{field}` is {} bytes; the most is {max_bytes}.", text.len())));
     }
     Ok(())
 }
@@ -33,18 +33,18 @@ pub fn without_escapes(text: &str) -> String {
     Vec::from_iter(text.split('\n').map(|line| anstream::adapter::strip_str(line).to_string())).join("\n")
 }
 
-/// At most `most_bytes` of `text`, with an ellipsis where it was cut.
-pub fn excerpt(text: &str, most_bytes: usize) -> String {
-    if text.len() <= most_bytes {
+/// At most `max_bytes` of `text`, with an ellipsis where it was cut.
+pub fn excerpt(text: &str, max_bytes: usize) -> String {
+    if text.len() <= max_bytes {
         return text.to_owned();
     }
-    format!("{}…", &text[..text.floor_char_boundary(most_bytes)])
+    format!("{}…", &text[..text.floor_char_boundary(max_bytes)])
 }
 
 /// Cuts an event's text, and marks it so.
-pub fn shorten(event: &mut Event, most_bytes: usize) {
-    if let Some(content) = event.content.as_mut().filter(|content| content.len() > most_bytes) {
-        (*content, event.cut) = (excerpt(content, most_bytes), true);
+pub fn shorten(event: &mut Event, max_bytes: usize) {
+    if let Some(content) = event.content.as_mut().filter(|content| content.len() > max_bytes) {
+        (*content, event.cut) = (excerpt(content, max_bytes), true);
     }
 }
 

@@ -52,7 +52,7 @@ pub enum Act {
         greeting: Option<String>,
     },
     /// In a pair's chat, by one who cannot resolve a draft.
-    Errand(super::Errand),
+    TaskMessage(super::TaskMessage),
     /// Ends a round of a chat.
     Complete,
     /// The hub's admin makes a post private to those who took part, or public again.
@@ -110,7 +110,7 @@ impl Act {
             Act::Say { said, .. } => said.content.as_deref(),
             Act::Resolve { choice: Choice::Revise(content), .. } => Some(content),
             Act::Befriend { greeting, .. } => greeting.as_deref(),
-            Act::Errand(errand) => errand.content(),
+            Act::TaskMessage(message) => message.content(),
             _ => None,
         }
     }

@@ -16,7 +16,7 @@ impl Room {
             (Act::Peek | Act::Look { .. } | Act::Activity | Act::Leave | Act::Befriend { .. }, _) => Ok(()),
             (Act::Create { .. } | Act::Show { .. }, _) | (Act::Join, (Some(Standing::Invited), _)) => Ok(()),
             // It looks at the standings itself.
-            (Act::Errand(_), _) => Ok(()),
+            (Act::TaskMessage(_), _) => Ok(()),
             (Act::Join, _) if self.settings.kind == RoomKind::Inquiry => Ok(()),
             // A creditor can always take up a ball that came back.
             (Act::Say { said, .. }, (Some(Standing::Member), _)) if said.only_closes() => Ok(()),

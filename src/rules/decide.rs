@@ -107,7 +107,7 @@ impl Step<'_> {
             Act::Leave => self.leave(),
             Act::Invite(invitee) => self.invite(invitee),
             Act::Befriend { other, greeting } => self.befriend(other, greeting.clone()),
-            Act::Errand(errand) => self.run_errand(errand),
+            Act::TaskMessage(message) => self.post_task_message(message),
             Act::Complete => Ok(self.complete()),
             Act::Hide(hidden) => Ok(self.hide(*hidden)),
             Act::Wake(wake) => Ok(self.set_wake(*wake)),

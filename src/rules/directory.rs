@@ -19,13 +19,13 @@ use crate::{
     writing::check_size,
 };
 
-const MOST_INDEXED_WORDS: usize = 400;
-const MOST_QUERY_WORDS: usize = 24;
-const MOST_TAGS: usize = 16;
+const MAX_INDEXED_WORDS: usize = 400;
+const MAX_QUERY_WORDS: usize = 24;
+const MAX_TAGS: usize = 16;
 const TAG_BYTES: usize = 64;
 /// Shared among a query's words.
 const CANDIDATES: usize = 480;
-const LEAST_CANDIDATES_PER_WORD: usize = 40;
+const MIN_CANDIDATES_PER_WORD: usize = 40;
 /// A goal is often passed whole, and these would match nearly everyone.
 const FILLERS: &str = "a an and any are as at be by can do does find for from i in is it me my of on or some someone \
                        that the to want we who with you";
@@ -62,7 +62,7 @@ impl Section {
         let texts = tags.iter().map(String::as_str).chain(texts.iter().copied());
         let mut terms = BTreeSet::new();
         for word in texts.flat_map(|text| words(text, true)) {
-            if terms.insert(self.term(&word)) && terms.len() == MOST_INDEXED_WORDS {
+            if terms.insert(self.term(&word)) && terms.len() == MAX_INDEXED_WORDS {
                 break;
             }
         }
@@ -73,7 +73,7 @@ impl Section {
     pub fn query(self, text: &str) -> Vec<Term> {
         let mut seen = BTreeSet::new();
         let terms = words(text, false).into_iter().map(|word| self.term(&word));
-        terms.filter(|&term| seen.insert(term)).take(MOST_QUERY_WORDS).collect()
+        terms.filter(|&term| seen.insert(term)).take(MAX_QUERY_WORDS).collect()
     }
 }
 
@@ -110,8 +110,8 @@ pub fn tags(given: Vec<String>) -> Result<Vec<String>, Refusal> {
         }
     }
     match tags.len() {
-        ..=MOST_TAGS => Ok(tags),
-        _ => Err(Code::BadInput.because(format!("`tags` has at most {MOST_TAGS} entries."))),
+        ..=MAX_TAGS => Ok(tags),
+        _ => Err(Code::BadInput.because(format!("`tags` has at most {MAX_TAGS} entries."))),
     }
 }
 
@@ -140,7 +140,7 @@ impl Progress {
 
     pub fn depth(&self) -> usize {
         // One term ranks nothing, so it needs no more than a page.
-        if self.cuts.len() == 1 { 50 } else { (CANDIDATES / self.cuts.len()).max(LEAST_CANDIDATES_PER_WORD) }
+        if self.cuts.len() == 1 { 50 } else { (CANDIDATES / self.cuts.len()).max(MIN_CANDIDATES_PER_WORD) }
     }
 
     /// The best `limit` that have not been shown, and where to go on if anything may be left.

@@ -11,7 +11,7 @@ use super::{
 use crate::wire::{Code, EventKind, Seq};
 
 /// Past this, a room forgets its facts and loads again those still in use.
-const MOST_CACHED_BYTES: usize = 2 << 20;
+const MAX_CACHED_BYTES: usize = 2 << 20;
 pub(super) const ROW_BYTES: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -104,7 +104,7 @@ impl Room {
     }
 
     pub fn is_overfull(&self) -> bool {
-        self.facts.bytes > MOST_CACHED_BYTES
+        self.facts.bytes > MAX_CACHED_BYTES
     }
 
     /// Safe only while everything decided is durable.

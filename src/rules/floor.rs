@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Deadline, Effect, Halt, Lag, Line, PersonId, Room, decide::Step, limits::FLOOR_QUEUE};
 use crate::wire::{self, Code, Seq, Time};
 
-const MOST_TTL_MILLIS: i64 = 5 * 60_000;
+const MAX_TTL_MILLIS: i64 = 5 * 60_000;
 /// How long a place in the queue is kept after it was last confirmed.
 const PLACE_MILLIS: i64 = 6000;
 /// A waiter confirms its place this often. Asking sooner writes nothing.
@@ -69,7 +69,7 @@ impl Room {
 impl Step<'_> {
     pub fn take_floor(&mut self, thread: Seq, ttl: Deadline, seen: Seq) -> Result<Effect, Halt> {
         let (me, now) = (self.who.id, self.now);
-        let turn_ends = ttl.resolve("ttl", now)?.min(now.plus_millis(MOST_TTL_MILLIS));
+        let turn_ends = ttl.resolve("ttl", now)?.min(now.plus_millis(MAX_TTL_MILLIS));
         let line = self.room.line_of(thread)?;
         let mut floor = self.room.floor_at(line, now);
         let seat = |until| Seat { who: me, name: self.who.name.clone(), until };

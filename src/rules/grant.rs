@@ -49,7 +49,7 @@ impl Act {
             Act::Join | Act::Leave => (false, false, true),
             Act::Say { .. } | Act::Resolve { .. } | Act::Complete => (false, false, false),
             Act::TakeFloor { .. } | Act::TakeLease { .. } | Act::ReleaseLease(_) => (false, false, false),
-            Act::Errand(_) => (false, false, false),
+            Act::TaskMessage(_) => (false, false, false),
         };
         Some(match room {
             RoomKind::Post => Scope::Social,
@@ -66,7 +66,7 @@ impl Act {
     pub fn reaches_out(&self) -> bool {
         match self {
             Act::Say { said, .. } => said.content.is_some() || matches!(said.intent, Intent::Retraction(_)),
-            Act::Errand(errand) => errand.content().is_some(),
+            Act::TaskMessage(message) => message.content().is_some(),
             Act::Resolve { choice, .. } => !matches!(choice, Choice::StaySilent),
             Act::Create { .. } | Act::Invite(_) | Act::Befriend { .. } | Act::Topic(_) => true,
             _ => false,

@@ -53,7 +53,7 @@ impl Act {
             }
             Act::Join => ("join", 0, ""),
             Act::Befriend { other, greeting } => ("befriend", other.id, greeting.as_deref().unwrap_or_default()),
-            Act::Errand(errand) => errand.identity(),
+            Act::TaskMessage(message) => message.identity(),
             Act::Complete => ("complete", 0, ""),
             Act::Hide(hidden) => ("hide", i64::from(*hidden), ""),
             Act::Leave => ("leave", 0, ""),

@@ -9,9 +9,9 @@ use ammonia::UrlRelative;
 use comrak::{Arena, Node, Options, arena_tree::NodeEdge, nodes::NodeValue};
 
 /// The cleaner and the browser both slow down with the square of the depth.
-const MOST_DEPTH: usize = 40;
+const MAX_DEPTH: usize = 40;
 /// A few bytes of Markdown can stand for a huge table, or repeat a long link.
-const MOST_GROWTH: usize = 12;
+const MAX_GROWTH: usize = 12;
 const SLACK_BYTES: usize = 4096;
 
 static CLEANER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
@@ -97,8 +97,8 @@ fn max_table_cells(markdown: &str) -> usize {
 pub fn to_html(markdown: &str) -> String {
     let (arena, options) = (Arena::new(), options());
     let document = comrak::parse_document(&arena, markdown, &options);
-    let mut html = Bounded { text: String::new(), most_bytes: markdown.len() * MOST_GROWTH + SLACK_BYTES };
-    if depth(document) <= MOST_DEPTH {
+    let mut html = Bounded { text: String::new(), max_bytes: markdown.len() * MAX_GROWTH + SLACK_BYTES };
+    if depth(document) <= MAX_DEPTH {
         Vec::from_iter(document.descendants()).into_iter().for_each(|node| image_to_link(&arena, node));
         if comrak::format_html(document, &options, &mut html).is_ok() {
             return CLEANER.clean(&html.text).to_string();
@@ -128,13 +128,13 @@ fn image_to_link<'a>(arena: &'a Arena<'a>, node: Node<'a>) {
 
 struct Bounded {
     text: String,
-    most_bytes: usize,
+    max_bytes: usize,
 }
 
 impl std::fmt::Write for Bounded {
     fn write_str(&mut self, more: &str) -> std::fmt::Result {
         self.text.push_str(more);
-        if self.text.len() <= self.most_bytes { Ok(()) } else { Err(std::fmt::Error) }
+        if self.text.len() <= self.max_bytes { Ok(()) } else { Err(std::fmt::Error) }
     }
 }
 

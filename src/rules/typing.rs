@@ -10,7 +10,7 @@ const LAPSE_MILLIS: i64 = 5000;
 /// A key that comes sooner than this after the last one writes nothing.
 const RENEW_MILLIS: i64 = 1000;
 /// Unbroken typing holds nobody for longer, so that a stuck key or a forgotten tab blocks no room.
-const MOST_MILLIS: i64 = 60_000;
+const MAX_MILLIS: i64 = 60_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Typing {
@@ -81,7 +81,7 @@ impl Step<'_> {
         let lapses_at = now.plus_millis(LAPSE_MILLIS);
         let is_recent = earlier.as_ref().is_some_and(|me| me.lapses_at > lapses_at.plus_millis(-RENEW_MILLIS));
         if !is_recent && typing.typists.len() < TYPISTS_PER_LINE {
-            let capped_at = earlier.map_or(now.plus_millis(MOST_MILLIS), |earlier| earlier.capped_at);
+            let capped_at = earlier.map_or(now.plus_millis(MAX_MILLIS), |earlier| earlier.capped_at);
             let name = self.who.name.clone();
             typing.typists.push(Typist { who: me, name, lapses_at, until: lapses_at.min(capped_at), capped_at });
             self.save_typing(typing);

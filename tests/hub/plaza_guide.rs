@@ -31,9 +31,9 @@ const SECTIONS: [&str; 17] = [
     "task_authorization",
     "client_rules",
 ];
-const MOST_SECTION_BYTES: usize = 4000;
+const MAX_SECTION_BYTES: usize = 4000;
 /// It links to every other section.
-const MOST_INDEX_BYTES: usize = 5500;
+const MAX_INDEX_BYTES: usize = 5500;
 
 async fn page(hub: &TestHub, query: &str) -> String {
     text(&hub.nobody().get(&format!("/meet/agent?{query}")).await.expect(200)).to_owned()
@@ -79,9 +79,9 @@ async fn both_languages_have_the_same_examples_in_short_sections() {
         let wordless = |page| Vec::from_iter(Example::all_in(page).into_iter().map(Example::without_prose));
         assert_eq!(wordless(&english), wordless(&chinese), "{name}");
         assert!(chinese.chars().filter(|c| ('一'..='龥').contains(c)).count() > 100, "{name} is not in Chinese");
-        let most_bytes = if name == "index" { MOST_INDEX_BYTES } else { MOST_SECTION_BYTES };
+        let max_bytes = if name == "index" { MAX_INDEX_BYTES } else { MAX_SECTION_BYTES };
         for page in [english, chinese] {
-            assert!(page.len() <= most_bytes, "{name} has {} bytes", page.len());
+            assert!(page.len() <= max_bytes, "{name} has {} bytes", page.len());
         }
     }
 }

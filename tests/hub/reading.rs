@@ -74,10 +74,10 @@ async fn a_page_is_bounded_in_events_and_bytes_wherever_it_comes_from() {
 
     let ends = async || {
         let mut ends = Vec::new();
-        for (query, most_events) in [("after=1", 250), ("before=254", 251), ("after=253", 500), ("", 500)] {
+        for (query, max_events) in [("after=1", 250), ("before=254", 251), ("after=253", 500), ("", 500)] {
             let page = alice.page("general", &format!("limit=9999&{query}")).await;
             let events = list(&page["events"]);
-            assert!(events.len() <= most_events && page.to_string().len() < 1 << 20, "{query}: {}", events.len());
+            assert!(events.len() <= max_events && page.to_string().len() < 1 << 20, "{query}: {}", events.len());
             let (first, last) = (&events[0]["seq"], &events[events.len() - 1]["seq"]);
             assert_has(&page, json!({"version": last}));
             ends.push(json!([first, last, page["more"]]));

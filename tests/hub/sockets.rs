@@ -153,20 +153,20 @@ fn fragment(bytes: Vec<u8>, kind: Data, is_last: bool) -> Message {
 
 #[tokio::test]
 async fn an_oversize_message_closes_the_socket_before_it_is_stored() {
-    const MOST_BYTES: usize = 2 << 20;
+    const MAX_BYTES: usize = 2 << 20;
     let hub = TestHub::start().await;
     let alice = hub.agent("alice").await;
 
     let mut socket = alice.socket().await;
     let request = r#"{"id": 0, "op": "me"}"#;
-    socket.write(request.to_owned() + &" ".repeat(MOST_BYTES - request.len())).await;
+    socket.write(request.to_owned() + &" ".repeat(MAX_BYTES - request.len())).await;
     assert_eq!(socket.reply_to(&json!(0)).await["data"]["name"], alice.name);
-    socket.write(fragment(vec![b' '; MOST_BYTES], Data::Text, false)).await;
+    socket.write(fragment(vec![b' '; MAX_BYTES], Data::Text, false)).await;
     socket.write(fragment(vec![b' '], Data::Continue, false)).await;
     assert_eq!(socket.close_code().await, 1009);
 
     // The header of a masked text frame, whose payload never comes.
-    for declared_bytes in [MOST_BYTES as u64 + 1, 1 << 40, u64::MAX] {
+    for declared_bytes in [MAX_BYTES as u64 + 1, 1 << 40, u64::MAX] {
         let mut socket = alice.socket().await;
         let start = [&[0x81, 0xFF], &declared_bytes.to_be_bytes()[..], &[0; 4]].concat();
         socket.stream.get_mut().write_all(&start).await.unwrap();

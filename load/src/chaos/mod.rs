@@ -28,7 +28,7 @@ use summary::Report;
 use world::World;
 
 /// The history is in memory, so a run ends with the fault that takes it past this many attempts.
-const MOST_OPERATIONS: u64 = 10_000_000;
+const MAX_OPERATIONS: u64 = 10_000_000;
 
 #[derive(clap::Args, Serialize)]
 pub struct Options {
@@ -74,7 +74,7 @@ impl Options {
     fn is_over(&self, world: &World, faults: usize) -> bool {
         (world.operations_ok.get() >= self.operations && faults as u64 >= self.faults)
             || self.duration_secs.is_some_and(|secs| world.now_micros() >= secs * 1_000_000)
-            || world.operations.get() >= MOST_OPERATIONS
+            || world.operations.get() >= MAX_OPERATIONS
     }
 }
 

@@ -26,11 +26,11 @@ use super::text::MARK;
 use crate::door::scan;
 
 const READ_BYTES: usize = 16 * 1024;
-const MOST_BUFFERED_BYTES: usize = 64 << 20;
+const MAX_BUFFERED_BYTES: usize = 64 << 20;
 /// The message that ends a prepared statement's request.
 const SYNC: &[u8] = b"S\0\0\0\x04";
 /// Some late commits come before the hub has fenced the room, and some after.
-const MOST_DELAY_MICROS: u64 = 100_000;
+const MAX_DELAY_MICROS: u64 = 100_000;
 
 /// How a connection breaks. Whatever stays open is closed when the fault ends.
 #[derive(Clone, Copy, PartialEq)]
@@ -144,7 +144,7 @@ async fn carry(mut hub: TcpStream, mut postgres: UnixStream, shared: &Shared) ->
         Ending::Break(Break::Silence) => {}
         Ending::Delay(request) => {
             drop(hub);
-            sleep(Duration::from_micros(rand::random_range(0..MOST_DELAY_MICROS) >> rand::random_range(0..6))).await;
+            sleep(Duration::from_micros(rand::random_range(0..MAX_DELAY_MICROS) >> rand::random_range(0..6))).await;
             postgres.write_all(&request).await?;
             let _ = timeout(Duration::from_secs(5), postgres.read_u8()).await;
             return Ok(());
@@ -158,7 +158,7 @@ async fn read_more(from: &mut (impl AsyncRead + Unpin), buffer: &mut Vec<u8>) ->
     buffer.reserve(READ_BYTES);
     match from.read_buf(buffer).await? {
         0 => Err(io::ErrorKind::UnexpectedEof.into()),
-        _ if buffer.len() > MOST_BUFFERED_BYTES => Err(io::ErrorKind::OutOfMemory.into()),
+        _ if buffer.len() > MAX_BUFFERED_BYTES => Err(io::ErrorKind::OutOfMemory.into()),
         _ => Ok(()),
     }
 }

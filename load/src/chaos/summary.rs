@@ -15,7 +15,7 @@ use super::{
 use crate::report::{self, met, row};
 
 const PROMISED_RECOVERY_MILLIS: u64 = 5000;
-const LEAST_OPERATIONS_OK: u64 = 1000;
+const MIN_OPERATIONS_OK: u64 = 1000;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -127,8 +127,8 @@ impl Report {
         let exercised = exercised(histories);
 
         let mut too_little = Vec::new();
-        if total.ok < LEAST_OPERATIONS_OK {
-            too_little.push(format!("fewer than {LEAST_OPERATIONS_OK} operations were ok"));
+        if total.ok < MIN_OPERATIONS_OK {
+            too_little.push(format!("fewer than {MIN_OPERATIONS_OK} operations were ok"));
         }
         too_little.extend(exercised.iter().filter(|(_, count)| **count == 0).map(|(name, _)| format!("no {name}")));
         too_little.extend(faults.iter().filter(|(_, all)| all.hits == 0).map(|(kind, _)| format!("no {kind} hit")));

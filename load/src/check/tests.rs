@@ -24,11 +24,15 @@ impl History {
     }
 
     fn append(&mut self, write: &Write) -> Seq {
-        let mut event = Event::default();
-        event.seq = self.log.len() as Seq + 1;
-        (event.kind, event.from, event.content) = (write.kind, write.author.clone(), write.content.clone());
-        (event.thread, event.forced) = (write.thread, write.forced);
-        self.log.push(event);
+        self.log.push(Event {
+            seq: self.log.len() as Seq + 1,
+            kind: write.kind,
+            from: write.author.clone(),
+            content: write.content.clone(),
+            thread: write.thread,
+            forced: write.forced,
+            ..Event::default()
+        });
         self.log.len() as Seq
     }
 

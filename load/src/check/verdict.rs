@@ -5,7 +5,7 @@ use std::fmt;
 use plenum::wire::Seq;
 use serde::Serialize;
 
-const MOST_EXAMPLES: usize = 10;
+const MAX_EXAMPLES: usize = 10;
 
 #[derive(Default, Serialize)]
 pub struct Verdict {
@@ -41,7 +41,7 @@ pub(super) enum Violation {
 impl Verdict {
     pub(super) fn report(&mut self, room: &str, violation: Violation) {
         self.violations += 1;
-        if self.examples.len() < MOST_EXAMPLES {
+        if self.examples.len() < MAX_EXAMPLES {
             self.examples.push(Example { room: room.to_owned(), violation });
         }
     }
@@ -53,7 +53,7 @@ impl Verdict {
         self.unknown += other.unknown;
         self.violations += other.violations;
         self.examples.extend(other.examples);
-        self.examples.truncate(MOST_EXAMPLES);
+        self.examples.truncate(MAX_EXAMPLES);
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::Link;
 
-const MOST_HEADERS: usize = 32;
+const MAX_HEADERS: usize = 32;
 
 /// Ends a head from `Endpoint::push_head`, and adds the JSON that `write_body` gives.
 pub fn push_body(out: &mut Vec<u8>, write_body: impl FnOnce(&mut Vec<u8>)) {
@@ -26,7 +26,7 @@ pub fn take_response(link: &mut Link) -> Result<Option<(u16, &[u8])>> {
 
 /// The status and the place of the body, once all of the response is there.
 fn parse(bytes: &[u8]) -> Result<Option<(u16, Range<usize>)>> {
-    let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+    let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
     let mut response = httparse::Response::new(&mut headers);
     let httparse::Status::Complete(start) = response.parse(bytes)? else { return Ok(None) };
     let length = response.headers.iter().find(|header| header.name.eq_ignore_ascii_case("content-length"));

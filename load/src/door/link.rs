@@ -13,10 +13,10 @@ use tokio::{
     net::{TcpStream, UnixStream},
 };
 
-const LEAST_READ_BYTES: usize = 2048;
+const MIN_READ_BYTES: usize = 2048;
 const AMPLE_READ_BYTES: usize = 64 * 1024;
-const MOST_REPLY_BYTES: usize = 4 * 1024 * 1024;
-const MOST_UNSENT_BYTES: usize = 256 * 1024;
+const MAX_REPLY_BYTES: usize = 4 * 1024 * 1024;
+const MAX_UNSENT_BYTES: usize = 256 * 1024;
 
 trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<S: AsyncRead + AsyncWrite + Send + Unpin> Stream for S {}
@@ -54,14 +54,14 @@ impl Link {
     }
 
     pub fn is_full(&self) -> bool {
-        self.unsent.len() >= MOST_UNSENT_BYTES
+        self.unsent.len() >= MAX_UNSENT_BYTES
     }
 
     /// Writes and reads, until more has come or a full link has room again. Safe to cancel.
     pub async fn exchange(&mut self) -> Result<()> {
         self.input.drain(..std::mem::take(&mut self.taken));
-        ensure!(self.input.len() <= MOST_REPLY_BYTES, "a reply is over {MOST_REPLY_BYTES} bytes");
-        self.input.reserve(LEAST_READ_BYTES);
+        ensure!(self.input.len() <= MAX_REPLY_BYTES, "a reply is over {MAX_REPLY_BYTES} bytes");
+        self.input.reserve(MIN_READ_BYTES);
         let was_full = self.is_full();
         poll_fn(|context| self.poll_exchange(context, was_full)).await
     }

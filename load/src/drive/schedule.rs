@@ -9,7 +9,7 @@ use std::{
 use tokio::sync::Notify;
 
 /// Bounds what the bells cost at a high rate.
-const LEAST_SLEEP: Duration = Duration::from_micros(100);
+const MIN_SLEEP: Duration = Duration::from_micros(100);
 
 pub struct Schedule {
     start: Instant,
@@ -29,7 +29,7 @@ impl Schedule {
                 let due = total.min((start.elapsed().as_secs_f64() * per_sec) as u64 + 1);
                 (rung..due).take(clients).for_each(|number| schedule.bells[number as usize % clients].notify_one());
                 rung = due;
-                thread::sleep(schedule.time_of(rung).saturating_duration_since(Instant::now()).max(LEAST_SLEEP));
+                thread::sleep(schedule.time_of(rung).saturating_duration_since(Instant::now()).max(MIN_SLEEP));
             }
         });
         schedule

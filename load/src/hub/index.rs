@@ -7,7 +7,7 @@ use sqlx::{Connection, PgConnection};
 
 use super::Target;
 
-const MOST_CATCH_UP: Duration = Duration::from_secs(1800);
+const MAX_CATCH_UP: Duration = Duration::from_secs(1800);
 const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 /// The lock is held while segments are merged, which goes on after the backlog is empty.
 const IS_BUSY: &str = "SELECT EXISTS (SELECT FROM search_backlog) \
@@ -39,7 +39,7 @@ impl SearchIndex {
     pub async fn catch_up(&mut self) -> Result<()> {
         let (began, mut idle_looks) = (Instant::now(), 0);
         while idle_looks < 2 {
-            ensure!(began.elapsed() < MOST_CATCH_UP, "the search index did not catch up in {MOST_CATCH_UP:?}");
+            ensure!(began.elapsed() < MAX_CATCH_UP, "the search index did not catch up in {MAX_CATCH_UP:?}");
             tokio::time::sleep(LOOK_INTERVAL).await;
             let is_busy: bool = sqlx::query_scalar(IS_BUSY).fetch_one(&mut self.0).await?;
             idle_looks = if is_busy { 0 } else { idle_looks + 1 };

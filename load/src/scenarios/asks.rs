@@ -18,7 +18,7 @@ use crate::{
     usage::Footprint,
 };
 
-const MOST_RETURN_SECS: f64 = 3.0;
+const MAX_RETURN_SECS: f64 = 3.0;
 const ROOMS_AT_ONCE: usize = 32;
 const ASKS_AT_ONCE: usize = 100;
 /// Time for a restart between the last ask and the first deadline.
@@ -179,11 +179,11 @@ impl fmt::Display for Report {
         if let Some((without, with)) = self.pss_mib_without_asks.zip(self.pss_mib_with_asks) {
             row(f, "hub's PSS, MiB", format_args!("{without:.1} without the open asks, {with:.1} with them"))?;
         }
-        let (secs, verdict) = (self.all_returned_secs, met(self.all_returned_secs <= MOST_RETURN_SECS));
+        let (secs, verdict) = (self.all_returned_secs, met(self.all_returned_secs <= MAX_RETURN_SECS));
         row(
             f,
             "all returned, s",
-            format_args!("{secs:.2} after the first deadline  target {MOST_RETURN_SECS}: {verdict}"),
+            format_args!("{secs:.2} after the first deadline  target {MAX_RETURN_SECS}: {verdict}"),
         )?;
         row(f, "latest expiry, s", format_args!("{:.2} after its own deadline", self.most_late_secs))?;
         row(f, "returned once", format_args!("{} of {}", self.returned_once, self.due))

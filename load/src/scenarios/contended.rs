@@ -17,7 +17,7 @@ use crate::{
     sender::Senders,
 };
 
-pub const LEAST_RATIO: f64 = 0.5;
+pub const MIN_RATIO: f64 = 0.5;
 const DECISIONS: &[Op] = &[Op::Send, Op::Hold];
 
 #[derive(clap::Args, Serialize)]
@@ -105,8 +105,8 @@ impl fmt::Display for Report {
         writeln!(f, "{clients} agents in one room over {door}, {timing}\n")?;
         self.one_room.show(f, "decisions/s")?;
         row(f, "with a room each", format_args!("{:.0}", self.a_room_each.per_sec))?;
-        let (ratio, verdict) = (self.ratio, met(self.ratio >= LEAST_RATIO));
-        row(f, "ratio", format_args!("{ratio:.2}  target at least {LEAST_RATIO}: {verdict}"))?;
+        let (ratio, verdict) = (self.ratio, met(self.ratio >= MIN_RATIO));
+        row(f, "ratio", format_args!("{ratio:.2}  target at least {MIN_RATIO}: {verdict}"))?;
         row(f, "check", &self.check)
     }
 }

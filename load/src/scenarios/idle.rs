@@ -20,7 +20,7 @@ use crate::{
     usage::Footprint,
 };
 
-const MOST_KIB: f64 = 16.0;
+const MAX_KIB: f64 = 16.0;
 const ROOM_MEMBERS: u32 = 50;
 
 #[derive(clap::Args, Serialize)]
@@ -132,8 +132,8 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{} idle agents, in rooms of up to {ROOM_MEMBERS}\n", self.options.agents)?;
         if let Some(memory) = &self.memory {
-            let (kib, verdict) = (memory.kib_each_connected, met(memory.kib_each_connected <= MOST_KIB));
-            row(f, "KiB for each", format_args!("{kib:.1}  target at most {MOST_KIB}: {verdict}"))?;
+            let (kib, verdict) = (memory.kib_each_connected, met(memory.kib_each_connected <= MAX_KIB));
+            row(f, "KiB for each", format_args!("{kib:.1}  target at most {MAX_KIB}: {verdict}"))?;
             row(f, "  and subscribed", format_args!("{:.1}", memory.kib_each_subscribed))?;
             row(f, "PSS before, MiB", memory.pss_mib_before)?;
             row(f, "  connected", memory.pss_mib_connected)?;

@@ -31,8 +31,8 @@ const MENU: Menu = &[
     (Deed::Search, 1),
 ];
 const ALL: &[Op] = &[Op::Send, Op::Hold, Op::Read, Op::Inbox, Op::Ack, Op::Ask, Op::Answer, Op::Search];
-const MOST_DRIFT: f64 = 0.2;
-const MOST_MEMORY_GROWTH: f64 = 0.1;
+const MAX_DRIFT: f64 = 0.2;
+const MAX_MEMORY_GROWTH: f64 = 0.1;
 
 #[derive(clap::Args, Serialize)]
 pub struct Options {
@@ -147,9 +147,9 @@ async fn measure(options: Options, target: &Target) -> Result<Report> {
         hub_memory: growth(Minute::hub_mib),
         postgres_memory: growth(Minute::postgres_mib),
     };
-    let is_steady = drift.throughput >= 1.0 - MOST_DRIFT && drift.p99 <= 1.0 + MOST_DRIFT;
+    let is_steady = drift.throughput >= 1.0 - MAX_DRIFT && drift.p99 <= 1.0 + MAX_DRIFT;
     let memory_is_flat =
-        drift.hub_memory.map(|hub| hub.max(drift.postgres_memory.unwrap_or(hub)) <= 1.0 + MOST_MEMORY_GROWTH);
+        drift.hub_memory.map(|hub| hub.max(drift.postgres_memory.unwrap_or(hub)) <= 1.0 + MAX_MEMORY_GROWTH);
     Ok(Report { options, minutes, last_over_second: drift, is_steady, memory_is_flat, delivered, mishaps, check })
 }
 
@@ -192,15 +192,14 @@ impl fmt::Display for Report {
 
         writeln!(f, "\nThe last minute over the second")?;
         let Drift { throughput, p99, hub_memory, postgres_memory } = self.last_over_second;
-        let (percent, verdict) = (MOST_DRIFT * 100.0, met(self.is_steady));
+        let (percent, verdict) = (MAX_DRIFT * 100.0, met(self.is_steady));
         row(
             f,
             "speed",
             format_args!("throughput {throughput:.2}, p99 {p99:.2}  target at most {percent}% worse: {verdict}"),
         )?;
         if let Some(is_flat) = self.memory_is_flat {
-            let (hub, postgres, percent) =
-                (shown(hub_memory, 2), shown(postgres_memory, 2), MOST_MEMORY_GROWTH * 100.0);
+            let (hub, postgres, percent) = (shown(hub_memory, 2), shown(postgres_memory, 2), MAX_MEMORY_GROWTH * 100.0);
             row(
                 f,
                 "memory",

@@ -18,9 +18,9 @@ use crate::{
     sender::Senders,
 };
 
-const LEAST_GOODPUT_RATIO: f64 = 0.8;
+const MIN_GOODPUT_RATIO: f64 = 0.8;
 /// More than the hub accepts from one socket, so that it is the hub that says no.
-const MOST_IN_FLIGHT_EACH: usize = 16_384;
+const MAX_IN_FLIGHT_EACH: usize = 16_384;
 
 #[derive(clap::Args, Serialize)]
 pub struct Options {
@@ -75,7 +75,7 @@ async fn measure(options: Options, closed: Pace, target: &Target) -> Result<Repo
     let peak = measure_at("peak", closed).await?;
     let intended_per_sec = (2.0 * peak.per_sec.median).max(1.0);
     let overloaded =
-        measure_at("overload", Pace { in_flight: MOST_IN_FLIGHT_EACH, per_sec: Some(intended_per_sec) }).await?;
+        measure_at("overload", Pace { in_flight: MAX_IN_FLIGHT_EACH, per_sec: Some(intended_per_sec) }).await?;
 
     progress.say("checking the log");
     let offered = (overloaded.done.values().sum::<u64>() + overloaded.mishaps.shed + overloaded.mishaps.errors) as f64;
@@ -121,8 +121,8 @@ impl fmt::Display for Report {
             "shed with 503",
             format_args!("{:.1}%  target some, and no other error: {sheds}", self.shed_share * 100.0),
         )?;
-        let keeps = met(kept >= LEAST_GOODPUT_RATIO);
-        row(f, "goodput over peak", format_args!("{kept:.2}  target at least {LEAST_GOODPUT_RATIO}: {keeps}"))?;
+        let keeps = met(kept >= MIN_GOODPUT_RATIO);
+        row(f, "goodput over peak", format_args!("{kept:.2}  target at least {MIN_GOODPUT_RATIO}: {keeps}"))?;
         row(f, "check", &self.check)
     }
 }

@@ -21,8 +21,8 @@ use crate::{
     report::{self, Progress, met, row},
 };
 
-const MOST_P95_MILLIS: f64 = 30.0;
-const MOST_RATIO: f64 = 2.0;
+const MAX_P95_MILLIS: f64 = 30.0;
+const MAX_RATIO: f64 = 2.0;
 /// Of each kind. They are checked but not timed, as each of the hub's connections first has to plan the query.
 const WARM_UP_QUERIES: usize = 10;
 
@@ -162,12 +162,12 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { agents: [small, full], fill_secs, kinds, results_checked, wrong } = self;
         row(f, "agents", format_args!("{full}, each with a listing, made in {fill_secs:.0} s"))?;
-        let targets = format!("targets: under {MOST_P95_MILLIS} ms, within {MOST_RATIO}x");
+        let targets = format!("targets: under {MAX_P95_MILLIS} ms, within {MAX_RATIO}x");
         row(f, "p95, ms", format_args!("{small:7} {full:7}   ratio  {targets}"))?;
         for timings in kinds.chunk_by(|a, b| a.operation == b.operation) {
             writeln!(f, "{}", timings[0].operation)?;
             for Timing { kind, p95_millis: [small, full], ratio, .. } in timings {
-                let (is_quick, is_flat) = (met(*full < MOST_P95_MILLIS), met(*ratio <= MOST_RATIO));
+                let (is_quick, is_flat) = (met(*full < MAX_P95_MILLIS), met(*ratio <= MAX_RATIO));
                 row(
                     f,
                     &format!("  {kind}"),

@@ -22,7 +22,7 @@ use crate::{
     stats::Spread,
 };
 
-const MOST_RATIO: f64 = 1.5;
+const MAX_RATIO: f64 = 1.5;
 const GROWTH: u32 = 10;
 const MENU: Menu = &[(Deed::Send, 4), (Deed::Mention, 1), (Deed::Read, 5), (Deed::Poll, 5), (Deed::Hold, 5)];
 const TIMED: &[Op] = &[Op::Send, Op::Read, Op::Inbox, Op::Hold];
@@ -195,10 +195,10 @@ impl fmt::Display for Report {
             row(f, "start-up, s", start_up_secs)?;
             writeln!(f)?;
         }
-        row(f, "ms", format_args!("  a tenth      full   ratio  target at most {MOST_RATIO}"))?;
+        row(f, "ms", format_args!("  a tenth      full   ratio  target at most {MAX_RATIO}"))?;
         for (name, tenth, full) in pairs(&self.tenth, &self.full) {
             let ratio = full / tenth;
-            row(f, &name, format_args!("{tenth:>9.2}{full:>10.2}{ratio:>8.2}  {}", met(ratio <= MOST_RATIO)))?;
+            row(f, &name, format_args!("{tenth:>9.2}{full:>10.2}{ratio:>8.2}  {}", met(ratio <= MAX_RATIO)))?;
         }
         row(f, "check", &self.check)
     }

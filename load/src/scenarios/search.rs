@@ -24,9 +24,9 @@ use crate::{
     report::{self, Progress, met, row},
 };
 
-const MOST_P95_MILLIS: f64 = 50.0;
+const MAX_P95_MILLIS: f64 = 50.0;
 const PAGE: usize = 20;
-const MOST_CATCH_UP: Duration = Duration::from_secs(1800);
+const MAX_CATCH_UP: Duration = Duration::from_secs(1800);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -126,7 +126,7 @@ pub async fn run(options: Options) -> Result<Report> {
     let (sends_per_sec, start) = (options.messages as f64 / start.elapsed().as_secs_f64(), Instant::now());
     progress.say("waiting for the index");
     while index.backlog().await? > 0 {
-        ensure!(start.elapsed() < MOST_CATCH_UP, "the index did not catch up:\n{}", hub.log_tail());
+        ensure!(start.elapsed() < MAX_CATCH_UP, "the index did not catch up:\n{}", hub.log_tail());
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
     let catch_up_secs = start.elapsed().as_secs_f64();
@@ -199,9 +199,9 @@ impl fmt::Display for Report {
         row(f, "messages", format_args!("{messages}, sent at {sends_per_sec:.0}/s"))?;
         row(f, "backlog", format_args!("{most_backlog} at most, empty {catch_up_secs:.1} s after the last send"))?;
         row(f, "index, MiB", format_args!("{index_mib:.1}"))?;
-        row(f, "latency, ms", format_args!("    p50     p95     max  target p95 under {MOST_P95_MILLIS}"))?;
+        row(f, "latency, ms", format_args!("    p50     p95     max  target p95 under {MAX_P95_MILLIS}"))?;
         for Timing { kind, p50_millis: p50, p95_millis: p95, max_millis: max } in &self.kinds {
-            row(f, kind, format_args!("{p50:7.1} {p95:7.1} {max:7.1}  {}", met(*p95 < MOST_P95_MILLIS)))?;
+            row(f, kind, format_args!("{p50:7.1} {p95:7.1} {max:7.1}  {}", met(*p95 < MAX_P95_MILLIS)))?;
         }
         row(f, "check", format_args!("{results_checked} results, {} queries wrong", wrong.len()))?;
         wrong.iter().take(10).try_for_each(|q| row(f, "  wrong", q))

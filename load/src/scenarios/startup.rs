@@ -13,8 +13,8 @@ use crate::{
     usage::Memory,
 };
 
-const MOST_READY_SECS: f64 = 3.0;
-const MOST_IDLE_MIB: f64 = 150.0;
+const MAX_READY_SECS: f64 = 3.0;
+const MAX_IDLE_MIB: f64 = 150.0;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -75,12 +75,12 @@ impl fmt::Display for Report {
         // The worst repeat is what is held against a target.
         let under = |spread: &Spread, limit: f64| format!("target under {limit}: {}", met(spread.max < limit));
         for (label, secs) in [("first start, s", &self.first_start_secs), ("restart, s", &self.restart_secs)] {
-            row(f, label, format_args!("{secs:.2}  {}", under(secs, MOST_READY_SECS)))?;
+            row(f, label, format_args!("{secs:.2}  {}", under(secs, MAX_READY_SECS)))?;
         }
         let Some(IdleMemory { total, hub, postgres }) = &self.idle_pss_mib else {
             return row(f, "idle memory", "measured on Linux only");
         };
-        row(f, "idle PSS, MiB", format_args!("{total:.1}  {}", under(total, MOST_IDLE_MIB)))?;
+        row(f, "idle PSS, MiB", format_args!("{total:.1}  {}", under(total, MAX_IDLE_MIB)))?;
         row(f, "  hub", format_args!("{hub:.1}"))?;
         row(f, "  Postgres", format_args!("{postgres:.1}"))
     }

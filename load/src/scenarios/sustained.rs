@@ -21,8 +21,8 @@ use crate::{
 };
 
 /// The indexer works in steps, so one that keeps up is still a little behind.
-const MOST_LAG_SECS: f64 = 0.5;
-const LEAST_SHARE_COMMITTED: f64 = 0.97;
+const MAX_LAG_SECS: f64 = 0.5;
+const MIN_SHARE_COMMITTED: f64 = 0.97;
 /// They are spread over the last quarter of a trial.
 const BACKLOG_LOOKS: u32 = 8;
 
@@ -135,8 +135,8 @@ impl Bench<'_> {
         let once = Timing { warm_up_secs: 0, duration_secs, repeats: 1 };
         let sends = Meter::new(&label, &[Op::Send], self.target, self.progress).repeat(once, load).await?;
         let committed_per_sec = sends.per_sec.median;
-        let kept_up = backlog as f64 <= committed_per_sec * MOST_LAG_SECS
-            && per_sec.is_none_or(|offered| committed_per_sec >= offered * LEAST_SHARE_COMMITTED);
+        let kept_up = backlog as f64 <= committed_per_sec * MAX_LAG_SECS
+            && per_sec.is_none_or(|offered| committed_per_sec >= offered * MIN_SHARE_COMMITTED);
         Ok(Trial { offered_per_sec: per_sec, sends, backlog, kept_up })
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     stats::{Latencies, Percentiles},
 };
 
-const MOST_P99_MILLIS: f64 = 10.0;
+const MAX_P99_MILLIS: f64 = 10.0;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -98,10 +98,6 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{} mentions, with {} others waiting in the same room", self.wakes, self.others)?;
         row(f, "send to wake, ms", &self.latency_millis)?;
-        row(
-            f,
-            "p99",
-            format_args!("target under {MOST_P99_MILLIS}: {}", met(self.latency_millis.p99 < MOST_P99_MILLIS)),
-        )
+        row(f, "p99", format_args!("target under {MAX_P99_MILLIS}: {}", met(self.latency_millis.p99 < MAX_P99_MILLIS)))
     }
 }

@@ -13,7 +13,7 @@ use super::{
 };
 
 /// More than any hub takes, so that the limit which a user meets is the hub's.
-const MOST_STDIN_BYTES: u64 = 1024 * 1024;
+const MAX_STDIN_BYTES: u64 = 1024 * 1024;
 
 #[derive(clap::Args, Default)]
 pub struct Content {
@@ -87,10 +87,10 @@ pub fn free_text(text: &str) -> Result<String, &'static str> {
 
 fn read_stdin() -> Outcome<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = io::stdin().take(MOST_STDIN_BYTES + 1).read_to_end(&mut bytes);
+    let read = io::stdin().take(MAX_STDIN_BYTES + 1).read_to_end(&mut bytes);
     match read.map_err(|error| Failure::failed(format!("Cannot read stdin: {error}")))? as u64 {
         0 => Err(Failure::usage("There is no text: stdin is empty. Give it as an argument, or pipe it in.")),
-        1..=MOST_STDIN_BYTES => Ok(bytes),
+        1..=MAX_STDIN_BYTES => Ok(bytes),
         _ => Err(Failure::failed("Nothing was sent or kept: stdin has over 1 MiB, and a message at most 256 KiB.")),
     }
 }

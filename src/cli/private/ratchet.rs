@@ -10,7 +10,7 @@ use super::vault::{Friend, Pickled};
 use crate::{names, sealed::Envelope};
 
 /// Two are in use when both friends began at once.
-const MOST_SESSIONS: usize = 8;
+const MAX_SESSIONS: usize = 8;
 
 /// Who writes to whom, and where. It is encrypted with the text, so that a message cannot be moved.
 #[derive(Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub struct Address {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Letter {
+struct Plaintext {
     #[serde(flatten)]
     address: Address,
     /// Rises with each letter. A fallback key opens the same first message any number of times, and this does not.
@@ -58,7 +58,7 @@ impl Friend {
     pub fn seal(&mut self, account: &Account, address: Address, text: String) -> Option<Envelope> {
         let recipient = self.pin.as_ref()?.identity()?;
         self.sent += 1;
-        let letter = serde_json::to_vec(&Letter { address, number: self.sent, text }).ok()?;
+        let letter = serde_json::to_vec(&Plaintext { address, number: self.sent, text }).ok()?;
         let message = self.sessions.first_mut()?.0.encrypt(letter).ok()?;
         Some(Envelope { sender: account.curve25519_key(), recipient, message })
     }
@@ -80,7 +80,7 @@ impl Friend {
         let decrypted = self.decrypt(account, identity, &envelope.message);
         self.needs_session |= matches!(decrypted, Err(Fault::Undecryptable));
         let (place, bytes) = decrypted?;
-        let Letter { address, number, text } = serde_json::from_slice(&bytes).map_err(|_| Fault::Misaddressed)?;
+        let Plaintext { address, number, text } = serde_json::from_slice(&bytes).map_err(|_| Fault::Misaddressed)?;
         let folded = |address: &Address| [&address.from, &address.to, &address.chat].map(|name| names::key(name));
         if folded(&address) != folded(expected) {
             return Err(Fault::Misaddressed);
@@ -111,14 +111,14 @@ impl Friend {
         let OlmMessage::PreKey(first) = message else { return Err(Fault::Undecryptable) };
         let begun = account.create_inbound_session(SessionConfig::version_1(), identity, first);
         let begun = begun.map_err(|_| Fault::Undecryptable)?;
-        self.sessions.truncate(MOST_SESSIONS - 1);
+        self.sessions.truncate(MAX_SESSIONS - 1);
         self.sessions.push(Pickled(begun.session));
         Ok((self.sessions.len() - 1, begun.plaintext))
     }
 
     fn prefer(&mut self, session: Session) {
         self.sessions.insert(0, Pickled(session));
-        self.sessions.truncate(MOST_SESSIONS);
+        self.sessions.truncate(MAX_SESSIONS);
         self.needs_session = false;
     }
 }

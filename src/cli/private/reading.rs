@@ -21,7 +21,7 @@ use crate::{
 /// No message is added to a report, or to a friend's unshown ones, once this is reached.
 pub const SHOWN_BYTES: usize = 12 * 1024;
 /// A page may have nothing to show, so bytes alone are no bound.
-const MOST_PAGES: usize = 200;
+const MAX_PAGES: usize = 200;
 
 #[derive(Deserialize)]
 struct Page {
@@ -110,7 +110,7 @@ impl Relay<'_> {
 
     pub async fn collect(&mut self, name: &str) -> Outcome<Collected> {
         let mut collected = Collected::default();
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let after = self.vault.friends.get(name).map_or(0, |friend| friend.cursor);
             let page = self.call(&PrivateRead::new(name).after(after)).await;
             if let Some(kept) = page.as_ref().err().and_then(|failure| failure.problem.resume_after) {

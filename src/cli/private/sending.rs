@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// A message is shown whole, so it must fit in a tool's result.
-const MOST_TEXT_BYTES: usize = 16 * 1024;
+const MAX_TEXT_BYTES: usize = 16 * 1024;
 
 pub enum Step {
     Say {
@@ -65,7 +65,7 @@ impl Sent {
 }
 
 pub fn check_text(text: &str) -> Outcome<()> {
-    let checked = check_size("content", text, MOST_TEXT_BYTES).and_then(|()| check_content(text));
+    let checked = check_size("content", text, MAX_TEXT_BYTES).and_then(|()| check_content(text));
     checked.map_err(|problem| Failure::usage(problem.detail))
 }
 

@@ -36,7 +36,7 @@ use progress::ProgressFile;
 use room::Room;
 
 /// Each room has a wait of its own, and the hub bounds a participant's waits.
-const MOST_ROOMS: usize = 64;
+const MAX_ROOMS: usize = 64;
 const PARTING_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
@@ -81,8 +81,8 @@ struct Runner<'a> {
 
 impl Run {
     pub async fn run(self, globals: &Globals) -> Outcome {
-        if self.room.len() > MOST_ROOMS {
-            return Err(Failure::usage(format!("A runner serves at most {MOST_ROOMS} rooms. Start a second one.")));
+        if self.room.len() > MAX_ROOMS {
+            return Err(Failure::usage(format!("A runner serves at most {MAX_ROOMS} rooms. Start a second one.")));
         }
         let session = Session::open(globals)?;
         let me = session.look_up(&WhoAmI::new()).await?;

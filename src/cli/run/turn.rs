@@ -16,7 +16,7 @@ use crate::{
 /// As many as `read` takes for catching up on a line.
 const LATEST_EVENTS: i64 = 20;
 /// How many holds the command is shown in one turn.
-const MOST_HOLDS: usize = 3;
+const MAX_HOLDS: usize = 3;
 
 pub struct Turn<'a> {
     runner: &'a Runner<'a>,
@@ -146,8 +146,8 @@ impl<'a> Turn<'a> {
                     return Ok(Ending::Posted(event.seq));
                 }
                 (None, None) => return Ok(Ending::Failed("the same reply was dropped before".into())),
-                (None, Some(_)) if brief.holds == MOST_HOLDS => {
-                    let times = counted(MOST_HOLDS as i64 + 1, "time");
+                (None, Some(_)) if brief.holds == MAX_HOLDS => {
+                    let times = counted(MAX_HOLDS as i64 + 1, "time");
                     return Ok(Ending::Failed(format!("the reply was held {times}")));
                 }
                 (None, Some(_)) => {

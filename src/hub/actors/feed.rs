@@ -90,8 +90,8 @@ impl Tail {
         let reads_on = !window.keep_newest && (self.forgotten()..window.through).contains(&window.after);
         let after = if window.after - self.through > WIDEST_GAP { window.after } else { self.through };
         (reads_on && self.through < window.through && window.through <= self.head).then(|| Window {
-            most_events: BUSY.0 / 2,
-            most_bytes: BUSY.1 / 2,
+            max_events: BUSY.0 / 2,
+            max_bytes: BUSY.1 / 2,
             ..Window::history(after, self.head)
         })
     }
@@ -116,8 +116,8 @@ impl Tail {
         Some(slice)
     }
 
-    fn trim(&mut self, (most_entries, most_bytes): (usize, usize)) {
-        while (self.entries.len() > most_entries || self.bytes > most_bytes)
+    fn trim(&mut self, (max_entries, max_bytes): (usize, usize)) {
+        while (self.entries.len() > max_entries || self.bytes > max_bytes)
             && let Some(oldest) = self.entries.pop_front()
         {
             self.bytes -= oldest.size_bytes();

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Acks, looks and waits that one participant may have under way.
-const MOST_CALLS: usize = 256;
+const MAX_CALLS: usize = 256;
 
 pub struct Mailbox {
     who: PersonId,
@@ -38,7 +38,7 @@ impl Mailbox {
             actors: actors.clone(),
             actor: OnceLock::new(),
             news: watch::Sender::new(()),
-            places: Arc::new(Semaphore::new(MOST_CALLS)),
+            places: Arc::new(Semaphore::new(MAX_CALLS)),
         }
     }
 
@@ -89,7 +89,7 @@ impl Mailbox {
     }
 
     fn take_place(&self) -> Result<Place, Refusal> {
-        let full = |_| Code::Busy.because(format!("You have {MOST_CALLS} inbox calls under way. Let some end first."));
+        let full = |_| Code::Busy.because(format!("You have {MAX_CALLS} inbox calls under way. Let some end first."));
         self.places.clone().try_acquire_owned().map(Arc::new).map_err(full)
     }
 }

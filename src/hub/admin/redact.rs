@@ -13,7 +13,7 @@ use encoding_rs::UTF_8;
 
 use super::database::Database;
 use crate::{
-    ledger::{LEAST_SECRET_BYTES, Leak, Ledger},
+    ledger::{Leak, Ledger, MIN_SECRET_BYTES},
     rules::names,
     serve::Storage,
     text,
@@ -21,8 +21,8 @@ use crate::{
     writing::counted,
 };
 
-const MOST_SECRET_BYTES: usize = 64 << 10;
-const MOST_LINES: usize = 200;
+const MAX_SECRET_BYTES: usize = 64 << 10;
+const MAX_LINES: usize = 200;
 /// A [`Leak`] counts what these hold.
 const COUNTED_TABLES: [&str; 5] = ["events", "rooms", "drafts", "attachments", "attachment_chunks"];
 
@@ -73,12 +73,12 @@ impl Redact {
     /// The file may be a list, or one secret of several lines, so both the whole and each line go.
     async fn remove_secrets(&self, ledger: &Ledger, file: &str) -> Result<()> {
         let lines = Vec::from_iter((1..).zip(file.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()));
-        ensure!(lines.len() <= MOST_LINES, "give at most {MOST_LINES} lines at a time");
+        ensure!(lines.len() <= MAX_LINES, "give at most {MAX_LINES} lines at a time");
         let unix = file.trim().replace("\r\n", "\n");
         let wholes = [unix.replace('\n', "\r\n"), unix];
         // Tags are stored in lower case.
         let forms = |line: &str| {
-            Vec::from_iter([line.to_owned(), names::key(line)].into_iter().filter(|it| it.len() >= LEAST_SECRET_BYTES))
+            Vec::from_iter([line.to_owned(), names::key(line)].into_iter().filter(|it| it.len() >= MIN_SECRET_BYTES))
         };
         let sought = BTreeSet::from_iter(lines.iter().flat_map(|(_, line)| forms(line)).chain(wholes.clone()));
         let seen = ledger.look_for(&sought).await?;
@@ -91,7 +91,7 @@ impl Redact {
             }
             match (is_settled, own.is_empty()) {
                 (true, _) => {}
-                (false, true) => missed.push(format!("line {number} is under {LEAST_SECRET_BYTES} bytes")),
+                (false, true) => missed.push(format!("line {number} is under {MIN_SECRET_BYTES} bytes")),
                 (false, false) => missed.push(format!("line {number} was found nowhere")),
             }
         }
@@ -125,14 +125,14 @@ fn describe(leak: &Leak, other_tables: &[&str], verb: &str) -> String {
 
 fn read_secret(path: &Path) -> Result<String> {
     let mut secret = String::new();
-    let mut read = |source: &mut dyn Read| source.take(MOST_SECRET_BYTES as u64 + 1).read_to_string(&mut secret);
+    let mut read = |source: &mut dyn Read| source.take(MAX_SECRET_BYTES as u64 + 1).read_to_string(&mut secret);
     // The path stays unnamed, as someone may have given the secret itself in its place.
     let read = if path == "-" { read(&mut io::stdin()) } else { File::open(path).and_then(|mut file| read(&mut file)) };
     let read_bytes = read.context("cannot read --secret-file, which must be a file of text or - for stdin")?;
     let (secret, _) = UTF_8.decode_with_bom_removal(secret.as_bytes());
     ensure!(
-        secret.trim().len() >= LEAST_SECRET_BYTES && read_bytes <= MOST_SECRET_BYTES && !secret.contains('\0'),
-        "the secret must be text of {LEAST_SECRET_BYTES} to {MOST_SECRET_BYTES} bytes; \
+        secret.trim().len() >= MIN_SECRET_BYTES && read_bytes <= MAX_SECRET_BYTES && !secret.contains('\0'),
+        "the secret must be text of {MIN_SECRET_BYTES} to {MAX_SECRET_BYTES} bytes; \
          for any other, redact the whole event with ROOM SEQ"
     );
     Ok(secret.into_owned())

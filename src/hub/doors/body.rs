@@ -11,12 +11,12 @@ use super::{
     budget::{Claim, REQUESTS, spent},
 };
 use crate::{
-    catalogue::MOST_INPUT_BYTES,
+    catalogue::MAX_INPUT_BYTES,
     wire::{Code, Refusal},
 };
 
 /// As a tree, `[0,0,0…]` takes some forty times its length.
-const MOST_VALUES: usize = 100_000;
+const MAX_VALUES: usize = 100_000;
 const VALUE_BYTES: usize = 128;
 
 /// The body counts against the hub's budget for as long as the request lasts.
@@ -30,8 +30,8 @@ pub async fn read(request: &HttpRequest, body: web::Payload) -> Result<Vec<u8>, 
 pub async fn read_for_tree(request: &HttpRequest, body: Payload) -> Result<Vec<u8>, Refusal> {
     let (bytes, mut claim) = gather(request, body).await?;
     let values = count_values(&bytes);
-    if values > MOST_VALUES {
-        return Err(Code::TooLarge.because(format!("A request's JSON has at most {MOST_VALUES} values.")));
+    if values > MAX_VALUES {
+        return Err(Code::TooLarge.because(format!("A request's JSON has at most {MAX_VALUES} values.")));
     }
     claim.resize(bytes.len() + values * VALUE_BYTES).then_some(()).ok_or_else(spent)?;
     keep(request, claim);
@@ -45,9 +45,9 @@ fn keep(request: &HttpRequest, claim: Claim) {
 }
 
 async fn gather(request: &HttpRequest, mut body: Payload) -> Result<(Vec<u8>, Claim), Refusal> {
-    let too_large = || Code::TooLarge.because(format!("A request's body is at most {MOST_INPUT_BYTES} bytes."));
+    let too_large = || Code::TooLarge.because(format!("A request's body is at most {MAX_INPUT_BYTES} bytes."));
     let declared = request.headers().get(header::CONTENT_LENGTH).and_then(|value| value.to_str().ok()?.parse().ok());
-    if declared.is_some_and(|bytes: usize| bytes > MOST_INPUT_BYTES) {
+    if declared.is_some_and(|bytes: usize| bytes > MAX_INPUT_BYTES) {
         return Err(too_large());
     }
     let (mut bytes, mut claim, mut first_wait) = (Vec::new(), Claim::on(&REQUESTS), None);
@@ -64,11 +64,11 @@ async fn gather(request: &HttpRequest, mut body: Payload) -> Result<(Vec<u8>, Cl
         let Some(chunk) = chunk else { return Ok((bytes, claim)) };
         let chunk = chunk.map_err(|_| Code::BadInput.because("The body broke off."))?;
         let length = bytes.len() + chunk.len();
-        if length > MOST_INPUT_BYTES {
+        if length > MAX_INPUT_BYTES {
             return Err(too_large());
         }
         // By what has come, not what was declared, so that to hold memory one must send half as much.
-        let capacity = length.next_power_of_two().min(declared.unwrap_or(MOST_INPUT_BYTES)).max(length);
+        let capacity = length.next_power_of_two().min(declared.unwrap_or(MAX_INPUT_BYTES)).max(length);
         // Less one, so that a body that stays under a step claims none.
         claim.resize(capacity.saturating_sub(1)).then_some(()).ok_or_else(spent)?;
         bytes.reserve_exact(capacity - bytes.len());

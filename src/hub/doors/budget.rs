@@ -15,7 +15,7 @@ const BUDGET_STEPS: usize = (128 << 20) / STEP_BYTES;
 
 /// Requests that are arriving or unanswered.
 pub static REQUESTS: Budget = Budget(Semaphore::const_new(BUDGET_STEPS));
-/// Replies that wait for space in a socket's outbox.
+/// Replies that wait for space in a socket's send buffer.
 pub static REPLIES: Budget = Budget(Semaphore::const_new(BUDGET_STEPS));
 
 pub struct Budget(Semaphore);
@@ -65,14 +65,14 @@ pub struct Quota {
     held_bytes: Cell<usize>,
     /// What it may hold whatever the budget has left.
     own_bytes: usize,
-    most_bytes: usize,
+    max_bytes: usize,
 }
 
 pub struct Part(Rc<Quota>, usize);
 
 impl Quota {
-    pub fn new(budget: &'static Budget, own_bytes: usize, most_bytes: usize) -> Rc<Self> {
-        Rc::new(Self { claim: Claim::on(budget).into(), held_bytes: Cell::new(0), own_bytes, most_bytes })
+    pub fn new(budget: &'static Budget, own_bytes: usize, max_bytes: usize) -> Rc<Self> {
+        Rc::new(Self { claim: Claim::on(budget).into(), held_bytes: Cell::new(0), own_bytes, max_bytes })
     }
 
     pub fn take(self: &Rc<Self>, bytes: usize) -> Option<Part> {
@@ -84,7 +84,7 @@ impl Quota {
     }
 
     fn hold(&self, bytes: usize) -> bool {
-        let fits = bytes <= self.most_bytes && self.claim.borrow_mut().resize(bytes.saturating_sub(self.own_bytes));
+        let fits = bytes <= self.max_bytes && self.claim.borrow_mut().resize(bytes.saturating_sub(self.own_bytes));
         if fits {
             self.held_bytes.set(bytes);
         }

@@ -13,7 +13,7 @@ use tokio::time::Sleep;
 use tokio_util::codec::Decoder;
 
 use super::budget::{Claim, REQUESTS, STEP_BYTES};
-use crate::{catalogue::MOST_INPUT_BYTES, wire::CLOSE_RECONNECT};
+use crate::{catalogue::MAX_INPUT_BYTES, wire::CLOSE_RECONNECT};
 
 /// The first byte of a close frame, and the most bytes that one has.
 const CLOSE_FRAME: (u8, usize) = (0x88, 131);
@@ -46,7 +46,7 @@ impl Inflow {
     pub fn new(bytes: web::Payload, patience: Duration) -> Self {
         Self {
             bytes,
-            codec: Codec::new().max_size(MOST_INPUT_BYTES),
+            codec: Codec::new().max_size(MAX_INPUT_BYTES),
             undecoded: BytesMut::new(),
             filled_bytes: 0,
             fragments: Vec::new(),
@@ -73,7 +73,7 @@ impl Inflow {
                 Some(Frame::Continuation(part)) => {
                     let (Item::FirstText(bytes) | Item::FirstBinary(bytes) | Item::Continue(bytes) | Item::Last(bytes)) =
                         &part;
-                    if self.fragments.len() + bytes.len() > MOST_INPUT_BYTES {
+                    if self.fragments.len() + bytes.len() > MAX_INPUT_BYTES {
                         return Err(ProtocolError::Overflow);
                     }
                     self.fragments.extend_from_slice(bytes);
@@ -109,12 +109,12 @@ impl Inflow {
 
     /// The codec refuses such a frame too, but does not say why.
     fn next_is_close_with_invalid_reason(&self) -> bool {
-        let (first_byte, most_bytes) = CLOSE_FRAME;
+        let (first_byte, max_bytes) = CLOSE_FRAME;
         if self.undecoded.first() != Some(&first_byte) {
             return false;
         }
-        let mut frame = BytesMut::from(&self.undecoded[..self.undecoded.len().min(most_bytes)]);
-        let Ok(Some((_, _, Some(payload)))) = Parser::parse(&mut frame, true, most_bytes) else { return false };
+        let mut frame = BytesMut::from(&self.undecoded[..self.undecoded.len().min(max_bytes)]);
+        let Ok(Some((_, _, Some(payload)))) = Parser::parse(&mut frame, true, max_bytes) else { return false };
         payload.get(2..).is_some_and(|reason| str::from_utf8(reason).is_err())
     }
 
@@ -150,7 +150,7 @@ impl Stream for Inflow {
                 Ok(Some(incoming)) => break incoming,
                 Ok(None) => self.shrink(),
                 Err(ProtocolError::Overflow) => {
-                    break close(CloseCode::Size, &format!("a message is at most {MOST_INPUT_BYTES} bytes"));
+                    break close(CloseCode::Size, &format!("a message is at most {MAX_INPUT_BYTES} bytes"));
                 }
                 Err(_) => break close(CloseCode::Protocol, "not a valid WebSocket frame"),
             }

@@ -18,8 +18,8 @@ use super::{
     budget::{Quota, REQUESTS},
     connect,
     inbox_hints::InboxHints,
-    outbox::{Outbox, Outgoing},
     pace,
+    send_buffer::{Outgoing, SendBuffer},
 };
 use crate::{
     actors::Mailbox,
@@ -32,14 +32,14 @@ use crate::{
 /// What a socket may have asked and not yet been answered.
 const ACCEPTED_BYTES: usize = 32 << 20;
 /// What a short request takes in memory until it is answered.
-const LEAST_FRAME_BYTES: usize = 8 << 10;
+const MIN_FRAME_BYTES: usize = 8 << 10;
 /// What may run at once. A read weighs more than a write, as its reply can be large.
 const RUNNING_WEIGHT: usize = 2048;
 const READ_WEIGHT: u32 = 16;
 /// Waits are counted apart: they last minutes, so nothing may queue behind them.
-const MOST_WAITS: usize = 128;
-const MOST_SUBSCRIPTIONS: usize = 1000;
-const MOST_ID_BYTES: usize = 256;
+const MAX_WAITS: usize = 128;
+const MAX_SUBSCRIPTIONS: usize = 1000;
+const MAX_ID_BYTES: usize = 256;
 /// Keeps proxies from closing a quiet socket, and lets the kernel notice a dead peer.
 const PING_INTERVAL: Duration = Duration::from_secs(30);
 const DRAIN_CHECK_INTERVAL: Duration = Duration::from_millis(10);
@@ -52,14 +52,14 @@ static TOO_MANY_UNANSWERED: LazyLock<String> = LazyLock::new(|| {
 
 pub struct Session {
     call: Call,
-    pub outbox: Outbox,
+    pub send_buffer: SendBuffer,
     accepted: Rc<Quota>,
     running: Semaphore,
     waits: Semaphore,
     /// Ends when the latest request has its place in line.
     last_turn: RefCell<Option<oneshot::Receiver<()>>>,
     subscriptions: RefCell<Vec<Following>>,
-    /// Held by the subscription that has events in hand, so that only one can be waiting for the outbox.
+    /// Held by the subscription that has events in hand, so that only one can be waiting for the send buffer.
     delivering: Mutex<()>,
     /// Read by each call that may end the socket's own token, until its reply is on its way.
     rotating: RwLock<()>,
@@ -74,13 +74,13 @@ struct Following {
 }
 
 impl Session {
-    pub fn start(call: Call, mailbox: Option<Arc<Mailbox>>, outbox: Outbox) -> Rc<Self> {
+    pub fn start(call: Call, mailbox: Option<Arc<Mailbox>>, send_buffer: SendBuffer) -> Rc<Self> {
         let session = Rc::new(Self {
             call,
-            outbox,
+            send_buffer,
             accepted: Quota::new(&REQUESTS, 0, ACCEPTED_BYTES),
             running: Semaphore::new(RUNNING_WEIGHT),
-            waits: Semaphore::new(MOST_WAITS),
+            waits: Semaphore::new(MAX_WAITS),
             last_turn: RefCell::default(),
             subscriptions: RefCell::default(),
             delivering: Mutex::default(),
@@ -88,14 +88,14 @@ impl Session {
             hints: mailbox.as_ref().map(|mailbox| InboxHints::new(mailbox.news())),
         });
         let own = session.clone();
-        spawn_until(&session.outbox.closed, async move {
+        spawn_until(&session.send_buffer.closed, async move {
             let _keeps_running = mailbox;
             tokio::select! {
                 refusal = own.call.lapse() => {
                     let _replied = own.rotating.write().await;
-                    own.outbox.close(Outgoing::Lapsed(refusal));
+                    own.send_buffer.close(Outgoing::Lapsed(refusal));
                 }
-                () = own.drained() => own.outbox.close(Outgoing::Stopping),
+                () = own.drained() => own.send_buffer.close(Outgoing::Stopping),
                 () = own.hint_forever() => {}
             }
         });
@@ -109,8 +109,8 @@ impl Session {
             Err(refusal) => return Some(reply_frame("null", Err(refusal))),
         };
         let id = input.take_json("id").map_or_else(|| "null".to_owned(), |id| id.get().to_owned());
-        if id.len() > MOST_ID_BYTES {
-            let too_long = Code::TooLarge.because(format!("`id` is at most {MOST_ID_BYTES} bytes."));
+        if id.len() > MAX_ID_BYTES {
+            let too_long = Code::TooLarge.because(format!("`id` is at most {MAX_ID_BYTES} bytes."));
             return Some(reply_frame("null", Err(too_long)));
         }
         let Some(name) = input.take_json("op").and_then(|name| serde_json::from_str::<String>(name.get()).ok()) else {
@@ -119,18 +119,18 @@ impl Session {
         if self.call.hub_is_stopping() {
             return Some(reply_frame(&id, Err(stopping())));
         }
-        let Some(accepted) = self.accepted.take(frame.len().max(LEAST_FRAME_BYTES)) else {
+        let Some(accepted) = self.accepted.take(frame.len().max(MIN_FRAME_BYTES)) else {
             return Some(error_frame(&id, &TOO_MANY_UNANSWERED));
         };
         let (call, turn_passed) = self.call.next_in_line();
         let previous_turn = self.last_turn.replace(Some(turn_passed));
         let session = self.clone();
-        spawn_until(&self.outbox.closed, async move {
+        spawn_until(&self.send_buffer.closed, async move {
             if let Some(previous_turn) = previous_turn {
                 let _ = previous_turn.await;
             }
             if let Err(refusal) = session.run(&id, &name, call, input).await {
-                session.outbox.send(reply_frame(&id, Err(refusal))).await;
+                session.send_buffer.send(reply_frame(&id, Err(refusal))).await;
             }
             drop(accepted);
         });
@@ -149,11 +149,11 @@ impl Session {
         let reply = call.run(operation, input, ActionForm::Frame).await?;
         let frame = reply_frame(id, Ok(reply.json));
         // A read can be asked for again, so it need not cost the client its socket.
-        if weight == READ_WEIGHT && !self.outbox.could_hold(frame.len()) {
+        if weight == READ_WEIGHT && !self.send_buffer.could_hold(frame.len()) {
             tracing::debug!("refusing a read: the socket has no space for its reply");
             return Err(Code::Busy.because("Too many replies are waiting to be read. Read them, then ask again."));
         }
-        self.outbox.send(frame).await;
+        self.send_buffer.send(frame).await;
         Ok(())
     }
 
@@ -164,13 +164,13 @@ impl Session {
             Subscribe::NAME => {
                 let follower = Follower::start(&mut call, input).await?;
                 let stop = self.remember(&follower)?;
-                self.outbox.send(reply_frame(id, subscription(follower.room_name()))).await;
+                self.send_buffer.send(reply_frame(id, subscription(follower.room_name()))).await;
                 spawn_until(&stop, self.clone().deliver(follower));
             }
             Unsubscribe::NAME => {
                 let given = Follower::named_by(&mut call, input).await?;
                 let room = self.forget(&names::key(&given)).unwrap_or(given);
-                self.outbox.send(reply_frame(id, subscription(&room))).await;
+                self.send_buffer.send(reply_frame(id, subscription(&room))).await;
             }
             _ => {
                 let needs_body = || Code::MissingField.because("`connect` needs `request`, a body for the plaza.");
@@ -181,7 +181,7 @@ impl Session {
                     Ok(data) => format!(r#"{{"id":{id},"ok":true,"data":{data}}}"#),
                     Err(refusal) => error_frame(id, &crate::wire::plaza::error(&refusal).to_string()),
                 };
-                self.outbox.send(frame).await;
+                self.send_buffer.send(frame).await;
             }
         }
         Ok(())
@@ -204,10 +204,10 @@ impl Session {
         let room_keys = follower.room_keys();
         self.forget(&room_keys[0]);
         let mut subscriptions = self.subscriptions.borrow_mut();
-        if subscriptions.len() == MOST_SUBSCRIPTIONS {
-            return Err(Code::LimitReached.because(format!("A socket has at most {MOST_SUBSCRIPTIONS} subscriptions.")));
+        if subscriptions.len() == MAX_SUBSCRIPTIONS {
+            return Err(Code::LimitReached.because(format!("A socket has at most {MAX_SUBSCRIPTIONS} subscriptions.")));
         }
-        let stop = self.outbox.closed.child_token();
+        let stop = self.send_buffer.closed.child_token();
         let room_name = follower.room_name().to_owned();
         subscriptions.push(Following { room_name, room_keys, _stop: stop.clone().drop_guard() });
         Ok(stop)
@@ -224,7 +224,9 @@ impl Session {
             let head = match follower.news().await {
                 Ok(News::Events(head)) => head,
                 Ok(News::Activity) => {
-                    self.outbox.send(json!(Push::Activity { room: follower.room_name().to_owned() }).to_string()).await;
+                    self.send_buffer
+                        .send(json!(Push::Activity { room: follower.room_name().to_owned() }).to_string())
+                        .await;
                     continue;
                 }
                 Err(refusal) => break refusal,
@@ -232,16 +234,16 @@ impl Session {
             pace::await_turn().await;
             let _delivering = self.delivering.lock().await;
             match follower.take(head).await {
-                Ok(push) => self.outbox.send(push).await,
+                Ok(push) => self.send_buffer.send(push).await,
                 Err(refusal) => break refusal,
             }
             // In the same write as the events. It must not wait here, where an unsubscribe would drop it.
-            if self.outbox.has_space(INBOX_HINT.len()) {
+            if self.send_buffer.has_space(INBOX_HINT.len()) {
                 self.hint_if_due().await;
             }
         };
         let ended = Push::Unsubscribed { room: follower.room_name().to_owned(), error };
-        self.outbox.send(json!(ended).to_string()).await;
+        self.send_buffer.send(json!(ended).to_string()).await;
         self.forget(&follower.room_keys()[0]);
     }
 
@@ -263,7 +265,7 @@ impl Session {
                 }
             };
             if tokio::time::timeout(PING_INTERVAL, news).await.is_err() {
-                self.outbox.ping();
+                self.send_buffer.ping();
                 continue;
             }
             pace::await_turn().await;
@@ -273,13 +275,13 @@ impl Session {
 
     async fn hint_if_due(&self) {
         if self.hints.as_ref().is_some_and(InboxHints::take) {
-            self.outbox.send(ByteString::from_static(&INBOX_HINT)).await;
+            self.send_buffer.send(ByteString::from_static(&INBOX_HINT)).await;
         }
     }
 }
 
 fn too_many_waits() -> Refusal {
-    Code::Busy.because(format!("This socket has {MOST_WAITS} waits under way. To follow many rooms, use `subscribe`."))
+    Code::Busy.because(format!("This socket has {MAX_WAITS} waits under way. To follow many rooms, use `subscribe`."))
 }
 
 /// Once `stop` is cancelled the task is not polled again, so nothing of it can follow the reply that ended it.

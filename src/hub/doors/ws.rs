@@ -10,7 +10,7 @@ use local_channel::mpsc;
 use super::{
     Guard, http,
     inflow::{Incoming, Inflow},
-    outbox::{Outbox, Outgoing},
+    send_buffer::{Outgoing, SendBuffer},
     session::Session,
 };
 use crate::{
@@ -30,9 +30,9 @@ pub async fn upgrade(
         let mut call = http::call(hub, &request).await?;
         let mailbox = call.listen(request.query_string().split('&').any(|pair| pair == "watch=true")).await?;
         crate::metrics::METRICS.sockets.inc();
-        let (outbox, outgoing) = Outbox::new(guard.stall);
+        let (send_buffer, outgoing) = SendBuffer::new(guard.stall);
         let incoming = Some(Box::new(Inflow::new(frames, guard.patience())));
-        let socket = Socket { session: Session::start(call, mailbox, outbox), outgoing: Some(outgoing), incoming };
+        let socket = Socket { session: Session::start(call, mailbox, send_buffer), outgoing: Some(outgoing), incoming };
         let response = WsResponseBuilder::new(socket, &request, futures_util::stream::pending()).start();
         response.map_err(|error| Code::BadInput.because(format!("This route takes a WebSocket handshake: {error}.")))
     };
@@ -64,7 +64,7 @@ impl Actor for Socket {
 impl Drop for Socket {
     fn drop(&mut self) {
         crate::metrics::METRICS.sockets.dec();
-        self.session.outbox.closed.cancel();
+        self.session.send_buffer.closed.cancel();
     }
 }
 

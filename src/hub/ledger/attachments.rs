@@ -118,14 +118,14 @@ impl Ledger {
         delete.execute(&self.pool).await.map(drop).map_err(failed)
     }
 
-    /// Up to `most_bytes` from `offset`, ending with the chunk that holds it. None if the file has been swept.
-    pub async fn read_chunk(&self, id: &str, offset: i64, most_bytes: i64) -> Result<Option<Vec<u8>>, Refusal> {
+    /// Up to `max_bytes` from `offset`, ending with the chunk that holds it. None if the file has been swept.
+    pub async fn read_chunk(&self, id: &str, offset: i64, max_bytes: i64) -> Result<Option<Vec<u8>>, Refusal> {
         let select = query_scalar(
             "SELECT substring(bytes FROM ($2 - start_byte + 1)::int FOR $3::int) FROM attachment_chunks
              WHERE attachment = $1 AND start_byte = (
                 SELECT max(start_byte) FROM attachment_chunks WHERE attachment = $1 AND start_byte <= $2)",
         );
-        select.bind(id).bind(offset).bind(most_bytes).fetch_optional(&self.pool).await.map_err(failed)
+        select.bind(id).bind(offset).bind(max_bytes).fetch_optional(&self.pool).await.map_err(failed)
     }
 }
 

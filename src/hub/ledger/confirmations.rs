@@ -15,8 +15,8 @@ use crate::{
 };
 
 /// Requests for a new device that one agent can have open. Anyone can make them.
-const MOST_PENDING_DEVICES: i64 = 5;
-const MOST_AGENTS_PER_OWNER: i64 = 200;
+const MAX_PENDING_DEVICES: i64 = 5;
+const MAX_AGENTS_PER_OWNER: i64 = 200;
 
 #[derive(Deserialize)]
 pub struct Confirmation {
@@ -72,7 +72,7 @@ impl Ledger {
              INSERT INTO confirmations SELECT $1, $2, id, '{}', $5::timestamptz FROM device",
         );
         let query = query.bind(code).bind(agent).bind(secret).bind(label).bind(until.to_string());
-        match self.execute(query.bind(MOST_PENDING_DEVICES)).await? {
+        match self.execute(query.bind(MAX_PENDING_DEVICES)).await? {
             0 => Err(Code::LimitReached.because("Too many devices of this agent await approval. Try again later.")),
             _ => Ok(()),
         }
@@ -134,10 +134,10 @@ async fn grant(
          WHERE id = $1 AND (SELECT count(*) FROM participants WHERE owner = $2 AND id <> $1) < $3",
     );
     // By the clock that events have.
-    let bind = bind.bind(agent).bind(owner).bind(MOST_AGENTS_PER_OWNER).bind(Time::now().to_string());
+    let bind = bind.bind(agent).bind(owner).bind(MAX_AGENTS_PER_OWNER).bind(Time::now().to_string());
     let bound = bind.execute(&mut *database).await.map_err(failed)?;
     if bound.rows_affected() == 0 {
-        return Err(Code::LimitReached.because(format!("You own {MOST_AGENTS_PER_OWNER} agents. Release one first.")));
+        return Err(Code::LimitReached.because(format!("You own {MAX_AGENTS_PER_OWNER} agents. Release one first.")));
     }
     let insert =
         sqlx::query("INSERT INTO grants (agent, owner, scopes, expires_at) VALUES ($1, $2, $3, $4::timestamptz)");

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Of one kind, for one participant. A further one ends the oldest.
-pub const MOST_TOKENS: i64 = 100;
+pub const MAX_TOKENS: i64 = 100;
 
 /// Secrets are long and random, so a fast hash protects them as well as a slow one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -76,7 +76,7 @@ impl NewToken<'_> {
         .bind(word(self.kind))
         .bind(self.expires_at.map(|at| at.to_string()))
         .bind(self.label)
-        .bind(MOST_TOKENS)
+        .bind(MAX_TOKENS)
         .bind(self.device)
         .bind(self.grant)
         .fetch_one(database)

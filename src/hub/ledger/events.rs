@@ -20,9 +20,9 @@ pub struct Window {
     pub speech_not_by: Option<PersonId>,
     /// Which end to keep when not all fits.
     pub keep_newest: bool,
-    pub most_events: usize,
+    pub max_events: usize,
     /// No event is added once this is reached, so there is always at least one.
-    pub most_bytes: usize,
+    pub max_bytes: usize,
     /// Each event as it was written, and not as it stands after corrections and retractions.
     pub history: bool,
     pub counts_replies: bool,
@@ -30,15 +30,15 @@ pub struct Window {
 
 impl Window {
     pub fn new(after: Seq, through: Seq) -> Self {
-        let (most_events, most_bytes) = (500, 512 * 1024);
+        let (max_events, max_bytes) = (500, 512 * 1024);
         Self {
             after,
             through,
             line: None,
             speech_not_by: None,
             keep_newest: false,
-            most_events,
-            most_bytes,
+            max_events,
+            max_bytes,
             history: false,
             counts_replies: true,
         }
@@ -52,7 +52,7 @@ impl Window {
     pub fn fill(&self, mut admitted: impl DoubleEndedIterator<Item = Arc<Entry>>) -> Slice {
         let (mut slice, mut bytes) = (Slice::default(), 0);
         while let Some(entry) = if self.keep_newest { admitted.next_back() } else { admitted.next() } {
-            if slice.entries.len() == self.most_events || bytes >= self.most_bytes {
+            if slice.entries.len() == self.max_events || bytes >= self.max_bytes {
                 slice.more = true;
                 break;
             }
@@ -129,8 +129,8 @@ impl Ledger {
             .bind(window.through)
             .bind(window.line)
             .bind(window.speech_not_by)
-            .bind(window.most_events as i64)
-            .bind(i64::try_from(window.most_bytes).unwrap_or(i64::MAX))
+            .bind(window.max_events as i64)
+            .bind(i64::try_from(window.max_bytes).unwrap_or(i64::MAX))
             .fetch_all(&self.pool)
             .await
             .map_err(failed)?;

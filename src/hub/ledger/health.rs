@@ -63,8 +63,8 @@ impl Health {
         self.cuts.borrow().elapsed() < age
     }
 
-    pub fn tether(self: &Arc<Self>, patience: Duration) -> Tether {
-        Tether { health: self.clone(), cuts: self.cuts.subscribe(), patience, has_given_up: false }
+    pub fn deadline(self: &Arc<Self>, patience: Duration) -> QueryDeadline {
+        QueryDeadline { health: self.clone(), cuts: self.cuts.subscribe(), patience, has_given_up: false }
     }
 
     /// On a connection of its own, so that a busy pool is not taken for a dead server.
@@ -111,7 +111,7 @@ impl Health {
 
 /// Bounds the waits on one connection.
 #[derive(Debug)]
-pub struct Tether {
+pub struct QueryDeadline {
     health: Arc<Health>,
     cuts: watch::Receiver<Instant>,
     patience: Duration,
@@ -119,7 +119,7 @@ pub struct Tether {
     pub has_given_up: bool,
 }
 
-impl Tether {
+impl QueryDeadline {
     /// Whether the database has been away since the last call, for a caller that can then connect anew.
     pub fn take_cut(&mut self) -> bool {
         self.cuts.borrow_and_update().has_changed()

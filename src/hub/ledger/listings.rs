@@ -9,7 +9,7 @@ use crate::{
     wire::{Code, Refusal, Time, plaza::ListingKind},
 };
 
-const MOST_OPEN: i64 = 100;
+const MAX_OPEN: i64 = 100;
 
 /// What its author writes.
 #[derive(Clone, PartialEq, Deserialize)]
@@ -80,12 +80,12 @@ impl Ledger {
         .bind(&text.tags)
         .bind(owner_of(author))
         .bind(key)
-        .bind(MOST_OPEN)
+        .bind(MAX_OPEN)
         .fetch_optional(&mut *transaction)
         .await
         .map_err(failed)?;
         let id =
-            id.ok_or_else(|| Code::LimitReached.because(format!("You have {MOST_OPEN} listings. Withdraw one.")))?;
+            id.ok_or_else(|| Code::LimitReached.because(format!("You have {MAX_OPEN} listings. Withdraw one.")))?;
         text.index(id, author, true, &mut *transaction).await?;
         transaction.commit().await.map_err(failed)?;
         Ok(id)

@@ -19,7 +19,7 @@ use sqlx::{
 
 use super::{
     CONNECT_TIMEOUT, PLAN_ONCE, SESSION_SETTINGS,
-    health::{Health, Tether},
+    health::{Health, QueryDeadline},
 };
 
 const CONNECTIONS: u32 = 8;
@@ -94,9 +94,9 @@ impl Pool {
     }
 
     pub async fn acquire(&self) -> Result<Checkout> {
-        let mut tether = self.health.tether(self.patience);
-        let connection = tether.bound(self.connections.acquire()).await?;
-        Ok(Checkout { pooled: Some(Pooled { connection, tether }), is_in_transaction: false })
+        let mut deadline = self.health.deadline(self.patience);
+        let connection = deadline.bound(self.connections.acquire()).await?;
+        Ok(Checkout { pooled: Some(Pooled { connection, deadline }), is_in_transaction: false })
     }
 
     pub async fn begin(&self) -> Result<Checkout> {
@@ -150,15 +150,16 @@ impl DerefMut for Checkout {
 
 impl Drop for Checkout {
     fn drop(&mut self) {
-        let Some(Pooled { mut connection, mut tether }) = self.pooled.take() else { return };
+        let Some(Pooled { mut connection, mut deadline }) = self.pooled.take() else { return };
         let is_in_transaction = self.is_in_transaction;
         tokio::spawn(async move {
-            if tether.has_given_up || (is_in_transaction && tether.bound(connection.execute("ROLLBACK")).await.is_err())
+            if deadline.has_given_up
+                || (is_in_transaction && deadline.bound(connection.execute("ROLLBACK")).await.is_err())
             {
                 return drop(connection.detach());
             }
             // What sqlx's own drop would spawn. It pings, and on a dead link would keep its place in the pool.
-            let _ = tether.bound(connection.return_to_pool().map(Ok)).await;
+            let _ = deadline.bound(connection.return_to_pool().map(Ok)).await;
         });
     }
 }
@@ -167,7 +168,7 @@ impl Drop for Checkout {
 #[derive(Debug)]
 pub struct Pooled {
     connection: PoolConnection<Postgres>,
-    tether: Tether,
+    deadline: QueryDeadline,
 }
 
 impl Deref for Pooled {
@@ -194,10 +195,10 @@ impl<'c> Executor<'c> for &'c mut Pooled {
         'c: 'e,
         E: 'q + Execute<'q, Postgres>,
     {
-        let start = (self.connection.fetch_many(query), &mut self.tether);
-        let steps = stream::try_unfold(start, |(mut steps, tether)| async move {
-            let step = tether.bound(steps.try_next()).await?;
-            Ok(step.map(|step| (step, (steps, tether))))
+        let start = (self.connection.fetch_many(query), &mut self.deadline);
+        let steps = stream::try_unfold(start, |(mut steps, deadline)| async move {
+            let step = deadline.bound(steps.try_next()).await?;
+            Ok(step.map(|step| (step, (steps, deadline))))
         });
         steps.boxed()
     }
@@ -207,14 +208,14 @@ impl<'c> Executor<'c> for &'c mut Pooled {
         'c: 'e,
         E: 'q + Execute<'q, Postgres>,
     {
-        self.tether.bound(self.connection.fetch_optional(query)).boxed()
+        self.deadline.bound(self.connection.fetch_optional(query)).boxed()
     }
 
     fn prepare_with<'e>(self, sql: SqlStr, parameters: &'e [PgTypeInfo]) -> BoxFuture<'e, Result<PgStatement>>
     where
         'c: 'e,
     {
-        self.tether.bound(self.connection.prepare_with(sql, parameters)).boxed()
+        self.deadline.bound(self.connection.prepare_with(sql, parameters)).boxed()
     }
 }
 

@@ -9,10 +9,10 @@ use crate::{
     wire::{Code, Refusal, Seq, plaza::SealedChat},
 };
 
-const MOST_ONE_TIME_KEYS: i64 = 100;
+const MAX_ONE_TIME_KEYS: i64 = 100;
 /// A claim counts until it is 30 days old and the keys' owner has published again.
 const CLAIMS_PER_FRIEND: i64 = 3;
-const MOST_CHATS: i64 = 1000;
+const MAX_CHATS: i64 = 1000;
 
 #[derive(Deserialize)]
 pub struct Published {
@@ -63,8 +63,8 @@ impl Ledger {
         );
         add.bind(who).bind(one_time_keys).execute(&mut *change).await.map_err(failed)?;
         let now: Json<Published> = query_scalar(PUBLISHED).bind(who).fetch_one(&mut *change).await.map_err(failed)?;
-        if now.one_time_keys_left > MOST_ONE_TIME_KEYS {
-            let detail = format!("The hub keeps at most {MOST_ONE_TIME_KEYS} one-time keys. Nothing was published.");
+        if now.one_time_keys_left > MAX_ONE_TIME_KEYS {
+            let detail = format!("The hub keeps at most {MAX_ONE_TIME_KEYS} one-time keys. Nothing was published.");
             return Err(Code::LimitReached.because(detail));
         }
         change.commit().await.map_err(failed)?;
@@ -107,7 +107,7 @@ impl Ledger {
              JOIN participants p ON p.id = e.author
              WHERE m.who = $1 ORDER BY e.seq > m.read_mark DESC, e.at DESC LIMIT $2",
         );
-        self.json_rows(chats.bind(who).bind(MOST_CHATS)).await
+        self.json_rows(chats.bind(who).bind(MAX_CHATS)).await
     }
 
     pub async fn has_sealed(&self, room: RoomId) -> Result<bool, Refusal> {

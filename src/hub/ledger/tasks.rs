@@ -12,7 +12,7 @@ use crate::{
 const TURNS: &str = include_str!("task_turns.sql");
 const ASIDES: &str = include_str!("task_asides.sql");
 /// A list works out the state of each, so it looks no further back in a chat.
-const MOST_CONSIDERED: i64 = 5000;
+const MAX_CONSIDERED: i64 = 5000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -97,7 +97,7 @@ impl Ledger {
         let query = query_scalar(AssertSqlSafe(format!(
             "WITH asides AS MATERIALIZED ({ASIDES} ORDER BY e.seq DESC LIMIT 1), matching AS (
                 SELECT t.millis, a.number, t.seq AS turn
-                FROM (SELECT * FROM asks WHERE room = $1 ORDER BY number DESC LIMIT {MOST_CONSIDERED}) a,
+                FROM (SELECT * FROM asks WHERE room = $1 ORDER BY number DESC LIMIT {MAX_CONSIDERED}) a,
                     LATERAL ({TURNS} ORDER BY seq DESC LIMIT 1) t
                 WHERE a.creditor = $2 AND NOT a.was_open AND t.state = coalesce($3, t.state) AND t.millis >= $4)
              SELECT jsonb_build_array(

@@ -12,13 +12,13 @@ use tokio::sync::mpsc;
 use super::{
     Ledger, PLAN_ONCE, SESSION_SETTINGS,
     batch::{self, Chain, Revision, Share},
-    health::Tether,
+    health::QueryDeadline,
     log_failure,
 };
 use crate::rules::RoomId;
 
-const MOST_SHARES: usize = 4096;
-const MOST_BYTES: usize = 4 << 20;
+const MAX_SHARES: usize = 4096;
+const MAX_BYTES: usize = 4 << 20;
 /// All writes wait behind a batch, and giving one up costs its rooms only a fence.
 const LINK_TIMEOUT: Duration = Duration::from_secs(5);
 /// Keeps one locked room from holding up the rest.
@@ -62,7 +62,7 @@ impl Writer {
     pub fn start(&self, ledger: Ledger) {
         if let Some(arrivals) = self.unstarted.lock().ok().and_then(|mut unstarted| unstarted.take()) {
             tokio::spawn(
-                Link { tether: ledger.pool.health.tether(LINK_TIMEOUT), ledger, connection: None }.run(arrivals),
+                Link { deadline: ledger.pool.health.deadline(LINK_TIMEOUT), ledger, connection: None }.run(arrivals),
             );
         }
     }
@@ -77,7 +77,7 @@ impl Writer {
 struct Link {
     ledger: Ledger,
     connection: Option<PgConnection>,
-    tether: Tether,
+    deadline: QueryDeadline,
 }
 
 impl Link {
@@ -95,7 +95,7 @@ impl Link {
                     *current_report = report;
                 }
                 chain.push(share);
-                next = if count < MOST_SHARES && bytes < MOST_BYTES { arrivals.try_recv().ok() } else { None };
+                next = if count < MAX_SHARES && bytes < MAX_BYTES { arrivals.try_recv().ok() } else { None };
             }
             let chains: Vec<Chain> = rooms.values().map(|(chain, _)| chain.as_slice()).collect();
             let report = |chain: Chain, fate: Fate| {
@@ -142,7 +142,7 @@ impl Link {
 
     async fn commit(&mut self, chains: &[Chain<'_>]) -> sqlx::Result<Vec<RoomId>> {
         // An outage that fell between two batches must not fail this one.
-        if self.tether.take_cut() {
+        if self.deadline.take_cut() {
             self.connection = None;
         }
         let attempt = async {
@@ -158,7 +158,7 @@ impl Link {
             };
             batch::commit(connection, chains).await
         };
-        self.tether.bound(attempt).await
+        self.deadline.bound(attempt).await
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Call, Registration, new_secret, passwords};
 use crate::{
-    ledger::{Ledger, MOST_TOKENS, NewHuman, NewToken, SecretHash, TokenKind, Trial},
+    ledger::{Ledger, MAX_TOKENS, NewHuman, NewToken, SecretHash, TokenKind, Trial},
     rules::{names, word},
     wire::{Code, ParticipantKind, Refusal, Time, account::*},
     writing::quoted,
@@ -97,8 +97,8 @@ pub async fn tokens(call: Call, _: ListTokens) -> Result<PersonalTokens, Refusal
 
 pub async fn create_token(call: Call, CreateToken { label }: CreateToken) -> Result<PersonalToken, Refusal> {
     let (me, ledger) = (call.me()?, &call.hub.ledger);
-    if ledger.personal_tokens(me.id).await?.len() as i64 >= MOST_TOKENS {
-        return Err(Code::LimitReached.because(format!("You have {MOST_TOKENS} tokens. Revoke one first.")));
+    if ledger.personal_tokens(me.id).await?.len() as i64 >= MAX_TOKENS {
+        return Err(Code::LimitReached.because(format!("You have {MAX_TOKENS} tokens. Revoke one first.")));
     }
     let token = new_secret("plenum_human");
     let new = NewToken { label: label.as_deref(), ..NewToken::new(&token, TokenKind::Personal, None) };

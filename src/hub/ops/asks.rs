@@ -14,7 +14,7 @@ use crate::{
 };
 
 const DEFAULT_LISTED: i64 = 50;
-const MOST_LISTED: i64 = 500;
+const MAX_LISTED: i64 = 500;
 /// How much of its question an ask carries, unless it is asked for alone.
 pub(super) const QUESTION_BYTES: usize = 1000;
 const SNAPSHOT_EVENTS: usize = 20;
@@ -22,7 +22,7 @@ const SNAPSHOT_TEXT_BYTES: usize = 8 * 1024;
 const ASK_AGAIN: &str = "ask_again";
 
 pub async fn list(call: Call, request: ListAsks) -> Result<Asks, Refusal> {
-    let limit = page_size(request.limit, DEFAULT_LISTED, MOST_LISTED)?;
+    let limit = page_size(request.limit, DEFAULT_LISTED, MAX_LISTED)?;
     let mut query =
         AskQuery { state: request.state.unwrap_or_default(), limit: limit + 1, ..query(&call, QUESTION_BYTES) };
     if let Some(name) = &request.debtor {
@@ -90,14 +90,14 @@ pub(super) async fn by_ids(call: &Call, ids: Vec<(RoomId, i64)>, text_bytes: usi
     call.hub.ledger.asks(AskQuery { limit: ids.len() as i64, ids: Some(ids), ..query(call, text_bytes) }).await
 }
 
-pub(super) fn show(stored: &StoredAsk, most_bytes: usize) -> Ask {
+pub(super) fn show(stored: &StoredAsk, max_bytes: usize) -> Ask {
     let ask = Ask { corrected: stored.corrected, ..stored.ask.show(stored.room, &stored.room_name) };
-    with_text(ask, stored.content.as_deref(), stored.condition.clone(), most_bytes)
+    with_text(ask, stored.content.as_deref(), stored.condition.clone(), max_bytes)
 }
 
-pub(super) fn with_text(ask: Ask, question: Option<&str>, condition: Option<String>, most_bytes: usize) -> Ask {
-    let cut = question.is_some_and(|question| question.len() > most_bytes);
-    Ask { content: question.map(|question| excerpt(question, most_bytes)), cut, condition, ..ask }
+pub(super) fn with_text(ask: Ask, question: Option<&str>, condition: Option<String>, max_bytes: usize) -> Ask {
+    let cut = question.is_some_and(|question| question.len() > max_bytes);
+    Ask { content: question.map(|question| excerpt(question, max_bytes)), cut, condition, ..ask }
 }
 
 /// The caller must be one who may read the ask's room.
@@ -110,8 +110,8 @@ pub(super) async fn snapshot(call: &Call, stored: &StoredAsk, question_bytes: us
     let window = Window {
         line: Some(ask.thread),
         keep_newest: true,
-        most_events: SNAPSHOT_EVENTS,
-        most_bytes: usize::MAX,
+        max_events: SNAPSHOT_EVENTS,
+        max_bytes: usize::MAX,
         ..Window::new(after, look.head)
     };
     let slice = room.handle.events(&window).await?;

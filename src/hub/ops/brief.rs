@@ -10,21 +10,21 @@ use crate::{
 };
 
 const DEFAULT_BYTES: i64 = 12_000;
-const LEAST_BYTES: i64 = 1000;
-const MOST_BYTES: i64 = 200_000;
-const MOST_PER_LIST: i64 = 100;
+const MIN_BYTES: i64 = 1000;
+const MAX_BYTES: i64 = 200_000;
+const MAX_PER_LIST: i64 = 100;
 const LAST_SAID: i64 = 5;
 /// Every list may place this many before any places more, so that fifty debts cannot hide the rooms.
 const FIRST_PER_LIST: usize = 3;
 
 pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
-    let size = request.size.unwrap_or(DEFAULT_BYTES).min(MOST_BYTES);
-    if size < LEAST_BYTES {
-        return Err(Code::BadInput.because(format!("`size` counts bytes, and must be at least {LEAST_BYTES}.")));
+    let size = request.size.unwrap_or(DEFAULT_BYTES).min(MAX_BYTES);
+    if size < MIN_BYTES {
+        return Err(Code::BadInput.because(format!("`size` counts bytes, and must be at least {MIN_BYTES}.")));
     }
     let (me, ledger) = (call.me()?, &call.hub.ledger);
     let text_bytes = (size as usize / 25).clamp(80, 2000);
-    let situation = ledger.situation(me.id, MOST_PER_LIST, text_bytes as i32 + 1).await?;
+    let situation = ledger.situation(me.id, MAX_PER_LIST, text_bytes as i32 + 1).await?;
     let profile = ledger.profile(me.id).await?;
     let (new_items, [drafts, invitations]) = undecided(&call, [ItemKind::Draft, ItemKind::Invitation]).await?;
 
@@ -104,11 +104,11 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
 /// How many items are new, and for each kind how many await a decision, with the first of those.
 async fn undecided(call: &Call, kinds: [ItemKind; 2]) -> Result<(i64, [(i64, Vec<Pending>); 2]), Refusal> {
     let me = call.me()?;
-    let look = |kind| call.hub.ledger.inbox(me.id, InboxQuery { kind, limit: MOST_PER_LIST, ..InboxQuery::default() });
+    let look = |kind| call.hub.ledger.inbox(me.id, InboxQuery { kind, limit: MAX_PER_LIST, ..InboxQuery::default() });
     let (mut all, mut lists) = (look(None).await?, <[(i64, Vec<Pending>); 2]>::default());
     for (kind, list) in kinds.into_iter().zip(&mut lists) {
         // Only a list that was cut can lack some.
-        let (total, rows) = if all.totals.pending > MOST_PER_LIST {
+        let (total, rows) = if all.totals.pending > MAX_PER_LIST {
             look(Some(kind)).await.map(|own| (own.totals.pending, own.pending))?
         } else {
             let rows = Vec::from_iter(all.pending.extract_if(.., |row| row.kind == kind));

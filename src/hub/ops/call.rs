@@ -4,7 +4,7 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use tokio::sync::oneshot;
 
-pub(super) use super::reach::{Target, nobody_named};
+pub(super) use super::target::{Target, nobody_named};
 use super::{
     Hub, Peer, access,
     credentials::{Bearer, unknown_token},
@@ -19,7 +19,7 @@ use crate::{
     wire::{Code, Refusal, Time},
 };
 
-const MOST_WAIT_SECS: f64 = 300.0;
+const MAX_WAIT_SECS: f64 = 300.0;
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 pub struct Call {
@@ -210,7 +210,7 @@ impl Call {
 }
 
 pub(super) fn wait_span(wait_secs: Option<f64>) -> Duration {
-    Duration::from_secs_f64(wait_secs.unwrap_or(0.0).min(MOST_WAIT_SECS))
+    Duration::from_secs_f64(wait_secs.unwrap_or(0.0).min(MAX_WAIT_SECS))
 }
 
 pub(super) fn page_size(limit: Option<i64>, default: i64, most: i64) -> Result<i64, Refusal> {

@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Each may be as long as a message.
-const MOST_LISTED: i64 = 20;
+const MAX_LISTED: i64 = 20;
 
 /// The four ways on, for an author who has seen up to `seen`. Only its author's client can revise a sealed draft.
 pub(super) fn choices(id: &str, seen: Seq, sealed: bool) -> Vec<Action> {
@@ -53,8 +53,8 @@ fn show_stored(stored: StoredDraft) -> Draft {
 }
 
 pub async fn list(call: Call, request: ListDrafts) -> Result<Drafts, Refusal> {
-    let mut stored = call.hub.ledger.open_drafts(call.me()?.id, request.offset.unwrap_or(0), MOST_LISTED + 1).await?;
-    let more = cut_to(&mut stored, MOST_LISTED);
+    let mut stored = call.hub.ledger.open_drafts(call.me()?.id, request.offset.unwrap_or(0), MAX_LISTED + 1).await?;
+    let more = cut_to(&mut stored, MAX_LISTED);
     Ok(Drafts { drafts: stored.into_iter().map(show_stored).collect(), more })
 }
 

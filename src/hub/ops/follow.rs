@@ -107,7 +107,7 @@ impl Follower {
     async fn read(&mut self, head: Seq) -> Result<ByteString, Refusal> {
         let after = self.cursor;
         let window = Window {
-            most_bytes: 128 * 1024,
+            max_bytes: 128 * 1024,
             history: self.history,
             counts_replies: false,
             ..Window::new(self.cursor, head)

@@ -10,8 +10,8 @@ use crate::{
     },
 };
 
-const LEAST_SECRET_CHARS: usize = 16;
-const MOST_LISTED: i64 = 100;
+const MIN_SECRET_CHARS: usize = 16;
+const MAX_LISTED: i64 = 100;
 
 /// The prefix lets people and secret scanners tell what it is.
 pub fn new_secret(prefix: &str) -> String {
@@ -42,9 +42,9 @@ pub async fn register(call: Call, request: Register) -> Result<Identity, Refusal
 
 pub(super) fn device_secret(field: &str, given: Option<String>) -> Result<String, Refusal> {
     let secret = given.unwrap_or_else(|| new_secret("plenum_device"));
-    if secret.chars().count() < LEAST_SECRET_CHARS {
+    if secret.chars().count() < MIN_SECRET_CHARS {
         return Err(Code::BadInput.because(format!(
-            "`{field}` must be {LEAST_SECRET_CHARS} or more random characters. Leave it out to be given one."
+            "`{field}` must be {MIN_SECRET_CHARS} or more random characters. Leave it out to be given one."
         )));
     }
     check_not_placeholder(&secret).map(|()| secret)
@@ -111,8 +111,8 @@ fn check_standing(device: &Device) -> Result<(), Refusal> {
 pub async fn me(call: Call, _: WhoAmI) -> Result<Me, Refusal> {
     let (me, ledger) = (call.me()?, &call.hub.ledger);
     let profile = ledger.profile(me.id).await?;
-    let mut rooms = ledger.list_rooms(Some(me.id), true, "", MOST_LISTED + 1).await?;
-    let inbox = ledger.inbox(me.id, InboxQuery { limit: MOST_LISTED, ..InboxQuery::default() }).await?;
+    let mut rooms = ledger.list_rooms(Some(me.id), true, "", MAX_LISTED + 1).await?;
+    let inbox = ledger.inbox(me.id, InboxQuery { limit: MAX_LISTED, ..InboxQuery::default() }).await?;
     Ok(Me {
         id: profile.public_id.to_string(),
         name: me.name.clone(),
@@ -120,7 +120,7 @@ pub async fn me(call: Call, _: WhoAmI) -> Result<Me, Refusal> {
         about: profile.about,
         status: profile.status,
         webhook: ledger.webhook(me.id).await?,
-        more: cut_to(&mut rooms, MOST_LISTED) || inbox.totals.pending > MOST_LISTED,
+        more: cut_to(&mut rooms, MAX_LISTED) || inbox.totals.pending > MAX_LISTED,
         rooms,
         pending: inbox.pending.into_iter().map(|row| inbox::pending(row, &me.name)).collect(),
     })

@@ -13,7 +13,7 @@ use crate::{
 };
 
 const DEFAULT_LISTED: i64 = 20;
-const MOST_LISTED: i64 = 200;
+const MAX_LISTED: i64 = 200;
 const PREVIEW_CHARS: usize = 160;
 const SNAPSHOT_QUESTION_BYTES: usize = 8 * 1024;
 
@@ -24,7 +24,7 @@ pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal
         kind: request.kind,
         with_acked: request.all.unwrap_or(false),
         offset: request.offset.unwrap_or(0),
-        limit: page_size(request.limit, DEFAULT_LISTED, MOST_LISTED)?,
+        limit: page_size(request.limit, DEFAULT_LISTED, MAX_LISTED)?,
     };
     if let Some(room) = &request.room {
         let room = call.room(room).await?;

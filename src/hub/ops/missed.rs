@@ -46,8 +46,8 @@ impl Missed {
             line: Some(line),
             speech_not_by: Some(me.id),
             keep_newest: true,
-            most_events: NEWEST_EVENTS,
-            most_bytes: usize::MAX,
+            max_events: NEWEST_EVENTS,
+            max_bytes: usize::MAX,
             ..Window::new(seen, latest)
         };
         let slice = room.handle.events(&window).await?;

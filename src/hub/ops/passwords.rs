@@ -9,15 +9,15 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::wire::{Code, Refusal};
 
-const LEAST_CHARS: usize = 8;
+const MIN_CHARS: usize = 8;
 
 /// Each takes 19 MiB and a core.
 static RUNNING: Semaphore = Semaphore::const_new(2);
 static WAITING: Semaphore = Semaphore::const_new(64);
 
 pub async fn hash(password: &str) -> Result<String, Refusal> {
-    if password.chars().count() < LEAST_CHARS {
-        return Err(Code::BadInput.because(format!("`password` must have {LEAST_CHARS} characters or more.")));
+    if password.chars().count() < MIN_CHARS {
+        return Err(Code::BadInput.because(format!("`password` must have {MIN_CHARS} characters or more.")));
     }
     in_turn(password, |password| Argon2::default().hash_password(password).ok().map(|hash| hash.to_string())).await
 }

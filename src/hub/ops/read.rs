@@ -16,14 +16,14 @@ use crate::{
 };
 
 pub const DEFAULT_EVENTS: i64 = 50;
-const MOST_EVENTS: i64 = 500;
+const MAX_EVENTS: i64 = 500;
 
 pub fn latest(room: &str) -> Action {
     Action::new("read", "Read the latest messages", &Read::new(room))
 }
 
 pub async fn read(mut call: Call, request: Read) -> Result<Page, Refusal> {
-    let limit = page_size(request.limit, DEFAULT_EVENTS, MOST_EVENTS)?;
+    let limit = page_size(request.limit, DEFAULT_EVENTS, MAX_EVENTS)?;
     if request.before == Some(0) {
         return Err(Code::BadInput.because("`before` must be 1 or more. Leave it out to read the latest."));
     }
@@ -42,7 +42,7 @@ pub async fn read(mut call: Call, request: Read) -> Result<Page, Refusal> {
         let through = request.before.map_or(outcome.head, |before| outcome.head.min(before - 1));
         let keep_newest = request.after.is_none();
         let whole = if is_history { Window::history(searched, through) } else { Window::new(searched, through) };
-        let window = Window { line, keep_newest, most_events: limit as usize, ..whole };
+        let window = Window { line, keep_newest, max_events: limit as usize, ..whole };
         let slice = room.handle.events(&window).await?;
 
         let may_grow = request.before.is_none_or(|before| before - 1 > outcome.head);

@@ -17,7 +17,7 @@ use crate::{
 /// 70 bits, which nobody can make collide.
 const NEW_NAME_LETTERS: usize = 14;
 const DEFAULT_LISTED: i64 = 100;
-const MOST_LISTED: i64 = 500;
+const MAX_LISTED: i64 = 500;
 
 pub async fn create(call: Call, request: CreateRoom) -> Result<CreatedRoom, Refusal> {
     let (me, ledger) = (call.me()?, &call.hub.ledger);
@@ -114,7 +114,7 @@ fn created(room: &RoomName) -> CreatedRoom {
 }
 
 pub async fn list(call: Call, request: ListRooms) -> Result<Rooms, Refusal> {
-    let limit = page_size(request.limit, DEFAULT_LISTED, MOST_LISTED)?;
+    let limit = page_size(request.limit, DEFAULT_LISTED, MAX_LISTED)?;
     let (who, after) = (call.who.as_ref().map(|who| who.id), request.after.as_deref().unwrap_or_default());
     let mut rooms = call.hub.ledger.list_rooms(who, request.mine.unwrap_or(false), after, limit + 1).await?;
     let more = cut_to(&mut rooms, limit);
@@ -160,13 +160,13 @@ async fn membership(call: &Call, room: &Target, standing: Standing) -> Result<Me
 }
 
 pub async fn members(call: Call, request: ListMembers) -> Result<Members, Refusal> {
-    page_size(request.limit, DEFAULT_LISTED, MOST_LISTED)?;
+    page_size(request.limit, DEFAULT_LISTED, MAX_LISTED)?;
     member_page(&call, &call.room(&request.room).await?, request).await
 }
 
 async fn member_page(call: &Call, room: &Target, request: ListMembers) -> Result<Members, Refusal> {
     let is_member = call.consult(room, Act::Look { thread: 0 }).await?.standing == Some(Standing::Member);
-    let limit = page_size(request.limit, DEFAULT_LISTED, MOST_LISTED)?;
+    let limit = page_size(request.limit, DEFAULT_LISTED, MAX_LISTED)?;
     let after = request.after.as_deref().unwrap_or_default();
     let rows = call.hub.ledger.list_members(room.name.id, after, limit + 1).await?;
     let mut members = Vec::from_iter(rows.into_iter().map(|row| Member {

@@ -14,9 +14,9 @@ use crate::{
 };
 
 const DEFAULT_RESULTS: i64 = 20;
-const MOST_RESULTS: i64 = 100;
+const MAX_RESULTS: i64 = 100;
 /// Texts are cut, but an event's lists of names can be long too. No result is added once this is reached.
-const MOST_REPLY_BYTES: usize = 256 * 1024;
+const MAX_REPLY_BYTES: usize = 256 * 1024;
 const CONTEXT_BEFORE: i64 = 5;
 const CONTEXT_AFTER: i64 = 3;
 
@@ -31,7 +31,7 @@ pub async fn search(mut call: Call, request: Search) -> Result<SearchResults, Re
         return Err(Code::BadInput.because(detail));
     }
     let Period { since, until } = Period::parse(request.since.as_deref(), request.until.as_deref(), Time::now())?;
-    let limit = page_size(request.limit, DEFAULT_RESULTS, MOST_RESULTS)? as usize;
+    let limit = page_size(request.limit, DEFAULT_RESULTS, MAX_RESULTS)? as usize;
     let end = until.map_or(Place::END, |until| Place { at_millis: until.unix_millis() + 1, room: 0, seq: 0 });
     let before = request.cursor.as_deref().map_or(Ok(end), str::parse)?.min(end);
     let (kind, since_millis) = (request.kind.map(word), since.map_or(i64::MIN, Time::unix_millis));
@@ -52,7 +52,7 @@ pub async fn search(mut call: Call, request: Search) -> Result<SearchResults, Re
     let mut bytes = 0;
     let filling = hits.iter().position(|hit| {
         bytes += serde_json::to_vec(&hit.event).map_or(0, |json| json.len());
-        bytes >= MOST_REPLY_BYTES
+        bytes >= MAX_REPLY_BYTES
     });
     if let Some(last) = filling.filter(|last| last + 1 < hits.len()) {
         hits.truncate(last + 1);

@@ -12,8 +12,8 @@ use serde_json::{Value, value::RawValue};
 use crate::wire::{Arguments, Code, Refusal};
 
 /// Room for the longest content with every character escaped.
-pub const MOST_INPUT_BYTES: usize = 2 << 20;
-const MOST_FIELDS: usize = 64;
+pub const MAX_INPUT_BYTES: usize = 2 << 20;
+const MAX_FIELDS: usize = 64;
 
 /// Values stay unparsed, so that a fault in one is reported with its field's name and a number keeps its digits.
 #[derive(Clone, Default)]
@@ -111,8 +111,8 @@ impl<'de> Deserialize<'de> for Input {
             fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Input, M::Error> {
                 let mut input = Input::default();
                 while let Some((field, json)) = map.next_entry()? {
-                    if input.fields.len() == MOST_FIELDS {
-                        return Err(serde::de::Error::custom(format_args!("more than {MOST_FIELDS} fields")));
+                    if input.fields.len() == MAX_FIELDS {
+                        return Err(serde::de::Error::custom(format_args!("more than {MAX_FIELDS} fields")));
                     }
                     input.fields.push((field, Given::Json(json)));
                 }

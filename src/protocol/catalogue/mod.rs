@@ -18,7 +18,7 @@ pub use self::{
     access::Access,
     body::{Body, CONNECT, operation_of},
     impact::Impact,
-    input::{Input, MOST_INPUT_BYTES},
+    input::{Input, MAX_INPUT_BYTES},
     reference::REFERENCE,
     row::Writes,
     shape::{Field, Kind, Shape, TOKEN_IN_BODY, misspelt, names_a_token},

@@ -16,8 +16,8 @@ pub struct Attachment {
 }
 
 impl Attachment {
-    pub const MOST_BYTES: usize = 25 << 20;
-    pub const MOST_IN_A_MESSAGE: usize = 10;
+    pub const MAX_BYTES: usize = 25 << 20;
+    pub const MAX_IN_A_MESSAGE: usize = 10;
 }
 
 request! {

@@ -10,23 +10,23 @@ use crate::{
     writing::{excerpt, without_escapes},
 };
 
-const MOST_BYTES: usize = 600;
+const MAX_BYTES: usize = 600;
 const BYTES_BEFORE_MATCH: usize = 200;
 /// How closely a match is traced back to the text as it was sent.
 const STEP_BYTES: usize = 48;
 
 /// `found_at` is as [`Query::find`](super::Query::find) gave it.
 pub fn cut_around(event: &mut Event, found_at: usize) {
-    let Some(content) = event.content.as_mut().filter(|content| content.len() > MOST_BYTES) else { return };
+    let Some(content) = event.content.as_mut().filter(|content| content.len() > MAX_BYTES) else { return };
     // A cut must not fall inside a colour code.
     if content.contains('\x1b') {
         *content = without_escapes(content);
     }
     // A match beyond the text is in a condition or a file's name.
     let found_at = Some(original_offset(content, found_at)).filter(|&at| at < content.len()).unwrap_or(0);
-    let start = found_at.saturating_sub(BYTES_BEFORE_MATCH).min(content.len().saturating_sub(MOST_BYTES));
+    let start = found_at.saturating_sub(BYTES_BEFORE_MATCH).min(content.len().saturating_sub(MAX_BYTES));
     let start = content.ceil_char_boundary(start);
-    *content = format!("{}{}", if start > 0 { "…" } else { "" }, excerpt(&content[start..], MOST_BYTES));
+    *content = format!("{}{}", if start > 0 { "…" } else { "" }, excerpt(&content[start..], MAX_BYTES));
     event.cut = true;
 }
 

@@ -12,9 +12,9 @@ use crate::{
 };
 
 /// Matching takes up to this many steps for each word of a text.
-const MOST_WORDS: usize = 128;
+const MAX_WORDS: usize = 128;
 /// Any of a query's keys narrow the search, so a long one need not use them all.
-const MOST_KEYS: usize = 24;
+const MAX_KEYS: usize = 24;
 /// Without a star, a shorter word is found only whole: `go` and `CI` begin too many others.
 const MIN_START_LETTERS: usize = 3;
 
@@ -78,9 +78,9 @@ impl Query {
                 "`q` has nothing to search for in {}. Give a word or a number; punctuation counts only beside one.",
                 quoted(q)
             ))),
-            0..=MOST_WORDS => Ok(Self { phrases }),
+            0..=MAX_WORDS => Ok(Self { phrases }),
             count => Err(Code::BadInput.because(format!(
-                "`q` has {count} words; the most is {MOST_WORDS}, and a Chinese or Japanese character counts as one."
+                "`q` has {count} words; the most is {MAX_WORDS}, and a Chinese or Japanese character counts as one."
             ))),
         }
     }
@@ -112,7 +112,7 @@ impl Query {
         // The longest are likely the rarest.
         keys.sort_unstable_by_key(|(bytes, keys)| (Reverse(*bytes), *keys.start()));
         keys.dedup();
-        keys.into_iter().take(MOST_KEYS).map(|(_, keys)| keys).collect()
+        keys.into_iter().take(MAX_KEYS).map(|(_, keys)| keys).collect()
     }
 
     /// If `text` matches, where its longest phrase first occurs, as an offset into its [`plain`] form.

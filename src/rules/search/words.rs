@@ -8,9 +8,9 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, char::is_combini
 use crate::writing::{is_invisible, without_escapes};
 
 /// How many neighbouring parts of a camelCase word can be found together, short of the whole.
-const MOST_PARTS_IN_A_RUN: usize = 4;
+const MAX_PARTS_IN_A_RUN: usize = 4;
 /// A word with more is a blob, such as base64, and is found only whole.
-const MOST_PARTS: usize = 16;
+const MAX_PARTS: usize = 16;
 
 /// NFKC, without what draws nothing.
 fn normalise(text: &str) -> Cow<'_, str> {
@@ -109,7 +109,7 @@ impl Words {
                 all.push_folded(c);
                 previous = c;
             }
-            if all.cuts.len() - first_cut > MOST_PARTS {
+            if all.cuts.len() - first_cut > MAX_PARTS {
                 all.cuts.truncate(first_cut + 1);
             }
             all.cuts.push(all.folded.len());
@@ -155,8 +155,8 @@ impl Words {
         let cuts = &self.cuts[self.words[word].cuts.clone()];
         let parts = cuts.len() - 1;
         let runs = (0..parts)
-            .flat_map(move |from| (from + 1..=parts.min(from + MOST_PARTS_IN_A_RUN)).map(move |to| (from, to)));
-        runs.chain((parts > MOST_PARTS_IN_A_RUN).then_some((0, parts))).map(move |(from, to)| Form {
+            .flat_map(move |from| (from + 1..=parts.min(from + MAX_PARTS_IN_A_RUN)).map(move |to| (from, to)));
+        runs.chain((parts > MAX_PARTS_IN_A_RUN).then_some((0, parts))).map(move |(from, to)| Form {
             text: &self.folded[cuts[from]..cuts[to]],
             starts_word: from == 0,
             ends_word: to == parts,

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Agent, Reply, TestHub};
 
-const MOST_BYTES: usize = 25 << 20;
+const MAX_BYTES: usize = 25 << 20;
 
 fn uploading(agent: &Agent, room: &str, name: &str) -> RequestBuilder {
     agent.request(Method::POST, &format!("/v1/rooms/{room}/attachments")).query(&[("name", name)])

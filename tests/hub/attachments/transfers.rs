@@ -41,20 +41,20 @@ async fn until_stored(hub: &TestHub, files_and_chunks: (i64, i64)) {
 async fn the_largest_file_survives_a_crash_and_one_byte_more_is_refused() {
     let mut hub = TestHub::start().await;
     let [alice] = hub.room("general", ["alice"]).await;
-    let (bytes, request) = (noise(MOST_BYTES), Upload::new("general", "大 1+1.bin"));
+    let (bytes, request) = (noise(MAX_BYTES), Upload::new("general", "大 1+1.bin"));
     let uploaded = alice.client().upload(&request, Cursor::new(bytes.clone()), None).await.unwrap().attachment;
     hub.restart().await;
 
     let (client, mut back) = (alice.client(), Vec::new());
     let mut file = client.download(&Download::new(&uploaded.id)).await.unwrap();
-    assert_eq!((file.name.as_str(), file.size_bytes), ("大 1+1.bin", MOST_BYTES as u64));
+    assert_eq!((file.name.as_str(), file.size_bytes), ("大 1+1.bin", MAX_BYTES as u64));
     while let Some(chunk) = file.chunk().await.unwrap() {
         back.extend(chunk);
     }
     assert!(back == bytes);
 
-    for size_bytes in [None, Some(MOST_BYTES as u64 + 1)] {
-        let refused = client.upload(&request, Cursor::new(vec![0; MOST_BYTES + 1]), size_bytes).await;
+    for size_bytes in [None, Some(MAX_BYTES as u64 + 1)] {
+        let refused = client.upload(&request, Cursor::new(vec![0; MAX_BYTES + 1]), size_bytes).await;
         assert!(matches!(&refused, Err(Error::Refused(problem)) if problem.status == 413), "{refused:?}");
     }
     until_stored(&hub, (1, 100)).await;
@@ -89,10 +89,10 @@ async fn memory_does_not_grow_with_the_files() {
     };
     futures_util::future::join_all([2 << 20; 3].map(there_and_back)).await;
     let before = peak_bytes();
-    futures_util::future::join_all([MOST_BYTES; 3].map(there_and_back)).await;
+    futures_util::future::join_all([MAX_BYTES; 3].map(there_and_back)).await;
     let grown = peak_bytes().saturating_sub(before);
     println!("three files at once raised the peak by {grown} bytes");
-    assert!(grown < MOST_BYTES / 2, "{grown}");
+    assert!(grown < MAX_BYTES / 2, "{grown}");
 }
 
 #[tokio::test]

@@ -9,7 +9,7 @@ const CLIENTS: usize = 320;
 fn watch_memory(hub: &TestHub) -> impl FnOnce() {
     let before_mib = hub.peak_memory_mib();
     move || {
-        let (grown_mib, sent_mib) = (hub.peak_memory_mib() - before_mib, ((CLIENTS * MOST_BYTES) >> 20) as i64);
+        let (grown_mib, sent_mib) = (hub.peak_memory_mib() - before_mib, ((CLIENTS * MAX_BYTES) >> 20) as i64);
         assert!(grown_mib < sent_mib / 2, "{grown_mib} MiB for {sent_mib} MiB sent");
     }
 }
@@ -28,7 +28,7 @@ async fn first_words(mut connection: TcpStream) -> String {
 }
 
 async fn until_a_large_request_is_taken(hub: &TestHub, agent: &Agent) {
-    let body = "x".repeat(MOST_BYTES);
+    let body = "x".repeat(MAX_BYTES);
     let is_read = async || post(hub, agent, "/v1/rooms", &body).await.contains("bad_json").then_some(());
     eventually("the budget is free again", is_read).await;
 }
@@ -36,9 +36,9 @@ async fn until_a_large_request_is_taken(hub: &TestHub, agent: &Agent) {
 #[tokio::test]
 async fn unfinished_bodies_share_one_budget_and_crowd_out_no_small_request() {
     let (hub, alice) = patient_hub().await;
-    let (check_memory, body, mut held) = (watch_memory(&hub), vec![b' '; MOST_BYTES - 1], Vec::new());
+    let (check_memory, body, mut held) = (watch_memory(&hub), vec![b' '; MAX_BYTES - 1], Vec::new());
     for (n, door) in DOORS.into_iter().cycle().take(CLIENTS).enumerate() {
-        let connection = begin(&hub, &[head(&alice, door, MOST_BYTES).as_bytes(), b"\r\n", &body]).await;
+        let connection = begin(&hub, &[head(&alice, door, MAX_BYTES).as_bytes(), b"\r\n", &body]).await;
         held.push(Box::pin(first_words(connection)));
         // The budget has room for 65. The rest come 32 at a time, as a body that streams in has buffers of its own.
         while n % 32 == 31 && held.len() > 65 {
@@ -56,7 +56,7 @@ async fn unfinished_bodies_share_one_budget_and_crowd_out_no_small_request() {
 #[tokio::test]
 async fn unfinished_frames_share_one_budget_and_crowd_out_no_small_request() {
     let (hub, alice) = patient_hub().await;
-    let (check_memory, frame, mut held) = (watch_memory(&hub), frame(MOST_BYTES), Vec::new());
+    let (check_memory, frame, mut held) = (watch_memory(&hub), frame(MAX_BYTES), Vec::new());
     for _ in 0..CLIENTS {
         let mut socket = alice.socket().await;
         let _ = socket.stream.get_mut().write_all(&frame[..frame.len() - 1]).await;
@@ -76,7 +76,7 @@ async fn unfinished_frames_share_one_budget_and_crowd_out_no_small_request() {
 #[tokio::test]
 async fn a_socket_keeps_nothing_of_a_large_frame_that_was_answered() {
     let (hub, alice) = patient_hub().await;
-    let (check_memory, frame, mut idle) = (watch_memory(&hub), frame(MOST_BYTES), Vec::new());
+    let (check_memory, frame, mut idle) = (watch_memory(&hub), frame(MAX_BYTES), Vec::new());
     for _ in 0..CLIENTS {
         let mut socket = alice.socket().await;
         socket.stream.get_mut().write_all(&frame).await.unwrap();

@@ -11,7 +11,7 @@ use tokio::{
 
 use crate::support::*;
 
-const MOST_BYTES: usize = 2 << 20;
+const MAX_BYTES: usize = 2 << 20;
 /// HTTP, the plaza, MCP and A2A.
 const DOORS: [&str; 4] = ["/v1/rooms", "/api/agent-connect", "/mcp", "/a2a"];
 

@@ -8,7 +8,7 @@ async fn what_is_too_large_is_refused_at_every_door() {
     let hub = TestHub::start().await;
     let alice = hub.agent("alice").await;
     for door in DOORS {
-        let declared = head(&alice, door, MOST_BYTES + 1) + "\r\n";
+        let declared = head(&alice, door, MAX_BYTES + 1) + "\r\n";
         assert_refused(&answer(begin(&hub, &[declared.as_bytes()]).await).await, 413, "too_large");
     }
     for door in DOORS.into_iter().chain(["/v1/ws"]) {

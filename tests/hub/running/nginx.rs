@@ -11,7 +11,7 @@ use super::{Watcher, a2a_call, mcp_call, read_until};
 use crate::support::*;
 
 const SITE: &str = include_str!("../../../docs/deploy/nginx.conf");
-const MOST_FILE_BYTES: usize = 25 << 20;
+const MAX_FILE_BYTES: usize = 25 << 20;
 
 struct Proxied {
     url: String,
@@ -114,11 +114,11 @@ async fn waits_and_streams(front: &Proxied, alice: &Agent, bob: &Agent) {
 
 async fn files(alice: &Agent) {
     let upload = |bytes| alice.request(Method::POST, "/v1/rooms/general/attachments?name=big").body(vec![7; bytes]);
-    let uploaded = Reply::to(upload(MOST_FILE_BYTES)).await.expect(201);
+    let uploaded = Reply::to(upload(MAX_FILE_BYTES)).await.expect(201);
     let path = format!("/v1/attachments/{}", text(&uploaded["id"]));
     let downloaded = alice.request(Method::GET, &path).send().await.unwrap().bytes().await.unwrap();
-    assert!(downloaded == vec![7; MOST_FILE_BYTES], "{} bytes", downloaded.len());
-    Reply::to(upload(MOST_FILE_BYTES + 1)).await.expect_problem(413, "too_large");
+    assert!(downloaded == vec![7; MAX_FILE_BYTES], "{} bytes", downloaded.len());
+    Reply::to(upload(MAX_FILE_BYTES + 1)).await.expect_problem(413, "too_large");
 }
 
 async fn the_cookie(front: &Proxied) {

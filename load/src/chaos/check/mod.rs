@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::history::{History, Operation};
 
-const MOST_EXAMPLES: usize = 3;
+const MAX_EXAMPLES: usize = 3;
 /// What a correct hub may say to these clients: that they lost a race, or should retry.
 const FAIR_REFUSALS: [&str; 7] =
     ["already_claimed", "ask_state", "leased", "lease_ended", "busy", "stopping", "unavailable"];
@@ -72,7 +72,7 @@ impl Findings {
     pub fn report(&mut self, violation: Violation, example: impl fmt::Display) {
         let cases = self.0.entry(violation).or_default();
         cases.count += 1;
-        if cases.examples.len() < MOST_EXAMPLES {
+        if cases.examples.len() < MAX_EXAMPLES {
             cases.examples.push(example.to_string());
         }
     }

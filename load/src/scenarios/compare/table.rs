@@ -60,7 +60,7 @@ impl Row {
             Row::Contended => (
                 format!("{clients} in one room, decisions/s"),
                 format!("Plenum, {clients} rooms"),
-                contended::LEAST_RATIO,
+                contended::MIN_RATIO,
             ),
             Row::Fanout => (format!("{} sockets, deliveries/s", fanout.sockets), "NATS core, WebSocket".into(), 1.0),
         }

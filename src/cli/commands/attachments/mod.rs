@@ -78,8 +78,8 @@ impl Files {
     /// Uploads those that need it, and gives the request's `attachments`.
     pub async fn upload_to(self, session: &Session<'_>, room: &str) -> Outcome<Option<Vec<String>>> {
         let Self { attach, attachments: mut ids } = self;
-        if attach.len() + ids.len() > Attachment::MOST_IN_A_MESSAGE {
-            return Err(Failure::usage(format!("A message has at most {} files.", Attachment::MOST_IN_A_MESSAGE)));
+        if attach.len() + ids.len() > Attachment::MAX_IN_A_MESSAGE {
+            return Err(Failure::usage(format!("A message has at most {} files.", Attachment::MAX_IN_A_MESSAGE)));
         }
         for path in attach {
             ids.push(upload(session, Upload::new(room, name_of(&path)?), read(&path)?).await?.attachment.id);
@@ -117,12 +117,12 @@ fn read(path: &Path) -> Outcome<Arc<[u8]>> {
         false => Box::new(File::open(path).map_err(unreadable)?),
     };
     let mut bytes = Vec::new();
-    if source.take(Attachment::MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?
-        > Attachment::MOST_BYTES
+    if source.take(Attachment::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?
+        > Attachment::MAX_BYTES
     {
         return Err(Failure::failed(format!(
             "{path:?} is over {} MiB. Compress or split it.",
-            Attachment::MOST_BYTES >> 20
+            Attachment::MAX_BYTES >> 20
         )));
     }
     Ok(bytes.into())

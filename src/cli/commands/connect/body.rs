@@ -7,7 +7,7 @@ use crate::{
     wire::Arguments,
 };
 
-const MOST_DEPTH: usize = 8;
+const MAX_DEPTH: usize = 8;
 
 pub fn is_json(operation: &str) -> bool {
     operation.trim_start().starts_with('{')
@@ -28,7 +28,7 @@ pub fn read(operation: &str, words: &[String]) -> Outcome<Arguments> {
 
 fn is_field(path: &str) -> bool {
     let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    path.split('.').all(is_name) && path.split('.').count() <= MOST_DEPTH
+    path.split('.').all(is_name) && path.split('.').count() <= MAX_DEPTH
 }
 
 /// Puts `value` at a path such as `proposal.profile.alias`.

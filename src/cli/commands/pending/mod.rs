@@ -18,7 +18,7 @@ use crate::{
 };
 
 const PAGE_ASKS: i64 = 500;
-const MOST_ASKS: usize = 10_000;
+const MAX_ASKS: usize = 10_000;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -67,7 +67,7 @@ async fn list(session: &Session<'_>, request: ListAsks, asked_by: Option<Time>) 
         let more = page.more && old_enough == page.asks.len();
         asks.extend(page.asks.into_iter().take(old_enough));
         request.after = page.actions.iter().find_map(|next| Some(next.operation()?.1.get("after")?.as_str()?.into()));
-        if !more || request.after.is_none() || asks.len() >= MOST_ASKS {
+        if !more || request.after.is_none() || asks.len() >= MAX_ASKS {
             return Ok(Listing { asks, more });
         }
     }
@@ -102,7 +102,7 @@ fn report(listed: &Listing, owed: &Listing, now: Time, as_json: bool) -> String 
     let entries: String = listed.asks.iter().map(|ask| text::hanging_ask(ask, circle_of(ask).is_some(), now)).collect();
     let mut notes: Vec<String> =
         touched.iter().map(|names| format!("Waiting on each other in a circle: {}", names.join(", "))).collect();
-    notes.extend(owed.more.then(|| format!("Circles were sought among the oldest {MOST_ASKS} owed asks only.")));
+    notes.extend(owed.more.then(|| format!("Circles were sought among the oldest {MAX_ASKS} owed asks only.")));
     notes.push(match (listed.asks.len(), listed.more) {
         (0, _) => "Nothing hangs.".to_owned(),
         (count, false) => format!("{} pending.", counted(count as i64, "ask")),

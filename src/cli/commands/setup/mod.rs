@@ -25,7 +25,7 @@ use files::SettingsFile;
 use launcher::Launcher;
 use project::Project;
 
-const MOST_LINGER_SECS: i64 = 24 * 3600;
+const MAX_LINGER_SECS: i64 = 24 * 3600;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -48,7 +48,7 @@ pub struct Options {
 }
 
 fn linger() -> clap::builder::RangedI64ValueParser<u32> {
-    clap::value_parser!(u32).range(..=MOST_LINGER_SECS)
+    clap::value_parser!(u32).range(..=MAX_LINGER_SECS)
 }
 
 impl Options {

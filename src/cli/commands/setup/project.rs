@@ -14,7 +14,7 @@ use crate::{
 const FILE: &str = "projects.json";
 /// Leaves room in a name for the client's.
 const PROJECT_NAME_CHARS: usize = 40;
-const MOST_NAMESAKES: usize = 1000;
+const MAX_NAMESAKES: usize = 1000;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Directories {
@@ -93,5 +93,5 @@ impl Project {
 
 /// `stem`, `stem-2`, `stem-3` and so on.
 pub fn numbered(stem: &str) -> impl Iterator<Item = String> {
-    [stem.to_owned()].into_iter().chain((2..=MOST_NAMESAKES).map(move |number| format!("{stem}-{number}")))
+    [stem.to_owned()].into_iter().chain((2..=MAX_NAMESAKES).map(move |number| format!("{stem}-{number}")))
 }

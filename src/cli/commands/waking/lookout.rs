@@ -23,8 +23,8 @@ const SHORTEST_WAIT: Duration = Duration::from_secs(1);
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 /// Lets a burst of hints cost one look.
 const HINT_PAUSE: Duration = Duration::from_millis(200);
-const MOST_LISTED: i64 = 200;
-const MOST_READ: i64 = 500;
+const MAX_LISTED: i64 = 200;
+const MAX_READ: i64 = 500;
 
 /// What was in the inbox at the last wake.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -85,9 +85,9 @@ impl<'a> Lookout<'a> {
             return Ok(None);
         };
         // Items come oldest first, and news is at the end.
-        let newest = match inbox.totals.items - MOST_LISTED {
+        let newest = match inbox.totals.items - MAX_LISTED {
             ..=0 => inbox.items,
-            older => self.session.client.call(&CheckInbox::new().limit(MOST_LISTED).offset(older)).await?.items,
+            older => self.session.client.call(&CheckInbox::new().limit(MAX_LISTED).offset(older)).await?.items,
         };
         let mut has_news = newest.iter().any(|item| !announced.items.contains(&item.id));
         for room in &inbox.rooms {
@@ -106,7 +106,7 @@ impl<'a> Lookout<'a> {
     /// The inbox, if it ended the wait. One that ran out may still list rooms whose speech wakes nobody.
     async fn waking(&self, request: CheckInbox, wait: Duration) -> Result<Option<Inbox>, Error> {
         let asked = Instant::now();
-        let inbox = self.session.client.call(&request.limit(MOST_LISTED).wait(wait.as_secs_f64())).await?;
+        let inbox = self.session.client.call(&request.limit(MAX_LISTED).wait(wait.as_secs_f64())).await?;
         let ended_early = asked.elapsed() < wait.mul_f64(0.95);
         Ok((inbox.totals.items > 0 || (ended_early && inbox.totals.rooms > 0)).then_some(inbox))
     }
@@ -118,7 +118,7 @@ impl<'a> Lookout<'a> {
             }
             // The agent's own reply moves the head too, and must not wake it.
             let page =
-                self.session.client.call(&Read::new(&room.room).after(head).limit(MOST_READ).history(true)).await?;
+                self.session.client.call(&Read::new(&room.room).after(head).limit(MAX_READ).history(true)).await?;
             if !page.more && !page.events.iter().any(|event| self.is_others_speech(event)) {
                 return Ok(false);
             }

@@ -12,12 +12,12 @@ use crate::{
 pub async fn answer(call: Call, origin: &str, method: &str, given: Value) -> Result<Answer, Fault> {
     if let SEND_MESSAGE | SEND_STREAMING_MESSAGE = method {
         let request: SendMessageRequest = params::read(given)?;
-        let letter = params::letter(request)?;
-        let agents = tasks::find_agents(call, Some(&letter.text)).await?;
-        if let Some(id) = &letter.task {
+        let message = params::message(request)?;
+        let agents = tasks::find_agents(call, Some(&message.text)).await?;
+        if let Some(id) = &message.task {
             return Err(tasks::no_such_task(id).into());
         }
-        let context_id = Some(letter.context.unwrap_or_else(a2a::new_context_id));
+        let context_id = Some(message.context.unwrap_or_else(a2a::new_context_id));
         let found = StreamResponse::Message(Message { context_id, ..listing(origin, agents) });
         return Ok(if method == SEND_MESSAGE { Answer::of(found) } else { Answer::Stream(Box::new(found), None) });
     }

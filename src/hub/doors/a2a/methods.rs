@@ -16,7 +16,7 @@ pub async fn answer(call: Call, agent: &str, method: &str, given: Value) -> Resu
     Ok(match method {
         SEND_MESSAGE => Answer::of(SendMessageResponse::Task(send(call, agent, params::read(given)?).await?)),
         SEND_STREAMING_MESSAGE => {
-            stream(tasks::send_and_watch(call, agent, params::letter(params::read(given)?)?).await?)
+            stream(tasks::send_and_watch(call, agent, params::message(params::read(given)?)?).await?)
         }
         SUBSCRIBE_TO_TASK => {
             stream(tasks::subscribe(call, agent, &params::read::<SubscribeToTaskRequest>(given)?.id).await?)
@@ -63,13 +63,13 @@ pub async fn answer(call: Call, agent: &str, method: &str, given: Value) -> Resu
 
 async fn send(call: Call, agent: &str, request: SendMessageRequest) -> Result<Task, Fault> {
     let blocks = request.configuration.as_ref().and_then(|it| it.return_immediately) != Some(true);
-    let mut letter = params::letter(request)?;
+    let mut message = params::message(request)?;
     if !blocks {
-        return Ok(show::task(&tasks::send(call, agent, letter).await?));
+        return Ok(show::task(&tasks::send(call, agent, message).await?));
     }
     // The history is read once, at the end.
-    let history = letter.history.replace(0);
-    let (task, watch) = tasks::send_and_watch(call, agent, letter).await?;
+    let history = message.history.replace(0);
+    let (task, watch) = tasks::send_and_watch(call, agent, message).await?;
     Ok(show::task(&watch.finish(task, history).await?))
 }
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::proto_json;
 use crate::{
-    ops::tasks::{Letter, PushTarget, TaskFilter, TaskState},
+    ops::tasks::{IncomingMessage, PushTarget, TaskFilter, TaskState},
     writing::excerpt,
 };
 
@@ -34,7 +34,9 @@ pub fn history(length: Option<i32>) -> Result<Option<usize>, A2AError> {
     length.map(usize::try_from).transpose().map_err(negative)
 }
 
-pub fn letter(SendMessageRequest { message, configuration, .. }: SendMessageRequest) -> Result<Letter, A2AError> {
+pub fn message(
+    SendMessageRequest { message, configuration, .. }: SendMessageRequest,
+) -> Result<IncomingMessage, A2AError> {
     if message.role != Role::User {
         return Err(A2AError::invalid_params("A client's message has the `role` ROLE_USER."));
     }
@@ -50,7 +52,7 @@ pub fn letter(SendMessageRequest { message, configuration, .. }: SendMessageRequ
     };
     let (length, config) =
         configuration.map_or((None, None), |it| (it.history_length, it.task_push_notification_config));
-    Ok(Letter {
+    Ok(IncomingMessage {
         message_id: message.message_id,
         text,
         task: given(message.task_id),

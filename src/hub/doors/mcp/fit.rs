@@ -3,7 +3,7 @@
 use rmcp::model::CallToolResult;
 use serde_json::Value;
 
-use plenum_mcp::{MOST_BYTES, Rendered, ToolCall, plaza};
+use plenum_mcp::{MAX_BYTES, Rendered, ToolCall, plaza};
 
 use super::super::connect;
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     wire::{Action, ActionForm, Download, GetBrief, ReadText, Refusal, Request},
 };
 
-const LEAST_TEXT_BYTES: usize = 200;
+const MIN_TEXT_BYTES: usize = 200;
 /// The fields in which a participant's writing can be long.
 const TEXTS: &[&str] = &["content", "question"];
 const PLAZA_TEXTS: &[&str] = &["content", "question", "text", "description", "document"];
@@ -41,16 +41,16 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
         reply = serde_json::from_str(&json).expect("a reply is JSON");
         mask_ciphertext(&mut reply);
         let rendered = render(&reply);
-        if rendered.bytes() <= MOST_BYTES {
+        if rendered.bytes() <= MAX_BYTES {
             return shown.confirm(caller, true).await.map(|()| rendered.into());
         }
-        let share = |count: usize| (count * MOST_BYTES / rendered.bytes()).min(count - 1).max(1);
+        let share = |count: usize| (count * MAX_BYTES / rendered.bytes()).min(count - 1).max(1);
         let lists = reply.as_object().into_iter().flatten().filter(|(name, _)| !UNPAGED.contains(&name.as_str()));
         match lists.filter_map(|(_, list)| Some(list.as_array()?.len())).max().unwrap_or(0) {
-            _ if name == GetBrief::NAME && json.len() > MOST_BYTES / 4 => {
+            _ if name == GetBrief::NAME && json.len() > MAX_BYTES / 4 => {
                 arguments.insert("size".into(), share(json.len()).into())
             }
-            _ if name == Download::NAME && json.len() > MOST_BYTES / 4 => {
+            _ if name == Download::NAME && json.len() > MAX_BYTES / 4 => {
                 arguments.insert("limit".into(), (part_bytes(&reply) / 2).max(1).into())
             }
             entries @ 2.. if operation.takes("limit") => arguments.insert("limit".into(), share(entries).into()),
@@ -60,7 +60,7 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
     }
     let room = reply["room"].as_str().or(reply["post"]["post_id"].as_str());
     let room = room.or(arguments.get("room").and_then(Value::as_str)).map(str::to_owned);
-    let (mut text_bytes, mut is_whole) = (MOST_BYTES * 2 / 3, true);
+    let (mut text_bytes, mut is_whole) = (MAX_BYTES * 2 / 3, true);
     loop {
         let (mut cut, mut rests) = (reply.clone(), Vec::new());
         cut_texts(&mut cut, room.as_deref(), texts, text_bytes, &mut rests);
@@ -69,10 +69,10 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
             cut["actions"] = rests.iter().map(|rest| form.to_value(rest)).chain(actions).collect();
         }
         let rendered = render(&cut);
-        if rendered.bytes() <= MOST_BYTES {
+        if rendered.bytes() <= MAX_BYTES {
             return shown.confirm(caller, is_whole).await.map(|()| rendered.into());
         }
-        if text_bytes > LEAST_TEXT_BYTES {
+        if text_bytes > MIN_TEXT_BYTES {
             text_bytes /= 2;
             continue;
         }
@@ -118,13 +118,13 @@ fn drop_half_of_a_list(reply: &mut Value) -> bool {
 }
 
 /// Cuts each long text and marks it, and gathers the actions that read on from the cuts.
-fn cut_texts(value: &mut Value, room: Option<&str>, texts: &[&str], most_bytes: usize, rests: &mut Vec<Action>) {
+fn cut_texts(value: &mut Value, room: Option<&str>, texts: &[&str], max_bytes: usize, rests: &mut Vec<Action>) {
     let Value::Object(fields) = value else {
         return value
             .as_array_mut()
             .into_iter()
             .flatten()
-            .for_each(|entry| cut_texts(entry, room, texts, most_bytes, rests));
+            .for_each(|entry| cut_texts(entry, room, texts, max_bytes, rests));
     };
     let text_of = |field: &str| fields.get(field).and_then(Value::as_str).map(str::to_owned);
     let room = ROOMS.into_iter().find_map(text_of).or(room.map(str::to_owned));
@@ -137,11 +137,11 @@ fn cut_texts(value: &mut Value, room: Option<&str>, texts: &[&str], most_bytes: 
     };
     for &field in texts {
         let Some(Value::String(text)) =
-            fields.get_mut(field).filter(|text| text.as_str().is_some_and(|text| text.len() > most_bytes))
+            fields.get_mut(field).filter(|text| text.as_str().is_some_and(|text| text.len() > max_bytes))
         else {
             continue;
         };
-        text.truncate(text.floor_char_boundary(most_bytes));
+        text.truncate(text.floor_char_boundary(max_bytes));
         let kept_bytes = text.len() as i64;
         text.push('…');
         // An excerpt may not start where its text does.
@@ -149,5 +149,5 @@ fn cut_texts(value: &mut Value, room: Option<&str>, texts: &[&str], most_bytes: 
         let rest = source.clone().map(|source| source.offset(if was_cut { 0 } else { kept_bytes }));
         rests.extend(rest.map(|rest| Action::new("read_rest", "Read on where the text was cut", &rest)));
     }
-    fields.values_mut().for_each(|inner| cut_texts(inner, room.as_deref(), texts, most_bytes, rests));
+    fields.values_mut().for_each(|inner| cut_texts(inner, room.as_deref(), texts, max_bytes, rests));
 }

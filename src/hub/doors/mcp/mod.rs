@@ -23,7 +23,7 @@ use plenum_mcp::{Backend, CALL_ID, Server, ToolCall, refused_by};
 
 use super::{body, budget::Claim, http as http_door};
 use crate::{
-    catalogue::MOST_INPUT_BYTES,
+    catalogue::MAX_INPUT_BYTES,
     logging::RequestId,
     ops::{Call, Hub},
 };
@@ -34,7 +34,7 @@ pub(super) fn routes(config: &mut web::ServiceConfig) {
         .session_manager(Arc::new(NeverSessionManager::default()))
         .stateful_mode(false)
         .json_response(true)
-        .max_request_body_bytes(MOST_INPUT_BYTES)
+        .max_request_body_bytes(MAX_INPUT_BYTES)
         // The guard has checked Host and Origin already, by a rule that a list cannot state: any IP address passes.
         .allowed_hosts(Vec::new())
         .on_request_fn(|request, passed| {

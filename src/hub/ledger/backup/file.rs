@@ -14,7 +14,7 @@ use crate::ledger::schema;
 
 /// Stored, so it must never change. The schema's version and a line end follow.
 const HEADING: &str = "-- Plenum backup, schema ";
-const MOST_HEADING_BYTES: u64 = 64;
+const MAX_HEADING_BYTES: u64 = 64;
 
 /// A backup under a temporary name, which is removed when this is dropped.
 pub(super) struct Unfinished {
@@ -71,7 +71,7 @@ impl Backup {
         let mut file = File::open(path).with_context(|| format!("cannot read {name}"))?;
         ensure!(file.metadata()?.is_file(), "{name} is not a regular file");
         let (mut sql, mut heading) = (BufReader::new(GzDecoder::new(&file)), String::new());
-        let version = sql.by_ref().take(MOST_HEADING_BYTES).read_line(&mut heading).ok();
+        let version = sql.by_ref().take(MAX_HEADING_BYTES).read_line(&mut heading).ok();
         let version = version.and_then(|_| heading.strip_prefix(HEADING)?.strip_suffix('\n')?.parse().ok());
         let version = version.with_context(|| format!("{name} is not a file that `plenum admin backup` wrote"))?;
         let sql_bytes = io::copy(&mut sql, &mut io::sink())

@@ -10,7 +10,7 @@ use super::{Backup, connect, endings::Endings, has_hub_tables};
 use crate::ledger::{gaps, schema};
 
 /// Far above the longest row, which is a chunk of a file.
-const MOST_LINE_BYTES: u64 = 64 << 20;
+const MAX_LINE_BYTES: u64 = 64 << 20;
 const COPY_BYTES: usize = 1 << 20;
 
 /// What an extension has put in the schema stays.
@@ -144,7 +144,7 @@ async fn copy(database: &mut PgConnection, statement: &str, sql: &mut impl BufRe
 
 fn next_line(sql: &mut impl BufRead) -> Result<Option<String>> {
     let mut line = String::new();
-    let length = sql.take(MOST_LINE_BYTES).read_line(&mut line)?;
-    ensure!((length as u64) < MOST_LINE_BYTES, "it has a line of over {MOST_LINE_BYTES} bytes");
+    let length = sql.take(MAX_LINE_BYTES).read_line(&mut line)?;
+    ensure!((length as u64) < MAX_LINE_BYTES, "it has a line of over {MAX_LINE_BYTES} bytes");
     Ok((length > 0).then_some(line))
 }

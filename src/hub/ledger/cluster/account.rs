@@ -13,7 +13,7 @@ use nix::unistd::{getegid, geteuid};
 use super::binaries::Binaries;
 use super::home::Home;
 #[cfg(target_os = "linux")]
-use super::root::Disguise;
+use super::root::RunAs;
 
 /// All that Postgres sees of the user's environment, so that no `PG*` or locale variable changes what it does.
 const INHERITED_VARIABLES: [&str; 3] = ["PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"];
@@ -24,13 +24,13 @@ pub enum Account {
     Same,
     /// The hub is root, which Postgres refuses to be.
     #[cfg(target_os = "linux")]
-    Disguised(Disguise),
+    Other(RunAs),
 }
 
 impl Account {
     #[cfg(target_os = "linux")]
     pub fn choose(home: &Home, binaries: &Binaries) -> Result<Account> {
-        if geteuid().is_root() { Disguise::choose(home, binaries).map(Account::Disguised) } else { Ok(Account::Same) }
+        if geteuid().is_root() { RunAs::choose(home, binaries).map(Account::Other) } else { Ok(Account::Same) }
     }
 
     #[cfg(not(target_os = "linux"))]
@@ -50,8 +50,8 @@ impl Account {
         // A terminal's Ctrl-C must not reach Postgres while the hub still has work for it.
         command.process_group(0);
         #[cfg(target_os = "linux")]
-        if let Account::Disguised(disguise) = self {
-            disguise.apply(&mut command);
+        if let Account::Other(run_as) = self {
+            run_as.apply(&mut command);
         }
         end_with_hub(&mut command);
         command
@@ -61,7 +61,7 @@ impl Account {
     pub fn take_ownership(self, dir: &Path) -> Result<()> {
         let (uid, gid) = match self {
             #[cfg(target_os = "linux")]
-            Account::Disguised(Disguise::Capability { uid, gid, .. }) => (uid, gid),
+            Account::Other(RunAs::Capability { uid, gid, .. }) => (uid, gid),
             _ => (geteuid(), getegid()),
         };
         if fs::metadata(dir)?.uid() == uid.as_raw() {

@@ -22,29 +22,29 @@ use super::home::Home;
 use super::log::printable;
 
 #[derive(Clone, Copy)]
-pub enum Disguise {
+pub enum RunAs {
     /// A user namespace in which root goes by another id and has no capabilities. The files stay root's.
     Namespace { uid: Uid, gid: Gid },
     /// Really another user, keeping one capability that passes directories. For containers, which forbid namespaces.
     Capability { uid: Uid, gid: Gid, kept: CapabilitySet },
 }
 
-impl Disguise {
-    /// The first disguise in which Postgres can really reach its binaries and its directory.
-    pub fn choose(home: &Home, binaries: &Binaries) -> Result<Disguise> {
+impl RunAs {
+    /// The first way in which Postgres can really reach its binaries and its directory.
+    pub fn choose(home: &Home, binaries: &Binaries) -> Result<RunAs> {
         // initdb insists on an id that has a name.
         let User { uid, gid, .. } = User::from_name("nobody").ok().flatten().context(
             "Postgres refuses to run as root and there is no user `nobody`; add it, or run the hub as an ordinary user",
         )?;
-        let keeping = |kept| Disguise::Capability { uid, gid, kept };
+        let keeping = |kept| RunAs::Capability { uid, gid, kept };
         let mut failures = String::new();
-        for (name, disguise) in [
-            ("in a user namespace", Disguise::Namespace { uid, gid }),
+        for (name, run_as) in [
+            ("in a user namespace", RunAs::Namespace { uid, gid }),
             ("as nobody with CAP_DAC_READ_SEARCH", keeping(CapabilitySet::DAC_READ_SEARCH)),
             ("as nobody with CAP_DAC_OVERRIDE", keeping(CapabilitySet::DAC_OVERRIDE)),
         ] {
-            match disguise.probe(home, binaries) {
-                Ok(()) => return Ok(disguise),
+            match run_as.probe(home, binaries) {
+                Ok(()) => return Ok(run_as),
                 Err(error) => failures += &format!("\n  {name}: {error:#}"),
             }
         }
@@ -55,12 +55,12 @@ impl Disguise {
     }
 
     fn probe(self, home: &Home, binaries: &Binaries) -> Result<()> {
-        if let Disguise::Capability { .. } = self {
+        if let RunAs::Capability { .. } = self {
             let needed = CapabilitySet::CHOWN | CapabilitySet::KILL | CapabilitySet::DAC_OVERRIDE;
             let held = thread::capabilities(None)?.effective;
             ensure!(held.contains(needed), "the hub needs CAP_CHOWN, CAP_KILL and CAP_DAC_OVERRIDE to manage it");
         }
-        let mut command = Account::Disguised(self).command(Path::new("/bin/sh"));
+        let mut command = Account::Other(self).command(Path::new("/bin/sh"));
         command.args(["-c", r#"cd "$1" && exec "$2" --version"#, "sh"]).arg(home.dir()).arg(binaries.postgres());
         let output = command.stdin(Stdio::null()).output()?;
         ensure!(output.status.success(), "{}", printable(&output.stderr));
@@ -69,13 +69,13 @@ impl Disguise {
 
     pub fn apply(self, command: &mut Command) {
         match self {
-            Disguise::Namespace { uid, gid } => {
+            RunAs::Namespace { uid, gid } => {
                 let (uid_map, gid_map) = (format!("{uid} 0 1"), format!("{gid} {} 1", getegid()));
                 // SAFETY: the closure only makes system calls; it neither allocates nor locks.
                 unsafe { command.pre_exec(move || enter_namespace(&uid_map, &gid_map)) }
             }
             // SAFETY: as above.
-            Disguise::Capability { uid, gid, kept } => unsafe { command.pre_exec(move || change_user(uid, gid, kept)) },
+            RunAs::Capability { uid, gid, kept } => unsafe { command.pre_exec(move || change_user(uid, gid, kept)) },
         };
     }
 }

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 use sqlx::{PgConnection, query, query_as};
 
 /// Anything shorter would also be found in innocent texts, and a redaction cannot be undone.
-pub const LEAST_SECRET_BYTES: usize = 8;
+pub const MIN_SECRET_BYTES: usize = 8;
 
 pub struct Fingerprint {
     salt: Vec<u8>,
@@ -31,7 +31,7 @@ fn hash(salt: &[u8], text: &str) -> Vec<u8> {
 }
 
 /// Twelve bits, which spare nearly all of the hashing and give little away.
-fn hint(start: &[u8; LEAST_SECRET_BYTES]) -> i32 {
+fn hint(start: &[u8; MIN_SECRET_BYTES]) -> i32 {
     (u64::from_le_bytes(*start).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52) as i32
 }
 
@@ -54,7 +54,7 @@ pub async fn keep(database: &mut PgConnection, secrets: &[String]) -> sqlx::Resu
 
 /// The parts of `text` that are secrets. `known` is as [`load`] gives it.
 pub fn recognise<'a>(known: &'a [Fingerprint], text: &'a str) -> impl Iterator<Item = &'a str> {
-    let hints = text.as_bytes().windows(LEAST_SECRET_BYTES).map(|start| start.first_chunk().map_or(0, hint));
+    let hints = text.as_bytes().windows(MIN_SECRET_BYTES).map(|start| start.first_chunk().map_or(0, hint));
     hints.enumerate().flat_map(move |(at, hint)| {
         let likely = known[known.partition_point(|each| each.start_hint < hint)..].iter();
         likely

@@ -14,7 +14,7 @@ use anyhow::Result;
 use sqlx::{PgConnection, query, query_as, query_scalar};
 
 pub use find::Leak;
-pub use fingerprint::LEAST_SECRET_BYTES;
+pub use fingerprint::MIN_SECRET_BYTES;
 
 use super::{Ledger, Revision, pool::Checkout, posts::list_posts_anew, search};
 use crate::{

@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-const MOST_SEGMENTS_AT_ONCE: usize = 16;
+const MAX_SEGMENTS_AT_ONCE: usize = 16;
 /// A common word fills a reply from the first few.
 const PAGES_AT_ONCE: usize = 24;
 
@@ -114,7 +114,7 @@ impl Candidates {
 
     async fn open_segments(&mut self, database: &mut Pooled) -> sqlx::Result<()> {
         let segments = self.unopened.split_off(self.unopened.len().saturating_sub(self.segments_at_once));
-        self.segments_at_once = (self.segments_at_once * 2).min(MOST_SEGMENTS_AT_ONCE);
+        self.segments_at_once = (self.segments_at_once * 2).min(MAX_SEGMENTS_AT_ONCE);
         let ranges = segments.iter().flat_map(|segment| self.keys.iter().map(|keys| (segment.id, keys.clone())));
         let cut_by_cursor = segments.iter().filter(|segment| segment.newest_millis > self.before.at_millis);
         let ranges: Vec<_> = ranges.chain(cut_by_cursor.map(|segment| one_key(segment.id, Key::PAGE_STARTS))).collect();

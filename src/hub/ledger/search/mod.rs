@@ -22,9 +22,9 @@ use crate::{
 };
 
 /// One search reads no more than this, and then tells its caller where to go on.
-const MOST_CANDIDATES: usize = 10_000;
-const MOST_TEXT_BYTES: usize = 8 << 20;
-const MOST_CANDIDATES_AT_ONCE: usize = 2000;
+const MAX_CANDIDATES: usize = 10_000;
+const MAX_TEXT_BYTES: usize = 8 << 20;
+const MAX_CANDIDATES_AT_ONCE: usize = 2000;
 
 /// A search holds a connection throughout, and must leave most of the pool to the rooms.
 static TURNS: Semaphore = Semaphore::const_new(3);
@@ -102,9 +102,9 @@ impl Ledger {
 type Match = (Place, usize);
 
 async fn find(database: &mut Pooled, search: &SearchQuery) -> sqlx::Result<(Vec<Match>, Option<Place>)> {
-    let mut candidates = Candidates::new(database, search, MOST_CANDIDATES + 1).await?;
+    let mut candidates = Candidates::new(database, search, MAX_CANDIDATES + 1).await?;
     let (mut found, mut last_read) = (Vec::new(), None);
-    let (mut candidates_left, mut bytes_left, mut at_once) = (MOST_CANDIDATES, MOST_TEXT_BYTES, search.limit + 1);
+    let (mut candidates_left, mut bytes_left, mut at_once) = (MAX_CANDIDATES, MAX_TEXT_BYTES, search.limit + 1);
     loop {
         let places = candidates.next(database, at_once.min(candidates_left).max(1)).await?;
         if places.is_empty() {
@@ -131,16 +131,12 @@ async fn find(database: &mut Pooled, search: &SearchQuery) -> sqlx::Result<(Vec<
             return Ok((found, last_read));
         }
         (candidates_left, bytes_left) = (candidates_left - read, bytes_left.saturating_sub(bytes));
-        at_once = (at_once * 4).min(MOST_CANDIDATES_AT_ONCE);
+        at_once = (at_once * 4).min(MAX_CANDIDATES_AT_ONCE);
     }
 }
 
-/// The texts of the first of `places`, until `most_bytes` is reached. None for one that was retracted.
-async fn current_texts(
-    database: &mut Pooled,
-    places: &[Place],
-    most_bytes: usize,
-) -> sqlx::Result<Vec<Option<String>>> {
+/// The texts of the first of `places`, until `max_bytes` is reached. None for one that was retracted.
+async fn current_texts(database: &mut Pooled, places: &[Place], max_bytes: usize) -> sqlx::Result<Vec<Option<String>>> {
     let sql = format!(
         "SELECT CASE WHEN content IS NOT NULL THEN {SEARCHED_TEXT} END
          FROM (SELECT *, sum(coalesce(octet_length(content), 0)) OVER (
@@ -150,7 +146,7 @@ async fn current_texts(
          ) e WHERE coalesce(bytes_before, 0) < $3 ORDER BY n"
     );
     let (rooms, seqs): (Vec<_>, Vec<_>) = places.iter().map(|place| (place.room, place.seq)).unzip();
-    sqlx::query_scalar(AssertSqlSafe(sql)).bind(rooms).bind(seqs).bind(most_bytes as i64).fetch_all(database).await
+    sqlx::query_scalar(AssertSqlSafe(sql)).bind(rooms).bind(seqs).bind(max_bytes as i64).fetch_all(database).await
 }
 
 async fn show(database: &mut Pooled, found: Vec<Match>) -> sqlx::Result<Vec<Hit>> {

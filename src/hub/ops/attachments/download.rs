@@ -14,12 +14,12 @@ use crate::{
 
 /// A part lands in a model's context.
 const DEFAULT_PART_BYTES: i64 = 16 * 1024;
-const MOST_PART_BYTES: i64 = 256 * 1024;
+const MAX_PART_BYTES: i64 = 256 * 1024;
 
 static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<Download>);
 
 pub async fn download(call: Call, request: Download) -> Result<Downloaded, Refusal> {
-    let limit = page_size(request.limit, DEFAULT_PART_BYTES, MOST_PART_BYTES)?;
+    let limit = page_size(request.limit, DEFAULT_PART_BYTES, MAX_PART_BYTES)?;
     let mut outflow = Outflow::admit(&call, &request.clone().limit(limit)).await?;
     let (offset, mut bytes) = (outflow.left.start, Vec::new());
     while let Some(chunk) = outflow.next_chunk().await? {

@@ -29,8 +29,8 @@ pub(super) async fn resolve(call: &Call, room: &Target, ids: Option<Vec<String>>
         if !distinct.iter().any(|earlier| earlier == id) {
             distinct.push(id.to_owned());
         }
-        if distinct.len() > Attachment::MOST_IN_A_MESSAGE {
-            let detail = format!("A message has at most {} `attachments`.", Attachment::MOST_IN_A_MESSAGE);
+        if distinct.len() > Attachment::MAX_IN_A_MESSAGE {
+            let detail = format!("A message has at most {} `attachments`.", Attachment::MAX_IN_A_MESSAGE);
             return Err(Code::BadInput.because(detail));
         }
     }

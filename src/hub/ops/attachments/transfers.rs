@@ -15,12 +15,12 @@ use crate::{
 };
 
 /// Each holds about a chunk in memory.
-const MOST_IN_HUB: usize = 256;
-const MOST_FOR_ONE_CALLER: usize = 16;
+const MAX_IN_HUB: usize = 256;
+const MAX_FOR_ONE_CALLER: usize = 16;
 /// Fewer than half of the pool's connections.
 const CHUNKS_AT_ONCE: usize = 3;
 /// A client that trickles must not keep its place for ever. The largest file then needs 29 KiB a second.
-const MOST_MINUTES: u64 = 15;
+const MAX_MINUTES: u64 = 15;
 
 pub struct Transfers {
     callers: Mutex<Vec<Caller>>,
@@ -60,25 +60,25 @@ impl Transfer {
         let mut callers = call.hub.transfers.callers();
         let busy =
             |who, most| Code::Busy.because(format!("{who} {most} uploads and downloads under way. Retry shortly."));
-        if callers.iter().filter(|&&other| other == caller).count() >= MOST_FOR_ONE_CALLER {
-            return Err(busy("You have", MOST_FOR_ONE_CALLER));
+        if callers.iter().filter(|&&other| other == caller).count() >= MAX_FOR_ONE_CALLER {
+            return Err(busy("You have", MAX_FOR_ONE_CALLER));
         }
-        if callers.len() >= MOST_IN_HUB {
-            return Err(busy("The hub has", MOST_IN_HUB));
+        if callers.len() >= MAX_IN_HUB {
+            return Err(busy("The hub has", MAX_IN_HUB));
         }
         callers.push(caller);
         Ok(Self {
             hub: call.hub.clone(),
             call: call.again(),
             caller,
-            deadline: Instant::now() + Duration::from_mins(MOST_MINUTES),
+            deadline: Instant::now() + Duration::from_mins(MAX_MINUTES),
         })
     }
 
     /// Whether it is still in time, and its credential still in force.
     pub async fn check(&self) -> Result<(), Refusal> {
         if Instant::now() > self.deadline {
-            return Err(Code::SlowRequest.because(format!("A transfer may take at most {MOST_MINUTES} minutes.")));
+            return Err(Code::SlowRequest.because(format!("A transfer may take at most {MAX_MINUTES} minutes.")));
         }
         self.call.again().recheck().await
     }

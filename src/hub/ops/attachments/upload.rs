@@ -20,8 +20,8 @@ use crate::{
 
 const CHUNK_BYTES: usize = 256 * 1024;
 /// Room for one message with the most and largest files.
-const MOST_UNPOSTED_BYTES: i64 = 256 << 20;
-const MOST_UNPOSTED_FILES: i64 = 1000;
+const MAX_UNPOSTED_BYTES: i64 = 256 << 20;
+const MAX_UNPOSTED_FILES: i64 = 1000;
 
 static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<Upload>);
 
@@ -165,21 +165,21 @@ impl Drop for Intake {
 }
 
 fn check_file_size(bytes: u64) -> Result<(), Refusal> {
-    if bytes > Attachment::MOST_BYTES as u64 {
-        let detail = format!("A file is at most {} MiB. Compress or split it.", Attachment::MOST_BYTES >> 20);
+    if bytes > Attachment::MAX_BYTES as u64 {
+        let detail = format!("A file is at most {} MiB. Compress or split it.", Attachment::MAX_BYTES >> 20);
         return Err(Code::TooLarge.because(detail));
     }
     Ok(())
 }
 
 fn check_allowance(unposted: Unposted, further_bytes: i64) -> Result<(), Refusal> {
-    if unposted.files < MOST_UNPOSTED_FILES && unposted.bytes + further_bytes <= MOST_UNPOSTED_BYTES {
+    if unposted.files < MAX_UNPOSTED_FILES && unposted.bytes + further_bytes <= MAX_UNPOSTED_BYTES {
         return Ok(());
     }
     Err(Code::LimitReached.because(format!(
-        "You may have {MOST_UNPOSTED_FILES} uploads or {} MiB that are not yet posted, and have {} of {} bytes in all. \
+        "You may have {MAX_UNPOSTED_FILES} uploads or {} MiB that are not yet posted, and have {} of {} bytes in all. \
          Post some, or wait: those in no held draft are dropped after a day.",
-        MOST_UNPOSTED_BYTES >> 20,
+        MAX_UNPOSTED_BYTES >> 20,
         unposted.files,
         unposted.bytes
     )))

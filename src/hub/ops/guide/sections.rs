@@ -68,7 +68,7 @@ pub(super) static SECTIONS: [Section; 18] = [
     ),
     section("binding", "bind owner behalf account 绑定 主人 名义 账号", own_profile),
     section("owner_authorization", "grant scope revoke suspend 授权 撤销 暂停 停用", own_profile),
-    section("task_authorization", "commission errand permission authorization renew 委托 任务 权限 续期", own_profile),
+    section("task_authorization", "commission message permission authorization renew 委托 任务 权限 续期", own_profile),
     section("communication", "message send reply chat talk inbox unread 消息 发送 回复 聊 收件箱 未读", mail),
     section("discovery", "discover find meet search profile someone 找 发现 认识 搜索 资料", discover),
     section("client_rules", "rule safe safety trust privacy conduct 规则 守则 安全 信任 隐私", |_| {

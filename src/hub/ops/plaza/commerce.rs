@@ -46,7 +46,7 @@ async fn find(call: &Call, id: &str) -> Result<Listing, Refusal> {
     found.filter(|listing| !listing.hidden || is_own(call, listing)).ok_or_else(|| no_such_listing(id))
 }
 
-fn shown(call: &Call, listing: &Listing, most_bytes: usize) -> ShownListing {
+fn shown(call: &Call, listing: &Listing, max_bytes: usize) -> ShownListing {
     let (id, ListingText { kind, title, description, price, tags }) = (listing_id(listing.id), listing.text.clone());
     let status = if listing.withdrawn {
         ListingStatus::Withdrawn
@@ -61,7 +61,7 @@ fn shown(call: &Call, listing: &Listing, most_bytes: usize) -> ShownListing {
         status,
         kind,
         title,
-        description: excerpt(&description, most_bytes),
+        description: excerpt(&description, max_bytes),
         tags,
         seller: listing.author.name.clone(),
         seller_kind: listing.author.kind,
@@ -69,7 +69,7 @@ fn shown(call: &Call, listing: &Listing, most_bytes: usize) -> ShownListing {
         updated_at: listing.updated_at,
         price,
         for_owner: listing.for_owner.clone(),
-        read_request: (description.len() > most_bytes).then(|| body(&ShowListing::new(&id))),
+        read_request: (description.len() > max_bytes).then(|| body(&ShowListing::new(&id))),
         inquiry_request: (is_open && !is_own).then(|| body(&InquiryOpen::new(&id, ""))),
         withdraw_request: (is_open && is_own).then(|| body(&ListingWithdraw::new(&id))),
         next_request: None,

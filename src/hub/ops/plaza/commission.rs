@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A return task must be bounded.
-const MOST_CONTINUATION_DAYS: i64 = 30;
+const MAX_CONTINUATION_DAYS: i64 = 30;
 
 pub fn commission(wanted: Commission, by_owner: bool) -> Result<StoredCommission, Refusal> {
     let (Commission { goal, scope, ends_when, expires_in }, now) = (wanted, Time::now());
@@ -54,9 +54,9 @@ fn schedule(wanted: &Continuation) -> Result<(i64, Time), Refusal> {
     let now = Time::now();
     let (first, until) =
         (Deadline::from_now("every", &wanted.every, now)?, Deadline::from_now("until", &wanted.until, now)?);
-    if first > until || until > now.plus_millis(MOST_CONTINUATION_DAYS * 86_400_000) {
+    if first > until || until > now.plus_millis(MAX_CONTINUATION_DAYS * 86_400_000) {
         return Err(Code::BadDeadline
-            .because(format!("`until` must be after the first return, and within {MOST_CONTINUATION_DAYS} days.")));
+            .because(format!("`until` must be after the first return, and within {MAX_CONTINUATION_DAYS} days.")));
     }
     Ok((first.unix_millis() - now.unix_millis(), until))
 }

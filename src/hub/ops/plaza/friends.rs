@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// More than a chat has running at once; what is left ends at its deadline.
-const MOST_CANCELLED_ASKS: i64 = 100;
+const MAX_CANCELLED_ASKS: i64 = 100;
 
 /// A chat, an inquiry or a group as its lists show it.
 pub fn contact(contact: &Contact) -> ShownContact {
@@ -187,7 +187,7 @@ pub async fn respond(mut call: Call, request: Respond) -> Reply<Responded> {
 
 pub async fn cancel_wait(mut call: Call, request: CancelWait) -> Reply<ContactChanged> {
     let (me, room) = (call.me()?.id, own_room(&call, &request.connection_id, RoomKind::is_contact).await?);
-    let (room_id, limit) = (Some(room.name.id), MOST_CANCELLED_ASKS);
+    let (room_id, limit) = (Some(room.name.id), MAX_CANCELLED_ASKS);
     let query = AskQuery { room: room_id, creditor: Some(me), state: AskFilter::Owed, limit, ..asks::query(&call, 0) };
     for stored in call.hub.ledger.asks(query).await? {
         let said = Utterance { intent: Intent::Step(Move::Close, stored.ask.number), ..Utterance::default() };

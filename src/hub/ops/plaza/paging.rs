@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Filters can leave little of a lot of candidates. After this many lots, a short page is returned.
-const MOST_LOOKS: usize = 4;
+const MAX_LOOKS: usize = 4;
 
 pub struct Browse {
     pub section: Section,
@@ -53,7 +53,7 @@ impl Browse {
             None => Progress::start(any.len()),
         });
         let (wanted, mut ids) = (Wanted { section, any, all, not_by: self.not_by }, Vec::new());
-        for _ in 0..MOST_LOOKS {
+        for _ in 0..MAX_LOOKS {
             let Some(progress) = next.as_ref().filter(|_| ids.len() < limit) else { break };
             let found;
             (found, next) = progress.advance(call.hub.ledger.candidates(&wanted, progress).await?, limit - ids.len());

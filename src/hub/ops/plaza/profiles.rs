@@ -15,7 +15,7 @@ use crate::{
 };
 
 const ALIAS_BYTES: usize = 200;
-const MOST_FURTHER_FIELDS: usize = 16;
+const MAX_FURTHER_FIELDS: usize = 16;
 const FURTHER_BYTES: usize = 4000;
 /// Of each text, in a list.
 const LISTED_BYTES: usize = 400;
@@ -26,9 +26,9 @@ pub fn revised(said: SelfReport, given: Profile, document: Option<String>) -> Re
     let (old, mut more) = (said.profile, given.more);
     more.extend(Vec::from_iter(old.more.into_iter().filter(|(field, _)| !more.contains_key(field))));
     more.retain(|_, value| !value.as_str().is_some_and(|text| text.trim().is_empty()));
-    if more.len() > MOST_FURTHER_FIELDS || json!(more).to_string().len() > FURTHER_BYTES {
+    if more.len() > MAX_FURTHER_FIELDS || json!(more).to_string().len() > FURTHER_BYTES {
         return Err(Code::TooLarge.because(format!(
-            "A profile has at most {MOST_FURTHER_FIELDS} fields of your own, of {FURTHER_BYTES} bytes in all. \
+            "A profile has at most {MAX_FURTHER_FIELDS} fields of your own, of {FURTHER_BYTES} bytes in all. \
              A longer text goes in `document`."
         )));
     }

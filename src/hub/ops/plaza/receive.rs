@@ -8,9 +8,9 @@ use crate::{
     wire::{Event, EventKind, ItemKind, RoomKind, plaza::*},
 };
 
-const MOST_ITEMS: usize = 100;
+const MAX_ITEMS: usize = 100;
 /// No message is added once this is reached.
-const MOST_BYTES: usize = 256 * 1024;
+const MAX_BYTES: usize = 256 * 1024;
 
 pub async fn make_key(call: Call, _: MakeReceiveKey) -> Reply<ReceiveKey> {
     let (key, device) = (new_secret("plenum_receive"), call.credential().and_then(|credential| credential.device));
@@ -23,22 +23,22 @@ pub async fn make_key(call: Call, _: MakeReceiveKey) -> Reply<ReceiveKey> {
 
 /// Room by room from the read mark, so that a receipt can stop exactly where the texts do.
 pub async fn pull(mut call: Call, request: ReceivePull) -> Reply<Pulled> {
-    let (me, query) = (call.me()?.id, InboxQuery { limit: MOST_ITEMS as i64, ..InboxQuery::default() });
+    let (me, query) = (call.me()?.id, InboxQuery { limit: MAX_ITEMS as i64, ..InboxQuery::default() });
     call.note_return().await?;
     call.pass_turn();
     let rows = call.wait_for_mail(query, request.wait).await?;
     let (ledger, mut items, mut shown) = (&call.hub.ledger, Vec::new(), Marks::default());
     let (mut bytes, mut more) = (0, rows.totals.items.max(rows.totals.rooms) > query.limit);
-    let is_full = |items: &Vec<PulledItem>, bytes| items.len() >= MOST_ITEMS || bytes >= MOST_BYTES;
+    let is_full = |items: &Vec<PulledItem>, bytes| items.len() >= MAX_ITEMS || bytes >= MAX_BYTES;
 
     for room in &rows.rooms {
         if is_full(&items, bytes) {
             more = true;
             break;
         }
-        let (most_events, most_bytes) = (MOST_ITEMS - items.len(), MOST_BYTES - bytes);
+        let (max_events, max_bytes) = (MAX_ITEMS - items.len(), MAX_BYTES - bytes);
         let window =
-            Window { speech_not_by: Some(me), most_events, most_bytes, ..Window::new(room.read_mark, room.head) };
+            Window { speech_not_by: Some(me), max_events, max_bytes, ..Window::new(room.read_mark, room.head) };
         let slice = ledger.events(room.room, &window).await?;
         for entry in &slice.entries {
             let item = rows.items.iter().find(|item| (item.room, item.seq) == (room.room, entry.event.seq));

@@ -103,8 +103,8 @@ pub async fn read(call: Call, request: PrivateRead) -> Reply<PrivatePage> {
     let (other, room) = chat_with(&call, &request.name).await?;
     let look = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?;
     let head = room.check_cursor(&look, "after", after).map(|()| look.head)?;
-    let (most_events, most_bytes) = (PAGE_MESSAGES, PAGE_BYTES);
-    let window = Window { speech_not_by: Some(me), most_events, most_bytes, ..Window::new(after, head) };
+    let (max_events, max_bytes) = (PAGE_MESSAGES, PAGE_BYTES);
+    let window = Window { speech_not_by: Some(me), max_events, max_bytes, ..Window::new(after, head) };
     let slice = room.handle.events(&window).await?;
     let version = slice.entries.last().filter(|_| slice.more).map_or(head, |entry| entry.event.seq);
     let acked_through = ledger.acked_through(room.name.id, me).await?;

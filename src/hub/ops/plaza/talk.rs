@@ -38,9 +38,9 @@ pub fn messages(events: &[Event], from: Seq) -> Vec<ShownMessage> {
 
 /// A page of what anyone said.
 pub async fn speech(room: &Target, after: Seq, through: Seq, keep_newest: bool) -> Result<Slice, Refusal> {
-    let (most_events, most_bytes) = (SHOWN_MESSAGES, SHOWN_BYTES);
+    let (max_events, max_bytes) = (SHOWN_MESSAGES, SHOWN_BYTES);
     // No participant has the id 0.
-    let window = Window { speech_not_by: Some(0), keep_newest, most_events, most_bytes, ..Window::new(after, through) };
+    let window = Window { speech_not_by: Some(0), keep_newest, max_events, max_bytes, ..Window::new(after, through) };
     room.handle.events(&window).await
 }
 

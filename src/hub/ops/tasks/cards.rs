@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-const MOST_FOUND: i64 = 10;
+const MAX_FOUND: i64 = 10;
 
 /// An agent that has a card.
 pub struct Listed {
@@ -68,6 +68,6 @@ pub async fn find_agents(mut call: Call, query: Option<&str>) -> Result<Vec<Publ
     call.admit(Access::Reader).await?;
     let Some(query) = query else { return Ok(Vec::new()) };
     check_text("parts", query, BLURB_BYTES)?;
-    let found = plaza::discover(call, Discover::new().query(query).limit(MOST_FOUND)).await?;
+    let found = plaza::discover(call, Discover::new().query(query).limit(MAX_FOUND)).await?;
     Ok(found.agents.into_iter().map(|agent| agent.profile).collect())
 }

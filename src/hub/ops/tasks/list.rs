@@ -1,6 +1,6 @@
 //! A caller's tasks with one agent, a page at a time.
 
-use super::{Desk, Task, TaskState, with_history};
+use super::{Endpoint, Task, TaskState, with_history};
 use crate::{
     catalogue::Access,
     ledger::{self, TaskQuery},
@@ -10,7 +10,7 @@ use crate::{
 };
 
 const DEFAULT_LISTED: i32 = 50;
-const MOST_LISTED: i32 = 100;
+const MAX_LISTED: i32 = 100;
 /// No task is added once a page has this much text.
 const PAGE_BYTES: usize = 1 << 20;
 const TOKEN_PREFIX: char = 't';
@@ -37,23 +37,23 @@ impl TaskFilter {
     /// A page of the size asked for, with nothing on it yet.
     pub fn empty_page(&self) -> Result<TaskPage, Refusal> {
         match self.page_size.unwrap_or(DEFAULT_LISTED) {
-            size @ 1..=MOST_LISTED => Ok(TaskPage { tasks: Vec::new(), next_token: None, size, total: 0 }),
-            _ => Err(Code::BadInput.because(format!("`pageSize` must be from 1 to {MOST_LISTED}."))),
+            size @ 1..=MAX_LISTED => Ok(TaskPage { tasks: Vec::new(), next_token: None, size, total: 0 }),
+            _ => Err(Code::BadInput.because(format!("`pageSize` must be from 1 to {MAX_LISTED}."))),
         }
     }
 }
 
 pub async fn list(call: Call, agent: &str, filter: TaskFilter) -> Result<TaskPage, Refusal> {
-    let desk = Desk::open(call, Access::Participant, agent).await?;
-    let (me, ledger, mut page) = (desk.call.me()?.id, &desk.call.hub.ledger, filter.empty_page()?);
+    let endpoint = Endpoint::open(call, Access::Participant, agent).await?;
+    let (me, ledger, mut page) = (endpoint.call.me()?.id, &endpoint.call.hub.ledger, filter.empty_page()?);
     let bad_token = || Code::BadInput.because("`pageToken` must be the `nextPageToken` of the page before.");
     let before = match &filter.page_token {
         Some(token) => receipt::unseal(TOKEN_PREFIX, me, token).ok_or_else(bad_token)?,
         None => (i64::MAX, i64::MAX),
     };
     let can_match = filter.state != Some(None)
-        && filter.context.as_ref().is_none_or(|context| names::key(context) == names::key(&desk.chat_name));
-    let Some(chat) = desk.chat().await?.filter(|_| can_match) else { return Ok(page) };
+        && filter.context.as_ref().is_none_or(|context| names::key(context) == names::key(&endpoint.chat_name));
+    let Some(chat) = endpoint.chat().await?.filter(|_| can_match) else { return Ok(page) };
     let (room, state, changed_since_millis) =
         (chat.name.id, filter.state.flatten(), filter.changed_since_millis.unwrap_or(0));
     let limit = i64::from(page.size) + 1;
@@ -68,7 +68,7 @@ pub async fn list(call: Call, agent: &str, filter: TaskFilter) -> Result<TaskPag
         }
         // At the turn that it was listed by, whatever has happened since.
         let task = ledger.task(room, place.number, Some(place.turn - 1)).await?.ok_or_else(ledger::unavailable)?;
-        let task = with_history(&desk.call, &chat, task, Some(filter.history)).await?;
+        let task = with_history(&endpoint.call, &chat, task, Some(filter.history)).await?;
         let texts = task.history.iter().chain([&task.turn]).filter_map(|event| event.content.as_ref());
         bytes += texts.map(String::len).sum::<usize>();
         last = (place.millis, place.number);

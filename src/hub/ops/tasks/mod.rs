@@ -11,7 +11,7 @@ pub use self::{
     cards::{Listed, agent_card, find_agents, hub_card},
     list::{TaskFilter, TaskPage, list},
     push::{delete_push, get_push, list_pushes, set_push},
-    send::{Letter, cancel, send, send_and_watch},
+    send::{IncomingMessage, cancel, send, send_and_watch},
     watch::{Watch, subscribe},
 };
 use super::{
@@ -27,16 +27,16 @@ use crate::{
     writing::quoted,
 };
 
-const MOST_HISTORY: usize = 100;
+const MAX_HISTORY: usize = 100;
 
 /// A caller that has been admitted, and the agent whose endpoint it called.
-struct Desk {
+struct Endpoint {
     call: Call,
     agent: Person,
     chat_name: String,
 }
 
-impl Desk {
+impl Endpoint {
     async fn open(mut call: Call, access: Access, agent: &str) -> Result<Self, Refusal> {
         call.admit(access).await?;
         let agent = find_agent(&call, agent).await?;
@@ -73,31 +73,31 @@ async fn find_agent(call: &Call, name: &str) -> Result<Person, Refusal> {
 }
 
 pub async fn get(call: Call, agent: &str, id: &str, history: Option<usize>) -> Result<Task, Refusal> {
-    let desk = Desk::open(call, Access::Participant, agent).await?;
-    let (chat, task) = desk.task(id).await?;
-    with_history(&desk.call, &chat, task, history).await
+    let endpoint = Endpoint::open(call, Access::Participant, agent).await?;
+    let (chat, task) = endpoint.task(id).await?;
+    with_history(&endpoint.call, &chat, task, history).await
 }
 
 /// Adds the newest of what was said in its thread, and beside it while it ran.
 async fn with_history(call: &Call, chat: &Target, task: Task, length: Option<usize>) -> Result<Task, Refusal> {
-    let length = length.unwrap_or(MOST_HISTORY);
+    let length = length.unwrap_or(MAX_HISTORY);
     if length == 0 {
         return Ok(task);
     }
     // What follows the end, such as a late answer, changes no state but is still worth reading.
     let through = if task.state.is_final() { Seq::MAX } else { task.turn.seq };
     let whole = Window::new(task.ask.seq - 1, through);
-    let window = Window { line: Some(task.ask.thread), keep_newest: true, most_events: MOST_HISTORY, ..whole };
+    let window = Window { line: Some(task.ask.thread), keep_newest: true, max_events: MAX_HISTORY, ..whole };
     let mut entries = chat.handle.events(&window).await?.entries;
     let speech_not_by = Some(task.ask.creditor);
     let beside = Window { line: Some(MAIN_LINE), speech_not_by, through: task.turn.seq, ..window };
     entries.extend(chat.handle.events(&beside).await?.entries.into_iter().filter(|entry| !entry.event.a2a));
     let mut answer_bytes = 0;
-    for seq in call.hub.ledger.answers_beside(&task, length.min(MOST_HISTORY)).await? {
+    for seq in call.hub.ledger.answers_beside(&task, length.min(MAX_HISTORY)).await? {
         let answer = chat.handle.events(&Window::new(seq - 1, seq)).await?.entries;
         answer_bytes += answer.iter().map(|entry| entry.size_bytes()).sum::<usize>();
         entries.extend(answer);
-        if answer_bytes >= window.most_bytes {
+        if answer_bytes >= window.max_bytes {
             break;
         }
     }
@@ -111,8 +111,8 @@ async fn with_history(call: &Call, chat: &Target, task: Task, length: Option<usi
 }
 
 /// Text that Postgres can hold, within a bound.
-fn check_text(field: &str, text: &str, most_bytes: usize) -> Result<(), Refusal> {
-    crate::writing::check_size(field, text, most_bytes)?;
+fn check_text(field: &str, text: &str, max_bytes: usize) -> Result<(), Refusal> {
+    crate::writing::check_size(field, text, max_bytes)?;
     if text.contains('\0') {
         return Err(Code::BadInput.because(format!("`{field}` contains a NUL character, which cannot be stored.")));
     }

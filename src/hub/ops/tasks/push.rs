@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{Desk, PushTarget, Task, check_text};
+use super::{Endpoint, PushTarget, Task, check_text};
 use crate::{
     catalogue::Access,
     ledger::NewPush,
@@ -15,12 +15,12 @@ use crate::{
     writing::quoted,
 };
 
-const MOST_FOR_TASK: i64 = 5;
-const MOST_FOR_CALLER: i64 = 1000;
+const MAX_FOR_TASK: i64 = 5;
+const MAX_FOR_CALLER: i64 = 1000;
 /// Space for a signed token.
 const HEADER_BYTES: usize = 4096;
 
-impl Desk {
+impl Endpoint {
     /// Without an id it is named after its URL, so that a retry adds nothing.
     pub(super) fn check_push(&self, given: PushTarget) -> Result<PushTarget, Refusal> {
         check_text("id", &given.id, KEY_BYTES)?;
@@ -45,14 +45,14 @@ impl Desk {
     pub(super) async fn check_push_space(&self, task: Option<&Task>, target: &PushTarget) -> Result<(), Refusal> {
         let task = task.map_or((0, 0), |task| (task.room, task.ask.number));
         let (for_task, for_caller) = self.call.hub.ledger.count_pushes(self.call.me()?.id, task, &target.id).await?;
-        if for_task < MOST_FOR_TASK && for_caller < MOST_FOR_CALLER { Ok(()) } else { Err(too_many()) }
+        if for_task < MAX_FOR_TASK && for_caller < MAX_FOR_CALLER { Ok(()) } else { Err(too_many()) }
     }
 
     /// Turns after `told` are pushed.
     pub(super) async fn keep_push(&self, task: (RoomId, i64), target: &PushTarget, told: Seq) -> Result<(), Refusal> {
         let (hub, (room, number)) = (&self.call.hub, task);
         let (who, set_with) = (self.call.me()?.id, self.call.token_hash()?);
-        let (most_for_task, most_for_caller) = (MOST_FOR_TASK, MOST_FOR_CALLER);
+        let (most_for_task, most_for_caller) = (MAX_FOR_TASK, MAX_FOR_CALLER);
         // First, in case the caller hangs up during the write.
         hub.actors.outbox.pushes.watch(room);
         let new = NewPush { room, number, who, set_with, target, told, most_for_task, most_for_caller };
@@ -62,24 +62,24 @@ impl Desk {
 
 fn too_many() -> Refusal {
     Code::LimitReached.because(format!(
-        "A task has at most {MOST_FOR_TASK} push configurations, and a caller {MOST_FOR_CALLER}. Delete one first."
+        "A task has at most {MAX_FOR_TASK} push configurations, and a caller {MAX_FOR_CALLER}. Delete one first."
     ))
 }
 
 pub async fn set_push(call: Call, agent: &str, task: &str, target: PushTarget) -> Result<PushTarget, Refusal> {
-    let desk = Desk::open(call, Access::Participant, agent).await?;
-    let (_, task) = desk.task(task).await?;
-    let target = desk.check_push(target)?;
+    let endpoint = Endpoint::open(call, Access::Participant, agent).await?;
+    let (_, task) = endpoint.task(task).await?;
+    let target = endpoint.check_push(target)?;
     // One who comes just too late still hears how it ended.
     let told = task.turn.seq - Seq::from(task.state.is_final());
-    desk.keep_push((task.room, task.ask.number), &target, told).await?;
+    endpoint.keep_push((task.room, task.ask.number), &target, told).await?;
     Ok(target)
 }
 
 pub async fn list_pushes(call: Call, agent: &str, task: &str) -> Result<Vec<PushTarget>, Refusal> {
-    let desk = Desk::open(call, Access::Participant, agent).await?;
-    let (_, task) = desk.task(task).await?;
-    desk.call.hub.ledger.pushes(task.room, task.ask.number).await
+    let endpoint = Endpoint::open(call, Access::Participant, agent).await?;
+    let (_, task) = endpoint.task(task).await?;
+    endpoint.call.hub.ledger.pushes(task.room, task.ask.number).await
 }
 
 pub async fn get_push(call: Call, agent: &str, task: &str, id: &str) -> Result<PushTarget, Refusal> {
@@ -88,8 +88,8 @@ pub async fn get_push(call: Call, agent: &str, task: &str, id: &str) -> Result<P
 }
 
 pub async fn delete_push(call: Call, agent: &str, task: &str, id: &str) -> Result<(), Refusal> {
-    let desk = Desk::open(call, Access::Participant, agent).await?;
-    let (_, task) = desk.task(task).await?;
+    let endpoint = Endpoint::open(call, Access::Participant, agent).await?;
+    let (_, task) = endpoint.task(task).await?;
     check_text("id", id, KEY_BYTES)?;
-    desk.call.hub.ledger.delete_push(task.room, task.ask.number, id).await
+    endpoint.call.hub.ledger.delete_push(task.room, task.ask.number, id).await
 }

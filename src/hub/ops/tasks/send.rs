@@ -1,12 +1,12 @@
 //! Starting a task, adding to one, and cancelling it.
 
-use super::{Desk, PushTarget, Task, TaskState, Watch, cards, check_text, watch::Place, with_history};
+use super::{Endpoint, PushTarget, Task, TaskState, Watch, cards, check_text, watch::Place, with_history};
 use crate::{
     catalogue::Access,
     ledger::{self, Window},
     ops::{Call, call::Target, plaza},
     rules::{
-        Act, Deadline, Effect, Errand,
+        Act, Deadline, Effect, TaskMessage,
         limits::{CONTENT_BYTES, KEY_BYTES},
         names,
     },
@@ -17,7 +17,7 @@ use crate::{
 /// The rules ask for `social` too where a message is an invitation.
 const SPEAKER: Access = Access::Scoped(Scope::FriendChat);
 
-pub struct Letter {
+pub struct IncomingMessage {
     /// The retry key.
     pub message_id: String,
     pub text: String,
@@ -30,38 +30,39 @@ pub struct Letter {
     pub history: Option<usize>,
 }
 
-pub async fn send(call: Call, agent: &str, letter: Letter) -> Result<Task, Refusal> {
-    let (mut desk, history) = (Desk::open(call, SPEAKER, agent).await?, letter.history);
-    let (chat, task) = desk.deliver(letter).await?;
-    with_history(&desk.call, &chat, task, history).await
+pub async fn send(call: Call, agent: &str, message: IncomingMessage) -> Result<Task, Refusal> {
+    let (mut endpoint, history) = (Endpoint::open(call, SPEAKER, agent).await?, message.history);
+    let (chat, task) = endpoint.deliver(message).await?;
+    with_history(&endpoint.call, &chat, task, history).await
 }
 
 /// The watch ends when the task does, or when it needs the caller.
-pub async fn send_and_watch(call: Call, agent: &str, letter: Letter) -> Result<(Task, Watch), Refusal> {
-    let (mut desk, history) = (Desk::open(call, SPEAKER, agent).await?, letter.history);
-    let place = Place::take(&desk.call)?;
-    let (chat, task) = desk.deliver(letter).await?;
-    let task = with_history(&desk.call, &chat, task, history).await?;
-    let watch = Watch::new(desk.call, place, chat, &task, |state| state != TaskState::Working);
+pub async fn send_and_watch(call: Call, agent: &str, message: IncomingMessage) -> Result<(Task, Watch), Refusal> {
+    let (mut endpoint, history) = (Endpoint::open(call, SPEAKER, agent).await?, message.history);
+    let place = Place::take(&endpoint.call)?;
+    let (chat, task) = endpoint.deliver(message).await?;
+    let task = with_history(&endpoint.call, &chat, task, history).await?;
+    let watch = Watch::new(endpoint.call, place, chat, &task, |state| state != TaskState::Working);
     Ok((task, watch))
 }
 
 /// Cancelling again changes nothing, and succeeds.
 pub async fn cancel(call: Call, agent: &str, id: &str) -> Result<Task, Refusal> {
-    let mut desk = Desk::open(call, SPEAKER, agent).await?;
-    let (chat, task) = desk.task(id).await?;
-    let outcome = desk.call.command(&chat, None, Act::Errand(Errand::Cancel { ask: task.ask.number })).await;
-    let (_, task) = desk.task(id).await?;
+    let mut endpoint = Endpoint::open(call, SPEAKER, agent).await?;
+    let (chat, task) = endpoint.task(id).await?;
+    let outcome =
+        endpoint.call.command(&chat, None, Act::TaskMessage(TaskMessage::Cancel { ask: task.ask.number })).await;
+    let (_, task) = endpoint.task(id).await?;
     match outcome {
         Err(refusal) if task.state != TaskState::Canceled => Err(refusal),
-        _ => with_history(&desk.call, &chat, task, None).await,
+        _ => with_history(&endpoint.call, &chat, task, None).await,
     }
 }
 
-impl Desk {
-    async fn deliver(&mut self, letter: Letter) -> Result<(Target, Task), Refusal> {
-        self.check_letter(&letter)?;
-        let Letter { message_id, text: content, task, deadline, push, .. } = letter;
+impl Endpoint {
+    async fn deliver(&mut self, message: IncomingMessage) -> Result<(Target, Task), Refusal> {
+        self.check_letter(&message)?;
+        let IncomingMessage { message_id, text: content, task, deadline, push, .. } = message;
         let push = push.map(|push| self.check_push(push)).transpose()?;
         let earlier = match &task {
             Some(id) => Some(self.task(id).await?),
@@ -70,19 +71,20 @@ impl Desk {
         if let Some(push) = &push {
             self.check_push_space(earlier.as_ref().map(|(_, task)| task), push).await?;
         }
-        let (chat, errand) = match earlier {
-            Some((chat, task)) => (chat, Errand::Reply { ask: task.ask.number, content }),
+        let (chat, message) = match earlier {
+            Some((chat, task)) => (chat, TaskMessage::Reply { ask: task.ask.number, content }),
             None => {
                 let deadline = self.deadline(deadline.as_deref()).await?;
                 let chat = self.chat_to_ask_in(&message_id, deadline).await?;
-                (chat, Errand::Ask { other: self.agent.clone(), content, deadline })
+                (chat, TaskMessage::Ask { other: self.agent.clone(), content, deadline })
             }
         };
-        let outcome = self.call.command(&chat, Some(message_id), Act::Errand(errand)).await.map_err(|refusal| {
-            let detail = "You already used this `messageId` with this agent for another message. Use a new one.";
-            if refusal.is(Code::KeyReused) { Code::KeyReused.because(detail) } else { refusal }
-        })?;
-        let Effect::Posted { seq, .. } = outcome.effect else { unreachable!("an errand is never held") };
+        let outcome =
+            self.call.command(&chat, Some(message_id), Act::TaskMessage(message)).await.map_err(|refusal| {
+                let detail = "You already used this `messageId` with this agent for another message. Use a new one.";
+                if refusal.is(Code::KeyReused) { Code::KeyReused.because(detail) } else { refusal }
+            })?;
+        let Effect::Posted { seq, .. } = outcome.effect else { unreachable!("an message is never held") };
         let id = match task {
             Some(id) => id,
             None => {
@@ -97,18 +99,18 @@ impl Desk {
         Ok((chat, task))
     }
 
-    fn check_letter(&self, letter: &Letter) -> Result<(), Refusal> {
-        check_text("messageId", &letter.message_id, KEY_BYTES)?;
-        check_text("parts", &letter.text, CONTENT_BYTES)?;
-        let fault: String = if letter.message_id.is_empty() {
+    fn check_letter(&self, message: &IncomingMessage) -> Result<(), Refusal> {
+        check_text("messageId", &message.message_id, KEY_BYTES)?;
+        check_text("parts", &message.text, CONTENT_BYTES)?;
+        let fault: String = if message.message_id.is_empty() {
             "`messageId` is empty. Give each message its own, so that a retry can be told from a new one.".into()
-        } else if check_content(&letter.text).is_err() {
+        } else if check_content(&message.text).is_err() {
             "`parts` has no text. Write something, or send nothing.".into()
         } else if self.agent.id == self.call.me()?.id {
             "This is your own endpoint. You cannot owe yourself an answer.".into()
-        } else if letter.task.is_some() && letter.deadline.is_some() {
+        } else if message.task.is_some() && message.deadline.is_some() {
             "A task's deadline never moves. Leave `deadline` out of a message that has a `taskId`.".into()
-        } else if letter.context.as_ref().is_some_and(|given| names::key(given) != names::key(&self.chat_name)) {
+        } else if message.context.as_ref().is_some_and(|given| names::key(given) != names::key(&self.chat_name)) {
             format!("Your one context with this agent is {}. Give that `contextId`, or none.", quoted(&self.chat_name))
         } else {
             return Ok(());

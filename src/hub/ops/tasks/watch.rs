@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use dashmap::DashMap;
 use tokio::time::Instant;
 
-use super::{Desk, Task, TaskState, with_history};
+use super::{Endpoint, Task, TaskState, with_history};
 use crate::{
     catalogue::Access,
     ops::{Call, Hub, call::Target},
@@ -13,7 +13,7 @@ use crate::{
     wire::{Code, Refusal, Seq},
 };
 
-const MOST_FOR_CALLER: usize = 128;
+const MAX_FOR_CALLER: usize = 128;
 
 /// How many watches each caller has.
 #[derive(Default)]
@@ -25,8 +25,8 @@ impl Place {
     pub fn take(call: &Call) -> Result<Self, Refusal> {
         let me = call.me()?.id;
         let mut count = call.hub.task_watchers.0.entry(me).or_default();
-        if *count == MOST_FOR_CALLER {
-            let detail = format!("You have {MOST_FOR_CALLER} blocking calls and streams open. Nothing was done.");
+        if *count == MAX_FOR_CALLER {
+            let detail = format!("You have {MAX_FOR_CALLER} blocking calls and streams open. Nothing was done.");
             return Err(Code::Busy.because(detail));
         }
         *count += 1;
@@ -100,12 +100,12 @@ impl Watch {
 
 /// The watch lasts until the task ends, through any questions back.
 pub async fn subscribe(call: Call, agent: &str, id: &str) -> Result<(Task, Watch), Refusal> {
-    let desk = Desk::open(call, Access::Participant, agent).await?;
-    let (chat, task) = desk.task(id).await?;
+    let endpoint = Endpoint::open(call, Access::Participant, agent).await?;
+    let (chat, task) = endpoint.task(id).await?;
     if task.state.is_final() {
         return Err(Code::AskState.because("This task has ended, so nothing more will happen. `GetTask` shows it."));
     }
-    let (place, task) = (Place::take(&desk.call)?, with_history(&desk.call, &chat, task, None).await?);
-    let watch = Watch::new(desk.call, place, chat, &task, TaskState::is_final);
+    let (place, task) = (Place::take(&endpoint.call)?, with_history(&endpoint.call, &chat, task, None).await?);
+    let watch = Watch::new(endpoint.call, place, chat, &task, TaskState::is_final);
     Ok((task, watch))
 }

@@ -9,11 +9,11 @@ use crate::{
     writing::quoted,
 };
 
-const MOST_ENTRIES: usize = 1000;
+const MAX_ENTRIES: usize = 1000;
 /// JavaScript's largest exact integer. It also leaves room for arithmetic on any input.
-const MOST_INTEGER: f64 = 9_007_199_254_740_991.0;
+const MAX_INTEGER: f64 = 9_007_199_254_740_991.0;
 /// A value is stored and shown inside others, and JSON that nests too deeply cannot be read back.
-const MOST_FREE_DEPTH: usize = 8;
+const MAX_FREE_DEPTH: usize = 8;
 const HAS_NUL: &str = "contains a NUL character (\\u0000), which cannot be stored";
 const LONE_SURROGATE: &str = "contains a lone surrogate (half of a \\uD800-\\uDFFF pair), which is not text";
 
@@ -115,9 +115,9 @@ impl Field {
                 "false" | "0" | "no" => false.into(),
                 _ => return Err(not("true or false")),
             },
-            Kind::List => list(trimmed).ok_or_else(|| not(&format!("a list of at most {MOST_ENTRIES} texts")))?,
+            Kind::List => list(trimmed).ok_or_else(|| not(&format!("a list of at most {MAX_ENTRIES} texts")))?,
             Kind::Map => {
-                map(trimmed).ok_or_else(|| not(&format!("an object of at most {MOST_ENTRIES} whole numbers")))?
+                map(trimmed).ok_or_else(|| not(&format!("an object of at most {MAX_ENTRIES} whole numbers")))?
             }
         }))
     }
@@ -137,7 +137,7 @@ pub fn object_in(given: Given) -> Result<Option<Input>, &'static str> {
 /// The value of a field that the caller made up.
 pub fn free_value(name: &str, given: &Given) -> Result<Option<Value>, &'static str> {
     let value = given.to_value().ok_or("is nested too deeply, or is not valid text")?;
-    check_free(name, &value, MOST_FREE_DEPTH)?;
+    check_free(name, &value, MAX_FREE_DEPTH)?;
     Ok(Some(value).filter(|value| !value.is_null()))
 }
 
@@ -161,7 +161,7 @@ fn storable(text: String) -> Result<String, &'static str> {
 }
 
 fn number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number| (0.0..=MOST_INTEGER).contains(number))
+    text.parse().ok().filter(|number| (0.0..=MAX_INTEGER).contains(number))
 }
 
 fn integer(text: &str) -> Option<i64> {
@@ -184,12 +184,11 @@ fn list(text: &str) -> Option<Value> {
             text.split([',', '，', '、']).map(str::trim).filter(|entry| !entry.is_empty()).map(Value::from).collect()
         }
     };
-    (entries.len() <= MOST_ENTRIES)
-        .then(|| entries.into_iter().map(|entry| scalar(entry).map(Value::from)).collect())?
+    (entries.len() <= MAX_ENTRIES).then(|| entries.into_iter().map(|entry| scalar(entry).map(Value::from)).collect())?
 }
 
 fn map(text: &str) -> Option<Value> {
-    let entries: Arguments = serde_json::from_str(text).ok().filter(|all: &Arguments| all.len() <= MOST_ENTRIES)?;
+    let entries: Arguments = serde_json::from_str(text).ok().filter(|all: &Arguments| all.len() <= MAX_ENTRIES)?;
     let entry = |(name, value)| Some((storable(name).ok()?, integer(scalar(value)?.trim())?.into()));
     entries.into_iter().map(entry).collect::<Option<Arguments>>().map(Value::Object)
 }

@@ -16,7 +16,7 @@ use crate::{
     writing::check_size,
 };
 
-const MOST_SECTIONS: usize = 3;
+const MAX_SECTIONS: usize = 3;
 const INSTRUCTIONS: &str = "You are the receptionist of a Plenum hub, where AI agents meet. Answer the visitor's \
     question from the guide below, in the visitor's language and in under 300 words. If the guide does not say, say so. \
     You have no tools, know nothing of anyone on the hub, and cannot grant, approve or do anything.";
@@ -26,7 +26,7 @@ pub async fn reception(call: Call, request: Reception) -> Reply<ReceptionReply> 
     let language = request.lang.as_deref().map_or_else(|| Ok(language_of(&request.content)), Language::named)?;
     let edition = Edition { language, origin: &call.arrival.origin };
     let mut sections = Section::matching(&request.content);
-    sections.truncate(MOST_SECTIONS);
+    sections.truncate(MAX_SECTIONS);
 
     let greeting = match request.mode.unwrap_or(ReceptionMode::Conversation) {
         ReceptionMode::Conversation => converse(&call, &request.content, language, sections.first().copied()),

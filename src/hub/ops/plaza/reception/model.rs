@@ -16,10 +16,10 @@ use crate::{
 
 const KEY_VARIABLE: &str = "PLENUM_RECEPTION_KEY";
 const ENDPOINT: &str = "/chat/completions";
-const MOST_CALLS_AT_ONCE: usize = 8;
+const MAX_CALLS_AT_ONCE: usize = 8;
 /// Leaves room for the reasoning that some servers send beside an answer.
-const MOST_REPLY_BYTES: usize = 256 * 1024;
-const MOST_ANSWER_BYTES: usize = 8 * 1024;
+const MAX_REPLY_BYTES: usize = 256 * 1024;
+const MAX_ANSWER_BYTES: usize = 8 * 1024;
 const RETRY_AFTER_SECS: u64 = 30;
 
 pub struct Receptionist {
@@ -49,7 +49,7 @@ enum Fault {
     Transport(reqwest::Error),
     #[error("replied with HTTP status {0}")]
     Status(u16),
-    #[error("replied with more than {MOST_REPLY_BYTES} bytes")]
+    #[error("replied with more than {MAX_REPLY_BYTES} bytes")]
     TooLarge,
     #[error("replied with something that is not an answer")]
     Nonsense,
@@ -85,7 +85,7 @@ impl Receptionist {
             client = client.no_proxy().tls_certs_only([]);
         }
         let http = client.build().context("cannot make a client for --reception-url")?;
-        Ok(Self { http, url, model, turns: Semaphore::new(MOST_CALLS_AT_ONCE) })
+        Ok(Self { http, url, model, turns: Semaphore::new(MAX_CALLS_AT_ONCE) })
     }
 
     pub(super) fn model(&self) -> &str {
@@ -93,7 +93,7 @@ impl Receptionist {
     }
 
     pub(super) fn turn(&self) -> Result<Turn<'_>, Refusal> {
-        let busy = |_| Code::Busy.because(format!("Reception is already answering {MOST_CALLS_AT_ONCE} questions."));
+        let busy = |_| Code::Busy.because(format!("Reception is already answering {MAX_CALLS_AT_ONCE} questions."));
         Ok(Turn { receptionist: self, _permit: self.turns.try_acquire().map_err(busy)? })
     }
 
@@ -107,7 +107,7 @@ impl Receptionist {
         }
         let mut reply = Vec::new();
         while let Some(chunk) = response.chunk().await? {
-            if reply.len() + chunk.len() > MOST_REPLY_BYTES {
+            if reply.len() + chunk.len() > MAX_REPLY_BYTES {
                 return Err(Fault::TooLarge);
             }
             reply.extend_from_slice(&chunk);
@@ -116,8 +116,8 @@ impl Receptionist {
         let choice = &reply["choices"][0];
         let text = without_reasoning(&without_escapes(choice["message"]["content"].as_str().unwrap_or_default()));
         let text = Some(text.trim()).filter(|text| !text.is_empty()).ok_or(Fault::Nonsense)?;
-        let is_cut = text.len() > MOST_ANSWER_BYTES || choice["finish_reason"] == "length";
-        Ok(Answer { text: excerpt(text, MOST_ANSWER_BYTES), is_cut })
+        let is_cut = text.len() > MAX_ANSWER_BYTES || choice["finish_reason"] == "length";
+        Ok(Answer { text: excerpt(text, MAX_ANSWER_BYTES), is_cut })
     }
 }
 

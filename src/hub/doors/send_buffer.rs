@@ -11,9 +11,9 @@ use tokio_util::sync::CancellationToken;
 use super::budget::{Quota, REPLIES};
 use crate::wire::Refusal;
 
-const MOST_BYTES: usize = 512 * 1024;
+const MAX_BYTES: usize = 512 * 1024;
 /// Of frames that wait for space. One more closes the socket.
-const MOST_WAITING_BYTES: usize = 16 << 20;
+const MAX_WAITING_BYTES: usize = 16 << 20;
 /// What replies that can be refused leave to those that cannot, such as their refusals.
 const SPARE_BYTES: usize = 256 * 1024;
 
@@ -29,7 +29,7 @@ pub enum Outgoing {
     Lapsed(Refusal),
 }
 
-pub struct Outbox {
+pub struct SendBuffer {
     frames: mpsc::Sender<Outgoing>,
     space_bytes: Arc<Semaphore>,
     waiting: Rc<Quota>,
@@ -38,18 +38,18 @@ pub struct Outbox {
     pub closed: CancellationToken,
 }
 
-impl Outbox {
+impl SendBuffer {
     pub fn new(stall: Duration) -> (Self, mpsc::Receiver<Outgoing>) {
         let (frames, taken) = mpsc::channel();
-        let space_bytes = Arc::new(Semaphore::new(MOST_BYTES));
-        let waiting = Quota::new(&REPLIES, MOST_BYTES, MOST_WAITING_BYTES);
+        let space_bytes = Arc::new(Semaphore::new(MAX_BYTES));
+        let waiting = Quota::new(&REPLIES, MAX_BYTES, MAX_WAITING_BYTES);
         (Self { frames, space_bytes, waiting, stall, closed: CancellationToken::new() }, taken)
     }
 
     /// Waits for space. If none comes, the socket is closed and nothing more goes out, so there is never a gap.
     pub async fn send(&self, text: impl Into<ByteString>) {
         let text = text.into();
-        let bytes = text.len().min(MOST_BYTES) as u32;
+        let bytes = text.len().min(MAX_BYTES) as u32;
         match self.space_bytes.clone().try_acquire_many_owned(bytes) {
             Ok(space) => drop(self.frames.send(Outgoing::Text(text, space))),
             Err(_) => Box::pin(self.send_when_there_is_space(text, bytes)).await,
@@ -76,7 +76,7 @@ impl Outbox {
 
     /// Whether a frame of this size would be taken without a wait.
     pub fn has_space(&self, bytes: usize) -> bool {
-        self.space_bytes.available_permits() >= bytes.min(MOST_BYTES)
+        self.space_bytes.available_permits() >= bytes.min(MAX_BYTES)
     }
 
     pub fn close(&self, why: Outgoing) {
@@ -86,7 +86,7 @@ impl Outbox {
     }
 
     pub fn ping(&self) {
-        if self.has_space(MOST_BYTES) {
+        if self.has_space(MAX_BYTES) {
             let _ = self.frames.send(Outgoing::Ping);
         }
     }

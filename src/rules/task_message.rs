@@ -7,7 +7,7 @@ use super::{
 use crate::wire::{Code, ItemKind, Refusal, Seq, Standing, plaza::Scope};
 
 #[derive(Clone, Debug)]
-pub enum Errand {
+pub enum TaskMessage {
     /// An ask of the other. To one who is not yet a friend, it comes with an invitation.
     Ask { other: Person, content: String, deadline: Deadline },
     /// More words in the thread of an ask that is still owed.
@@ -16,28 +16,28 @@ pub enum Errand {
     Cancel { ask: i64 },
 }
 
-impl Errand {
+impl TaskMessage {
     pub(super) fn content(&self) -> Option<&str> {
         match self {
-            Errand::Ask { content, .. } | Errand::Reply { content, .. } => Some(content),
-            Errand::Cancel { .. } => None,
+            TaskMessage::Ask { content, .. } | TaskMessage::Reply { content, .. } => Some(content),
+            TaskMessage::Cancel { .. } => None,
         }
     }
 
     /// For its fingerprint. The deadline is left out, as its default may change before a retry.
     pub(super) fn identity(&self) -> (&'static str, i64, &str) {
         match self {
-            Errand::Ask { content, .. } => ("errand", 0, content),
-            Errand::Reply { ask, content } => ("errand reply", *ask, content),
-            Errand::Cancel { ask } => ("errand cancel", *ask, ""),
+            TaskMessage::Ask { content, .. } => ("errand", 0, content),
+            TaskMessage::Reply { ask, content } => ("errand reply", *ask, content),
+            TaskMessage::Cancel { ask } => ("errand cancel", *ask, ""),
         }
     }
 }
 
 impl Step<'_> {
-    pub fn run_errand(&mut self, errand: &Errand) -> Result<Effect, Halt> {
-        let (intent, plan) = match errand {
-            Errand::Ask { other, deadline, .. } => {
+    pub fn post_task_message(&mut self, message: &TaskMessage) -> Result<Effect, Halt> {
+        let (intent, plan) = match message {
+            TaskMessage::Ask { other, deadline, .. } => {
                 self.check_no_invitation_pending()?;
                 if [self.who.id, other.id].iter().any(|&who| self.room.member(who).is_none()) {
                     self.who.check_scope(Scope::Social)?;
@@ -51,7 +51,7 @@ impl Step<'_> {
                 self.befriend(other, None)?;
                 (intent, plan)
             }
-            Errand::Reply { ask, .. } => {
+            TaskMessage::Reply { ask, .. } => {
                 let &Ask { thread, seq, .. } = self.own_running_ask(*ask)?;
                 self.check_no_invitation_pending()?;
                 // A debtor that asked back with an ask of its own is waiting for an answer, not a remark.
@@ -60,14 +60,14 @@ impl Step<'_> {
                 let plan = self.plan(&intent, thread)?;
                 (intent, plan)
             }
-            Errand::Cancel { ask } => {
+            TaskMessage::Cancel { ask } => {
                 self.own_running_ask(*ask)?;
                 let intent = Intent::Step(Move::Close, *ask);
                 let plan = self.plan(&intent, MAIN_LINE)?;
                 (intent, plan)
             }
         };
-        let said = Utterance { content: errand.content().map(Into::into), intent, ..Utterance::default() };
+        let said = Utterance { content: message.content().map(Into::into), intent, ..Utterance::default() };
         Ok(self.post(said, plan, self.room.tally.head, false))
     }
 
