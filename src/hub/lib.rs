@@ -1,12 +1,17 @@
-//! The hub: its doors, operations, actors and ledger, and the operator's commands.
+//! The hub: its doors, features, actors and ledger, and the operator's commands.
+
+// First, for its macro.
+#[macro_use]
+mod ledger;
 
 mod actors;
 pub mod admin;
 mod doors;
-mod ledger;
+mod features;
 mod logging;
 mod metrics;
-mod ops;
+mod pipeline;
+mod postgres;
 pub mod serve;
 mod signals;
 

@@ -13,7 +13,8 @@ use tokio::{
 
 use super::Actors;
 use crate::{
-    ledger::{self, InboxQuery, InboxRows, Ledger},
+    features::inbox::sql::inbox::{InboxQuery, InboxRows},
+    ledger::{self, Ledger},
     rules::{PersonId, receipt::Marks},
     wire::{Acked, Code, Refusal},
 };

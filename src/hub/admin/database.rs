@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::{
-    ledger::cluster::{self, Cluster},
+    postgres::{self, Cluster},
     serve::Storage,
 };
 
@@ -21,7 +21,7 @@ impl Database {
         }
         let directory = storage.directory()?;
         ensure!(
-            cluster::exists(&directory)?,
+            postgres::exists(&directory)?,
             "there is no hub's data in {}: pass its --data-dir or --database-url",
             directory.display()
         );

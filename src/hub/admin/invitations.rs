@@ -3,12 +3,8 @@
 use anyhow::{Result, ensure};
 
 use crate::{
-    ledger::{Ledger, SecretHash},
-    ops::new_secret,
-    rules::Deadline,
-    serve::Storage,
-    wire::Time,
-    writing::counted,
+    features::accounts::identity::new_secret, ledger::Ledger, pipeline::sql::credentials::SecretHash, rules::Deadline,
+    serve::Storage, wire::Time, writing::counted,
 };
 
 #[derive(clap::Args)]

@@ -9,8 +9,9 @@ mod revoke;
 use std::process::ExitCode;
 
 use crate::{
-    ledger::{Ledger, SecretHash},
-    ops::{new_secret, reset_password},
+    features::accounts::{identity::new_secret, reset_password},
+    ledger::Ledger,
+    pipeline::sql::credentials::SecretHash,
     serve::Storage,
 };
 

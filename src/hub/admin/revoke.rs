@@ -4,8 +4,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::database::Database;
 use crate::{
-    ledger::{Decree, Ledger, SecretHash},
-    ops::{let_hubs_notice, new_secret, reset_password},
+    features::{
+        accounts::{identity::new_secret, reset_password},
+        owners::sql::owners::Decree,
+    },
+    ledger::Ledger,
+    pipeline::{credentials::let_hubs_notice, sql::credentials::SecretHash},
     rules::Person,
     serve::Storage,
     wire::ParticipantKind,

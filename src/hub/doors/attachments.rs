@@ -17,7 +17,8 @@ use super::{
 };
 use crate::{
     catalogue::Input,
-    ops::{Hub, Intake, Outflow},
+    features::attachments::{Intake, Outflow},
+    pipeline::Hub,
     wire::{Code, Download, Refusal, Route, Upload, Uploaded},
 };
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::http;
 use crate::{
     catalogue::{Access, Body, Input},
-    ops::{Call, Hub},
+    pipeline::{Call, Hub},
     wire::{ActionForm, Code, Refusal, plaza},
 };
 

@@ -3,7 +3,7 @@
 use actix_web::{HttpRequest, http::header};
 use cookie::{Cookie, SameSite, time::Duration};
 
-use crate::ops::SESSION_SECS;
+use crate::features::accounts::SESSION_SECS;
 
 const NAME: &str = "plenum_session";
 

@@ -24,7 +24,7 @@ use crate::{
     catalogue::CATALOGUE,
     logging::RequestId,
     metrics::METRICS,
-    ops::{Connections, Hub, Peer, stopping},
+    pipeline::{Hub, drain::stopping, monitoring::Connections, peer::Peer},
     wire::{Code, Refusal},
     writing::quoted,
 };

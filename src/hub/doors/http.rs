@@ -10,7 +10,8 @@ use percent_encoding::percent_decode_str;
 use super::{Guard, cookie, pages, ws};
 use crate::{
     catalogue::{Access, CATALOGUE, Input, Operation},
-    ops::{Arrival, Call, Hub, new_secret},
+    features::accounts::identity::new_secret,
+    pipeline::{Arrival, Call, Hub},
     wire::{ActionForm, CheckInbox, Code, Problem, Refusal, Request, account::SignOut},
     writing::quoted,
 };

@@ -4,7 +4,7 @@ use actix_web::{HttpRequest, HttpResponse, web};
 
 use super::{Guard, http};
 use crate::{
-    ops::{self, Hub},
+    pipeline::{Hub, monitoring},
     wire::Refusal,
 };
 
@@ -28,8 +28,8 @@ async fn readiness(hub: web::Data<Hub>) -> HttpResponse {
 
 async fn metrics(hub: web::Data<Hub>, guard: web::Data<Guard>, request: HttpRequest) -> HttpResponse {
     let scrape = async {
-        let text =
-            ops::metrics(http::call(hub, &request).await?, guard.is_local(&request), guard.connections()).await?;
+        let text = monitoring::metrics(http::call(hub, &request).await?, guard.is_local(&request), guard.connections())
+            .await?;
         Ok(http::json_response(200, OPEN_METRICS).body(text))
     };
     scrape.await.unwrap_or_else(|refusal: Refusal| http::problem_response(&refusal))

@@ -11,7 +11,7 @@ use actix_web::{
 };
 use ipnet::IpNet;
 
-use crate::ops::{Arrival, Peer};
+use crate::pipeline::{Arrival, peer::Peer};
 
 /// How the names of the headers that proxies add begin.
 const PROXY_HEADERS: [&str; 9] = [

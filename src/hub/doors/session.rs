@@ -24,7 +24,8 @@ use super::{
 use crate::{
     actors::Mailbox,
     catalogue::{Input, find_operation},
-    ops::{Call, Follower, News, stopping},
+    features::messages::follow::{Follower, News},
+    pipeline::{Call, drain::stopping},
     rules::names,
     wire::{ActionForm, Code, Push, Refusal, Request, Subscribe, Subscription, Unsubscribe},
 };

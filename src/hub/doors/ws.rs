@@ -14,7 +14,7 @@ use super::{
     session::Session,
 };
 use crate::{
-    ops::Hub,
+    pipeline::Hub,
     wire::{CLOSE_RECONNECT, CLOSE_UNAUTHORIZED, Code, Refusal},
 };
 

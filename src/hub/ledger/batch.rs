@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 use sqlx::{PgExecutor, types::Json};
 
-pub(super) use self::rows::{Rows, Statement};
+pub(crate) use self::rows::{Rows, Statement};
 use crate::{
     rules::{Changes, Item, RoomId, Tally},
     wire::{ItemKind, Seq},
@@ -104,7 +104,7 @@ pub async fn commit(database: impl PgExecutor<'_>, chains: &[Chain<'_>]) -> sqlx
         "(room, who) DO UPDATE SET given = excluded.given, all_lines = excluded.all_lines,
             forgotten = excluded.forgotten, called = excluded.called, lines = excluded.lines",
     );
-    super::last_calls::forget_in_batch(&mut sql, &shares);
+    crate::pipeline::sql::last_calls::forget_in_batch(&mut sql, &shares);
     super::hints::append(&mut sql, chains, if_won);
     sql.push(" SELECT ARRAY(SELECT id FROM won)");
     let mut won = sql.build_query_scalar::<Vec<RoomId>>().fetch_one(database).await?;

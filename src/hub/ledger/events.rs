@@ -83,12 +83,12 @@ pub struct Slice {
 }
 
 /// An event `e` in its wire form, given its author `p`.
-pub(super) const EVENT_JSON: &str = "jsonb_build_object('seq', e.seq, 'at', e.at, 'kind', e.kind, 'content', e.content,
+pub(crate) const EVENT_JSON: &str = "jsonb_build_object('seq', e.seq, 'at', e.at, 'kind', e.kind, 'content', e.content,
     'from', coalesce(p.name, 'hub'), 'from_kind', coalesce(p.kind, 'hub'), 'thread', nullif(e.line, 0))
     || coalesce(e.extra, '{}')";
 
 /// The same for an event of `current_events`.
-pub(super) fn current_event_json() -> String {
+pub(crate) fn current_event_json() -> String {
     format!("{EVENT_JSON} || jsonb_build_object('replies', nullif(e.replies, 0))")
 }
 

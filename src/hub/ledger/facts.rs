@@ -28,7 +28,7 @@ impl Ledger {
 
 /// It has only the parts that are needed. Each list hides in a subquery, or Postgres would plan anew for its length,
 /// which takes longer than the lookups.
-pub(super) fn query(room: RoomId, needs: &[Need]) -> QueryBuilder<Postgres> {
+pub(crate) fn query(room: RoomId, needs: &[Need]) -> QueryBuilder<Postgres> {
     let (mut events, mut drafts, mut asks, mut unsettled) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let (mut authors, mut keys) = (Vec::new(), Vec::new());
     for need in needs {

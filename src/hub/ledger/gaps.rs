@@ -17,7 +17,7 @@ const NEW_BASE: &str = "INSERT INTO restores SELECT greatest(
     RETURNING base";
 
 /// For the whole of a database that has just been loaded.
-pub(super) async fn skip_lost_numbers(database: &mut PgConnection) -> sqlx::Result<()> {
+pub(crate) async fn skip_lost_numbers(database: &mut PgConnection) -> sqlx::Result<()> {
     let base: Seq = query_scalar(NEW_BASE).fetch_one(&mut *database).await?;
     // The ids of rooms, asks, drafts, leases and listings are made of these.
     let sequences = query(
@@ -34,7 +34,7 @@ pub(super) async fn skip_lost_numbers(database: &mut PgConnection) -> sqlx::Resu
 }
 
 /// Does nothing on a hub that was never restored. No actor may have loaded these rooms yet.
-pub(super) async fn open_gaps(database: impl PgExecutor<'_>, rooms: &[RoomId]) -> sqlx::Result<()> {
+pub(crate) async fn open_gaps(database: impl PgExecutor<'_>, rooms: &[RoomId]) -> sqlx::Result<()> {
     let jump = query(
         "WITH opened AS (
             INSERT INTO gaps SELECT id, head, base FROM rooms, (SELECT max(base) AS base FROM restores) latest

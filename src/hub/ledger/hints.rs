@@ -57,7 +57,7 @@ pub struct Bookmark(String);
 stored_as!(Bookmark(String));
 
 /// Adds the hint to a batch's statement, for the rooms in its `won`.
-pub(super) fn append(sql: &mut Statement, chains: &[Chain<'_>], if_won: &str) {
+pub(crate) fn append(sql: &mut Statement, chains: &[Chain<'_>], if_won: &str) {
     let Some(&node) = THIS_NODE.get() else { return };
     let mut entries = Vec::new();
     for chain in chains {

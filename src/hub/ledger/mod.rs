@@ -1,53 +1,24 @@
-//! All the SQL. Postgres is the only truth; everything above it is a cache.
+//! Postgres: its connections, the log, and the group commit. It is the only truth; everything above it is a cache.
 
 #[macro_use]
-mod columns;
+pub mod columns;
 
-mod allowances;
-mod asks;
-mod attachments;
-mod audit;
-mod backlogs;
+pub mod audit;
 pub mod backup;
-mod batch;
-mod brief;
-pub mod cluster;
-mod confirmations;
-mod contacts;
-mod credentials;
-mod directory;
-mod drafts;
-mod events;
-mod facts;
-mod gaps;
-mod health;
-mod hints;
-mod humans;
-mod identities;
-mod inbox;
-mod invitations;
-mod last_calls;
-mod listings;
-mod nodes;
-mod owners;
-mod pool;
-mod pooler;
-mod posts;
-mod presence;
-mod profiles;
-mod pushes;
-mod redact;
-mod relay;
-mod revocations;
-mod rooms;
-mod schema;
-mod search;
-mod sweep;
-mod tasks;
-mod turns;
-mod unread;
-mod webhooks;
-mod writer;
+pub mod batch;
+pub mod events;
+pub mod facts;
+pub mod gaps;
+pub mod health;
+pub mod hints;
+pub mod nodes;
+pub mod pool;
+pub mod pooler;
+pub mod redact;
+pub mod rooms;
+pub mod schema;
+pub mod sweep;
+pub mod writer;
 
 use std::{str::FromStr, time::Duration};
 
@@ -60,38 +31,18 @@ use sqlx::{
     types::Json,
 };
 
-pub use asks::{AskQuery, StoredAsk, Viewer};
-pub use attachments::{NewFile, StoredFile, Unposted};
 pub use batch::{Revision, Share};
-pub use brief::{BriefAsk, Concern};
-pub use confirmations::{Confirmation, Consent, link_is_spent, owned_by_another};
-pub use contacts::{Contact, ContactQuery};
-pub use credentials::{Bar, Credential, MAX_TOKENS, NewToken, SecretHash, Snapshot, TokenKind};
-pub use directory::{Findable, Wanted};
-pub use drafts::StoredDraft;
 pub use events::{Slice, Window};
 pub use health::Trouble;
 pub use hints::{Bookmark, Hints};
-pub use humans::{NewHuman, Trial};
-pub use identities::{Device, DeviceState, InviteCode, NewAgent};
-pub use inbox::{InboxQuery, InboxRows, ItemRow, PendingRow};
-pub use listings::{Listing, ListingText};
 pub use nodes::{Node, SILENCE};
-pub use owners::{Binding, Decree, RecordPlace, StoredGrant};
-pub use profiles::{Card, SelfReport, StoredCommission};
-pub use pushes::{DuePush, NewPush, PushFate, PushTarget};
 pub use redact::{Leak, MIN_SECRET_BYTES};
 pub use rooms::{NewRoom, RoomName};
-pub use search::{Hit, Hits, SearchQuery};
-pub use tasks::{Task, TaskQuery, TaskState};
-pub use unread::{UnreadLine, UnreadQuery};
-pub use webhooks::{Attempt, DueWebhook};
 pub use writer::{Fate, Verdict, Writer};
 
-use self::pool::{Checkout, Pool, Pooled};
+use self::pool::Pool;
 use crate::{
     metrics::METRICS,
-    rules::word,
     wire::{Code, Refusal},
 };
 
@@ -101,14 +52,14 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// An acknowledgement means "on disk", whatever the server's default is.
 const SESSION_SETTINGS: &str = "SET synchronous_commit = on; SET statement_timeout = '15s'; SET jit = off";
 /// For statements that are planned once, perhaps while their tables are tiny, so no plan may depend on a table's size.
-const PLAN_ONCE: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
+pub const PLAN_ONCE: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
     SET enable_hashjoin = off; SET enable_mergejoin = off";
 
 #[derive(Clone)]
 pub struct Ledger {
-    pool: Pool,
+    pub(crate) pool: Pool,
     /// For looks and acks. Left to choose, Postgres may plan each look anew, which takes ten times as long as running it.
-    inboxes: Pool,
+    pub(crate) inboxes: Pool,
 }
 
 impl Ledger {
@@ -121,7 +72,7 @@ impl Ledger {
         Ok(Self::on(Pool::for_operator(options)))
     }
 
-    fn on(pool: Pool) -> Self {
+    pub fn on(pool: Pool) -> Self {
         Self { inboxes: pool.for_short_queries(INBOX_CONNECTIONS, pool::HUB_PATIENCE), pool }
     }
 
@@ -145,12 +96,12 @@ impl Ledger {
     }
 
     /// Runs a statement, and says how many rows it changed.
-    async fn execute(&self, query: Query<'_, Postgres, PgArguments>) -> Result<u64, Refusal> {
+    pub async fn execute(&self, query: Query<'_, Postgres, PgArguments>) -> Result<u64, Refusal> {
         query.execute(&self.pool).await.map(|done| done.rows_affected()).map_err(failed)
     }
 
     /// Runs a query that gives one JSON value.
-    async fn json<T>(&self, query: QueryScalar<'_, Postgres, Json<T>, PgArguments>) -> Result<T, Refusal>
+    pub async fn json<T>(&self, query: QueryScalar<'_, Postgres, Json<T>, PgArguments>) -> Result<T, Refusal>
     where
         T: DeserializeOwned + Send + Unpin + 'static,
     {
@@ -158,7 +109,7 @@ impl Ledger {
     }
 
     /// Runs a query that gives one JSON value a row.
-    async fn json_rows<T>(&self, query: QueryScalar<'_, Postgres, Json<T>, PgArguments>) -> Result<Vec<T>, Refusal>
+    pub async fn json_rows<T>(&self, query: QueryScalar<'_, Postgres, Json<T>, PgArguments>) -> Result<Vec<T>, Refusal>
     where
         T: DeserializeOwned + Send + Unpin + 'static,
     {
@@ -201,7 +152,7 @@ pub fn unavailable() -> Refusal {
         .because("The hub cannot use its database just now. A write may have committed: retry with the same key.")
 }
 
-fn failed(error: sqlx::Error) -> Refusal {
+pub fn failed(error: sqlx::Error) -> Refusal {
     log_failure(&error);
     if is_bug(&error) {
         return Code::Internal.because(
@@ -227,7 +178,7 @@ fn is_bug(error: &sqlx::Error) -> bool {
 }
 
 /// Postgres and serde both quote data in their messages, so only the kind of failure is logged.
-fn log_failure(error: &sqlx::Error) {
+pub fn log_failure(error: &sqlx::Error) {
     METRICS.database_failures.inc();
     match error {
         sqlx::Error::Database(error) if error.code().is_some_and(|code| pooler::is_sign_of_shared_session(&code)) => {

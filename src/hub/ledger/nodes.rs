@@ -26,12 +26,12 @@ const LINK_TIMEOUT: Duration = Duration::from_secs(3);
 const FIRST_CLOCK_READINGS: usize = 4;
 
 /// Set once this process has joined.
-pub(super) static THIS_NODE: OnceLock<i64> = OnceLock::new();
+pub(crate) static THIS_NODE: OnceLock<i64> = OnceLock::new();
 
 pub struct Node {
     pub joined_at: Bookmark,
-    pub(super) id: i64,
-    pub(super) pool: Pool,
+    pub(crate) id: i64,
+    pub(crate) pool: Pool,
 }
 
 impl Ledger {
@@ -95,7 +95,7 @@ impl Node {
         self.one(query.bind(self.id).bind(SILENCE)).await.map(|(any,)| any)
     }
 
-    pub(super) async fn one<T>(&self, query: QueryAs<'_, Postgres, T, PgArguments>) -> Result<T, Refusal>
+    pub(crate) async fn one<T>(&self, query: QueryAs<'_, Postgres, T, PgArguments>) -> Result<T, Refusal>
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {

@@ -5,12 +5,12 @@ use sqlx::{ConnectOptions, Connection, PgConnection, Row, postgres::PgConnectOpt
 
 use super::CONNECT_TIMEOUT;
 
-pub(super) const NEEDS_SESSION_MODE: &str = "the database is behind a pooler in transaction or statement mode. The hub \
+pub(crate) const NEEDS_SESSION_MODE: &str = "the database is behind a pooler in transaction or statement mode. The hub \
     keeps settings, prepared statements and LISTEN in its sessions: set `pool_mode = session`, or connect to Postgres \
     directly";
 
 /// Such a pooler gives a second client the first one's idle session, or gives the first another one afterwards.
-pub(super) async fn check_keeps_sessions(first: &mut PgConnection, options: &PgConnectOptions) -> Result<()> {
+pub(crate) async fn check_keeps_sessions(first: &mut PgConnection, options: &PgConnectOptions) -> Result<()> {
     let check = async {
         let session = session_of(first).await?;
         // Under the hub's own name, a restore would take this connection for a running hub.
@@ -33,6 +33,6 @@ async fn session_of(connection: &mut PgConnection) -> sqlx::Result<i32> {
 }
 
 /// A prepared statement is missing or is there twice, which no session of the hub's own can bring about.
-pub(super) fn is_sign_of_shared_session(sqlstate: &str) -> bool {
+pub(crate) fn is_sign_of_shared_session(sqlstate: &str) -> bool {
     matches!(sqlstate, "26000" | "42P05")
 }

@@ -4,9 +4,9 @@ use serde::Deserialize;
 use sqlx::{PgExecutor, query_scalar, types::Json};
 use uuid::Uuid;
 
-use super::{Ledger, Revision, Share, batch, failed, word};
+use super::{Ledger, Revision, Share, batch, failed};
 use crate::{
-    rules::{Changes, PersonId, Room, RoomId, Settings, Stored, names},
+    rules::{Changes, PersonId, Room, RoomId, Settings, Stored, names, word},
     wire::{self, Refusal, RoomInfo, RoomKind, Visibility},
 };
 
@@ -48,7 +48,7 @@ pub struct MemberRow {
 }
 
 /// One statement, so that it describes one revision. It never reads the log.
-pub(super) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::Result<(Room, Revision)> {
+pub(crate) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::Result<(Room, Revision)> {
     let query = sqlx::query_as(
         "SELECT json_build_object('id', id, 'name', name, 'kind', kind, 'creator', creator, 'visibility', visibility, 'partner', partner),
             revision, json_build_object(

@@ -16,7 +16,7 @@ static MIGRATIONS: LazyLock<Migrator> = LazyLock::new(|| {
     Migrator::with_migrations(include!(concat!(env!("OUT_DIR"), "/migrations.rs")).map(migration).into())
 });
 
-pub(super) async fn update(database: &mut PgConnection) -> Result<()> {
+pub(crate) async fn update(database: &mut PgConnection) -> Result<()> {
     MIGRATIONS.run(database).await.map_err(|error| match error {
         MigrateError::VersionMissing(version) => anyhow!(
             "the database {}, or restore a backup from before the upgrade with `plenum admin restore --replace`",
@@ -26,11 +26,11 @@ pub(super) async fn update(database: &mut PgConnection) -> Result<()> {
     })
 }
 
-pub(super) fn is_known(version: i64) -> bool {
+pub(crate) fn is_known(version: i64) -> bool {
     MIGRATIONS.version_exists(version)
 }
 
-pub(super) fn too_new(version: i64) -> String {
+pub(crate) fn too_new(version: i64) -> String {
     let (release, newest) = (env!("CARGO_PKG_VERSION"), MIGRATIONS.iter().map(|step| step.version).max().unwrap_or(0));
     format!("is from a newer Plenum: it has schema {version}, and {release} knows up to {newest}. Upgrade plenum")
 }

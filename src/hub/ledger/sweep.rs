@@ -8,7 +8,7 @@ const INTERVAL: Duration = Duration::from_secs(600);
 
 /// Each deletes a small lot, so that no lock is held for long. A key may point at a draft, so drafts outlive keys.
 const SWEEPS: &[&str] = &[
-    super::attachments::SWEEP,
+    crate::features::attachments::sql::SWEEP,
     "DELETE FROM retry_keys WHERE ctid = ANY(ARRAY(
         SELECT ctid FROM retry_keys WHERE at < now() - interval '7 days' LIMIT 5000))",
     "DELETE FROM drafts WHERE ctid = ANY(ARRAY(

@@ -4,7 +4,7 @@ use std::{io::Write, process::ExitCode};
 
 use crate::{
     logging::{self, LogFormat},
-    ops::Registration,
+    pipeline::hub::Registration,
     serve,
 };
 

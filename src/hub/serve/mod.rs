@@ -20,8 +20,13 @@ pub use self::options::{Options, Storage};
 use crate::{
     actors::{Actors, Outbox},
     doors::{self, Front, Guard},
-    ledger::{Ledger, cluster},
-    ops::{self, Hub, Policy, Receptionist, Registration},
+    features::{accounts::welcome, plaza::Receptionist},
+    ledger::Ledger,
+    pipeline::{
+        Hub,
+        hub::{Policy, Registration},
+    },
+    postgres,
 };
 
 /// File descriptors kept free for the database, the logs and refusing connections.
@@ -54,7 +59,7 @@ async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Result<()
     let (mut cluster, url) = match options.storage.outside_url() {
         Some(url) => (None, url),
         None => {
-            let cluster = cluster::Cluster::start(&options.storage.directory()?).await?;
+            let cluster = postgres::Cluster::start(&options.storage.directory()?).await?;
             let url = cluster.url().to_owned();
             (Some(cluster), url)
         }
@@ -84,7 +89,7 @@ async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Result<()
     let hub = Hub::start(ledger.clone(), actors, policy, receptionist).await?;
     let public_origin = options.public_url.as_ref().map(|url| url.origin().ascii_serialization());
     let origin = public_origin.clone().unwrap_or_else(|| format!("http://{address}"));
-    let admin_link = ops::welcome(&ledger, &origin, true).await?.map(|link| link.url);
+    let admin_link = welcome(&ledger, &origin, true).await?.map(|link| link.url);
     let mut hosts = options.allow_host;
     hosts.extend(options.public_url.as_ref().and_then(url::Url::host_str).map(str::to_owned));
     let front = Front { public_origin, trusted_proxies: options.trusted_proxy };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use crate::{ledger::cluster, logging::LogFormat, ops::Registration, rules::Deadline, wire::Time};
+use crate::{logging::LogFormat, pipeline::hub::Registration, postgres, rules::Deadline, wire::Time};
 
 /// Where the hub's data is.
 #[derive(Clone, clap::Args)]
@@ -33,7 +33,7 @@ impl Storage {
             return Ok(url);
         }
         let directory = self.directory()?;
-        cluster::running_url(&directory)?.with_context(|| {
+        postgres::running_url(&directory)?.with_context(|| {
             format!("no hub is running on {}: start it, or pass its --data-dir or --database-url", directory.display())
         })
     }

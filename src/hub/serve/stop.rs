@@ -7,7 +7,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::{doors, ledger::Ledger, ops::Hub, signals::Signals};
+use crate::{doors, ledger::Ledger, pipeline::Hub, signals::Signals};
 
 /// What is under way may take this long: well within the 30 s that Kubernetes gives a pod.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);

@@ -10,7 +10,12 @@ use super::{
     queue::{Kind, back_off_secs},
 };
 use crate::{
-    ledger::{Bar, DuePush, Ledger, PushFate, PushTarget, Task},
+    features::tasks::sql::{
+        pushes::{DuePush, PushFate, PushTarget},
+        tasks::Task,
+    },
+    ledger::Ledger,
+    pipeline::sql::credentials::Bar,
     rules::RoomId,
     wire::{Refusal, Time},
 };

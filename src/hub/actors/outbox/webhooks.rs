@@ -8,7 +8,11 @@ use super::{
     queue::{Kind, back_off_secs},
 };
 use crate::{
-    ledger::{Attempt, DueWebhook, InboxQuery, Ledger},
+    features::{
+        inbox::sql::inbox::InboxQuery,
+        webhook::sql::{Attempt, DueWebhook},
+    },
+    ledger::Ledger,
     rules::PersonId,
     wire::{Refusal, Time},
 };

@@ -10,7 +10,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{CARD, ROOT, show::fields};
-use crate::ops::tasks::Listed;
+use crate::features::tasks::Listed;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 const TEXT: &str = "text/plain";

@@ -4,10 +4,7 @@ use a2a::{A2AError, GetTaskRequest, Message, Part, Role, SendMessageRequest, Str
 use serde_json::{Value, json};
 
 use super::{cards::card_url, fault::Fault, params, rpc::Answer, show};
-use crate::{
-    ops::{Call, tasks},
-    wire::plaza::PublicProfile,
-};
+use crate::{features::tasks, pipeline::Call, wire::plaza::PublicProfile};
 
 pub async fn answer(call: Call, origin: &str, method: &str, given: Value) -> Result<Answer, Fault> {
     if let SEND_MESSAGE | SEND_STREAMING_MESSAGE = method {

@@ -5,10 +5,8 @@ use serde_json::Value;
 
 use super::{fault::Fault, params, rpc::Answer, show};
 use crate::{
-    ops::{
-        Call,
-        tasks::{self, Watch},
-    },
+    features::tasks::{self, Watch},
+    pipeline::Call,
     wire::Code,
 };
 

@@ -22,7 +22,8 @@ use sha2::{Digest, Sha256};
 pub use self::show::render_push;
 use super::http;
 use crate::{
-    ops::{Hub, tasks},
+    features::tasks,
+    pipeline::Hub,
     wire::{Code, Refusal},
 };
 

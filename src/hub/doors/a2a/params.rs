@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::proto_json;
 use crate::{
-    ops::tasks::{IncomingMessage, PushTarget, TaskFilter, TaskState},
+    features::tasks::{IncomingMessage, PushTarget, TaskFilter, TaskState},
     writing::excerpt,
 };
 

@@ -6,10 +6,7 @@ use serde_json::{Value, json};
 
 use super::{agent_in, directory, fault::Fault, http, methods, params::complaint, stream};
 use crate::{
-    doors::body::read_for_tree,
-    ops::{Hub, tasks::Watch},
-    rules::limits::KEY_BYTES,
-    writing::quoted,
+    doors::body::read_for_tree, features::tasks::Watch, pipeline::Hub, rules::limits::KEY_BYTES, writing::quoted,
 };
 
 const JSON: &str = "application/json";

@@ -9,7 +9,7 @@ use a2a::{
 use serde_json::{Value, json};
 
 use crate::{
-    ops::tasks::{PushTarget, Task, TaskPage, TaskState},
+    features::tasks::{PushTarget, Task, TaskPage, TaskState},
     rules::IdKind,
     wire::{Event, EventKind, ParticipantKind},
 };

@@ -8,7 +8,7 @@ use futures_util::{StreamExt, stream};
 use serde_json::json;
 
 use super::{fault::Fault, http, show};
-use crate::ops::tasks::Watch;
+use crate::features::tasks::Watch;
 
 /// Common clients give up on a response that is silent for five seconds.
 const KEEP_ALIVE: Duration = Duration::from_secs(3);

@@ -7,11 +7,9 @@ mod reference_page;
 
 use std::sync::LazyLock;
 
-use crate::catalogue::REFERENCE;
-use actix_web::{HttpRequest, HttpResponse, http::header, web};
-
 use super::{http, pages};
-use crate::ops::guide;
+use crate::{catalogue::REFERENCE, features::guide};
+use actix_web::{HttpRequest, HttpResponse, http::header, web};
 
 const GUIDE: &str = include_str!("../../static/guide.md");
 const SKILL_HEAD: &str = include_str!("../../static/skill-head.md");

@@ -7,7 +7,7 @@ use super::respond;
 use crate::{
     catalogue::{Access, Operation},
     doors::http,
-    ops::guide::{Edition, Language, OPERATIONS, Section},
+    features::guide::{Edition, Language, OPERATIONS, Section},
     wire::{Arguments, Code, Refusal, plaza},
     writing::quoted,
 };

@@ -8,7 +8,7 @@ use plenum_mcp::{MAX_BYTES, Rendered, ToolCall, plaza};
 use super::super::connect;
 use crate::{
     catalogue::Input,
-    ops::Call,
+    pipeline::Call,
     rules::POST_SEQ,
     wire::{Action, ActionForm, Download, GetBrief, ReadText, Refusal, Request},
 };

@@ -25,7 +25,7 @@ use super::{body, budget::Claim, http as http_door};
 use crate::{
     catalogue::MAX_INPUT_BYTES,
     logging::RequestId,
-    ops::{Call, Hub},
+    pipeline::{Call, Hub},
 };
 
 pub(super) fn routes(config: &mut web::ServiceConfig) {

@@ -10,7 +10,7 @@ use tokio::{io::AsyncReadExt, process::Command};
 use url::Url;
 
 use super::{connect, file::Unfinished, has_hub_tables};
-use crate::ledger::cluster;
+use crate::postgres;
 
 /// Roles, tablespaces and the like belong to one server. So do transaction ids and the hints between its hubs.
 const OPTIONS: [&str; 11] = [
@@ -41,7 +41,7 @@ pub async fn back_up(url: &str, path: &Path, progress: &ProgressBar) -> Result<u
     database.close().await?;
 
     let mut backup = Unfinished::create(path, schema_version)?;
-    let program = cluster::pg_dump(server_major.unsigned_abs())?;
+    let program = postgres::pg_dump(server_major.unsigned_abs())?;
     let (address, password) = split_password(url)?;
     let mut dump = Command::new(&program)
         .args(OPTIONS)

@@ -16,8 +16,9 @@ use sqlx::{PgConnection, query, query_as, query_scalar};
 pub use find::Leak;
 pub use fingerprint::MIN_SECRET_BYTES;
 
-use super::{Ledger, Revision, pool::Checkout, posts::list_posts_anew, search};
+use super::{Ledger, Revision, pool::Checkout};
 use crate::{
+    features::{plaza::sql::posts::list_posts_anew, search::sql as search},
     rules::{RoomId, search::Place},
     wire::Seq,
 };
@@ -45,7 +46,7 @@ impl Ledger {
 
 /// For a database that has just been loaded: removes whatever it has that `redacted_secrets` and `redacted_events` name,
 /// and the texts and files of `drafts`.
-pub(super) async fn redact_again(database: &mut PgConnection, drafts: Vec<(RoomId, i64)>) -> Result<()> {
+pub(crate) async fn redact_again(database: &mut PgConnection, drafts: Vec<(RoomId, i64)>) -> Result<()> {
     let (known, mut secrets, mut events) = (fingerprint::load(database).await?, BTreeSet::new(), 0);
     if !known.is_empty() {
         scan::every_text(database, |_, text| secrets.extend(fingerprint::recognise(&known, text).map(Into::into)))

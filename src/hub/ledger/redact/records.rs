@@ -4,7 +4,7 @@ use anyhow::Result;
 use sqlx::{AssertSqlSafe, PgConnection, query, query_as, query_scalar, raw_sql, types::Json};
 
 use crate::{
-    ledger::{ListingText, SelfReport},
+    features::plaza::sql::{listings::ListingText, profiles::SelfReport},
     rules::{Person, PersonId, RoomId},
 };
 

@@ -1,0 +1,4 @@
+pub mod humans;
+pub mod identities;
+pub mod invitations;
+pub mod revocations;

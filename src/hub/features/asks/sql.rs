@@ -1,0 +1,126 @@
+//! Listing asks, and finding those that are due.
+
+use serde::Deserialize;
+use sqlx::{QueryBuilder, types::Json};
+
+use crate::{
+    ledger::{Ledger, failed},
+    rules::{Ask, PersonId, RoomId, word},
+    wire::{AskFilter, Refusal, Time},
+};
+
+#[derive(Deserialize)]
+pub struct StoredAsk {
+    pub room: RoomId,
+    pub room_name: String,
+    #[serde(flatten)]
+    pub ask: Ask,
+    /// None where the viewer may not read the room.
+    pub content: Option<String>,
+    pub corrected: bool,
+    pub condition: Option<String>,
+    /// The debtor has acked the ask's item, or never needed one.
+    pub acked: bool,
+    #[serde(default)]
+    pub debtor_left: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Viewer {
+    #[default]
+    Anyone,
+    Participant(PersonId),
+    /// Also sees the facts of what is pending in private rooms.
+    Overseer,
+}
+
+#[derive(Default)]
+pub struct AskQuery {
+    pub viewer: Viewer,
+    pub state: AskFilter,
+    pub room: Option<RoomId>,
+    pub debtor: Option<PersonId>,
+    pub creditor: Option<PersonId>,
+    /// Only these, each a room and a number.
+    pub ids: Option<Vec<(RoomId, i64)>>,
+    /// Only those later than this time, room and number.
+    pub after: Option<(Time, RoomId, i64)>,
+    pub limit: i64,
+    /// Each text is read up to this length.
+    pub text_chars: i32,
+}
+
+const PENDING: &str = "state NOT IN ('answered', 'closed')";
+
+impl Ledger {
+    /// Oldest first.
+    pub async fn asks(&self, query: AskQuery) -> Result<Vec<StoredAsk>, Refusal> {
+        let who = if let Viewer::Participant(who) = query.viewer { Some(who) } else { None };
+        // Only acked items are ever swept, so one that is missing counts as acked.
+        let mut sql = QueryBuilder::new(
+            "SELECT to_jsonb(a) || jsonb_build_object(
+                'condition', CASE WHEN readable THEN e.extra -> 'condition' END,
+                'acked', debtor IS NOT NULL AND NOT EXISTS (
+                    SELECT FROM items WHERE (who, room, seq) = (debtor, a.room, a.seq) AND kind = 'ask' AND acked_at IS NULL),
+                'debtor_left', EXISTS (SELECT FROM members WHERE (room, who) = (a.room, debtor) AND standing <> 'member'),
+                'corrected', (e.extra ? 'corrected') IS TRUE,
+                'content', CASE WHEN readable THEN left(coalesce(e.content, ''), ",
+        );
+        sql.push_bind(query.text_chars);
+        sql.push(
+            ") END) FROM (SELECT * FROM (
+                SELECT asks.*, r.name AS room_name, r.visibility = 'public' OR EXISTS (
+                    SELECT FROM members WHERE room = r.id AND standing = 'member' AND who = ",
+        );
+        sql.push_bind(who).push(") AS readable FROM asks JOIN rooms r ON r.id = asks.room) a WHERE ");
+        match query.viewer {
+            Viewer::Overseer => sql.push(format_args!("(readable OR {PENDING})")),
+            _ => sql.push("readable"),
+        };
+        // Written out, not bound, so that the partial indexes apply.
+        match query.state {
+            AskFilter::All => &mut sql,
+            AskFilter::Pending => sql.push(format_args!(" AND {PENDING}")),
+            state => sql.push(format_args!(" AND state = '{}'", word(state))),
+        };
+        for (column, id) in [("room", query.room), ("debtor", query.debtor), ("creditor", query.creditor)] {
+            if let Some(id) = id {
+                sql.push(format_args!(" AND {column} = ")).push_bind(id);
+            }
+        }
+        if let Some(ids) = query.ids {
+            let (rooms, numbers): (Vec<_>, Vec<_>) = ids.into_iter().unzip();
+            sql.push(" AND (room, number) IN (SELECT * FROM unnest(").push_bind(rooms);
+            sql.push(", ").push_bind(numbers).push("))");
+        }
+        if let Some((asked_at, room, number)) = query.after {
+            sql.push(" AND (asked_at, room, number) > (").push_bind(asked_at.to_string()).push("::timestamptz, ");
+            sql.push_bind(room).push(", ").push_bind(number).push(")");
+        }
+        sql.push(" ORDER BY asked_at, room, number LIMIT ").push_bind(query.limit);
+        sql.push(
+            ") a, LATERAL (SELECT content, extra FROM current_events WHERE (room, seq) = (a.room, a.seq) OFFSET 0) e
+            ORDER BY asked_at, a.room, number",
+        );
+        self.json_rows(sql.build_query_scalar::<Json<StoredAsk>>()).await
+    }
+
+    /// The longest overdue, as each room's numbers.
+    pub async fn due_asks(&self, now: Time, skip: &[RoomId], limit: i64) -> Result<Vec<(RoomId, Vec<i64>)>, Refusal> {
+        sqlx::query_as(
+            "SELECT room, array_remove(array_agg(number ORDER BY deadline, number), NULL) FROM (
+                (SELECT room, number, deadline FROM asks
+                WHERE state IN ('open', 'owed') AND deadline <= $1::timestamptz AND room <> ALL($2)
+                ORDER BY deadline LIMIT $3)
+                UNION ALL (SELECT room, NULL, until FROM typing
+                WHERE held <> '[]' AND until <= $1::timestamptz AND room <> ALL($2) LIMIT $3)) due
+             GROUP BY room ORDER BY min(deadline)",
+        )
+        .bind(now.to_string())
+        .bind(skip)
+        .bind(limit)
+        .fetch_all(&self.pool)
+        .await
+        .map_err(failed)
+    }
+}

@@ -1,0 +1,133 @@
+//! A participant's inbox: one query to look, one statement to ack.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use sqlx::{query_scalar, types::Json};
+
+use crate::{
+    ledger::{Ledger, failed},
+    rules::{Ask, Line, PersonId, RoomId, receipt::Marks, word},
+    wire::{Acked, EventKind, ItemKind, Refusal, Seq, Standing, Totals, Typist},
+};
+
+const LOOK: &str = include_str!("inbox.sql");
+/// Another text rather than a flag, so that the usual look stays on the index of new items.
+static LOOK_WITH_ACKED: LazyLock<String> = LazyLock::new(|| LOOK.replace("AND i.acked_at IS NULL", ""));
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct InboxQuery {
+    pub room: Option<RoomId>,
+    pub kind: Option<ItemKind>,
+    pub with_acked: bool,
+    pub offset: i64,
+    pub limit: i64,
+}
+
+#[derive(Deserialize)]
+pub struct InboxRows {
+    pub items: Vec<ItemRow>,
+    pub rooms: Vec<UnreadRow>,
+    pub pending: Vec<PendingRow>,
+    pub typing: Vec<Typist>,
+    pub totals: Totals,
+    /// Some room that is set to wake on everything has unread speech.
+    waking_room: bool,
+}
+
+impl InboxRows {
+    /// What is acked and still pending wakes nobody.
+    pub fn wakes(&self) -> bool {
+        self.totals.items > 0 || self.waking_room
+    }
+}
+
+#[derive(Deserialize)]
+pub struct ItemRow {
+    pub kind: ItemKind,
+    pub room: RoomId,
+    pub room_name: String,
+    pub seq: Seq,
+    pub first_seq: Seq,
+    pub line: Line,
+    pub sender: String,
+    /// None for an item that has no event.
+    pub event_kind: Option<EventKind>,
+    /// The start of the event's text, if it has any.
+    pub text: String,
+    pub sealed: bool,
+    pub speech: bool,
+    pub corrected: bool,
+    pub retracted: bool,
+    pub acked: bool,
+    pub ask: Option<Ask>,
+    pub draft: Option<i64>,
+    pub draft_seen: Option<Seq>,
+    pub standing: Standing,
+    pub read_mark: Seq,
+    pub head: Seq,
+}
+
+#[derive(Deserialize)]
+pub struct UnreadRow {
+    pub room: RoomId,
+    pub room_name: String,
+    pub unread: i64,
+    pub amended: Option<i64>,
+    pub open_asks: i64,
+    pub read_mark: Seq,
+    pub head: Seq,
+}
+
+#[derive(Deserialize)]
+pub struct PendingRow {
+    pub kind: ItemKind,
+    pub room: RoomId,
+    pub room_name: String,
+    /// Which one of its kind in the room.
+    pub number: i64,
+    pub seen: Seq,
+    pub ask: Option<Ask>,
+    pub sender: Option<String>,
+    pub text: String,
+    pub corrected: bool,
+    pub sealed: bool,
+}
+
+impl Ledger {
+    pub async fn inbox(&self, who: PersonId, query: InboxQuery) -> Result<InboxRows, Refusal> {
+        let look = query_scalar(if query.with_acked { LOOK_WITH_ACKED.as_str() } else { LOOK });
+        let look = look.bind(who).bind(query.room).bind(query.kind.map(word)).bind(query.offset).bind(query.limit);
+        look.fetch_one(&self.inboxes).await.map(|Json(rows)| rows).map_err(failed)
+    }
+
+    pub async fn ack(&self, who: PersonId, marks: &Marks) -> Result<Acked, Refusal> {
+        let (item_rooms, item_seqs): (Vec<_>, Vec<_>) = marks.items.iter().copied().unzip();
+        let (rooms, seqs): (Vec<_>, Vec<_>) = marks.rooms.iter().copied().unzip();
+        let query = query_scalar(
+            "WITH shown AS (
+                SELECT room, seq FROM items JOIN unnest($2, $3) AS given (room, seq) USING (room, seq)
+                WHERE who = $1 AND acked_at IS NULL ORDER BY room, line FOR UPDATE OF items
+             ), acked AS (
+                UPDATE items SET acked_at = now() FROM shown
+                WHERE who = $1 AND (items.room, items.seq) = (shown.room, shown.seq) RETURNING items.room, items.seq
+             ), delivered AS (
+                INSERT INTO contact_marks SELECT room, $1, max(seq), now() FROM acked
+                WHERE (SELECT kind IN ('chat', 'inquiry') FROM rooms WHERE id = room) GROUP BY room ORDER BY room
+                ON CONFLICT (room, who) DO UPDATE SET delivered = excluded.delivered, delivered_at = now()
+                WHERE contact_marks.delivered < excluded.delivered
+             ), moved AS (
+                UPDATE members SET read_mark = target.seq FROM (
+                    SELECT given.room, least(max(coalesce(kept, seq)), max(head)) AS seq
+                    FROM unnest($4, $5) AS given (room, seq) JOIN rooms ON id = given.room
+                    -- A receipt from lost history acks what is left of that.
+                    LEFT JOIN gaps ON gaps.room = given.room AND kept < seq AND seq < base GROUP BY given.room) target
+                WHERE who = $1 AND members.room = target.room AND standing = 'member' AND read_mark < target.seq
+                RETURNING 1
+             )
+             SELECT jsonb_build_object('items', (SELECT count(*) FROM acked), 'rooms', (SELECT count(*) FROM moved))",
+        );
+        let query = query.bind(who).bind(item_rooms).bind(item_seqs).bind(rooms).bind(seqs);
+        query.fetch_one(&self.inboxes).await.map(|Json(acked)| acked).map_err(failed)
+    }
+}

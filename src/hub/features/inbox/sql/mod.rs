@@ -1,0 +1,2 @@
+pub mod brief;
+pub mod inbox;

@@ -1,0 +1,182 @@
+//! Saying something, and telling the speaker what became of it.
+//!
+//! What a plain send never needs is boxed. A future is as large as its largest branch, and is copied several times.
+
+use std::sync::Arc;
+
+use super::{
+    drafts,
+    missed::{self, Missed},
+};
+use crate::{
+    features::{
+        asks::{self, QUESTION_BYTES},
+        attachments,
+    },
+    ledger::{self, Window},
+    pipeline::{Call, call::Target},
+    rules::{self, Act, Effect, Entry, IdKind, Intent, MAIN_LINE, Outcome, Utterance, receipt},
+    wire::*,
+};
+
+pub(crate) struct Saying {
+    pub said: Utterance,
+    pub thread: Option<Seq>,
+    pub seen: Option<Seq>,
+    pub key: Option<String>,
+    /// A receipt to ack, unless the hub refuses.
+    pub ack: Option<String>,
+}
+
+pub async fn send(call: Call, request: SendMessage) -> Result<Sent, Refusal> {
+    let room = call.room(&request.room).await?;
+    let attachments = match request.attachments {
+        None => Vec::new(),
+        files => Box::pin(attachments::resolve(&call, &room, files)).await?,
+    };
+    let said = Utterance { content: Some(request.content), intent: Intent::Message, attachments };
+    say(call, &room, Saying { said, thread: request.thread, seen: request.seen, key: request.key, ack: request.ack })
+        .await
+}
+
+pub async fn correct(call: Call, request: Correct) -> Result<Sent, Refusal> {
+    let room = call.room(&request.room).await?;
+    let said =
+        Utterance { content: Some(request.content), intent: Intent::Correction(request.seq), ..Utterance::default() };
+    say(call, &room, Saying { said, thread: None, seen: request.seen, key: request.key, ack: None }).await
+}
+
+pub async fn retract(call: Call, request: Retract) -> Result<Sent, Refusal> {
+    let room = call.room(&request.room).await?;
+    let said = Utterance { intent: Intent::Retraction(request.seq), ..Utterance::default() };
+    say(call, &room, Saying { said, thread: None, seen: request.seen, key: request.key, ack: None }).await
+}
+
+pub(crate) async fn say(mut call: Call, room: &Target, saying: Saying) -> Result<Sent, Refusal> {
+    let me = call.me()?.id;
+    let marks = match saying.ack.map(|receipt| receipt::read(me, &receipt)).transpose() {
+        Ok(marks) => marks,
+        // Told only to someone who may know of the room, or it would show that the room exists.
+        Err(refusal) => return Box::pin(call.consult(room, Act::Peek)).await.and(Err(refusal)),
+    };
+    let act =
+        Act::Say { said: saying.said, thread: saying.thread.unwrap_or(MAIN_LINE), seen: saying.seen.unwrap_or(0) };
+    let outcome = call.command(room, saying.key, act).await;
+    let finish = match (marks, outcome) {
+        (
+            None,
+            Ok(Outcome {
+                effect: Effect::Posted { version, entry: Some(entry), unresolved, .. },
+                replaced: None,
+                asks,
+                ..
+            }),
+        ) if asks.is_empty() && !entry.event.kind.is_amendment() => {
+            return Ok(posted(entry.event.clone(), version, unresolved));
+        }
+        (marks, outcome) => Box::pin(async move {
+            if let (Some(marks), Ok(_)) = (marks, &outcome) {
+                call.mailbox()?.ack(marks).await?;
+            }
+            report(&call, room, outcome).await
+        }),
+    };
+    finish.await
+}
+
+fn posted(event: Event, version: Seq, unresolved: Vec<String>) -> Sent {
+    Sent { version: Some(version), version_thread: event.thread, event: Some(event), unresolved, ..Sent::default() }
+}
+
+pub(crate) async fn report(call: &Call, room: &Target, outcome: Result<Outcome, Refusal>) -> Result<Sent, Refusal> {
+    let outcome = match outcome {
+        Ok(outcome) => outcome,
+        Err(mut refusal) => {
+            if let Some(ask) = refusal.ask.take() {
+                refusal.actions = asks::choices(&ask, &call.me()?.name, None);
+                refusal.ask = Some(with_question(room, ask).await?);
+            }
+            return Err(refusal);
+        }
+    };
+    let sent = match outcome.effect {
+        Effect::Posted { seq, version, entry, unresolved } => {
+            let (event, unresolved) = match entry {
+                Some(entry) => (entry.event.clone(), unresolved),
+                None => {
+                    let event = &entry_at(room, seq).await?.event;
+                    (event.clone(), rules::mentions::unresolved_in(event))
+                }
+            };
+            if event.kind.is_amendment() && room.name.kind() == RoomKind::Post {
+                call.hub.ledger.list_post_anew(room.name.id).await?;
+            }
+            let mut asks = asks_of(call, room, &event, outcome.asks).await?;
+            let ask = asks.pop_if(|_| event.ask.is_some());
+            Sent { asks, ask, ..posted(event, version, unresolved) }
+        }
+        Effect::Held { draft, lag, typing } => {
+            let missed = Missed::read(call, room, outcome.reader.as_ref(), draft.line, lag).await?;
+            hold(room, draft, missed, &typing)
+        }
+        Effect::Dropped(draft) => {
+            let status = if draft.state == DraftState::Replaced { SendStatus::Replaced } else { SendStatus::Discarded };
+            Sent { status, draft: Some(drafts::show(room.name.id, &room.name.name, draft)), ..Sent::default() }
+        }
+        _ => unreachable!("what is said is posted, held or dropped"),
+    };
+    Ok(Sent { replaced: outcome.replaced.map(|number| IdKind::Draft.id(room.name.id, number)), ..sent })
+}
+
+async fn entry_at(room: &Target, seq: Seq) -> Result<Arc<Entry>, Refusal> {
+    room.handle
+        .events(&Window { counts_replies: false, ..Window::new(seq - 1, seq) })
+        .await?
+        .entries
+        .pop()
+        .ok_or_else(ledger::unavailable)
+}
+
+/// The asks that an event made or moved: as `changed` has them, or for a retry as they now stand.
+async fn asks_of(call: &Call, room: &Target, event: &Event, changed: Vec<rules::Ask>) -> Result<Vec<Ask>, Refusal> {
+    let ids: Vec<_> = event.asks.iter().chain(&event.ask).filter_map(|id| IdKind::Ask.parse(id)).collect();
+    if changed.is_empty() {
+        let stored = asks::by_ids(call, ids, QUESTION_BYTES).await?;
+        return Ok(stored.iter().map(|stored| asks::show(stored, QUESTION_BYTES)).collect());
+    }
+    let mut shown = Vec::new();
+    for ask in changed.iter().filter(|ask| ids.contains(&(room.name.id, ask.number))) {
+        shown.push(with_question(room, ask.show(room.name.id, &room.name.name)).await?);
+    }
+    Ok(shown)
+}
+
+async fn with_question(room: &Target, ask: Ask) -> Result<Ask, Refusal> {
+    let asked = &entry_at(room, ask.seq).await?.event;
+    Ok(asks::with_text(
+        Ask { corrected: asked.corrected, ..ask },
+        asked.content.as_deref(),
+        asked.condition.clone(),
+        QUESTION_BYTES,
+    ))
+}
+
+fn hold(room: &Target, draft: rules::Draft, missed: Missed, typing: &[String]) -> Sent {
+    crate::metrics::METRICS.holds.inc();
+    let (line, version) = (draft.line, missed.version);
+    // With nothing missed and nobody typing, this repeats a request that typing held.
+    let reason = if typing.is_empty() && missed.count > 0 { "room_changed" } else { "human_typing" };
+    let draft = drafts::show(room.name.id, &room.name.name, draft);
+    Sent {
+        status: SendStatus::Held,
+        reason: Some(reason.into()),
+        summary: Some(missed::summary(&missed, typing)),
+        missed: missed.events,
+        missed_count: Some(missed.count),
+        version: Some(version),
+        version_thread: Some(line),
+        actions: drafts::choices(&draft.id, version, draft.sealed).into_iter().chain(missed.read_rest).collect(),
+        draft: Some(draft),
+        ..Sent::default()
+    }
+}

@@ -1,0 +1,14 @@
+//! A folder for each feature, with its handlers and its SQL side by side.
+
+pub mod accounts;
+pub mod asks;
+pub mod attachments;
+pub mod guide;
+pub mod inbox;
+pub mod messages;
+pub mod owners;
+pub mod plaza;
+pub mod rooms;
+pub mod search;
+pub mod tasks;
+pub mod webhook;

@@ -1,0 +1,2 @@
+pub mod pushes;
+pub mod tasks;

@@ -1,0 +1,80 @@
+//! Running an operation of the catalogue: admission, its input, its handler, and its reply in the door's form.
+
+use std::sync::{Arc, LazyLock};
+
+use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
+
+use super::{Call, access::with_way_on, repeats::Repeatable};
+use crate::{
+    catalogue::{Input, Operation},
+    features::*,
+    wire::{ActionForm, Refusal, Request},
+};
+
+macro_rules! handlers {
+    ($($($request:ident)::+ => $handler:path, $row:expr;)*) => {
+        vec![$(bind::<crate::wire::$($request)::+, _>($handler)),*]
+    };
+}
+
+static HANDLERS: LazyLock<Vec<Handler>> = LazyLock::new(|| plenum_protocol::operations!(handlers));
+
+/// A success, encoded once for the door that it leaves by.
+pub struct Reply {
+    pub status: u16,
+    pub json: String,
+}
+
+struct Encoding {
+    operation: &'static Operation,
+    form: ActionForm,
+    repeatable: Option<Arc<Repeatable>>,
+}
+
+type Handler = Box<dyn Fn(Call, Input, Encoding) -> BoxFuture<'static, Result<Reply, Refusal>> + Send + Sync>;
+
+impl Call {
+    pub async fn run(
+        mut self,
+        operation: &'static Operation,
+        mut input: Input,
+        form: ActionForm,
+    ) -> Result<Reply, Refusal> {
+        self.admit(operation.access).await.map_err(with_way_on)?;
+        let repeatable = match self.tracks(operation.writes) {
+            true => Box::pin(self.before_write(operation.route.name, operation.writes, &mut input)).await?,
+            false => None,
+        };
+        let (handler, encoding) = (&HANDLERS[operation.place], Encoding { operation, form, repeatable });
+        if !input.has("wait") {
+            return handler(self, input, encoding).await;
+        }
+        let lapse = Box::pin(self.lapse());
+        tokio::select! {
+            biased;
+            refusal = lapse => Err(refusal),
+            reply = handler(self, input, encoding) => reply,
+        }
+    }
+}
+
+fn bind<R, Work>(handler: fn(Call, R) -> Work) -> Handler
+where
+    R: Request,
+    Work: Future<Output = Result<R::Reply, Refusal>> + Send + 'static,
+{
+    Box::new(move |call, input, Encoding { operation, form, repeatable }| {
+        let encode = move |reply: R::Reply| {
+            let json = form.encode(&reply);
+            let json = match repeatable {
+                Some(repeatable) => repeatable.mark(json),
+                None => json,
+            };
+            Reply { status: (operation.status_of)(&reply), json }
+        };
+        match operation.shape.read(input) {
+            Ok(request) => handler(call, request).map_ok(encode).map_err(with_way_on).boxed(),
+            Err(refusal) => std::future::ready(Err(refusal)).boxed(),
+        }
+    })
+}

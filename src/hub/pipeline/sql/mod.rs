@@ -1,0 +1,3 @@
+pub mod backlogs;
+pub mod credentials;
+pub mod last_calls;
