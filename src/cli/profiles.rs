@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{
+    DEFAULT_HUB,
     command_line::quote,
     failure::{Failure, Outcome},
-    session::client_for,
     store,
 };
 use crate::{client::Client, names};
@@ -121,4 +121,8 @@ impl Profiles {
             }),
         }
     }
+}
+
+pub fn client_for(address: Option<&str>) -> Outcome<Client> {
+    Client::new(address.unwrap_or(DEFAULT_HUB)).map_err(|error| Failure::usage(error.to_string()))
 }

@@ -4,13 +4,13 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::{
-    DEFAULT_HUB, Globals,
+    Globals,
     command_line::{self, quote},
     device::Device,
     failure::{Exit, Failure, Outcome},
     output,
     private::Guard,
-    profiles::{Profile, Profiles},
+    profiles::{Profile, Profiles, client_for},
     retry,
     seen::Memory,
     variable,
@@ -33,10 +33,6 @@ pub struct Session<'a> {
 pub struct Reply<T> {
     pub typed: T,
     json: Value,
-}
-
-pub fn client_for(address: Option<&str>) -> Outcome<Client> {
-    Client::new(address.unwrap_or(DEFAULT_HUB)).map_err(|error| Failure::usage(error.to_string()))
 }
 
 impl<'a> Session<'a> {

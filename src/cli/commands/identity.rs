@@ -9,9 +9,9 @@ use crate::{
     failure::{Exit, Failure, Outcome},
     hooks::AgentClient,
     names, output,
-    profiles::{Profile, Profiles},
+    profiles::{Profile, Profiles, client_for},
     retry,
-    session::{Reply, Session, client_for},
+    session::{Reply, Session},
     text, variable,
     wire::{Code, GetBrief, Identity, Register, Rotate, SetStatus, WhoAmI},
 };

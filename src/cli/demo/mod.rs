@@ -16,10 +16,10 @@ use super::{
     Globals,
     failure::{Exit, Failure, Outcome},
     retry,
-    session::client_for,
 };
 use crate::{
     client::{Client, Error},
+    profiles::client_for,
     wire::{CreateRoom, Join, ListRooms, Register},
 };
 use agent::Agent;

@@ -13,7 +13,7 @@ use tokio::sync::oneshot;
 use crate::{
     client::Client,
     failure::{Exit, Failure, Outcome},
-    session::client_for,
+    profiles::client_for,
     signals::interruption,
 };
 

@@ -12,9 +12,8 @@ use crate::{
     },
     device::{self, Device},
     failure::{Exit, Failure, Outcome},
-    profiles::{Profile, Profiles},
+    profiles::{Profile, Profiles, client_for},
     retry,
-    session::client_for,
     wire::{Arguments, Code, plaza},
 };
 

@@ -16,8 +16,7 @@ use crate::{
     failure::{Exit, Failure, Outcome},
     hooks::AgentClient,
     names, output,
-    profiles::{Profile, Profiles},
-    session::client_for,
+    profiles::{Profile, Profiles, client_for},
     text,
     wire::Refusal,
 };
