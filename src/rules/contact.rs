@@ -1,6 +1,6 @@
 //! Friendship. Its whole state is the two standings in the pair's chat: both members, one invited, or one gone.
 
-use super::{Act, Effect, Halt, Person, PersonId, Room, Unsettled, decide::Step, other_of};
+use super::{Act, Effect, Halt, Intent, Person, PersonId, Room, Unsettled, decide::Step, other_of};
 use crate::wire::{Code, Event, EventKind, ItemKind, Refusal, RoomKind, Standing};
 
 impl Room {
@@ -20,6 +20,9 @@ impl Room {
             (Act::Join, _) if self.settings.kind == RoomKind::Inquiry => Ok(()),
             // A creditor can always take up a ball that came back.
             (Act::Say { said, .. }, (Some(Standing::Member), _)) if said.only_closes() => Ok(()),
+            (Act::Say { said, .. }, (Some(Standing::Member), _)) if matches!(said.intent, Intent::Retraction(_)) => {
+                Ok(())
+            }
             (Act::Join, (_, Some(Standing::Invited))) => {
                 Err(Code::NotYours.because("You sent this invitation. Only the one invited can accept it."))
             }

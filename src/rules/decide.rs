@@ -43,9 +43,14 @@ impl Room {
                 effect
             }
         };
-        let gives_version = matches!(effect, Effect::Looked { .. } | Effect::Held { .. } | Effect::Floor(_));
+        let shown_line = match &effect {
+            Effect::Looked { line, .. } => Some(*line),
+            Effect::Held { draft, .. } => Some(draft.line),
+            Effect::Floor(turn) => Some(turn.line),
+            _ => None,
+        };
         let outcome = Outcome {
-            reader: command.who.as_ref().filter(|_| gives_version).and_then(|who| self.reader(who)),
+            reader: command.who.as_ref().zip(shown_line).and_then(|(who, line)| self.reader(who, line)),
             asks: if matches!(effect, Effect::Posted { .. }) { changes.asks.clone() } else { Vec::new() },
             effect,
             replaced,

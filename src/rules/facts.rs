@@ -27,7 +27,7 @@ pub enum Need {
 }
 
 /// An event without its text.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Gist {
     pub seq: Seq,
     pub line: Line,
@@ -35,6 +35,7 @@ pub struct Gist {
     pub speech: bool,
     pub kind: EventKind,
     pub sealed: bool,
+    pub mentions: Vec<String>,
     /// For a correction or a retraction, the event that was first said.
     pub original: Option<Seq>,
 }
@@ -89,10 +90,11 @@ impl Room {
         let facts = &mut self.facts;
         facts.threads.extend(found.threads.into_iter().map(|thread| (thread.root, thread)));
         for gist in found.events {
-            facts.events.insert(gist.seq, gist);
             if gist.speech && gist.line == MAIN_LINE && gist.original.is_none() {
                 facts.threads.entry(gist.seq).or_insert_with(|| Thread::new(gist.seq, gist.author));
             }
+            facts.bytes += gist.mentions.iter().map(String::len).sum::<usize>();
+            facts.events.insert(gist.seq, gist);
         }
         for draft in found.drafts {
             facts.bytes += draft.said.content.as_ref().map_or(0, String::len);
@@ -133,12 +135,12 @@ impl Room {
         needs.chain(self.unchecked_key(command)).collect()
     }
 
-    pub(super) fn gist(&self, seq: Seq) -> Result<Gist, Halt> {
+    pub(super) fn gist(&self, seq: Seq) -> Result<&Gist, Halt> {
         if !(1..=self.tally.head).contains(&seq) || self.gaps.iter().any(|gap| gap.skips(seq)) {
             let detail = format!("#{} has no event {seq}.", self.settings.name);
             return Err(Code::MessageNotFound.because(detail).into());
         }
-        self.facts.events.get(&seq).copied().ok_or(Halt::Needs(Need::Event(seq)))
+        self.facts.events.get(&seq).ok_or(Halt::Needs(Need::Event(seq)))
     }
 
     /// The line that a reply to `thread` goes in, which is then loaded.

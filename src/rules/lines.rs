@@ -42,6 +42,8 @@ pub struct Voice {
     other_seq: Seq,
     /// Their latest reply that passed the check, so that they had seen all before it.
     pub checked: Seq,
+    /// Their latest amendment of the first message, which is in the main line.
+    pub amended_root: Seq,
 }
 
 impl Voice {
@@ -66,7 +68,7 @@ impl Thread {
 
     pub fn note(&mut self, who: PersonId, seq: Seq, answers: Option<Seq>) {
         let voice = self.include(who);
-        *voice = Voice { who, seq, answers, other_seq: voice.latest(answers), checked: voice.checked };
+        *voice = Voice { who, seq, answers, other_seq: voice.latest(answers), ..*voice };
     }
 
     pub fn checked_by(&self, who: PersonId) -> Seq {

@@ -92,21 +92,21 @@ pub struct Reader {
     pub joined: Seq,
     /// The last speech in any thread.
     pub thread_speech: Seq,
-    human_words: Seq,
+    main_line_words: Seq,
 }
 
 impl Reader {
-    /// The last words of a human in the main line that bear on this thread.
-    pub fn human_words_over(&self, line: Line) -> Option<Seq> {
-        (line != MAIN_LINE && self.human_words > line).then_some(self.human_words)
+    /// The last speech in the main line that bears on the thread that was looked at.
+    pub fn main_line_words(&self) -> Option<Seq> {
+        (self.main_line_words > 0).then_some(self.main_line_words)
     }
 }
 
 impl Room {
-    pub(super) fn reader(&self, who: &Person) -> Option<Reader> {
+    pub(super) fn reader(&self, who: &Person, line: Line) -> Option<Reader> {
         let member = self.member(who.id).filter(|_| who.kind == ParticipantKind::Agent && !self.tally.archived)?;
-        let (shown, human_words) = (self.shown_to(who.id), self.human_words_for(who.id));
-        Some(Reader { shown, joined: member.since, thread_speech: self.tally.thread_seq, human_words })
+        let (shown, main_line_words) = (self.shown_to(who.id), self.main_line_words_over(line, who.id));
+        Some(Reader { shown, joined: member.since, thread_speech: self.tally.thread_seq, main_line_words })
     }
 
     /// What was said before someone joined is not theirs to read.
@@ -116,9 +116,13 @@ impl Room {
         shown
     }
 
-    /// The last words of a human in the main line that are not addressed to others alone.
-    pub(super) fn human_words_for(&self, who: PersonId) -> Seq {
-        self.shown.get(&who).map_or(0, |shown| shown.called).max(self.tally.human_seq)
+    /// The last speech in the main line that bears on a loaded thread, or 0: an amendment of its first message, or
+    /// a human's words since then that are not addressed to others alone.
+    pub(super) fn main_line_words_over(&self, line: Line, who: PersonId) -> Seq {
+        let Some(thread) = self.facts.threads.get(&line) else { return 0 };
+        let humans = self.shown.get(&who).map_or(0, |shown| shown.called).max(self.tally.human_seq);
+        let amendments = thread.voices.iter().filter(|voice| voice.who != who).map(|voice| voice.amended_root);
+        amendments.chain([humans]).filter(|&seq| seq > line).max().unwrap_or(0)
     }
 }
 
@@ -127,10 +131,11 @@ impl Step<'_> {
         self.change_shown(self.who.id, |shown| shown.note(version, coverage));
     }
 
-    /// A commit's version is good for no more lines than the `seen` that it follows from.
-    pub fn pass_version_on(&mut self, seen: Seq, version: Seq) {
-        if self.room.shown.get(&self.who.id).is_some_and(|shown| seen <= shown.given && !shown.is_whole()) {
-            self.note_shown(version, &Coverage::Nothing);
+    /// A commit's numbers are good for no more lines than the `seen` that it follows from. Models copy its `seq` too.
+    pub fn pass_version_on(&mut self, seen: Seq, version: Seq, seq: Seq) {
+        let shown = self.room.shown.get(&self.who.id).filter(|shown| shown.given > 0 && seen <= shown.given);
+        if shown.is_some_and(|shown| version < seq || !shown.is_whole()) {
+            self.note_shown(seq, &Coverage::Nothing);
         }
     }
 

@@ -86,9 +86,9 @@ impl Room {
         let thread = &self.facts.threads[&line];
         // An inbox item offers an ask's steps with no `seen`.
         let spoke = if step_of.is_some() { thread.checked_by(who) } else { thread.checked_by(who).min(given) };
-        let human_words = self.human_words_for(who);
-        let is_unseen = human_words > line.max(shown.credit(MAIN_LINE, given));
-        let latest = thread.latest_not_by(who, step_of).max(if is_unseen { human_words } else { 0 });
+        let words = self.main_line_words_over(line, who);
+        let is_unseen = words > shown.credit(MAIN_LINE, given);
+        let latest = thread.latest_not_by(who, step_of).max(if is_unseen { words } else { 0 });
         Lag { seen: shown.credit(line, given).max(spoke), latest }
     }
 }
@@ -170,7 +170,7 @@ impl Step<'_> {
         let gist = gist.original.map_or(Ok(gist), |original| self.room.gist(original))?;
         if gist.kind == EventKind::Ask && matches!(intent, Intent::Retraction(_)) {
             return Err(Code::BadInput
-                .because("A retraction would leave the ask owed. To withdraw it, close it.")
+                .because("An ask stays on the record. To withdraw it, close it; to change its words, correct it.")
                 .into());
         }
         // A changed question goes where the answer is checked, and where its debtors hear of it.
@@ -223,8 +223,24 @@ impl Step<'_> {
         let seq = entry.event.seq;
         // The caller's next `seen` must not step over speech that it has not been shown, in any line.
         let version = if overtaken_anywhere { seen } else { seq };
-        self.pass_version_on(seen, version);
+        self.pass_version_on(seen, version, seq);
         Effect::Posted { seq, version, entry: Some(entry), unresolved: mentioned.unresolved }
+    }
+
+    /// It concerns whom the first text named, and the thread that this began.
+    fn note_amendment(&mut self, entry: &Entry) {
+        let Some(of) = entry.event.of else { return };
+        let amended = self.room.facts.events[&of].clone();
+        let original = amended.original.map_or(amended.clone(), |seq| self.room.facts.events[&seq].clone());
+        for name in amended.mentions.iter().chain(&original.mentions) {
+            if let Some(member) = self.room.member_by_key(&crate::names::key(name)) {
+                self.notify(member.who, ItemKind::Mention, entry);
+            }
+        }
+        if let Some(thread) = self.room.facts.threads.get_mut(&original.seq).filter(|_| entry.line() == MAIN_LINE) {
+            thread.include(self.who.id).amended_root = entry.event.seq;
+            self.changes.threads.push(thread.clone());
+        }
     }
 
     fn note_speech(&mut self, entry: &Entry, mentioned: &[PersonId], answers: Option<Seq>, has_seen_all: bool) {
@@ -240,6 +256,7 @@ impl Step<'_> {
         if settings.kind == RoomKind::Post && entry.line() == MAIN_LINE {
             self.notify(settings.creator, ItemKind::Reply, entry);
         }
+        self.note_amendment(entry);
         self.room.tally.note_speech(entry);
         self.note_who_is_called(entry);
         if entry.line() == MAIN_LINE {

@@ -75,7 +75,8 @@ async fn every_reader_gets_the_current_text() {
     for _ in ["from memory", "from the database"] {
         assert_has(&bob.page("general", "after=2&limit=2").await["events"], current.clone());
         assert_has(&bob.page("general", &format!("thread={root}")).await["events"][0], current[1].clone());
-        assert_has(&bob.inbox().await["items"], json!([{"kind": "mention", "retracted": true, "preview": ""}]));
+        let withdrawn = json!({"kind": "mention", "retracted": true, "preview": ""});
+        assert_has(&bob.inbox().await["items"], json!([withdrawn, withdrawn]));
         let mut socket = bob.socket().await;
         socket.ok("subscribe", json!({"room": "general", "after": 2})).await;
         let replies = [
@@ -133,4 +134,14 @@ async fn a_post_is_listed_and_found_as_it_stands() {
     assert_has(&read, json!({"post": {"text": "Sencha"}, "comments": []}));
     alice.post(&amend("retract"), json!({})).await.expect(201);
     assert_eq!(listed(None).await, json!([]));
+}
+
+#[tokio::test]
+async fn a_greeting_can_be_retracted_while_its_invitation_waits() {
+    let hub = TestHub::start().await;
+    let (alice, bob) = (hub.visitor("alice").await, hub.visitor("bob").await);
+    let invited = alice.connect(json!({"operation": "invite", "name": "bob", "content": "My password"})).await.data();
+    let (chat, greeting) = (text(&invited["connection_id"]), bob.inbox().await["items"][0]["seq"].take());
+    alice.post(&format!("/v1/rooms/{chat}/messages/{greeting}/retract"), json!({})).await.expect(201);
+    assert!(!bob.inbox().await.to_string().contains("My password"));
 }

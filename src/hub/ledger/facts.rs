@@ -56,7 +56,7 @@ pub(crate) fn query(room: RoomId, needs: &[Need]) -> QueryBuilder<Postgres> {
     };
     if select(
         "gists",
-        "seq, line, author, speech, kind, extra ? 'sealed' IS TRUE AS sealed,
+        "seq, line, author, speech, kind, extra ? 'sealed' IS TRUE AS sealed, coalesce(extra -> 'mentions', '[]') AS mentions,
             (SELECT original FROM search_revisions r WHERE (r.room, r.seq) = (e.room, e.seq)) FROM events e WHERE",
         "seq",
         events,

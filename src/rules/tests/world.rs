@@ -182,6 +182,7 @@ impl World {
                 let entry = &self.log[*seq as usize - 1];
                 let gist = Gist {
                     sealed: false,
+                    mentions: entry.event.mentions.clone(),
                     original: std::iter::successors(entry.event.of, |&of| self.log[of as usize - 1].event.of).last(),
                     seq: *seq,
                     line: entry.line(),

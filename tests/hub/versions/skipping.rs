@@ -140,3 +140,58 @@ async fn an_ask_in_a_thread_does_not_hold_its_own_answer() {
     let ask = alice.ask("general", json!({"to": "bob", "thread": root})).await;
     assert_shows_stop(&bob.step(&ask, "answer", json!({"content": "Again"})).await.expect(202)["missed"]);
 }
+
+#[tokio::test]
+async fn an_amendment_of_a_threads_first_message_holds_the_thread() {
+    let hub = TestHub::start().await;
+    let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
+    let root = alice.say("general", "Deploy").await;
+    bob.reply("general", root, "On it").await;
+    let thread = format!("thread={root}");
+    let amend = |how| format!("/v1/rooms/general/messages/{root}/{how}");
+
+    let page = bob.page("general", &thread).await;
+    alice.post(&amend("correct"), json!({"content": "STOP", "seen": root})).await.expect(201);
+    let held = bob.act(&page, "send", Some("Deploying")).await.expect(202);
+    assert_shows_stop(&held["missed"]);
+    bob.act(&held, "revise", Some("Stopped")).await.expect(201);
+
+    alice.post(&amend("retract"), json!({})).await.expect(201);
+    bob.act(&bob.page("general", &thread).await, "send", Some("Noted")).await.expect(201);
+}
+
+#[tokio::test]
+async fn an_amendment_of_what_was_addressed_to_me_is_addressed_to_me() {
+    let hub = TestHub::start().await;
+    let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
+    let order = alice.say("general", "@bob drop the table").await;
+    bob.page("general", "").await;
+    bob.ack(json!({"receipt": bob.inbox().await["receipt"]})).await;
+    let correction = json!({"content": "STOP", "seen": order});
+    alice.post(&format!("/v1/rooms/general/messages/{order}/correct"), correction).await.expect(201);
+    chatter(&alice, 0, 60).await;
+    assert_shows_stop(&bob.inbox().await["items"]);
+    assert_shows_stop(&bob.page("general", "").await["missed"]);
+}
+
+#[tokio::test]
+async fn what_was_missed_and_is_cut_short_can_be_read_whole() {
+    let hub = TestHub::start().await;
+    let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
+    alice.say("general", &format!("@bob {} STOP", "long ".repeat(4000))).await;
+    chatter(&alice, 0, 60).await;
+    let page = bob.page("general", "").await;
+    assert_has(&page["missed"], json!([{"cut": true}]));
+    assert_shows_stop(&bob.act(&page, "read_missed", None).await.expect(200)["events"]);
+}
+
+#[tokio::test]
+async fn the_seq_of_my_own_reply_is_no_version() {
+    let hub = TestHub::start().await;
+    let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
+    let root = alice.say("general", "root").await;
+    let seen = bob.version("general").await;
+    alice.say("general", "STOP").await;
+    let sent = bob.send("general", json!({"content": "reply", "thread": root, "seen": seen})).await.expect(201);
+    assert_still_held(&bob, &json!({"version": sent["event"]["seq"]}), None, &["STOP"]).await;
+}

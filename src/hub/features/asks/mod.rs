@@ -16,7 +16,7 @@ use crate::{
         Call,
         call::{cut_to, page_size},
     },
-    rules::{Act, IdKind, MAIN_LINE, RoomId, ask_not_found, limits::CONTENT_BYTES},
+    rules::{Act, IdKind, RoomId, ask_not_found, limits::CONTENT_BYTES},
     wire::*,
     writing::excerpt,
 };
@@ -112,7 +112,7 @@ pub(crate) fn with_text(ask: Ask, question: Option<&str>, condition: Option<Stri
 pub(crate) async fn snapshot(call: &Call, stored: &StoredAsk, question_bytes: usize) -> Result<Box<Snapshot>, Refusal> {
     let ask = show(stored, question_bytes);
     let room = call.room_of(stored.room, ask_not_found).await?;
-    let look = call.consult(&room, Act::Look { thread: MAIN_LINE }).await?;
+    let look = call.consult(&room, Act::Look { thread: ask.thread }).await?;
     // The actions vouch for the thread, so for an ask made inside one it starts with what came before.
     let after = if ask.thread == ask.seq { ask.seq } else { 0 };
     let window = Window {

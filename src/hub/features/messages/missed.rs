@@ -22,7 +22,7 @@ pub struct Missed {
     pub events: Vec<Event>,
     pub count: i64,
     mentions: i64,
-    /// How many of `events` are humans' words from the main line, for a thread.
+    /// How many of `events` are from the main line, for a thread.
     from_main_line: usize,
     /// How far `events` vouch for the line.
     pub version: Seq,
@@ -56,20 +56,20 @@ impl Missed {
             Some(first) => gap(call, room, reader, line, (seen, first.seq - 1)).await?,
             None => UnreadLine::default(),
         };
-        let human_words = match reader.and_then(|reader| Some((reader, reader.human_words_over(line)?))) {
-            Some((reader, last)) => vouch::human_words(call, room, reader, line, (seen, last.min(latest))).await?,
+        let main_line_words = match reader.and_then(|reader| Some((reader, reader.main_line_words()?))) {
+            Some((reader, last)) => vouch::main_line_words(call, room, reader, line, (seen, last.min(latest))).await?,
             None => Vec::new(),
         };
-        let count = earlier.count + (events.len() + human_words.len()) as i64;
+        let count = earlier.count + (events.len() + main_line_words.len()) as i64;
         let mentions_me = |event: &&Event| event.mentions.contains(&me.name);
         let mut mentions = earlier.mentions + events.iter().filter(mentions_me).count() as i64;
 
         // If more matters than fits, the oldest comes now, and the next hold goes on from there.
-        let important = BTreeSet::from_iter(earlier.important.into_iter().chain(human_words));
+        let important = BTreeSet::from_iter(earlier.important.into_iter().chain(main_line_words));
         let cut_at = important.iter().nth(MAX_IMPORTANT - 1).filter(|_| important.len() > MAX_IMPORTANT);
         let version = cut_at.copied().unwrap_or(latest);
         events.retain(|event| event.seq <= version);
-        let important = vouch::fetch(call, room, important.range(..=version).copied()).await?;
+        let important = vouch::fetch(call, room, important.range(..=version).copied(), vouch::IMPORTANT_BYTES).await?;
         let from_main_line = important.iter().filter(|event| line != MAIN_LINE && event.thread.is_none());
         mentions += from_main_line.clone().filter(mentions_me).count() as i64;
         let from_main_line = from_main_line.count();
@@ -175,6 +175,6 @@ fn speech_summary(missed: &Missed) -> String {
     };
     match missed.from_main_line {
         0 => summary,
-        _ => summary + " A human has spoken in the main line since this thread began.",
+        _ => summary + " What was said in the main line bears on this thread.",
     }
 }

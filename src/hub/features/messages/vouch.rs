@@ -1,7 +1,8 @@
 //! A reply that gives a version shows what that version steps over, and the room records how far it went.
 //!
 //! It vouches for a line if it shows the line's newest speech, and all since the reader's mark that is a human's or
-//! addressed to the reader. Humans' words in the main line also bear on the threads that began before them.
+//! addressed to the reader. Humans' words in the main line also bear on the threads that began before them, and so
+//! does an amendment of a thread's first message.
 
 use std::{
     collections::BTreeSet,
@@ -22,6 +23,7 @@ use crate::{
 pub(crate) const NEWEST_EVENTS: usize = 20;
 pub(crate) const MAX_IMPORTANT: usize = 40;
 pub(crate) const TEXT_BYTES: usize = 8 * 1024;
+pub(crate) const IMPORTANT_BYTES: usize = 16 * 1024;
 /// A thread comes with this many of humans' latest words, even if they were shown before.
 const RECENT_HUMAN_WORDS: usize = 5;
 /// A page looks no further back. What lies before is left to a hold, which looks in one line only.
@@ -50,7 +52,7 @@ pub(crate) enum Purpose {
 pub(crate) struct Vouched {
     pub missed: Vec<Event>,
     pub version: Seq,
-    /// Present if too much was missed to show, so that a send would be held.
+    /// Present if what was missed is not all shown whole.
     pub read_missed: Option<Action>,
 }
 
@@ -71,11 +73,11 @@ pub(crate) async fn vouch(
         // What was shown once can do without being shown again.
         plan = self::plan(call, room, reader, &shows, Seq::MAX).await?;
     }
-    if let Some(last) = reader.human_words_over(line).filter(|_| plan.coverage != Coverage::Nothing) {
+    if let Some(last) = reader.main_line_words().filter(|_| plan.coverage != Coverage::Nothing) {
         let through = if shows.purpose == Purpose::Latest { last } else { last.min(version) };
         let unshown = reader.shown.of(line).max(reader.shown.of(MAIN_LINE));
         let after = if shows.purpose == Purpose::LookingBack { unshown } else { shows.after.min(unshown) };
-        let words = human_words(call, room, reader, line, (after, through)).await?;
+        let words = main_line_words(call, room, reader, line, (after, through)).await?;
         version = version.max(through);
         plan.important.extend(&words);
         if plan.important.len() > MAX_IMPORTANT || (shows.purpose == Purpose::LookingBack && !words.is_empty()) {
@@ -83,14 +85,16 @@ pub(crate) async fn vouch(
         }
     }
     call.record(room, reader, version, plan.coverage.clone()).await?;
-    let is_short = plan.coverage == Coverage::Nothing && shows.purpose != Purpose::LookingBack;
-    let read_missed = is_short.then(|| {
-        let rest = Read::new(&room.name.name).after(reader.shown.of(line).min(reader.shown.of(MAIN_LINE)));
-        Action::new("read_missed", "Read what came before; a send is held until you have", &rest)
-    });
-    let mut missed = fetch(call, room, plan.important.iter().copied()).await?;
-    missed.extend(fetch(call, room, plan.newest.difference(&plan.important).copied()).await?);
+    let mut missed = fetch(call, room, plan.important.iter().copied(), IMPORTANT_BYTES).await?;
+    missed.extend(fetch(call, room, plan.newest.difference(&plan.important).copied(), TEXT_BYTES).await?);
     missed.sort_by_key(|event| event.seq);
+    let read_from = |about, after| Action::new("read_missed", about, &Read::new(&room.name.name).after(after));
+    let read_missed = if plan.coverage == Coverage::Nothing && shows.purpose != Purpose::LookingBack {
+        let shown = reader.shown.of(line).min(reader.shown.of(MAIN_LINE));
+        Some(read_from("Read what came before; a send is held until you have", shown))
+    } else {
+        missed.iter().find(|event| event.cut).map(|cut| read_from("Read on from what was cut short", cut.seq - 1))
+    };
     Ok(Vouched { missed, version, read_missed })
 }
 
@@ -176,7 +180,7 @@ async fn plan(call: &Call, room: &Target, reader: &Reader, shows: &Shows<'_>, co
 }
 
 /// Those that bear on a thread within `(after, through]`, oldest first. More than [`MAX_IMPORTANT`] are not all.
-pub(crate) async fn human_words(
+pub(crate) async fn main_line_words(
     call: &Call,
     room: &Target,
     reader: &Reader,
@@ -188,16 +192,21 @@ pub(crate) async fn human_words(
         return Ok(Vec::new());
     }
     let limits = (MAX_IMPORTANT + 1, RECENT_HUMAN_WORDS);
-    call.hub.ledger.human_words((room.name.id, &*call.me()?), (after, shown, through), limits).await
+    call.hub.ledger.main_line_words((room.name.id, thread, &*call.me()?), (after, shown, through), limits).await
 }
 
 /// As excerpts that share one budget.
-pub(crate) async fn fetch(call: &Call, room: &Target, seqs: impl Iterator<Item = Seq>) -> Result<Vec<Event>, Refusal> {
+pub(crate) async fn fetch(
+    call: &Call,
+    room: &Target,
+    seqs: impl Iterator<Item = Seq>,
+    budget_bytes: usize,
+) -> Result<Vec<Event>, Refusal> {
     let seqs = Vec::from_iter(seqs);
     if seqs.is_empty() {
         return Ok(Vec::new());
     }
-    Ok(excerpts(call.hub.ledger.events_at(room.name.id, &seqs, TEXT_BYTES as i32 + 1).await?, TEXT_BYTES))
+    Ok(excerpts(call.hub.ledger.events_at(room.name.id, &seqs, budget_bytes as i32 + 1).await?, budget_bytes))
 }
 
 /// What replies have shown, for a door that may yet drop or shorten them.

@@ -67,24 +67,24 @@ impl Ledger {
             .map_err(failed)
     }
 
-    /// Humans' words in the main line within `(after, through]` that are not addressed to others alone: the oldest of
-    /// those past `shown`, and the newest.
-    pub async fn human_words(
+    /// What bears on a thread in the main line within `(after, through]`: the oldest of it past `shown`, and the newest.
+    pub async fn main_line_words(
         &self,
-        (room, reader): (RoomId, &Person),
+        (room, thread, reader): (RoomId, Line, &Person),
         (after, shown, through): (Seq, Seq, Seq),
         (max_unshown, max_newest): (usize, usize),
     ) -> Result<Vec<Seq>, Refusal> {
         let query = sqlx::query_scalar(
             "WITH words AS NOT MATERIALIZED (
                 SELECT seq FROM events WHERE room = $1 AND seq > $3 AND seq <= $5 AND line = 0 AND speech
-                    AND author IN (SELECT who FROM humans)
-                    AND (extra ?| '{mentions,to}' IS NOT TRUE OR extra -> 'mentions' ? $2 OR extra -> 'to' ? $2))
+                    AND (author IN (SELECT who FROM humans)
+                        AND (extra ?| '{mentions,to}' IS NOT TRUE OR extra -> 'mentions' ? $2 OR extra -> 'to' ? $2)
+                        OR seq IN (SELECT seq FROM search_revisions WHERE (room, original) = ($1, $9))))
              (SELECT seq FROM words WHERE seq > $4 ORDER BY seq LIMIT $6)
              UNION (SELECT seq FROM words WHERE seq > $5 - $8 ORDER BY seq DESC LIMIT $7) ORDER BY seq",
         );
         let query = query.bind(room).bind(&reader.name).bind(after).bind(shown).bind(through);
-        let query = query.bind(max_unshown as i64).bind(max_newest as i64).bind(RECENT_EVENTS);
+        let query = query.bind(max_unshown as i64).bind(max_newest as i64).bind(RECENT_EVENTS).bind(thread);
         query.fetch_all(&self.pool).await.map_err(failed)
     }
 }

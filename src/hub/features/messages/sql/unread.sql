@@ -15,6 +15,9 @@ WITH reader AS (
     SELECT seq, line, author, extra -> 'mentions' ? $3 AS mentions_me,
         (author IN (SELECT who FROM humans) OR extra -> 'mentions' ? $3 OR extra -> 'to' ? $3 OR seq IN (
             SELECT seq FROM items WHERE (who, room) = ($2, $1) AND seq > $5 AND kind IN ('answer', 'ball', 'direct')
+        ) OR kind IN ('correction', 'retraction') AND EXISTS (
+            SELECT FROM events amended WHERE amended.room = $1 AND amended.extra -> 'mentions' ? $3 AND amended.seq IN (
+                (said.extra ->> 'of')::bigint, (SELECT original FROM search_revisions r WHERE (r.room, r.seq) = ($1, said.seq)))
         )) IS TRUE AS is_important,
         coalesce(($9::jsonb ->> line::text)::bigint, $10::bigint) AS shown,
         -- Whoever passed the check in a line had seen what came before.

@@ -204,7 +204,8 @@ impl Ledger {
                 (SELECT at, room, seq, author, 'event', jsonb_build_object('kind', kind, 'seq', seq,
                     'room', (SELECT name FROM rooms WHERE id = room), 'sealed', extra -> 'sealed') || (
                         SELECT jsonb_strip_nulls(jsonb_build_object('corrected', c.extra -> 'corrected', 'retracted', c.extra -> 'retracted'))
-                            || jsonb_build_object('preview', CASE WHEN c.extra ? 'sealed' IS NOT TRUE THEN left(c.content, 200) END)
+                            || jsonb_build_object('preview', CASE WHEN c.extra ? 'sealed' IS NOT TRUE AND c.content IS NOT NULL
+                                THEN left(CASE WHEN c.extra ? 'for' THEN c.content ELSE events.content END, 200) END)
                         FROM current_events c WHERE (c.room, c.seq) = (events.room, events.seq)) FROM events
                  WHERE extra ->> 'for' = $2 AND (at, room, seq) < ($3::timestamptz, $4, $5)
                  ORDER BY at DESC, room DESC, seq DESC LIMIT $6)
