@@ -148,8 +148,10 @@ async fn nearly_fill_queue(agent: &Agent, room: &str) -> Vec<RawSocket> {
     let mut sockets = Vec::new();
     for _ in 0..4 {
         let mut socket = agent.socket().await;
-        for _ in 0..2030 {
-            socket.start("wake", json!({"room": room, "on": "items"})).await;
+        // These are refused, but only after the write before them, and they cost no query on the way.
+        socket.start("wake", json!({"room": room, "on": "items"})).await;
+        for _ in 1..2030 {
+            socket.start("retract", json!({"room": room, "seq": 99_999})).await;
         }
         socket.ok("drafts", json!({})).await;
         sockets.push(socket);
