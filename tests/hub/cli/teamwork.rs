@@ -53,6 +53,7 @@ async fn every_change_to_a_room_reads_as_what_it_was() {
     ann.ok("send team 7").await;
     bob.ok("ask team 8? --to ann --thread 3 --deadline 1h").await;
     ann.ok("correct team 3 8").await;
+    bob.ok("read team").await;
     bob.ok("send team hm --thread 3").await;
     bob.ok("retract team 6").await;
     ann.ok("decline a1-1").await;

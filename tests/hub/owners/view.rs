@@ -148,3 +148,19 @@ async fn an_owner_reads_from_the_binding_on_until_the_agent_shares_the_rest() {
     scout.granted(&olga, &[]).await;
     assert_eq!(view(&format!("/{chat}")).await["events"], json!([]));
 }
+
+#[tokio::test]
+async fn the_record_keeps_the_words_that_were_said_for_the_owner() {
+    let hub = TestHub::start().await;
+    let (owner, device) = (hub.human("olga").await, Device::start(&hub, "scout").await);
+    let account = device.granted(&owner, &SCOPES).await;
+    device.post("/v1/rooms", json!({"name": "general"})).await.expect(201);
+    let seq = account.say("general", "Two kilos").await;
+    let correction = json!({"content": "Two tons", "seen": seq});
+    device.post(&format!("/v1/rooms/general/messages/{seq}/correct"), correction).await.expect(201);
+
+    let event = &owner.page("general", "after=1&limit=1").await["events"][0];
+    assert_has(event, json!({"content": "Two tons", "corrected": true, "for": null}));
+    let record = owner.get("/v1/owner/record").await.expect(200);
+    assert_has(&record["entries"][0], json!({"seq": seq, "preview": "Two kilos", "corrected": true}));
+}
