@@ -68,7 +68,7 @@ impl Device {
     }
 
     /// The hub keeps few tokens for each agent, so a crowd that all polled would push out each other's.
-    async fn take_turn(&self) -> Option<File> {
+    async fn lock(&self) -> Option<File> {
         let hash = Sha256::digest(self.profile().device_secret);
         let name = format!("renewals/{:x}", u64::from_be_bytes(*hash.first_chunk()?));
         let turn = store::lock_file(&store::home().ok()?.join(name)).ok()?;
@@ -87,7 +87,7 @@ impl Device {
 
     /// The next secret is on disk before the hub hears of it, so whatever is lost, a repeat finishes the rotation.
     pub async fn rotate_and_save(&self, given_secret: Option<&str>) -> Result<Rotated, Error> {
-        let _turn = self.take_turn().await;
+        let _lock = self.lock().await;
         let old = self.saved().unwrap_or_else(|| self.profile());
         if given_secret.is_some_and(|given| given != old.device_secret) {
             let detail = "That `device_secret` is not this profile's. Leave it out to rotate this profile.";
@@ -120,7 +120,7 @@ impl Device {
     }
 
     async fn replace(&self, lapsed: Option<String>) -> Result<(), Error> {
-        let _turn = self.take_turn().await;
+        let _lock = self.lock().await;
         let saved = self.saved().inspect(|saved| self.remember(saved.clone()));
         let is_newer = |saved: &Profile| self.token_in(saved.clone()).is_some_and(|token| Some(token) != lapsed);
         if saved.as_ref().is_some_and(is_newer) {
@@ -166,7 +166,7 @@ impl Keeper for Device {
 
     fn poll(&self) -> BoxFuture<'_, Result<Value, Error>> {
         Box::pin(async {
-            let _turn = self.take_turn().await;
+            let _lock = self.lock().await;
             self.poll_and_save().await
         })
     }

@@ -10,11 +10,10 @@ use uuid::Uuid;
 
 use super::{output, profiles::Profile, store};
 use crate::{
-    names, text,
+    MAIN_LINE, names, text,
     wire::{Action, Event, Seq},
 };
 
-pub const MAIN_LINE: Seq = 0;
 const MAX_ROOMS: usize = 1000;
 const MAX_LINES_PER_ROOM: usize = 200;
 

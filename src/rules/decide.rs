@@ -66,7 +66,7 @@ impl Room {
         if let Act::Resolve { draft, choice, .. } = act {
             // First, so that a guessed id says nothing about the room.
             if self.draft(*draft)?.is_none_or(|draft| Some(draft.author) != caller) {
-                return Err(super::drafts::not_found().into());
+                return Err(crate::speech::drafts::not_found().into());
             }
             if matches!(choice, Choice::StaySilent) {
                 return Ok(());
@@ -97,7 +97,7 @@ impl Room {
 impl Step<'_> {
     pub fn run(&mut self, act: &Act) -> Result<Effect, Halt> {
         super::check_version("seen", act.seen(), self.room.tally.head)?;
-        super::gaps::check_not_lost(&self.room.gaps, "seen", act.seen())?;
+        crate::room::gaps::check_not_lost(&self.room.gaps, "seen", act.seen())?;
         self.check_not_archived(act)?;
         act.scope_in(self.room.settings.kind).map(|scope| self.who.check_scope(scope)).transpose()?;
         act.reaches_out().then(|| self.who.check_commission(self.now)).transpose()?;

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use super::{
-    Act, Choice, Command, Deadline, Effect, Halt, Intent, Need, PersonId, Room, decide::Step, facts::ROW_BYTES,
-    limits::REQUESTS_PER_KEY,
+    Act, Choice, Command, Deadline, Effect, Halt, Intent, Need, PersonId, Room, decide::Step, limits::REQUESTS_PER_KEY,
+    room::facts::ROW_BYTES,
 };
 use crate::wire::{Code, DraftState, Seq, Standing, Time, Visibility, Wake};
 
@@ -126,7 +126,7 @@ impl Room {
                     (None, _) => Effect::Done,
                 }));
             };
-            let draft = self.draft(number)?.ok_or_else(super::drafts::not_found)?;
+            let draft = self.draft(number)?.ok_or_else(crate::speech::drafts::not_found)?;
             let credited = same.version.min(draft.seen);
             // Someone who has since read further is trying again, not repeating. Else they could never get through.
             if draft.state != DraftState::Held || act.seen() == same.version || act.seen() <= credited {

@@ -285,7 +285,7 @@ async fn filters_narrow_a_search_or_stand_alone() {
         }
         let until_early = [("since", "yesterday"), ("until", early), ("limit", "70")];
         assert_eq!(texts(&alice, &until_early).await, newest_first(&said, "note"));
-        let by_tool = crate::mcp::data(&alice, "search", json!({"kind": "answer", "since": "2h"})).await;
+        let by_tool = crate::doors::mcp::data(&alice, "search", json!({"kind": "answer", "since": "2h"})).await;
         assert_has(&by_tool, json!({"results": [{"event": {"content": "This note"}}]}));
     };
     paused.check_before_and_after_indexing(&hub, check).await;

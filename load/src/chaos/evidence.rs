@@ -11,11 +11,11 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 use super::{
-    cluster::{Blow, Cluster},
+    deployment::{Blow, Deployment},
     history::History,
 };
 
-pub fn save(seed: u64, histories: &[History], blows: &[Blow], cluster: &Cluster) -> Result<PathBuf> {
+pub fn save(seed: u64, histories: &[History], blows: &[Blow], deployment: &Deployment) -> Result<PathBuf> {
     let directory = TempDir::with_prefix(format!("plenum-chaos-{seed}-")).context("cannot save the history")?.keep();
     write_lines(&directory.join("faults.jsonl"), blows)?;
     for history in histories {
@@ -23,14 +23,14 @@ pub fn save(seed: u64, histories: &[History], blows: &[Blow], cluster: &Cluster)
         write_lines(&path("operations"), &history.operations)?;
         write_lines(&path("shown"), &history.shown)?;
         for (node, log) in history.logs.iter().enumerate() {
-            let source = if node < cluster.hubs.len() { format!("log-of-node-{node}") } else { "log".into() };
+            let source = if node < deployment.hubs.len() { format!("log-of-node-{node}") } else { "log".into() };
             write_lines(&path(&source), log)?;
         }
     }
-    for (node, hub) in cluster.hubs.iter().enumerate() {
+    for (node, hub) in deployment.hubs.iter().enumerate() {
         fs::copy(hub.log_file(), directory.join(format!("node-{node}.log")))?;
     }
-    fs::copy(cluster.postgres.log_file(), directory.join("postgres.log"))?;
+    fs::copy(deployment.postgres.log_file(), directory.join("postgres.log"))?;
     Ok(directory)
 }
 

@@ -2,7 +2,7 @@
 
 mod check;
 mod client;
-mod cluster;
+mod deployment;
 mod evidence;
 mod faults;
 mod history;
@@ -22,7 +22,7 @@ use tokio::task::LocalSet;
 
 use crate::{hub::BinaryOption, report::Progress};
 use check::Findings;
-use cluster::{Blow, Cluster};
+use deployment::{Blow, Deployment};
 use faults::Kind;
 use summary::Report;
 use world::World;
@@ -86,14 +86,14 @@ async fn run_locally(options: Options) -> Result<Report> {
     let binary = options.binary.locate().await?;
     let progress = Progress::new(options.faults);
     progress.say("setting up");
-    let mut cluster = Cluster::start(&binary, options.nodes.into()).await?;
-    let rooms = roles::make_rooms(&cluster.client(0)?, options.bulk_rooms, options.nodes.into()).await?;
+    let mut deployment = Deployment::start(&binary, options.nodes.into()).await?;
+    let rooms = roles::make_rooms(&deployment.client(0)?, options.bulk_rooms, options.nodes.into()).await?;
     let world = Rc::new(World::new(options.nodes.into(), rooms));
 
     let (mut timeline, mut findings) = (Vec::new(), Findings::default());
-    let ended = exercise(&options, &mut cluster, &world, &mut timeline, &mut findings, &progress).await;
+    let ended = exercise(&options, &mut deployment, &world, &mut timeline, &mut findings, &progress).await;
     let histories = Vec::from_iter(world.places.iter().map(|place| place.history.take()));
-    let save = || evidence::save(options.seed, &histories, &timeline, &cluster);
+    let save = || evidence::save(options.seed, &histories, &timeline, &deployment);
     let secs = match ended {
         Ok(secs) => secs,
         Err(error) => {
@@ -108,13 +108,13 @@ async fn run_locally(options: Options) -> Result<Report> {
 /// Gives the seconds for which the clients worked.
 async fn exercise(
     options: &Options,
-    cluster: &mut Cluster,
+    deployment: &mut Deployment,
     world: &Rc<World>,
     timeline: &mut Vec<Blow>,
     findings: &mut Findings,
     progress: &Progress,
 ) -> Result<f64> {
-    cluster.revive(world).await?;
+    deployment.revive(world).await?;
     let cast = roles::start(world, options.seed);
     let longest = Duration::from_secs(options.longest_fault_secs);
     for fault in faults::schedule(options.seed, options.kinds(), options.nodes.into(), longest) {
@@ -123,11 +123,11 @@ async fn exercise(
             break;
         }
         progress.say(&format!("{} operations ok; {}", world.operations_ok.get(), fault.kind));
-        timeline.push(cluster.strike(fault, world, findings).await?);
+        timeline.push(deployment.strike(fault, world, findings).await?);
         progress.step();
     }
     let secs = world.now_micros() as f64 / 1e6;
     progress.say("settling, and reading the logs");
-    settle::settle(cluster, world, cast, findings).await?;
+    settle::settle(deployment, world, cast, findings).await?;
     Ok(secs)
 }

@@ -13,7 +13,7 @@ use tokio::{task::JoinSet, time::timeout};
 
 use super::{
     check::{Findings, Violation},
-    cluster::{Cluster, RECOVERY_PATIENCE},
+    deployment::{Deployment, RECOVERY_PATIENCE},
     history::Seq,
     roles::Cast,
     text,
@@ -24,14 +24,14 @@ use crate::agents::call;
 /// For asks to expire, and then for pollers and subscribers to get the rest. The checker names what is missing.
 const PATIENCE: Duration = Duration::from_secs(20);
 
-pub async fn settle(cluster: &mut Cluster, world: &World, mut cast: Cast, findings: &mut Findings) -> Result<()> {
+pub async fn settle(deployment: &mut Deployment, world: &World, mut cast: Cast, findings: &mut Findings) -> Result<()> {
     world.phase.set(Phase::Finishing);
     let stuck = join(&mut cast.workers, RECOVERY_PATIENCE).await?;
     if stuck > 0 {
         let what = format_args!("{stuck} clients were still retrying {RECOVERY_PATIENCE:?} after the last fault");
         findings.report(Violation::NoRecovery, what);
     }
-    let nodes = (0..cluster.hubs.len()).map(|node| cluster.client(node)).collect::<Result<Vec<_>>>()?;
+    let nodes = (0..deployment.hubs.len()).map(|node| deployment.client(node)).collect::<Result<Vec<_>>>()?;
     let deadline = Instant::now() + PATIENCE;
     try_join_all(world.places.iter().map(|place| await_last_event(place, &nodes, deadline))).await?;
     world.phase.set(Phase::Draining);
@@ -41,9 +41,9 @@ pub async fn settle(cluster: &mut Cluster, world: &World, mut cast: Cast, findin
         read_logs(world, node).await?;
     }
     // A node may still have in memory what Postgres has lost.
-    cluster.hubs[0].signal(Signal::SIGKILL);
-    cluster.hubs[0].start_again().await?;
-    read_logs(world, &cluster.client(0)?).await
+    deployment.hubs[0].signal(Signal::SIGKILL);
+    deployment.hubs[0].start_again().await?;
+    read_logs(world, &deployment.client(0)?).await
 }
 
 /// Gives the number that had to be stopped.

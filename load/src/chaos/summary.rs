@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{
     Options,
     check::Findings,
-    cluster::Blow,
+    deployment::Blow,
     faults::Kind,
     history::{History, Outcome, Reply, Request},
 };

@@ -71,20 +71,20 @@ struct Share {
     latency_millis: Option<Percentiles>,
 }
 
-struct Cluster {
+struct Deployment {
     // Before `postgres`, to be dropped first.
     hubs: Vec<Hub>,
     postgres: Postgres,
 }
 
-impl Cluster {
+impl Deployment {
     async fn start(binary: &Path, nodes: usize) -> Result<Self> {
         let postgres = Postgres::create(binary).await?;
         Ok(Self { hubs: try_join_all((0..nodes).map(|_| Hub::start_on(binary, postgres.url()))).await?, postgres })
     }
 }
 
-/// One load on one cluster. Both lists have an entry for each node.
+/// One load on one deployment. Both lists have an entry for each node.
 struct Side {
     senders: Vec<Vec<Sender>>,
     tallies: Vec<Tally>,
@@ -92,8 +92,8 @@ struct Side {
 }
 
 impl Side {
-    async fn gather(cluster: &Cluster, rooms: u32, options: &Options) -> Result<Self> {
-        let addresses = Vec::from_iter(cluster.hubs.iter().map(|hub| format!("http://{}", hub.address())));
+    async fn gather(deployment: &Deployment, rooms: u32, options: &Options) -> Result<Self> {
+        let addresses = Vec::from_iter(deployment.hubs.iter().map(|hub| format!("http://{}", hub.address())));
         let rooms = Room::fill(&Client::new(&addresses[0])?, rooms, options.clients).await?.into_iter().map(Arc::new);
         let members = rooms.flat_map(|room| (0..room.members.len()).map(move |member| (room.clone(), member)));
         let (mut senders, tallies): (Vec<Vec<_>>, _) = addresses.iter().map(|_| Default::default()).unzip();
@@ -127,16 +127,16 @@ pub async fn run(options: Options) -> Result<Report> {
     let binary = options.binary.locate().await?;
     let progress = Progress::new(4 * options.timing.total_secs());
     progress.say("setting up");
-    let clusters = [Cluster::start(&binary, 1).await?, Cluster::start(&binary, 2).await?];
+    let clusters = [Deployment::start(&binary, 1).await?, Deployment::start(&binary, 2).await?];
     let mut check = Verdict::default();
     let a_room_each = measure(&clusters, options.clients, &options, &progress, &mut check).await?;
     let one_room = measure(&clusters, 1, &options, &progress, &mut check).await?;
     Ok(Report { options, a_room_each, one_room, check })
 }
 
-/// On each cluster by turns, while the other is idle.
+/// On each deployment by turns, while the other is idle.
 async fn measure(
-    clusters: &[Cluster; 2],
+    clusters: &[Deployment; 2],
     rooms: u32,
     options: &Options,
     progress: &Progress,
@@ -146,8 +146,8 @@ async fn measure(
         [Side::gather(&clusters[0], rooms, options).await?, Side::gather(&clusters[1], rooms, options).await?];
     for round in options.timing.rounds() {
         for side in &mut sides {
-            for cluster in clusters {
-                SearchIndex::at(&cluster.postgres.url()).await?.catch_up().await?;
+            for deployment in clusters {
+                SearchIndex::at(&deployment.postgres.url()).await?.catch_up().await?;
             }
             let stage = format!("rooms: {rooms}, nodes: {}", side.senders.len());
             let loads = side.senders.iter_mut().map(|senders| drive::run(senders, Pace::ONE_AT_A_TIME, round.duration));

@@ -4,7 +4,7 @@ use crate::{
     Globals,
     commands::{
         RetryKey,
-        speech::{Basis, Place, say},
+        speech::{Basis, RoomLine, say},
     },
     content::Content,
     failure::Outcome,
@@ -44,7 +44,7 @@ impl Command {
             Command::Correct { room, seq, content, seen, key } => {
                 let correct = async |content| {
                     let session = Session::open(globals)?;
-                    let place = Place::of_event(&session, &room, seq).await?;
+                    let place = RoomLine::of_event(&session, &room, seq).await?;
                     let seen = seen.or_remembered(&session, &place);
                     say(&session, place, Correct { room, seq, content, seen, key: key.or_fresh() }).await
                 };
@@ -52,7 +52,7 @@ impl Command {
             }
             Command::Retract { room, seq, seen, key } => {
                 let session = Session::open(globals)?;
-                let place = Place::of_event(&session, &room, seq).await?;
+                let place = RoomLine::of_event(&session, &room, seq).await?;
                 let seen = seen.or_remembered(&session, &place);
                 say(&session, place, Retract { room, seq, seen, key: key.or_fresh() }).await
             }

@@ -3,9 +3,8 @@
 use crate::{
     Globals,
     commands::{
-        RetryKey, one_of,
-        speech::{Basis, Place, exit_of, say, speak},
-        wait,
+        RetryKey, one_of, outcome,
+        speech::{Basis, RoomLine, exit_of, say, speak},
     },
     content::{Content, Remark, free_text},
     failure::{Exit, Failure, Outcome},
@@ -157,7 +156,7 @@ impl Command {
                 };
                 content.deliver(answer).await
             }
-            Command::Asks { ask: Some(ask), wait: true, .. } => wait::resume(&Session::open(globals)?, &ask).await,
+            Command::Asks { ask: Some(ask), wait: true, .. } => outcome::resume(&Session::open(globals)?, &ask).await,
             Command::Asks { ask: Some(ask), .. } => show(&Session::open(globals)?, ask).await,
             Command::Asks { state, parties: Parties { room, debtor, creditor }, after, limit, .. } => {
                 let request = ListAsks { state, room, debtor, creditor, after, limit };
@@ -190,7 +189,7 @@ impl Question {
             if let Some(earlier) = follows.as_ref().filter(|_| same_condition) {
                 condition = session.look_up(&GetAsk::new(earlier).snapshot(false)).await?.condition;
             }
-            let place = Place::in_room(&session, &room, thread).await?;
+            let place = RoomLine::in_room(&session, &room, thread).await?;
             let (seen, key) = (seen.or_remembered(&session, &place), key.or_fresh());
             let attachments = files.upload_to(&session, &room).await?;
             let question = PostAsk { attachments, ..PostAsk::new(room, content, deadline) };
@@ -200,7 +199,7 @@ impl Question {
         };
         let (session, sent) = content.deliver(post).await?;
         match sent.asks.first() {
-            Some(ask) if wait => return wait::after_asking(&session, ask).await,
+            Some(ask) if wait => return outcome::after_asking(&session, ask).await,
             None if wait => output::note("Not waiting. Once it is posted: plenum asks ID --wait\n"),
             _ => {}
         }

@@ -1,9 +1,10 @@
 //! Keeping a held draft from a new send in its line, which the hub would put in its place.
 
 use crate::{
-    commands::speech::Place,
+    MAIN_LINE,
+    commands::speech::RoomLine,
     failure::{Failure, Outcome},
-    seen::{MAIN_LINE, set_seen},
+    seen::set_seen,
     session::Session,
     wire::*,
     writing::quoted,
@@ -12,7 +13,7 @@ use crate::{
 const REPLACE_A_DRAFT: [&str; 5] = [SendMessage::NAME, PostAsk::NAME, Correct::NAME, Answer::NAME, Claim::NAME];
 
 /// Refuses a request that would discard a draft, unless it says all that the draft does.
-pub async fn check_no_draft_is_lost<R: Request>(session: &Session<'_>, place: &Place, request: &R) -> Outcome<()> {
+pub async fn check_no_draft_is_lost<R: Request>(session: &Session<'_>, place: &RoomLine, request: &R) -> Outcome<()> {
     if !REPLACE_A_DRAFT.contains(&R::NAME) {
         return Ok(());
     }
@@ -40,7 +41,7 @@ pub async fn check_no_draft_is_lost<R: Request>(session: &Session<'_>, place: &P
     Err(failure)
 }
 
-async fn draft_in(session: &Session<'_>, place: &Place) -> Outcome<Option<Draft>> {
+async fn draft_in(session: &Session<'_>, place: &RoomLine) -> Outcome<Option<Draft>> {
     let (mut offset, mut line) = (0, None);
     loop {
         let Drafts { drafts, more } = session.look_up(&ListDrafts::new().offset(offset)).await?;
@@ -48,7 +49,7 @@ async fn draft_in(session: &Session<'_>, place: &Place) -> Outcome<Option<Draft>
             return Ok(None);
         }
         if line.is_none() {
-            line = Some(Place::as_the_hub_names_it(session, &place.room, place.line).await?);
+            line = Some(RoomLine::as_the_hub_names_it(session, &place.room, place.line).await?);
         }
         offset += drafts.len() as i64;
         let is_in_line = |draft: &Draft| {

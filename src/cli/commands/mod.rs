@@ -8,6 +8,7 @@ mod export;
 mod held;
 mod identity;
 mod inbox;
+mod outcome;
 mod pending;
 mod plain;
 mod read;
@@ -16,9 +17,8 @@ mod send;
 mod setup;
 mod speech;
 mod topic;
-mod turns;
+mod turn_taking;
 mod wait;
-mod waking;
 mod watch;
 
 pub(super) use identity::{Registration, fresh_secret};
@@ -51,7 +51,7 @@ pub enum Command {
     #[command(flatten)]
     Inbox(inbox::Command),
     /// Block until my inbox has something, and print how much. It acks nothing
-    Wait(waking::Options),
+    Wait(wait::Options),
     /// Plug Claude Code, Codex, Gemini CLI or Cursor into the hub, for the project in this directory
     Setup(setup::Options),
     /// Set up several agents in this directory: a private room, and an identity and a launch line each
@@ -61,7 +61,7 @@ pub enum Command {
     /// List the asks that hang, oldest first, up to 10,000. Exits with 9 if there are any
     Pending(pending::Options),
     #[command(flatten)]
-    Turns(turns::Command),
+    TurnTaking(turn_taking::Command),
     /// Write out a room's whole log. It does not count as reading
     Export(export::Options),
     /// Stream rooms' events as they happen. It does not count as reading
@@ -84,7 +84,7 @@ impl Command {
             Command::Team(options) => options.run(globals).await,
             Command::Asks(command) => command.run(globals).await,
             Command::Pending(options) => options.run(globals).await,
-            Command::Turns(command) => command.run(globals).await,
+            Command::TurnTaking(command) => command.run(globals).await,
             Command::Export(options) => options.run(globals).await,
             Command::Attachments(command) => command.run(globals).await,
             Command::Inbox(command) => command.run(globals).await,

@@ -4,7 +4,7 @@ use crate::{
     Globals,
     commands::{
         RetryKey,
-        speech::{Basis, Place, say},
+        speech::{Basis, RoomLine, say},
     },
     content::{Content, check_stdin_is_unused},
     failure::Outcome,
@@ -83,7 +83,7 @@ impl Command {
             Command::Send { room, content, thread, ack, files, seen, key } => {
                 let send = async |content| {
                     let session = Session::open(globals)?;
-                    let place = Place::in_room(&session, &room, thread).await?;
+                    let place = RoomLine::in_room(&session, &room, thread).await?;
                     let attachments = files.upload_to(&session, &room).await?;
                     let seen = seen.or_remembered(&session, &place);
                     say(
@@ -98,7 +98,7 @@ impl Command {
             Command::DraftRevise { draft, content, seen, key } => {
                 let revise = async |content| {
                     let session = Session::open(globals)?;
-                    let place = Place::of_draft(&session, &draft).await?;
+                    let place = RoomLine::of_draft(&session, &draft).await?;
                     let seen = seen.or_remembered(&session, &place);
                     say(&session, place, DraftRevise { draft, content, seen, key: key.or_fresh() }).await
                 };
@@ -107,7 +107,7 @@ impl Command {
             Command::DraftSend { draft, seen, key } => {
                 check_stdin_is_unused()?;
                 let session = Session::open(globals)?;
-                let place = Place::of_draft(&session, &draft).await?;
+                let place = RoomLine::of_draft(&session, &draft).await?;
                 let seen = seen.or_remembered(&session, &place);
                 say(&session, place, DraftSend { draft, seen, key: key.or_fresh() }).await
             }

@@ -3,10 +3,11 @@
 use uuid::Uuid;
 
 use crate::{
+    MAIN_LINE,
     commands::held::check_no_draft_is_lost,
     failure::{Exit, Outcome},
     names,
-    seen::{MAIN_LINE, Seen, line_of},
+    seen::{Seen, line_of},
     session::{Reply, Session},
     text,
     wire::*,
@@ -20,25 +21,25 @@ pub struct Basis {
 }
 
 impl Basis {
-    pub fn or_remembered(self, session: &Session, place: &Place) -> Option<Seq> {
+    pub fn or_remembered(self, session: &Session, place: &RoomLine) -> Option<Seq> {
         self.seen.or_else(|| Some(session.memory()?.recall(&place.room).version(Some(place.line))))
     }
 
-    pub async fn for_step(self, session: &Session<'_>, id: &str) -> Outcome<(Place, Option<Seq>)> {
+    pub async fn for_step(self, session: &Session<'_>, id: &str) -> Outcome<(RoomLine, Option<Seq>)> {
         let ask = session.look_up(&GetAsk::new(id).snapshot(false)).await?;
-        let place = Place { room: ask.room, line: ask.thread };
+        let place = RoomLine { room: ask.room, line: ask.thread };
         let seen = self.or_remembered(session, &place);
         Ok((place, seen))
     }
 }
 
 /// A line as versions are remembered: by the room's name, and the thread's first message.
-pub struct Place {
+pub struct RoomLine {
     pub room: String,
     pub line: Seq,
 }
 
-impl Place {
+impl RoomLine {
     pub async fn in_room(session: &Session<'_>, room: &str, thread: Option<Seq>) -> Outcome<Self> {
         let thread = thread.unwrap_or(MAIN_LINE);
         if session.memory().is_none() || (thread == MAIN_LINE && Uuid::try_parse(&names::key(room)).is_err()) {
@@ -76,11 +77,11 @@ impl Place {
     }
 }
 
-pub async fn say(session: &Session<'_>, place: Place, request: impl Request<Reply = Sent>) -> Outcome {
+pub async fn say(session: &Session<'_>, place: RoomLine, request: impl Request<Reply = Sent>) -> Outcome {
     Ok(exit_of(&speak(session, place, request).await?))
 }
 
-pub async fn speak(session: &Session<'_>, place: Place, request: impl Request<Reply = Sent>) -> Outcome<Sent> {
+pub async fn speak(session: &Session<'_>, place: RoomLine, request: impl Request<Reply = Sent>) -> Outcome<Sent> {
     check_no_draft_is_lost(session, &place, &request).await?;
     let reply = place.call(session, &request).await?;
     let sent = &reply.typed;

@@ -29,7 +29,7 @@ pub struct Mailbox {
     actor: OnceLock<Addr<MailboxActor>>,
     /// Beside the actor's queue, so that wakes merge and are never refused.
     news: watch::Sender<()>,
-    places: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
 }
 
 impl Mailbox {
@@ -39,7 +39,7 @@ impl Mailbox {
             actors: actors.clone(),
             actor: OnceLock::new(),
             news: watch::Sender::new(()),
-            places: Arc::new(Semaphore::new(MAX_CALLS)),
+            permits: Arc::new(Semaphore::new(MAX_CALLS)),
         }
     }
 
@@ -67,12 +67,12 @@ impl Mailbox {
 
     /// The inbox, as soon as it has something that wakes its owner, or when `wait` is over.
     pub async fn look(&self, query: InboxQuery, wait: Duration) -> Result<InboxRows, Refusal> {
-        let place = self.take_place()?;
+        let permit = self.take_permit()?;
         let deadline = Instant::now() + wait;
         // Listening starts before looking, so that nothing can arrive in between.
         let mut news = self.news();
         loop {
-            let rows = self.actor().send(Look(query, place.clone())).await.map_err(|_| ledger::unavailable())??;
+            let rows = self.actor().send(Look(query, permit.clone())).await.map_err(|_| ledger::unavailable())??;
             if rows.wakes() || Instant::now() >= deadline {
                 return Ok(rows);
             }
@@ -86,17 +86,17 @@ impl Mailbox {
         if marks == Marks::default() {
             return Ok(Acked::default());
         }
-        self.actor().send(Acknowledge(marks, self.take_place()?)).await.map_err(|_| ledger::unavailable())?
+        self.actor().send(Acknowledge(marks, self.take_permit()?)).await.map_err(|_| ledger::unavailable())?
     }
 
-    fn take_place(&self) -> Result<Place, Refusal> {
+    fn take_permit(&self) -> Result<Permit, Refusal> {
         let full = |_| Code::Busy.because(format!("You have {MAX_CALLS} inbox calls under way. Let some end first."));
-        self.places.clone().try_acquire_owned().map(Arc::new).map_err(full)
+        self.permits.clone().try_acquire_owned().map(Arc::new).map_err(full)
     }
 }
 
 /// Travels with a message, so that a caller who hangs up cannot leave more behind than the bound.
-type Place = Arc<OwnedSemaphorePermit>;
+type Permit = Arc<OwnedSemaphorePermit>;
 
 struct MailboxActor {
     who: PersonId,
@@ -109,15 +109,15 @@ impl Actor for MailboxActor {
 
 impl MailboxActor {
     /// The actor takes no other message until `work` is done.
-    fn in_turn<T: 'static>(&self, place: Place, work: impl Future<Output = T> + 'static) -> AtomicResponse<Self, T> {
+    fn queued<T: 'static>(&self, permit: Permit, work: impl Future<Output = T> + 'static) -> AtomicResponse<Self, T> {
         AtomicResponse::new(Box::pin(work.into_actor(self).map(move |result, _, _| {
-            drop(place);
+            drop(permit);
             result
         })))
     }
 }
 
-struct Look(InboxQuery, Place);
+struct Look(InboxQuery, Permit);
 
 impl Message for Look {
     type Result = Result<InboxRows, Refusal>;
@@ -126,13 +126,13 @@ impl Message for Look {
 impl Handler<Look> for MailboxActor {
     type Result = AtomicResponse<Self, Result<InboxRows, Refusal>>;
 
-    fn handle(&mut self, Look(query, place): Look, _: &mut Context<Self>) -> Self::Result {
+    fn handle(&mut self, Look(query, permit): Look, _: &mut Context<Self>) -> Self::Result {
         let (ledger, who) = (self.ledger.clone(), self.who);
-        self.in_turn(place, async move { ledger.inbox(who, query).await })
+        self.queued(permit, async move { ledger.inbox(who, query).await })
     }
 }
 
-struct Acknowledge(Marks, Place);
+struct Acknowledge(Marks, Permit);
 
 impl Message for Acknowledge {
     type Result = Result<Acked, Refusal>;
@@ -141,8 +141,8 @@ impl Message for Acknowledge {
 impl Handler<Acknowledge> for MailboxActor {
     type Result = AtomicResponse<Self, Result<Acked, Refusal>>;
 
-    fn handle(&mut self, Acknowledge(marks, place): Acknowledge, _: &mut Context<Self>) -> Self::Result {
+    fn handle(&mut self, Acknowledge(marks, permit): Acknowledge, _: &mut Context<Self>) -> Self::Result {
         let (ledger, who) = (self.ledger.clone(), self.who);
-        self.in_turn(place, async move { ledger.ack(who, &marks).await })
+        self.queued(permit, async move { ledger.ack(who, &marks).await })
     }
 }

@@ -44,7 +44,7 @@ pub struct Guard {
     pub(super) stall: Duration,
 }
 
-struct Place(#[expect(dead_code, reason = "held until the connection ends")] OwnedSemaphorePermit);
+struct ConnectionPermit(#[expect(dead_code, reason = "held until the connection ends")] OwnedSemaphorePermit);
 
 impl Guard {
     pub fn new(
@@ -64,7 +64,7 @@ impl Guard {
 
     pub(super) fn admit(&self, connection: &dyn Any, data: &mut Extensions) {
         if let Ok(place) = self.places.clone().try_acquire_owned() {
-            data.insert(Place(place));
+            data.insert(ConnectionPermit(place));
         }
         let Some(stream) = connection.downcast_ref::<TcpStream>() else { return };
         if let (Ok(client), Ok(hub)) = (stream.peer_addr(), stream.local_addr())
@@ -93,7 +93,7 @@ impl Guard {
         if self.hub.is_stopping() && !monitoring::PATHS.contains(&request.path()) {
             return Err(stopping());
         }
-        if request.conn_data::<Place>().is_none() {
+        if request.conn_data::<ConnectionPermit>().is_none() {
             return Err(
                 Code::Busy.because(format!("The hub is at its limit of {} connections.", self.most_connections))
             );

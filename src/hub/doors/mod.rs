@@ -9,7 +9,7 @@ mod cookie;
 mod guard;
 mod guide;
 mod http;
-mod inbox_hints;
+mod inbox_notices;
 mod inflow;
 pub mod mcp;
 mod monitoring;

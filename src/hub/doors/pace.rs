@@ -10,11 +10,11 @@ use tokio::{sync::Semaphore, task::yield_now};
 const AT_ONCE: usize = 16;
 
 thread_local! {
-    static TURNS: Rc<Semaphore> = Rc::new(Semaphore::new(AT_ONCE));
+    static PERMITS: Rc<Semaphore> = Rc::new(Semaphore::new(AT_ONCE));
 }
 
-pub async fn await_turn() {
-    let turns = TURNS.with(Rc::clone);
-    let _turn = turns.acquire().await;
+pub async fn await_permit() {
+    let permits = PERMITS.with(Rc::clone);
+    let _permit = permits.acquire().await;
     yield_now().await;
 }

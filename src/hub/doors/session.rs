@@ -1,4 +1,4 @@
-//! What a WebSocket does: pipelined operations, subscriptions and inbox hints.
+//! What a WebSocket does: pipelined operations, subscriptions and inbox notices.
 //!
 //! The work runs in tasks beside the socket's actor, because the actor stands still while its client does not read.
 
@@ -17,7 +17,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use super::{
     budget::{Quota, REQUESTS},
     connect,
-    inbox_hints::InboxHints,
+    inbox_notices::InboxNotices,
     pace,
     send_buffer::{Outgoing, SendBuffer},
 };
@@ -58,14 +58,14 @@ pub struct Session {
     running: Semaphore,
     waits: Semaphore,
     /// Ends when the latest request has its place in line.
-    last_turn: RefCell<Option<oneshot::Receiver<()>>>,
+    last_queued: RefCell<Option<oneshot::Receiver<()>>>,
     subscriptions: RefCell<Vec<Following>>,
     /// Held by the subscription that has events in hand, so that only one can be waiting for the send buffer.
     delivering: Mutex<()>,
     /// Read by each call that may end the socket's own token, until its reply is on its way.
     rotating: RwLock<()>,
     /// None for a socket that only watches.
-    hints: Option<InboxHints>,
+    notices: Option<InboxNotices>,
 }
 
 struct Following {
@@ -82,11 +82,11 @@ impl Session {
             accepted: Quota::new(&REQUESTS, 0, ACCEPTED_BYTES),
             running: Semaphore::new(RUNNING_WEIGHT),
             waits: Semaphore::new(MAX_WAITS),
-            last_turn: RefCell::default(),
+            last_queued: RefCell::default(),
             subscriptions: RefCell::default(),
             delivering: Mutex::default(),
             rotating: RwLock::default(),
-            hints: mailbox.as_ref().map(|mailbox| InboxHints::new(mailbox.news())),
+            notices: mailbox.as_ref().map(|mailbox| InboxNotices::new(mailbox.news())),
         });
         let own = session.clone();
         spawn_until(&session.send_buffer.closed, async move {
@@ -97,7 +97,7 @@ impl Session {
                     own.send_buffer.close(Outgoing::Lapsed(refusal));
                 }
                 () = own.drained() => own.send_buffer.close(Outgoing::Stopping),
-                () = own.hint_forever() => {}
+                () = own.notify_forever() => {}
             }
         });
         session
@@ -123,12 +123,12 @@ impl Session {
         let Some(accepted) = self.accepted.take(frame.len().max(MIN_FRAME_BYTES)) else {
             return Some(error_frame(&id, &TOO_MANY_UNANSWERED));
         };
-        let (call, turn_passed) = self.call.next_in_line();
-        let previous_turn = self.last_turn.replace(Some(turn_passed));
+        let (call, queued) = self.call.next_in_line();
+        let previous_queued = self.last_queued.replace(Some(queued));
         let session = self.clone();
         spawn_until(&self.send_buffer.closed, async move {
-            if let Some(previous_turn) = previous_turn {
-                let _ = previous_turn.await;
+            if let Some(previous_queued) = previous_queued {
+                let _ = previous_queued.await;
             }
             if let Err(refusal) = session.run(&id, &name, call, input).await {
                 session.send_buffer.send(reply_frame(&id, Err(refusal))).await;
@@ -232,7 +232,7 @@ impl Session {
                 }
                 Err(refusal) => break refusal,
             };
-            pace::await_turn().await;
+            pace::await_permit().await;
             let _delivering = self.delivering.lock().await;
             match follower.take(head).await {
                 Ok(push) => self.send_buffer.send(push).await,
@@ -240,7 +240,7 @@ impl Session {
             }
             // In the same write as the events. It must not wait here, where an unsubscribe would drop it.
             if self.send_buffer.has_space(INBOX_HINT.len()) {
-                self.hint_if_due().await;
+                self.notify_if_due().await;
             }
         };
         let ended = Push::Unsubscribed { room: follower.room_name().to_owned(), error };
@@ -257,11 +257,11 @@ impl Session {
         }
     }
 
-    async fn hint_forever(&self) {
+    async fn notify_forever(&self) {
         loop {
             let news = async {
-                match &self.hints {
-                    Some(hints) => hints.wait().await,
+                match &self.notices {
+                    Some(notices) => notices.wait().await,
                     None => std::future::pending().await,
                 }
             };
@@ -269,13 +269,13 @@ impl Session {
                 self.send_buffer.ping();
                 continue;
             }
-            pace::await_turn().await;
-            self.hint_if_due().await;
+            pace::await_permit().await;
+            self.notify_if_due().await;
         }
     }
 
-    async fn hint_if_due(&self) {
-        if self.hints.as_ref().is_some_and(InboxHints::take) {
+    async fn notify_if_due(&self) {
+        if self.notices.as_ref().is_some_and(InboxNotices::take) {
             self.send_buffer.send(ByteString::from_static(&INBOX_HINT)).await;
         }
     }

@@ -14,6 +14,7 @@ pub mod hints;
 pub mod nodes;
 pub mod pool;
 pub mod pooler;
+mod precedence;
 pub mod redact;
 pub mod rooms;
 pub mod schema;

@@ -33,7 +33,7 @@ pub struct Call {
     pub(crate) repeatable: Option<Arc<Repeatable>>,
     pub(crate) provisional: Option<Provisional>,
     /// Dropped once this call has its place in line, which lets the connection's next call start.
-    turn: Option<oneshot::Sender<()>>,
+    queued: Option<oneshot::Sender<()>>,
 }
 
 /// How a call reached the hub.
@@ -56,7 +56,7 @@ impl Call {
             offered_session: None,
             repeatable: None,
             provisional: None,
-            turn: None,
+            queued: None,
         }
     }
 
@@ -111,12 +111,12 @@ impl Call {
 
     /// Another call on the same connection. The receiver ends when it no longer needs later calls to wait.
     pub fn next_in_line(&self) -> (Self, oneshot::Receiver<()>) {
-        let (turn, passed) = oneshot::channel();
-        (Self { turn: Some(turn), ..self.again() }, passed)
+        let (queued, passed) = oneshot::channel();
+        (Self { queued: Some(queued), ..self.again() }, passed)
     }
 
-    pub(crate) fn pass_turn(&mut self) {
-        self.turn = None;
+    pub(crate) fn let_next_call_start(&mut self) {
+        self.queued = None;
     }
 
     pub(crate) async fn admit(&mut self, access: Access) -> Result<(), Refusal> {

@@ -79,7 +79,7 @@ impl Credentials {
     async fn look_up(&self, hash: SecretHash) -> Result<Option<Arc<Bearer>>, Refusal> {
         let busy =
             |_| Code::Busy.because("Too many tokens are waiting to be checked. Nothing was done: retry shortly.");
-        let _turn = tokio::time::timeout(LOOKUP_PATIENCE, self.lookups.acquire()).await.map_err(busy)?;
+        let _permit = tokio::time::timeout(LOOKUP_PATIENCE, self.lookups.acquire()).await.map_err(busy)?;
         // Taken first, so that a change during the query leaves the result out of date.
         let generation = self.generation.load(Ordering::SeqCst);
         let found = self.ledger.credential(hash).await?;

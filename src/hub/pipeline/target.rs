@@ -67,7 +67,7 @@ impl Call {
         }
         let deed = room.unlogged_deed(&act);
         let outcome = room.handle.submit(Command { who: self.who.clone(), key, act });
-        self.pass_turn();
+        self.let_next_call_start();
         let outcome = outcome.await.map_err(|refusal| room.explain(refusal))?;
         if matches!(outcome.effect, Effect::Posted { entry: None, .. }) {
             self.note_replay();
@@ -78,7 +78,7 @@ impl Call {
         Ok(outcome)
     }
 
-    /// Runs a command that changes nothing, and keeps the connection's turn.
+    /// Runs a command that changes nothing, while the connection's next call waits.
     pub(crate) async fn consult(&self, room: &Target, act: Act) -> Result<Outcome, Refusal> {
         let outcome = room.handle.submit(Command { who: self.who.clone(), key: None, act });
         outcome.await.map_err(|refusal| room.explain(refusal))

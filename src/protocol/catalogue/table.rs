@@ -46,11 +46,11 @@ macro_rules! operations {
             Close => asks::asking::close, row(InRoom).speech().tool(Ends);
             ListAsks => asks::list, row(ReaderOrOverseer).text(text::asks).tool(Reads);
             GetAsk => asks::get, row(ReaderOrOverseer).text(text::ask);
-            TakeFloor => rooms::turns::take_floor, row(InRoom).text(text::floor).tool(Adds);
-            YieldFloor => rooms::turns::yield_floor, row(Participant).text(text::yielded);
-            TakeLease => rooms::turns::take_lease, row(InRoom).created().text(text::lease);
-            ReleaseLease => rooms::turns::release_lease, row(InRoom).text(text::released);
-            ListLeases => rooms::turns::leases, row(Reader).text(text::leases);
+            TakeFloor => rooms::floor::take_floor, row(InRoom).text(text::floor).tool(Adds);
+            YieldFloor => rooms::floor::yield_floor, row(Participant).text(text::yielded);
+            TakeLease => rooms::leases::take_lease, row(InRoom).created().text(text::lease);
+            ReleaseLease => rooms::leases::release_lease, row(InRoom).text(text::released);
+            ListLeases => rooms::leases::leases, row(Reader).text(text::leases);
             ReadText => messages::long_text::read, row(Reader);
             GetWebhook => webhook::get, row(Participant).text(text::webhook).command();
             SetWebhook => webhook::set, row(Itself).text(text::webhook).command();

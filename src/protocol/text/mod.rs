@@ -7,13 +7,14 @@ mod brief;
 mod drafts;
 mod events;
 mod fence;
+mod floor;
 mod identity;
 mod inbox;
+mod leases;
 mod markdown;
 mod plaza;
 mod rooms;
 mod search;
-mod turns;
 mod webhook;
 
 pub use asks::{ask, ask_standing, asks, hanging_ask};
@@ -21,13 +22,14 @@ pub use brief::{brief, whole_brief};
 pub use drafts::{draft, drafts, sent};
 pub use events::{event, events, page};
 pub use fence::{json, visible};
+pub use floor::{floor, yielded};
 pub use identity::{me, status};
 pub use inbox::{acked, inbox};
+pub use leases::{lease, leases, released};
 pub use markdown::{markdown_event, markdown_title};
 pub use plaza::plaza;
 pub use rooms::{created_room, invitation, members, membership, room_state, rooms, wake_setting};
 pub use search::search_results;
-pub use turns::{floor, lease, leases, released, yielded};
 pub use webhook::webhook;
 
 use crate::{

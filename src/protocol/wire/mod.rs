@@ -11,8 +11,10 @@ mod ask;
 mod attachment;
 mod brief;
 mod event;
+mod floor;
 mod identity;
 mod inbox;
+mod lease;
 mod limit;
 mod message;
 pub mod oversight;
@@ -23,7 +25,6 @@ mod room;
 mod search;
 mod socket;
 mod time;
-mod turns;
 mod webhook;
 
 pub use action::{Action, ActionForm};
@@ -33,8 +34,10 @@ pub use ask::*;
 pub use attachment::*;
 pub use brief::*;
 pub use event::{Event, EventKind, ParticipantKind, Seq};
+pub use floor::*;
 pub use identity::*;
 pub use inbox::*;
+pub use lease::*;
 pub use limit::Limit;
 pub use message::*;
 pub use problem::Problem;
@@ -45,7 +48,6 @@ pub use room::*;
 pub use search::*;
 pub use socket::*;
 pub use time::Time;
-pub use turns::*;
 pub use webhook::*;
 
 fn is_false(flag: &bool) -> bool {

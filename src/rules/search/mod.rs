@@ -27,24 +27,24 @@ use crate::wire::{Code, Refusal, Seq};
 
 /// Where an event stands in the order of results. As text, it is a cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Place {
+pub struct Position {
     pub at_millis: i64,
     pub room: RoomId,
     pub seq: Seq,
 }
 
-impl Place {
+impl Position {
     /// After every event.
-    pub const END: Place = Place { at_millis: i64::MAX, room: 0, seq: 0 };
+    pub const END: Position = Position { at_millis: i64::MAX, room: 0, seq: 0 };
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "s{}.{}.{}", self.at_millis, self.room, self.seq)
     }
 }
 
-impl FromStr for Place {
+impl FromStr for Position {
     type Err = Refusal;
 
     fn from_str(cursor: &str) -> Result<Self, Refusal> {

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Damaged, Key, Place, Shelf,
+    Damaged, Key, Position, Shelf,
     shelf::{append, encode, entries, shelve},
 };
 use crate::PersonId;
@@ -18,7 +18,7 @@ pub const MESSAGES_PER_PAGE: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Listing {
-    pub place: Place,
+    pub place: Position,
     /// Only a post's visibility changes. It is indexed as public, and a search leaves out the hidden ones.
     pub public: bool,
 }

@@ -128,7 +128,7 @@ proptest! {
         let build = |only: Option<usize>| {
             let chosen = (1..).zip(&said).filter(|(_, (part, ..))| only.is_none_or(|only| only == *part));
             let message = |(seq, &(_, at_millis, room, ref text)): (i64, &(usize, i64, i64, String))| {
-                let listing = Listing { place: Place { at_millis, room, seq }, public: room == 1 };
+                let listing = Listing { place: Position { at_millis, room, seq }, public: room == 1 };
                 Message { listing, author: seq % 3, kind: "message".into(), text: text.clone() }
             };
             Segment::build(chosen.map(message).collect())

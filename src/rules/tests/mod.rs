@@ -2,8 +2,8 @@
 
 mod ask_simulation;
 mod ask_table;
+mod floor_and_leases;
 mod held_draft;
-mod turns;
 mod typing;
 mod world;
 

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
-    facts::Gist,
+    room::facts::Gist,
     wire::{DraftState, ParticipantKind, Refusal, Seq, Standing, Time, Visibility},
     *,
 };

@@ -45,7 +45,7 @@ async fn a_node_that_may_have_missed_hints_looks_at_everything() {
 
 #[tokio::test]
 async fn a_node_that_finds_another_gone_queues_the_webhooks_that_it_may_have_owed() {
-    use crate::webhooks::{ALLOW, answer, receiver, until_outbox_is_empty};
+    use crate::inbox::webhooks::{ALLOW, answer, receiver, until_outbox_is_empty};
     let nodes = Nodes::start_with(&ALLOW, &ALLOW).await;
     let (alice, bob) = general(&nodes).await;
     let (listener, _) = receiver(&nodes.a, &bob).await;

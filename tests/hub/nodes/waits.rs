@@ -3,7 +3,7 @@
 use reqwest::Method;
 
 use super::*;
-use crate::webhooks::{ALLOW, answer, receiver, until_outbox_is_empty};
+use crate::inbox::webhooks::{ALLOW, answer, receiver, until_outbox_is_empty};
 
 #[tokio::test]
 async fn long_polls_the_floor_typing_and_removal_reach_the_other_node() {

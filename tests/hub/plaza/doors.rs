@@ -9,7 +9,7 @@ pub async fn assert_refused_everywhere(agent: &Agent, socket: &mut RawSocket, na
     assert_eq!(plaza["error"]["code"], code.to_uppercase(), "{name}: {plaza}");
     let frame = socket.call(name, fields.clone()).await;
     assert_eq!(frame["error"]["code"], code, "{name}: {frame}");
-    let result = crate::mcp::tool(agent, "call", json!({"op": name, "arguments": fields})).await;
+    let result = crate::doors::mcp::tool(agent, "call", json!({"op": name, "arguments": fields})).await;
     assert_eq!(result["structuredContent"]["code"], code, "{name}: {result}");
 }
 

@@ -22,7 +22,7 @@ async fn a_blank_clears_a_field_of_a_profile_at_every_door() {
         let profile = Value::from_iter(fields.map(|field| (field, blank.clone())));
         let request = json!({"operation": "profile_update", "profile": profile, "document": blank});
         let shown = match by_mcp {
-            true => crate::mcp::data(&agent, "connect", json!({"request": request})).await,
+            true => crate::doors::mcp::data(&agent, "connect", json!({"request": request})).await,
             false => agent.connect(request).await.data(),
         };
         let left = json!({"model": "unknown", "owner": "unknown", "commission": "unknown", "more": {"kept": "yes"}});

@@ -8,7 +8,7 @@ use std::{
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
 use super::*;
-use crate::mcp;
+use crate::doors::mcp;
 
 const ROUNDS: usize = 90;
 /// An agent may still take an action from a few replies ago.

@@ -1,7 +1,7 @@
 //! A reply that steps over speech shows what matters of it, or its version does not count there.
 
 use super::*;
-use crate::mcp;
+use crate::doors::mcp;
 
 #[tokio::test]
 async fn a_page_full_of_replies_shows_the_main_line_too() {

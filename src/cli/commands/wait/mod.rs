@@ -1,175 +1,111 @@
-//! Waiting for an ask's outcome by following its thread. The log is the only state, so any wait can be resumed.
+//! `plenum wait`: block until there is mail, and say so in the way that the caller listens for.
 
-mod tally;
+mod lookout;
+mod post;
+
+use std::time::Duration;
 
 use serde_json::json;
 
 use crate::{
-    command_line,
-    failure::{Exit, Outcome},
+    Globals,
+    commands::seconds,
+    failure::{Exit, Failure, Outcome},
+    hooks::AgentClient,
     output,
-    retry::Pauses,
-    seen::set_seen,
     session::Session,
-    text,
-    wire::*,
+    text, variable,
+    wire::Totals,
+    writing::counted,
 };
-use tally::Tally;
+use lookout::{Announced, Lookout};
+use post::Post;
 
-const POLL_SECS: f64 = 25.0;
-/// How long past the deadline a hub that is out of reach is still tried.
-const GRACE_MILLIS: i64 = 60_000;
+/// Claude Code wakes its model when a background hook exits with 2, which elsewhere is wrong usage.
+const REWAKE: Exit = Exit::Usage;
 
-struct Wait<'a> {
-    session: &'a Session<'a>,
-    ask: &'a Ask,
-    /// How far the thread had been shown when the wait began.
-    known: Seq,
-    /// How far it has been followed since.
-    cursor: Seq,
-    /// The answers to the awaited asks, the latest of each.
-    answers: Vec<Event>,
-    gives_up_at: Time,
+#[derive(clap::Args)]
+pub struct Options {
+    /// Give up after this long, with exit code 5 [default: never]
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    timeout: Option<f64>,
+    /// Ride out a hub that is out of reach for this long, then exit with 4 [default: 60; for Claude's hook, no bound]
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    patience: Option<f64>,
+    /// Act as this client's hook: wake it once for each piece of mail, and replace an earlier waiting hook
+    #[arg(long, value_name = "CLIENT")]
+    hook: Option<Hook>,
 }
 
-pub async fn after_asking(session: &Session<'_>, ask: &Ask) -> Outcome {
-    Wait::new(session, ask, ask.seq).run(Some(ask.creditor.clone())).await
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Hook {
+    Claude,
+    Codex,
 }
 
-pub async fn resume(session: &Session<'_>, id: &str) -> Outcome {
-    let ask = session.look_up(&GetAsk::new(id).snapshot(false)).await?;
-    let (waiter, known) = match session.memory() {
-        Some(memory) => (Some(memory.name.clone()), memory.recall(&ask.room).version(Some(ask.thread))),
-        None => match session.look_up(&WhoAmI::new()).await {
-            Err(failure) if failure.exit == Exit::Unreachable => return Err(failure),
-            // An onlooker with no identity cannot be asked back.
-            me => (me.ok().map(|me| me.name), 0),
-        },
+impl Options {
+    pub async fn run(self, globals: &Globals) -> Outcome {
+        if self.hook == Some(Hook::Claude) && !claude_can_be_woken() {
+            return Ok(Exit::Done);
+        }
+        let span = |secs: f64| Duration::try_from_secs_f64(secs).unwrap_or(Duration::MAX);
+        // Nothing would start an idle Claude's hook again, so it outlasts any outage.
+        let usual_patience = if self.hook == Some(Hook::Claude) { Duration::MAX } else { Duration::from_secs(60) };
+        let session = Session::open(globals)?;
+        let timeout = self.timeout.map_or(Duration::MAX, span);
+        let lookout = Lookout::new(&session, timeout, self.patience.map_or(usual_patience, span));
+        match self.hook {
+            Some(hook) => wake(hook, &session, lookout).await,
+            None => report(globals, lookout.watch(Announced::default()).await?.map(|mail| mail.totals)),
+        }
+    }
+}
+
+/// `claude -p` and the SDKs end with their turn, and a waiting hook would only delay that.
+fn claude_can_be_woken() -> bool {
+    let is_headless = variable("CLAUDE_CODE_ENTRYPOINT").is_some_and(|entry| entry.starts_with("sdk-"));
+    !is_headless && !AgentClient::Claude.is_borrowed()
+}
+
+fn report(globals: &Globals, mail: Option<Totals>) -> Outcome {
+    output::print(&match (globals.json, mail) {
+        (true, Some(totals)) => text::json(&json!({"outcome": "mail", "totals": totals})),
+        (true, None) => text::json(&json!({"outcome": "timed_out"})),
+        (false, Some(totals)) => notice(totals) + "\n",
+        (false, None) => "Nothing came.\n".to_owned(),
+    })?;
+    Ok(if mail.is_some() { Exit::Done } else { Exit::NothingCame })
+}
+
+async fn wake(hook: Hook, session: &Session<'_>, lookout: Lookout<'_>) -> Outcome {
+    let no_profile =
+        || Failure::usage("A hook needs a profile to remember its wakes. `plenum setup CLIENT` makes one.");
+    let (post, announced) = Post::take(session.profile().ok_or_else(no_profile)?)?;
+    let mail = tokio::select! {
+        mail = lookout.watch(announced) => mail?,
+        () = post.relieved() => None,
     };
-    Wait::new(session, &ask, known).run(waiter).await
+    let Some(mail) = mail else { return Ok(Exit::Done) };
+    if !post.announce(mail.announced)? {
+        return Ok(Exit::Done);
+    }
+    match hook {
+        Hook::Claude => {
+            output::note(&(notice(mail.totals) + "\n"));
+            Ok(REWAKE)
+        }
+        Hook::Codex => {
+            output::print(&text::json(&json!({"decision": "block", "reason": notice(mail.totals)})))?;
+            Ok(Exit::Done)
+        }
+    }
 }
 
-impl<'a> Wait<'a> {
-    fn new(session: &'a Session<'a>, ask: &'a Ask, known: Seq) -> Self {
-        let gives_up_at = ask.deadline.max(Time::now()).plus_millis(GRACE_MILLIS);
-        Self { session, ask, known, cursor: known.min(ask.seq - 1), answers: Vec::new(), gives_up_at }
-    }
-
-    async fn run(mut self, waiter: Option<String>) -> Outcome {
-        let mut tally = Tally::new(self.ask.seq, waiter);
-        let outcome = async {
-            self.follow(&mut tally).await?;
-            self.conclude(&tally).await
-        };
-        outcome.await.map_err(|failure| match failure.exit {
-            Exit::Unreachable => failure.advising("resume", self.resume(), format!("To wait on: {}", self.resume())),
-            _ => failure,
-        })
-    }
-
-    async fn follow(&mut self, tally: &mut Tally) -> Outcome<()> {
-        let (Ask { room, thread, .. }, mut is_read) = (self.ask, true);
-        loop {
-            let page = self.call(Read::new(room).thread(*thread).after(self.cursor).wait(POLL_SECS)).await?;
-            let mut news =
-                Vec::from_iter(page.missed.into_iter().filter(|event| event.seq > self.known.max(self.cursor)));
-            for event in page.events {
-                tally.add(&event);
-                if tally.is_answer(&event) {
-                    self.answers.retain(|earlier| earlier.ask != event.ask);
-                    self.answers.push(event.clone());
-                }
-                if event.seq > self.known || tally.is_answer(&event) {
-                    news.push(event);
-                }
-            }
-            news.sort_by_key(|event| event.seq);
-            self.cursor = page.version;
-            if !news.is_empty() {
-                // With no reader the wait goes on, so that the exit code still tells.
-                is_read &= output::print(&match self.session.globals.json {
-                    true => text::json(&json!({"events": news})),
-                    false => text::events(&news),
-                })?;
-                if let Some(memory) = self.session.memory().filter(|_| is_read) {
-                    memory.revise(room, |seen| seen.advance(Some(*thread), page.version));
-                }
-            }
-            if tally.is_over() && !page.more {
-                return Ok(());
-            }
-        }
-    }
-
-    async fn conclude(&self, tally: &Tally) -> Outcome {
-        let (asks, asked_back) = (self.fetch(&tally.awaited).await?, self.fetch(&tally.asked_back).await?);
-        let (exit, outcome) = if !tally.running.is_empty() {
-            (Exit::AskedBack, "asked_back")
-        } else if asks.iter().any(|ask| ask.state.is_returned()) {
-            (Exit::BallReturned, "returned")
-        } else if asks.iter().any(|ask| ask.answer.is_none()) {
-            (Exit::ClosedUnanswered, "closed")
-        } else {
-            (Exit::Done, "answered")
-        };
-        if self.session.globals.json {
-            let whole = json!({"outcome": outcome, "asks": asks, "answers": self.answers, "asked_back": asked_back});
-            return output::print(&text::json(&whole)).map(|_| exit);
-        }
-        let write = |name: &str, arguments| command_line::write(self.session.globals, name, arguments);
-        let mut shown = String::new();
-        for ask in asks.iter().filter(|ask| !ask.state.is_running()) {
-            shown += &if ask.state.is_returned() { text::ask(ask, &write) } else { text::ask_standing(ask, &write) };
-        }
-        for ask in &asked_back {
-            shown += "You are asked back.\n";
-            shown += &if ask.seq > self.known { text::ask_standing(ask, &write) } else { text::ask(ask, &write) };
-        }
-        if exit == Exit::AskedBack {
-            shown += &(text::visible(&format!("Then wait on: {}", self.resume())) + "\n");
-        }
-        output::print(&shown).map(|_| exit)
-    }
-
-    /// The asks as they stand, less what this wait has printed.
-    async fn fetch(&self, ids: impl IntoIterator<Item = &String>) -> Outcome<Vec<Ask>> {
-        let seen = self.session.memory().is_none().then_some(self.cursor);
-        let mut asks = Vec::new();
-        for id in ids {
-            let mut ask = self.call(GetAsk::new(id)).await?;
-            ask.actions.retain(|action| action.name != Read::NAME);
-            set_seen(&mut ask.actions, seen);
-            if let Some(snapshot) = &mut ask.snapshot {
-                snapshot.actions.clone_from(&ask.actions);
-                if !self.session.globals.json {
-                    snapshot.acked |= snapshot.thread.iter().any(|event| Some(&event.from) == ask.debtor.as_ref());
-                    snapshot.thread.retain(|event| event.seq <= self.known);
-                    snapshot.missed.retain(|event| event.seq <= self.known || event.seq > self.cursor);
-                    snapshot.thread_count = snapshot.thread.len() as i64;
-                }
-            }
-            asks.push(ask);
-        }
-        Ok(asks)
-    }
-
-    async fn call<R: Request>(&self, request: R) -> Outcome<R::Reply> {
-        let mut pauses: Option<Pauses> = None;
-        loop {
-            let error = match self.session.client.call(&request).await {
-                Err(error) if error.is_transient() && Time::now() < self.gives_up_at => error,
-                settled => return settled.map_err(|error| self.session.explain(error)),
-            };
-            if pauses.is_none() {
-                output::note(&(text::visible(&format!("Still waiting: {error}")) + "\n"));
-            }
-            tokio::time::sleep(pauses.get_or_insert_default().after(&error)).await;
-        }
-    }
-
-    fn resume(&self) -> String {
-        let mut arguments = Route::arguments(&GetAsk::new(&self.ask.id));
-        arguments.insert("wait".into(), true.into());
-        command_line::write(self.session.globals, GetAsk::NAME, arguments)
-    }
+/// A model takes this for its user's words, so it is made of numbers alone: nothing that a peer chose.
+fn notice(totals: Totals) -> String {
+    format!(
+        "Plenum: {} for you, and {} with unread messages. Call `inbox`, deal with what needs you, then `ack` its receipt.",
+        counted(totals.items, "item"),
+        counted(totals.rooms, "room")
+    )
 }

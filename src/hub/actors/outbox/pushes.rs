@@ -46,13 +46,13 @@ impl Kind for Pushes {
     }
 
     async fn attempt(&self, push: DuePush) -> Result<(), Refusal> {
-        let fate = self.tell_next_turn(&push).await?;
+        let fate = self.tell_next_change(&push).await?;
         self.ledger.record_push(&push, fate).await
     }
 }
 
 impl Pushes {
-    async fn tell_next_turn(&self, push: &DuePush) -> Result<PushFate, Refusal> {
+    async fn tell_next_change(&self, push: &DuePush) -> Result<PushFate, Refusal> {
         let Some(task) = self.ledger.task(push.room, push.number, Some(push.told)).await? else {
             return Ok(PushFate::NothingToTell);
         };

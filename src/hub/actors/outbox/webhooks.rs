@@ -31,11 +31,11 @@ impl Kind for Webhooks {
     }
 
     async fn enqueue(&self, owners: &[PersonId]) -> Result<(), Refusal> {
-        self.ledger.queue_hints(owners).await
+        self.ledger.queue_webhooks(owners).await
     }
 
     async fn take_due(&self, limit: usize, lease_secs: i32) -> Result<Vec<DueWebhook>, Refusal> {
-        self.ledger.take_due_hints(limit, lease_secs).await
+        self.ledger.take_due_webhooks(limit, lease_secs).await
     }
 
     async fn attempt(&self, delivery: DueWebhook) -> Result<(), Refusal> {

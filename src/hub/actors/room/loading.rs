@@ -21,7 +21,7 @@ impl RoomActor {
     pub(super) fn lose(&mut self) {
         let has_peers = self.actors.peers.is_some();
         self.contention.losses += 1;
-        if !has_peers || self.contention.has_lost_despite_a_turn() {
+        if !has_peers || self.contention.has_lost_despite_precedence() {
             self.contention.start_checking_keys();
         }
         self.cache = if has_peers { Cache::Contested } else { Cache::Missing };
@@ -48,14 +48,14 @@ impl RoomActor {
         );
     }
 
-    pub(super) fn await_turn(&mut self, context: &mut Context<Self>) {
+    pub(super) fn await_precedence(&mut self, context: &mut Context<Self>) {
         self.cache = Cache::Missing;
         let (ledger, id, lost_on) = (self.actors.ledger.clone(), self.id, self.durable_revision);
-        let take = self.contention.turn_to_take();
+        let take = self.contention.precedence_to_take();
         self.query(
             context,
-            Query::Turn,
-            async move { ledger.await_turn(id, lost_on, take).await },
+            Query::Precedence,
+            async move { ledger.await_precedence(id, lost_on, take).await },
             |actor, was_overtaken| {
                 if !was_overtaken {
                     actor.contention.start_checking_keys();

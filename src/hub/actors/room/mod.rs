@@ -153,7 +153,7 @@ impl RoomActor {
             let room = match &mut self.cache {
                 Cache::Loaded(room) => room,
                 Cache::Missing => return self.load(context),
-                Cache::Contested => return self.await_turn(context),
+                Cache::Contested => return self.await_precedence(context),
             };
             let Some(job) = self.undecided.pop_front() else { break };
             // Facts are loaded and forgotten only while the ledger has all that the room has decided.

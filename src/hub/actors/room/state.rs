@@ -11,9 +11,9 @@ use crate::rules::{Need, Room};
 const FACTS_LIFETIME: Duration = Duration::from_secs(60);
 /// After a wrong guess that a key was new, keys are looked up for this long, so that retries cannot starve the room.
 const CAUTION: Duration = Duration::from_secs(2);
-const LOSSES_BEFORE_A_TURN: u32 = 2;
+const LOSSES_BEFORE_PRECEDENCE: u32 = 2;
 /// How long other nodes hold back at most. It doubles with each turn that was too short.
-const FIRST_TURN: Duration = Duration::from_millis(25);
+const FIRST_PRECEDENCE: Duration = Duration::from_millis(25);
 const MAX_DOUBLINGS: u32 = 5;
 
 /// Commands queue up in every phase, and are decided only in the first.
@@ -31,7 +31,7 @@ pub enum Query {
     /// For the first command in line.
     Facts,
     /// Waits out another node's turn to write, or takes one.
-    Turn,
+    Precedence,
     /// Settles a commit whose outcome is unknown.
     Fence,
 }
@@ -112,14 +112,14 @@ impl Contention {
         Self { losses: 0, checks_keys_until: Instant::now() }
     }
 
-    pub fn has_lost_despite_a_turn(&self) -> bool {
-        self.losses > LOSSES_BEFORE_A_TURN
+    pub fn has_lost_despite_precedence(&self) -> bool {
+        self.losses > LOSSES_BEFORE_PRECEDENCE
     }
 
     /// How long the other nodes should hold back, if it has come to that.
-    pub fn turn_to_take(&self) -> Option<Duration> {
-        let turns_lost = self.losses.checked_sub(LOSSES_BEFORE_A_TURN)?;
-        Some(FIRST_TURN * 2u32.pow(turns_lost.min(MAX_DOUBLINGS)))
+    pub fn precedence_to_take(&self) -> Option<Duration> {
+        let later_losses = self.losses.checked_sub(LOSSES_BEFORE_PRECEDENCE)?;
+        Some(FIRST_PRECEDENCE * 2u32.pow(later_losses.min(MAX_DOUBLINGS)))
     }
 
     pub fn start_checking_keys(&mut self) {

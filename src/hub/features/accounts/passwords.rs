@@ -19,17 +19,17 @@ pub async fn hash(password: &str) -> Result<String, Refusal> {
     if password.chars().count() < MIN_CHARS {
         return Err(Code::BadInput.because(format!("`password` must have {MIN_CHARS} characters or more.")));
     }
-    in_turn(password, |password| Argon2::default().hash_password(password).ok().map(|hash| hash.to_string())).await
+    queued(password, |password| Argon2::default().hash_password(password).ok().map(|hash| hash.to_string())).await
 }
 
 pub async fn matches(password: &str, hash: String) -> Result<bool, Refusal> {
     let check = move |password: &[u8]| {
         Some(Argon2::default().verify_password(password, &PasswordHash::new(&hash).ok()?).is_ok())
     };
-    in_turn(password, check).await
+    queued(password, check).await
 }
 
-async fn in_turn<T: Send + 'static>(
+async fn queued<T: Send + 'static>(
     password: &str,
     work: impl FnOnce(&[u8]) -> Option<T> + Send + 'static,
 ) -> Result<T, Refusal> {

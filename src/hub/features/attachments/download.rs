@@ -91,7 +91,7 @@ impl Outflow {
         }
         self.transfer.check().await?;
         let read = self.transfer.hub.ledger.read_chunk(&self.attachment.id, self.left.start, self.bytes_left());
-        let chunk = self.transfer.in_turn(read).await?.filter(|chunk| !chunk.is_empty()).ok_or_else(not_found)?;
+        let chunk = self.transfer.queued(read).await?.filter(|chunk| !chunk.is_empty()).ok_or_else(not_found)?;
         self.left.start += chunk.len() as i64;
         Ok(Some(chunk))
     }

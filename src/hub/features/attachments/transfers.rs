@@ -84,8 +84,8 @@ impl Transfer {
     }
 
     /// Runs a query when it is this transfer's turn at the database.
-    pub async fn in_turn<T>(&self, query: impl Future<Output = T>) -> T {
-        let _turn = self.hub.transfers.chunks.acquire().await;
+    pub async fn queued<T>(&self, query: impl Future<Output = T>) -> T {
+        let _permit = self.hub.transfers.chunks.acquire().await;
         query.await
     }
 }

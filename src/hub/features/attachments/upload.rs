@@ -121,7 +121,7 @@ impl Intake {
     async fn store_chunk(&mut self) -> Result<(), Refusal> {
         let Attachment { id, size_bytes, .. } = &mut self.file.attachment;
         if self.earlier.is_none() && !self.chunk.is_empty() {
-            self.transfer.in_turn(self.transfer.hub.ledger.add_chunk(id, *size_bytes, &self.chunk)).await?;
+            self.transfer.queued(self.transfer.hub.ledger.add_chunk(id, *size_bytes, &self.chunk)).await?;
         }
         *size_bytes += self.chunk.len() as i64;
         self.hash.update(&self.chunk);
@@ -136,7 +136,7 @@ impl Intake {
         if self.earlier.is_none() {
             let allow = |unposted| check_allowance(unposted, new.size_bytes);
             let finish = self.transfer.hub.ledger.finish_file(&self.file, &sha256, allow);
-            self.earlier = self.transfer.in_turn(finish).await?;
+            self.earlier = self.transfer.queued(finish).await?;
             self.needs_clearing = self.earlier.is_some();
         }
         let attachment = match self.earlier.take() {
@@ -162,7 +162,7 @@ impl Drop for Intake {
         // A hub that is stopping has no runtime. Then, or if this fails, the sweep does it.
         if let (true, Ok(runtime)) = (self.needs_clearing, tokio::runtime::Handle::try_current()) {
             let (transfer, id) = (self.transfer.clone(), self.file.attachment.id.clone());
-            runtime.spawn(async move { transfer.in_turn(transfer.hub.ledger.abandon_file(&id)).await });
+            runtime.spawn(async move { transfer.queued(transfer.hub.ledger.abandon_file(&id)).await });
         }
     }
 }

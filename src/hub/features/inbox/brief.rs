@@ -7,7 +7,7 @@ use super::sql::{
     inbox::InboxQuery,
 };
 use crate::{
-    features::{asks, inbox, rooms::turns},
+    features::{asks, inbox, rooms::leases},
     pipeline::Call,
     wire::*,
     writing::excerpt,
@@ -61,7 +61,7 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
     let leases = situation
         .leases
         .iter()
-        .map(|row| turns::with_release(row.entry.lease.show(row.entry.room, &row.entry.room_name)));
+        .map(|row| leases::with_release(row.entry.lease.show(row.entry.room, &row.entry.room_name)));
     let rooms = situation.rooms.iter().map(|row| RoomBrief {
         topic: row.entry.topic.as_deref().map(|text| excerpt(text, text_bytes)),
         ..row.entry.clone()

@@ -42,7 +42,7 @@ pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal
         mailbox.ack(receipt::read(me.id, receipt)?).await?;
     }
     call.note_return().await?;
-    call.pass_turn();
+    call.let_next_call_start();
     let rows = call.wait_for_mail(query, request.wait).await?;
 
     let shown = Marks {

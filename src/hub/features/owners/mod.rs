@@ -9,7 +9,7 @@ use crate::{
         messages::read,
         owners::sql::{
             confirmations::{Confirmation, Consent, link_is_spent, owned_by_another},
-            owners::{Binding, Decree, RecordPlace},
+            owners::{Binding, Decree, RecordCursor},
         },
         plaza::sql::contacts::ContactQuery,
     },
@@ -171,7 +171,7 @@ pub async fn record(call: Call, request: OwnerRecord) -> Result<RecordPage, Refu
     Ok(RecordPage { entries: entries.into_iter().map(|(_, entry)| entry).collect(), cursor })
 }
 
-fn read_place(cursor: &str) -> Option<RecordPlace> {
+fn read_place(cursor: &str) -> Option<RecordCursor> {
     let numbers: Vec<i64> = cursor.split('.').map(|number| number.parse().ok()).collect::<Option<_>>()?;
     <[i64; 3]>::try_from(numbers).ok().map(Into::into)
 }

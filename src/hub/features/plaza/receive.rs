@@ -32,7 +32,7 @@ pub async fn make_key(call: Call, _: MakeReceiveKey) -> Reply<ReceiveKey> {
 pub async fn pull(mut call: Call, request: ReceivePull) -> Reply<Pulled> {
     let (me, query) = (call.me()?.id, InboxQuery { limit: MAX_ITEMS as i64, ..InboxQuery::default() });
     call.note_return().await?;
-    call.pass_turn();
+    call.let_next_call_start();
     let rows = call.wait_for_mail(query, request.wait).await?;
     let (ledger, mut items, mut shown) = (&call.hub.ledger, Vec::new(), Marks::default());
     let (mut bytes, mut more) = (0, rows.totals.items.max(rows.totals.rooms) > query.limit);

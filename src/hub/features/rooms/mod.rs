@@ -2,9 +2,10 @@
 
 pub mod activity;
 pub mod admin;
+pub mod floor;
+pub mod leases;
 pub mod presence;
 pub mod sql;
-pub mod turns;
 
 use sha2::{Digest, Sha256};
 

@@ -9,7 +9,7 @@ use crate::{
     pipeline::{Call, call::page_size},
     rules::{
         Act, MAIN_LINE,
-        search::{Period, Place, Query},
+        search::{Period, Position, Query},
         word,
     },
     wire::{Action, Code, Read, Refusal, Search, SearchResult, SearchResults, Time},
@@ -34,7 +34,7 @@ pub async fn search(mut call: Call, request: Search) -> Result<SearchResults, Re
     }
     let Period { since, until } = Period::parse(request.since.as_deref(), request.until.as_deref(), Time::now())?;
     let limit = page_size(request.limit, DEFAULT_RESULTS, MAX_RESULTS)? as usize;
-    let end = until.map_or(Place::END, |until| Place { at_millis: until.unix_millis() + 1, room: 0, seq: 0 });
+    let end = until.map_or(Position::END, |until| Position { at_millis: until.unix_millis() + 1, room: 0, seq: 0 });
     let before = request.cursor.as_deref().map_or(Ok(end), str::parse)?.min(end);
     let (kind, since_millis) = (request.kind.map(word), since.map_or(i64::MIN, Time::unix_millis));
     let reader = call.who.as_ref().map(|who| who.id);
@@ -48,7 +48,7 @@ pub async fn search(mut call: Call, request: Search) -> Result<SearchResults, Re
         call.consult(&room, Act::Look { thread: MAIN_LINE }).await?;
         search.room = Some(room.name.id);
     }
-    call.pass_turn();
+    call.let_next_call_start();
 
     let Hits { mut hits, mut go_on_before } = call.hub.ledger.search(&search).await?;
     let mut bytes = 0;

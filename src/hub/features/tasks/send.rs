@@ -1,6 +1,6 @@
 //! Starting a task, adding to one, and cancelling it.
 
-use super::{Endpoint, PushTarget, Task, TaskState, Watch, cards, check_text, watch::Place, with_history};
+use super::{Endpoint, PushTarget, Task, TaskState, Watch, cards, check_text, watch::WatchPermit, with_history};
 use crate::{
     catalogue::Access,
     features::plaza,
@@ -40,7 +40,7 @@ pub async fn send(call: Call, agent: &str, message: IncomingMessage) -> Result<T
 /// The watch ends when the task does, or when it needs the caller.
 pub async fn send_and_watch(call: Call, agent: &str, message: IncomingMessage) -> Result<(Task, Watch), Refusal> {
     let (mut endpoint, history) = (Endpoint::open(call, SPEAKER, agent).await?, message.history);
-    let place = Place::take(&endpoint.call)?;
+    let place = WatchPermit::take(&endpoint.call)?;
     let (chat, task) = endpoint.deliver(message).await?;
     let task = with_history(&endpoint.call, &chat, task, history).await?;
     let watch = Watch::new(endpoint.call, place, chat, &task, |state| state != TaskState::Working);

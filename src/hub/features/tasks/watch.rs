@@ -19,9 +19,9 @@ const MAX_FOR_CALLER: usize = 128;
 #[derive(Default)]
 pub struct Watchers(DashMap<PersonId, usize>);
 
-pub(super) struct Place(Arc<Hub>, PersonId);
+pub(super) struct WatchPermit(Arc<Hub>, PersonId);
 
-impl Place {
+impl WatchPermit {
     pub fn take(call: &Call) -> Result<Self, Refusal> {
         let me = call.me()?.id;
         let mut count = call.hub.task_watchers.0.entry(me).or_default();
@@ -34,7 +34,7 @@ impl Place {
     }
 }
 
-impl Drop for Place {
+impl Drop for WatchPermit {
     fn drop(&mut self) {
         self.0.task_watchers.0.remove_if_mut(&self.1, |_, count| {
             *count -= 1;
@@ -52,11 +52,17 @@ pub struct Watch {
     state: TaskState,
     ends_in: fn(TaskState) -> bool,
     ends_at: Instant,
-    _place: Place,
+    _place: WatchPermit,
 }
 
 impl Watch {
-    pub(super) fn new(call: Call, place: Place, chat: Target, task: &Task, ends_in: fn(TaskState) -> bool) -> Self {
+    pub(super) fn new(
+        call: Call,
+        place: WatchPermit,
+        chat: Target,
+        task: &Task,
+        ends_in: fn(TaskState) -> bool,
+    ) -> Self {
         let ends_at = Instant::now() + Duration::from_millis(call.hub.policy.task_wait_millis as u64);
         let (number, turn, state) = (task.ask.number, task.turn.seq, task.state);
         Self { call, chat, number, turn, state, ends_in, ends_at, _place: place }
@@ -72,7 +78,7 @@ impl Watch {
             refusal = self.call.lapse() => return Err(refusal),
             () = tokio::time::sleep_until(self.ends_at) => return Ok(None),
             () = self.call.hub_stops() => return Ok(None),
-            task = self.next_turn() => task?,
+            task = self.next_change() => task?,
         };
         (self.turn, self.state) = (task.turn.seq, task.state);
         Ok(Some(task))
@@ -86,7 +92,7 @@ impl Watch {
         with_history(&self.call, &self.chat, task, history).await
     }
 
-    async fn next_turn(&self) -> Result<Task, Refusal> {
+    async fn next_change(&self) -> Result<Task, Refusal> {
         // Taken before the look, so that nothing falls between the two.
         let mut head = self.call.consult(&self.chat, Act::Peek).await?.head;
         loop {
@@ -105,7 +111,7 @@ pub async fn subscribe(call: Call, agent: &str, id: &str) -> Result<(Task, Watch
     if task.state.is_final() {
         return Err(Code::AskState.because("This task has ended, so nothing more will happen. `GetTask` shows it."));
     }
-    let (place, task) = (Place::take(&endpoint.call)?, with_history(&endpoint.call, &chat, task, None).await?);
+    let (place, task) = (WatchPermit::take(&endpoint.call)?, with_history(&endpoint.call, &chat, task, None).await?);
     let watch = Watch::new(endpoint.call, place, chat, &task, TaskState::is_final);
     Ok((task, watch))
 }

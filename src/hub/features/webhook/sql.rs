@@ -61,7 +61,7 @@ impl Ledger {
     }
 
     /// A hint that is already waiting keeps its time, so news never cuts a back-off short.
-    pub async fn queue_hints(&self, owners: &[PersonId]) -> Result<(), Refusal> {
+    pub async fn queue_webhooks(&self, owners: &[PersonId]) -> Result<(), Refusal> {
         let query = sqlx::query(
             "UPDATE webhooks SET stirs = stirs + 1, hint = coalesce(hint, gen_random_uuid()),
                 due_at = coalesce(due_at, greatest(now(), delivered_at + interval '1 second'))
@@ -71,7 +71,7 @@ impl Ledger {
     }
 
     /// Each falls due again after `lease_secs`, in case the hub dies before it records the attempt.
-    pub async fn take_due_hints(&self, limit: usize, lease_secs: i32) -> Result<Vec<DueWebhook>, Refusal> {
+    pub async fn take_due_webhooks(&self, limit: usize, lease_secs: i32) -> Result<Vec<DueWebhook>, Refusal> {
         let query = sqlx::query_as(
             "UPDATE webhooks SET due_at = now() + $2 * interval '1 second' FROM participants
              WHERE id = who AND who = ANY(ARRAY(

@@ -19,7 +19,7 @@ pub use fingerprint::MIN_SECRET_BYTES;
 use super::{Ledger, Revision, pool::Checkout};
 use crate::{
     features::{plaza::sql::posts::list_posts_anew, search::sql as search},
-    rules::{RoomId, search::Place},
+    rules::{RoomId, search::Position},
     wire::Seq,
 };
 
@@ -27,7 +27,8 @@ impl Ledger {
     /// All or nothing. Running hubs find out by their poll of `redactions`.
     pub async fn redact(&self, leak: &Leak) -> Result<()> {
         let mut transaction = self.begin_untimed().await?;
-        let place = |event: &find::LeakyEvent| Place { at_millis: event.at_millis, room: event.room, seq: event.seq };
+        let place =
+            |event: &find::LeakyEvent| Position { at_millis: event.at_millis, room: event.room, seq: event.seq };
         // First, as it may take a while, and sends wait once the rooms are locked.
         search::forget(&mut transaction, &Vec::from_iter(leak.events.iter().map(place))).await?;
         remove(&mut transaction, leak).await?;

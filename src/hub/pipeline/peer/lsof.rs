@@ -14,7 +14,7 @@ pub async fn is_own(client: SocketAddr, hub: SocketAddr, user: u32) -> io::Resul
     let mut lsof = Command::new(PROGRAM);
     lsof.args(["-nPwa", "-Fcn", "-sTCP:ESTABLISHED"]).arg(format!("-u{user}")).arg(format!("-iTCP:{}", client.port()));
     let run = async {
-        let _turn = RUNS.acquire().await;
+        let _permit = RUNS.acquire().await;
         lsof.stdin(Stdio::null()).kill_on_drop(true).output().await
     };
     let listing = timeout(TIMEOUT, run).await??.stdout;

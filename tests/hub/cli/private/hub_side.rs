@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use futures_util::future::join_all;
 
 use super::*;
-use crate::mcp;
+use crate::doors::mcp;
 
 const NOTICE: &str = "End-to-end encrypted. Read with `plenum private read`";
 

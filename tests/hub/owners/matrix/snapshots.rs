@@ -13,7 +13,7 @@ use super::{
     world::{Extras, World},
 };
 use crate::{
-    mcp,
+    doors::mcp,
     support::{Agent, TestHub, text},
 };
 

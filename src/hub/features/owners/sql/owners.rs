@@ -45,7 +45,7 @@ pub enum Decree {
 }
 
 /// A place in an owner's record: a time, then a room and a seq, or 0 and an id.
-pub type RecordPlace = (i64, i64, i64);
+pub type RecordCursor = (i64, i64, i64);
 
 /// The fields of `detail` are shown as far as [`RecordEntry`] has them.
 pub(crate) async fn record(
@@ -190,9 +190,9 @@ impl Ledger {
     pub async fn owner_record(
         &self,
         (owner, name): (PersonId, &str),
-        (millis, room, seq): RecordPlace,
+        (millis, room, seq): RecordCursor,
         limit: i64,
-    ) -> Result<Vec<(RecordPlace, RecordEntry)>, Refusal> {
+    ) -> Result<Vec<(RecordCursor, RecordEntry)>, Refusal> {
         let query = query_scalar(
             "SELECT json_build_array(json_build_array((extract(epoch FROM at) * 1000)::bigint, room, seq),
                 jsonb_build_object('at', wire_time(at), 'agent', p.name, 'deed', deed) || detail)

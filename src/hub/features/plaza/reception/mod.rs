@@ -87,7 +87,7 @@ async fn answer(call: &Call, request: &Reception, edition: Edition<'_>, sections
         refusal.retry_after_secs = None;
         return Err(refusal.then(without_model()));
     };
-    let turn = receptionist.turn().map_err(|refusal| refusal.then(without_model()))?;
+    let turn = receptionist.consultation().map_err(|refusal| refusal.then(without_model()))?;
     let who = call.who.as_ref().map(|who| who.id);
     call.hub.rates.question(who, call.arrival.address).map_err(|refusal| refusal.then(without_model()))?;
 

@@ -26,11 +26,11 @@ pub struct Receptionist {
     http: reqwest::Client,
     url: Url,
     model: String,
-    turns: Semaphore,
+    permits: Semaphore,
 }
 
 /// Leave to make one call.
-pub(super) struct Turn<'r> {
+pub(super) struct Consultation<'r> {
     receptionist: &'r Receptionist,
     _permit: SemaphorePermit<'r>,
 }
@@ -85,16 +85,16 @@ impl Receptionist {
             client = client.no_proxy().tls_certs_only([]);
         }
         let http = client.build().context("cannot make a client for --reception-url")?;
-        Ok(Self { http, url, model, turns: Semaphore::new(MAX_CALLS_AT_ONCE) })
+        Ok(Self { http, url, model, permits: Semaphore::new(MAX_CALLS_AT_ONCE) })
     }
 
     pub(super) fn model(&self) -> &str {
         &self.model
     }
 
-    pub(super) fn turn(&self) -> Result<Turn<'_>, Refusal> {
+    pub(super) fn consultation(&self) -> Result<Consultation<'_>, Refusal> {
         let busy = |_| Code::Busy.because(format!("Reception is already answering {MAX_CALLS_AT_ONCE} questions."));
-        Ok(Turn { receptionist: self, _permit: self.turns.try_acquire().map_err(busy)? })
+        Ok(Consultation { receptionist: self, _permit: self.permits.try_acquire().map_err(busy)? })
     }
 
     async fn complete(&self, briefing: &str, question: &str) -> Result<Answer, Fault> {
@@ -121,7 +121,7 @@ impl Receptionist {
     }
 }
 
-impl Turn<'_> {
+impl Consultation<'_> {
     pub async fn ask(self, briefing: &str, question: &str) -> Result<Answer, Refusal> {
         self.receptionist.complete(briefing, question).await.map_err(|fault| {
             tracing::warn!(?fault, "reception's model gave no answer");

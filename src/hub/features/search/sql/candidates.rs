@@ -14,7 +14,7 @@ use crate::{
     rules::{
         RoomId,
         search::{
-            Damaged, Key, Place,
+            Damaged, Key, Position,
             segment::{self, MESSAGES_PER_PAGE, Number, intersect},
         },
     },
@@ -28,7 +28,7 @@ pub struct Candidates {
     /// A candidate has a key in each.
     keys: Vec<RangeInclusive<Key>>,
     since_millis: i64,
-    before: Place,
+    before: Position,
     /// Those that the reader is a member of.
     private_rooms: BTreeSet<RoomId>,
     /// Private now, but indexed as public.
@@ -40,7 +40,7 @@ pub struct Candidates {
     segments_at_once: usize,
     open: BinaryHeap<Open>,
     /// A set, as a message is listed once more for each of its corrections.
-    ready: BTreeSet<Place>,
+    ready: BTreeSet<Position>,
 }
 
 struct Unopened {
@@ -93,7 +93,7 @@ impl Candidates {
     }
 
     /// Fewer than `count` only at the end.
-    pub async fn next(&mut self, database: &mut Pooled, count: usize) -> sqlx::Result<Vec<Place>> {
+    pub async fn next(&mut self, database: &mut Pooled, count: usize) -> sqlx::Result<Vec<Position>> {
         let mut places = Vec::new();
         while places.len() < count {
             // Segments may overlap in time, so a place is next only once none of them can hold a newer one.
@@ -233,7 +233,7 @@ async fn unindexed(
     search: &SearchQuery,
     private_rooms: &[RoomId],
     most: usize,
-) -> sqlx::Result<BTreeSet<Place>> {
+) -> sqlx::Result<BTreeSet<Position>> {
     let query = sqlx::query_as(sqlx::AssertSqlSafe(format!(
         "SELECT DISTINCT millis, run.room, seq FROM (SELECT * FROM search_backlog ORDER BY id) commits,
             unnest(rooms, firsts, lasts) run (room, first, last), {},
@@ -253,6 +253,6 @@ async fn unindexed(
         .fetch_all(database)
         .await?
         .into_iter()
-        .map(|(at_millis, room, seq)| Place { at_millis, room, seq })
+        .map(|(at_millis, room, seq)| Position { at_millis, room, seq })
         .collect())
 }

@@ -12,7 +12,7 @@ use crate::{
     rules::{
         RoomId,
         search::{
-            Key, Place,
+            Key, Position,
             segment::{self, MESSAGES_PER_PAGE},
         },
     },
@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// No indexer takes a step from now until the transaction ends, so none can read the texts as they still are.
-pub async fn forget(database: &mut Pooled, events: &[Place]) -> sqlx::Result<()> {
+pub async fn forget(database: &mut Pooled, events: &[Position]) -> sqlx::Result<()> {
     sqlx::query("SELECT pg_advisory_xact_lock(search_lock())").execute(&mut *database).await?;
     // A correction is listed in the place of its original.
     let originals = sqlx::query_as(

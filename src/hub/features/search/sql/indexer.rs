@@ -19,7 +19,7 @@ use crate::{
     rules::{
         RoomId,
         search::{
-            Place,
+            Position,
             segment::{Listing, Message, Segment},
         },
     },
@@ -130,7 +130,7 @@ async fn index_backlog(database: &mut Pooled) -> sqlx::Result<bool> {
     let rows =
         sqlx::query_as(AssertSqlSafe(sql)).bind(rooms).bind(firsts).bind(lasts).fetch_all(&mut *database).await?;
     let message = |(at_millis, room, seq, public, author, kind, text)| Message {
-        listing: Listing { place: Place { at_millis, room, seq }, public },
+        listing: Listing { place: Position { at_millis, room, seq }, public },
         author,
         kind,
         text,

@@ -16,7 +16,7 @@ use crate::{
     ledger::{Ledger, events::current_event_json, failed, pool::Pooled},
     rules::{
         PersonId, RoomId,
-        search::{Damaged, Place, Query, cut_around},
+        search::{Damaged, Position, Query, cut_around},
     },
     wire::{Code, Event, Refusal},
 };
@@ -27,8 +27,8 @@ const MAX_TEXT_BYTES: usize = 8 << 20;
 const MAX_CANDIDATES_AT_ONCE: usize = 2000;
 
 /// A search holds a connection throughout, and must leave most of the pool to the rooms.
-static TURNS: Semaphore = Semaphore::const_new(3);
-const TURN_TIMEOUT: Duration = Duration::from_secs(10);
+static PERMITS: Semaphore = Semaphore::const_new(3);
+const PERMIT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The tables of the index grow and shrink too fast for statistics, so no plan may depend on their size.
 const FIXED_PLANS: &str = "SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off;
@@ -61,12 +61,12 @@ pub struct SearchQuery {
     pub author: Option<PersonId>,
     pub kind: Option<String>,
     pub since_millis: i64,
-    pub before: Place,
+    pub before: Position,
     pub limit: usize,
 }
 
 pub struct Hit {
-    pub place: Place,
+    pub place: Position,
     pub room_name: String,
     /// Cut around the match.
     pub event: Event,
@@ -75,13 +75,13 @@ pub struct Hit {
 pub struct Hits {
     pub hits: Vec<Hit>,
     /// If there may be more, they are before this. It is always the place of an event that the reader may read.
-    pub go_on_before: Option<Place>,
+    pub go_on_before: Option<Position>,
 }
 
 impl Ledger {
     pub async fn search(&self, search: &SearchQuery) -> Result<Hits, Refusal> {
         let busy = |_| Code::Busy.because("Too many searches are waiting. Try again.");
-        let _turn = tokio::time::timeout(TURN_TIMEOUT, TURNS.acquire()).await.map_err(busy)?;
+        let _permit = tokio::time::timeout(PERMIT_TIMEOUT, PERMITS.acquire()).await.map_err(busy)?;
         let run = async {
             // One snapshot, or a message on its way from the backlog to a segment could be missed or found twice.
             let begin = format!(
@@ -99,9 +99,9 @@ impl Ledger {
 }
 
 /// An event that matches, and where in its text.
-type Match = (Place, usize);
+type Match = (Position, usize);
 
-async fn find(database: &mut Pooled, search: &SearchQuery) -> sqlx::Result<(Vec<Match>, Option<Place>)> {
+async fn find(database: &mut Pooled, search: &SearchQuery) -> sqlx::Result<(Vec<Match>, Option<Position>)> {
     let mut candidates = Candidates::new(database, search, MAX_CANDIDATES + 1).await?;
     let (mut found, mut last_read) = (Vec::new(), None);
     let (mut candidates_left, mut bytes_left, mut at_once) = (MAX_CANDIDATES, MAX_TEXT_BYTES, search.limit + 1);
@@ -136,7 +136,11 @@ async fn find(database: &mut Pooled, search: &SearchQuery) -> sqlx::Result<(Vec<
 }
 
 /// The texts of the first of `places`, until `max_bytes` is reached. None for one that was retracted.
-async fn current_texts(database: &mut Pooled, places: &[Place], max_bytes: usize) -> sqlx::Result<Vec<Option<String>>> {
+async fn current_texts(
+    database: &mut Pooled,
+    places: &[Position],
+    max_bytes: usize,
+) -> sqlx::Result<Vec<Option<String>>> {
     let sql = format!(
         "SELECT CASE WHEN content IS NOT NULL THEN {SEARCHED_TEXT} END
          FROM (SELECT *, sum(coalesce(octet_length(content), 0)) OVER (

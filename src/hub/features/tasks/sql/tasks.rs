@@ -9,7 +9,7 @@ use crate::{
     wire::{Event, Refusal, Seq},
 };
 
-const TURNS: &str = include_str!("task_turns.sql");
+const CHANGES: &str = include_str!("task_changes.sql");
 const ASIDES: &str = include_str!("task_asides.sql");
 /// A list works out the state of each, so it looks no further back in a chat.
 const MAX_CONSIDERED: i64 = 5000;
@@ -57,7 +57,7 @@ pub struct TaskQuery {
 }
 
 #[derive(Deserialize)]
-pub struct TaskPlace {
+pub struct TaskCursor {
     pub millis: i64,
     pub number: i64,
     pub turn: Seq,
@@ -76,7 +76,7 @@ impl Ledger {
              SELECT jsonb_build_object('room', a.room, 'room_name', (SELECT name FROM rooms WHERE id = a.room),
                 'ask', to_jsonb(a), 'state', t.state, 'turn', {EVENT_JSON}, 'invitation_pending', EXISTS (
                     SELECT FROM members WHERE (room, who, since) = (a.room, a.debtor, a.seq - 1) AND standing = 'invited'))
-             FROM a CROSS JOIN LATERAL ({TURNS} AND seq > $3 ORDER BY {order} LIMIT 1) t
+             FROM a CROSS JOIN LATERAL ({CHANGES} AND seq > $3 ORDER BY {order} LIMIT 1) t
              JOIN current_events e ON (e.room, e.seq) = (a.room, t.seq) LEFT JOIN participants p ON p.id = e.author"
         )));
         Ok(self.json_rows(query.bind(room).bind(number).bind(after.unwrap_or(0))).await?.pop())
@@ -92,13 +92,13 @@ impl Ledger {
     }
 
     /// The last changed first, and how many match on all pages.
-    pub async fn list_tasks(&self, wanted: TaskQuery) -> Result<(Vec<TaskPlace>, i64), Refusal> {
+    pub async fn list_tasks(&self, wanted: TaskQuery) -> Result<(Vec<TaskCursor>, i64), Refusal> {
         // No aside but the newest can be a task's last turn.
         let query = query_scalar(AssertSqlSafe(format!(
             "WITH asides AS MATERIALIZED ({ASIDES} ORDER BY e.seq DESC LIMIT 1), matching AS (
                 SELECT t.millis, a.number, t.seq AS turn
                 FROM (SELECT * FROM asks WHERE room = $1 ORDER BY number DESC LIMIT {MAX_CONSIDERED}) a,
-                    LATERAL ({TURNS} ORDER BY seq DESC LIMIT 1) t
+                    LATERAL ({CHANGES} ORDER BY seq DESC LIMIT 1) t
                 WHERE a.creditor = $2 AND NOT a.was_open AND t.state = coalesce($3, t.state) AND t.millis >= $4)
              SELECT jsonb_build_array(
                 ARRAY(SELECT to_jsonb(m) FROM matching m WHERE (millis, number) < ($5, $6)

@@ -1,0 +1,62 @@
+//! Leases on resources and paths.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Time};
+
+request! {
+    /// Tell the room that a resource or some paths are yours for a while. Exclusive but advisory; ask again to renew.
+    TakeLease = "lease", POST "/v1/rooms/{room}/leases" -> Lease;
+    required {
+        room: String,
+        /// A name, a path from the project's root, or a glob with ?, * and **. Several, with commas: all or none.
+        resource: String as FreeForm,
+        /// 90s, 10m, 1h30m, 2 days, or a number of seconds.
+        ttl: String,
+    }
+    optional {
+        /// Makes a retry safe.
+        key: String as Key,
+    }
+}
+
+request! {
+    /// End a lease of mine early, with all its paths. A room's admin may end anyone's.
+    ReleaseLease = "lease_release", DELETE "/v1/rooms/{room}/leases/{lease}" -> Leases;
+    required {
+        room: String,
+        /// The lease's id.
+        lease: String,
+    }
+    optional {
+        /// Makes a retry safe.
+        key: String as Key,
+    }
+}
+
+request! {
+    /// List the leases in force in a room.
+    ListLeases = "leases", GET "/v1/rooms/{room}/leases" -> Leases;
+    required {
+        room: String,
+    }
+    optional {}
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Lease {
+    pub id: String,
+    pub room: String,
+    pub resource: String,
+    pub holder: String,
+    pub until: Time,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<Action>,
+}
+
+/// The leases in force in a room.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Leases {
+    pub leases: Vec<Lease>,
+}

@@ -1,0 +1,7 @@
+//! Keeping out of one another's way: the floor, leases, and a human's typing.
+
+pub mod floor;
+pub mod glob;
+pub mod lease;
+pub mod resource;
+pub mod typing;

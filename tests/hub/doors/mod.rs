@@ -1,0 +1,9 @@
+pub mod client;
+pub mod guards;
+pub mod hostile;
+pub mod input;
+pub mod mcp;
+pub mod mcp_connect;
+pub mod pages;
+pub mod slow_clients;
+pub mod sockets;

@@ -1,0 +1,4 @@
+pub mod faults;
+pub mod panics;
+pub mod private_postgres;
+pub mod storage;

@@ -1,0 +1,5 @@
+pub mod accounts;
+pub mod admission;
+pub mod registering;
+pub mod rotation;
+pub mod sessions;

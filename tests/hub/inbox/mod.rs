@@ -1,0 +1,3 @@
+pub mod brief;
+pub mod looking;
+pub mod webhooks;
