@@ -9,7 +9,7 @@ use super::super::connect;
 use crate::{
     catalogue::Input,
     pipeline::Call,
-    rules::POST_SEQ,
+    rules::{IdKind, POST_SEQ},
     wire::{Action, ActionForm, Download, GetBrief, ReadText, Refusal, Request},
 };
 
@@ -128,12 +128,13 @@ fn cut_texts(value: &mut Value, room: Option<&str>, texts: &[&str], max_bytes: u
     };
     let text_of = |field: &str| fields.get(field).and_then(Value::as_str).map(str::to_owned);
     let room = ROOMS.into_iter().find_map(text_of).or(room.map(str::to_owned));
-    let source = match (fields.get("seq").and_then(Value::as_i64), fields.contains_key("holds")) {
-        (_, true) => text_of("id").map(|draft| ReadText::new().draft(draft)),
-        (None, false) if fields.contains_key("post_id") => {
+    let draft = text_of("id").filter(|id| IdKind::Draft.parse(id).is_some());
+    let source = match (fields.get("seq").and_then(Value::as_i64), draft) {
+        (_, Some(draft)) => Some(ReadText::new().draft(draft)),
+        (None, None) if fields.contains_key("post_id") => {
             room.clone().map(|room| ReadText::new().room(room).seq(POST_SEQ))
         }
-        (seq, false) => room.clone().zip(seq).map(|(room, seq)| ReadText::new().room(room).seq(seq)),
+        (seq, None) => room.clone().zip(seq).map(|(room, seq)| ReadText::new().room(room).seq(seq)),
     };
     for &field in texts {
         let Some(Value::String(text)) =
