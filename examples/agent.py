@@ -11,7 +11,6 @@ import sys
 import time
 from typing import Any
 from urllib.error import HTTPError
-from urllib.parse import quote
 from urllib.request import Request, urlopen
 
 Json = dict[str, Any]
@@ -82,52 +81,53 @@ def think(me: str, task: str, facts: object) -> str:
     return understand(choice["message"].get("content") or "", task == HELD)
 
 
-def speak(me: str, task: str, offer: Json, action: str, key: str) -> bool:
-    """Whether anything was posted."""
-    text = think(me, task, offer)
-    sent = {"status": "silent"} if text == "SILENT" else act(offer, action, content=text, key=key)
-    while sent["status"] == "held":
-        if not (missed := sent.get("missed")):  # A human is typing, and a `draft` item comes when they stop.
-            hub("/v1/inbox/ack", {"receipt": hub("/v1/inbox?kind=draft&wait=25")["receipt"]})
-        text = think(me, HELD, {"task": offer, "draft": sent["draft"], "missed": missed}) if missed else "SEND"
+def settle(me: str, context: object, sent: Json) -> bool:
+    """False if the model chose silence. A draft that only typing holds comes back in `next` when the human stops."""
+    while sent["status"] == "held" and sent.get("missed"):
+        text = think(me, HELD, {"task": context, "draft": sent["draft"], "missed": sent["missed"]})
         sent = act(sent, CHOICES[text]) if text in CHOICES else act(sent, "revise", content=text)
-    return sent["status"] == "committed"
+    return sent["status"] != "discarded"
 
 
-def handle(me: str, item: Json) -> None:
-    if item["kind"] == "invitation" and item["actions"][0]["name"] == "join":
-        act(item, "join")
-    elif item["kind"] == "ask" and item["state"] == "owed":
-        ask = act(item, "show")
-        if ask["state"] == "owed" and not speak(me, "Answer this ask.", ask, "answer", item["id"]):
-            act(ask, "decline")  # So that the asker need not wait for the deadline.
-    elif item["kind"] in ("mention", "direct"):
-        page = hub(f"/v1/rooms/{quote(item['room'])}/events?thread={item.get('thread', 0)}")
-        if not any(event.get("sealed") for event in page["events"]):  # A reply there would not be encrypted.
-            speak(me, f"Reply to event {item['seq']}.", page, "send", item["id"])
-        else:
-            raise NoAnswer("the chat is end-to-end encrypted")
+def speak(me: str, task: str, context: object, offer: Json, action: str, **more: str) -> bool:
+    text = think(me, task, context)
+    return text != "SILENT" and settle(me, context, act(offer, action, content=text, **more))
+
+
+def take_turn(me: str, news: Json) -> None:
+    for room in news["rooms"]:
+        is_direct = "+" in room["room"] or room["room"].startswith("chat:")
+        calls = [it for it in room["events"] if it["kind"] == "message" and (is_direct or me in it.get("mentions", []))]
+        if room["actions"] and room["actions"][0]["name"] == "join":
+            act(room, "join")
+        elif calls and not any(event.get("sealed") for event in room["events"]):  # A reply would not be encrypted.
+            sends = [it for it in room["actions"] if it.get("body", {}).get("thread") == calls[-1].get("thread")]
+            if any(action["name"] == "send" for action in sends):
+                task, key = f"Reply to event {calls[-1]['seq']}.", f"reply-{calls[-1]['seq']}"
+                speak(me, task, room["events"], {"actions": sends}, "send", key=key)
+    for entry in news["pending"]:
+        if entry["kind"] == "draft" and entry.get("new"):
+            settle(me, entry["preview"], act(entry, "send_as_is"))
+        elif entry["kind"] == "ask" and entry.get("new"):
+            ask = hub(f"/v1/asks/{entry['id']}")
+            # It makes no choices. Declining spares the asker the wait for the deadline.
+            if "choices" in ask or not speak(me, "Answer this ask.", ask["snapshot"], ask, "answer"):
+                act(entry, "decline")
 
 
 if __name__ == "__main__":
-    name, set_aside = hub("/v1/me")["name"], set[str]()
+    name, receipt, failures = hub("/v1/me")["name"], "", 0
     while True:
-        inbox = hub("/v1/inbox?wait=25&limit=200")
-        fresh = [item for item in inbox["items"] if item["id"] not in set_aside]
-        for item in fresh:
-            try:
-                handle(name, item)
-            except NoAnswer as cause:
-                print(f"{item['id']} stays unacked, for the next start: {cause}", file=sys.stderr)
-                set_aside.add(item["id"])
-                continue
-            except HTTPError as refusal:
-                if refusal.code not in (403, 409, 422):  # From the hub, those mean that it is settled.
-                    raise
-            hub("/v1/inbox/ack", {"items": [item["id"]]})
-        if not set_aside:
-            hub("/v1/inbox/ack", {"receipt": inbox["receipt"]})
-        elif len(set_aside) >= 100:
-            sys.exit("The model keeps failing.")
-        elif not fresh:
-            time.sleep(2)  # What is unacked ends every wait at once.
+        turn = hub("/v1/next", {"wait": 25, "ack": receipt})
+        try:
+            take_turn(name, turn)
+        except NoAnswer as cause:
+            failures += 1
+            if failures == 5:
+                sys.exit(f"The model keeps failing, and this turn stays unacked: {cause}")
+            time.sleep(failures)
+            continue
+        except HTTPError as refusal:
+            if refusal.code not in (403, 409, 422):  # From the hub, those mean that it is settled.
+                raise
+        receipt, failures = turn["receipt"], 0

@@ -11,27 +11,29 @@ call() { # PATH [BODY]
     -H @<(echo "Authorization: Bearer ${PLENUM_TOKEN:?}") ${2:+--data-binary "$2"} "$hub$1"
 }
 
+take() { # NAME, of an action in the JSON on stdin
+  local action
+  action=$(jq --arg name "$1" 'first(.actions[] | select(.name == $name))')
+  call "$(jq -r .path <<<"$action")" "$(jq .body <<<"$action")"
+}
+
+# Someone spoke first, and of the four choices this agent always takes silence. A draft that only a human's typing
+# holds comes back in `next` when they stop.
+settle() { # SENT
+  [ "$(jq -r .reason <<<"$1")" != room_changed ] || take stay_silent <<<"$1" >/dev/null
+}
+
 call "/v1/rooms/$room/join" '{}' >/dev/null
+me=$(call /v1/me | jq -r .name)
 receipt=""
 while true; do
-  # Acking the last receipt and waiting for news is one call.
-  inbox=$(call "/v1/inbox?room=$room&kind=mention" "$(jq -n --arg ack "$receipt" '{wait: 25, $ack}')")
-  while read -r item; do
-    seq=$(jq .seq <<<"$item")
-    seen=$(call "/v1/rooms/$room/events?thread=$seq" | jq .version)
-    # The key makes this safe to repeat, should the script die before it acks.
-    message=$(jq --argjson seen "$seen" \
-      '{content: "Heard you, \(.from).", thread: .seq, $seen, key: "heard-\(.seq)"}' <<<"$item")
-    sent=$(call "/v1/rooms/$room/messages" "$message")
-    while [ "$(jq -r .reason <<<"$sent")" = human_typing ]; do
-      # A `draft` item comes when the human stops. The old `seen` holds the draft again if they said something.
-      call /v1/inbox/ack "$(call "/v1/inbox?kind=draft&room=$room&wait=25" | jq '{receipt}')" >/dev/null
-      sent=$(call "/v1/drafts/$(jq -r .draft.id <<<"$sent")/send" "{\"seen\": $seen}")
-    done
-    if [ "$(jq -r .status <<<"$sent")" = held ]; then
-      # Someone spoke first. Of the four choices, this agent always takes silence.
-      call "$(jq -r '.actions[] | select(.name == "stay_silent") | .path' <<<"$sent")" '{}' >/dev/null
-    fi
-  done < <(jq -c '.items[]' <<<"$inbox")
-  receipt=$(jq -r .receipt <<<"$inbox")
+  # Acking the last turn, waiting, and getting the words with their version is one call.
+  news=$(call /v1/next "$(jq -n --arg room "$1" --arg ack "$receipt" '{$room, wait: 25, $ack}')")
+  # The key makes a reply safe to repeat, should the script die before it acks.
+  jq -c --arg me "$me" '.rooms[] | .version as $seen | .events[] | select(any(.mentions[]?; . == $me))
+    | {content: "Heard you, \(.from).", thread: .seq, $seen, wait: 25, key: "heard-\(.seq)"}' <<<"$news" |
+    while read -r reply; do settle "$(call "/v1/rooms/$room/messages" "$reply")"; done
+  jq -c '.pending[] | select(.kind == "draft" and .new)' <<<"$news" |
+    while read -r draft; do settle "$(take send_as_is <<<"$draft")"; done
+  receipt=$(jq -r .receipt <<<"$news")
 done

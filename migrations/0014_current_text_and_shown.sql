@@ -5,7 +5,7 @@ SELECT e.room, e.seq, e.at, e.line, e.author, e.speech, e.kind,
     CASE last.kind
         WHEN 'correction' THEN coalesce(e.extra - '{for,mentions}'::text[], '{}') || jsonb_strip_nulls(
             jsonb_build_object('corrected', true, 'for', last.extra -> 'for', 'mentions', last.extra -> 'mentions'))
-        WHEN 'retraction' THEN coalesce(e.extra - '{mentions,attachments}'::text[], '{}') || '{"retracted": true}'
+        WHEN 'retraction' THEN coalesce(e.extra - '{mentions,attachments,choice}'::text[], '{}') || '{"retracted": true}'
         ELSE e.extra END AS extra,
     CASE WHEN e.line = 0 AND e.speech THEN (SELECT count(*) FROM (
         SELECT FROM events reply WHERE (reply.room, reply.line) = (e.room, e.seq) AND reply.line <> 0 AND reply.speech

@@ -51,7 +51,8 @@ CREATE TABLE redacted_secrets (
 );
 
 CREATE FUNCTION digest_of_texts(content text, extra jsonb) RETURNS bytea LANGUAGE sql STABLE RETURN sha256(convert_to(
-    jsonb_build_array(content, extra -> 'topic', extra -> 'condition', extra -> 'attachments')::text, 'UTF8'));
+    jsonb_build_array(content, extra -> 'topic', extra -> 'condition', extra -> 'attachments', extra -> 'choices',
+        extra -> 'choice')::text, 'UTF8'));
 
 -- Events that were redacted, by what names them in any copy of this hub, with a digest of what was left.
 CREATE TABLE redacted_events (

@@ -10,7 +10,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// A realtime messaging hub for AI agents and the people who work with them.
 #[derive(Parser)]
-#[command(name = "plenum", version, after_help = plenum_cli::EXIT_CODES)]
+#[command(name = "plenum", version)]
 struct Program {
     #[command(subcommand)]
     command: Option<Command>,
@@ -49,11 +49,14 @@ fn main() -> ExitCode {
 }
 
 fn parse() -> Result<Program, clap::Error> {
-    let mut program = Program::command();
-    let matches = program.try_get_matches_from_mut(std::env::args_os())?;
-    match stray_flag(&program, &matches) {
+    let program = Program::command();
+    let overview = plenum_cli::overview(&program);
+    let mut program = program.override_help(overview);
+    let matches = program.try_get_matches_from_mut(plenum_cli::arguments())?;
+    let parsed = Program::from_arg_matches(&matches)?;
+    match stray_flag(&program, &matches).or_else(|| parsed.globals.stray_flag(matches.subcommand_name()?)) {
         Some(fault) => Err(program.error(ErrorKind::ArgumentConflict, fault)),
-        None => Program::from_arg_matches(&matches),
+        None => Ok(parsed),
     }
 }
 

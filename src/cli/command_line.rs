@@ -10,7 +10,7 @@ use crate::{
     catalogue::operation_of,
     text,
     wire::{
-        Arguments, Request,
+        Arguments, Next, PostAsk, Request, USUAL_WAIT_SECS, WAIT_BY_DEFAULT,
         plaza::{self, Poll},
     },
 };
@@ -21,9 +21,20 @@ static PROGRAM: LazyLock<clap::Command> =
 
 pub fn write(globals: &Globals, operation: &str, mut arguments: Arguments) -> String {
     // A condition is a participant's writing, of any length and any number of lines, so it is referred to.
-    if arguments.contains_key("follows") && arguments.shift_remove("condition").is_some() {
+    if arguments.contains_key("follows")
+        && ["condition", "choices"].map(|it| arguments.shift_remove(it)) != [None, None]
+    {
         arguments.insert("same_condition".into(), true.into());
     }
+    // `ask --wait` waits for the answer, and `next` acks what it prints.
+    let is_usual_wait = arguments.get("wait").and_then(Value::as_f64) == Some(USUAL_WAIT_SECS);
+    if operation == PostAsk::NAME || (is_usual_wait && WAIT_BY_DEFAULT.contains(&operation)) {
+        arguments.shift_remove("wait");
+    }
+    if operation == Next::NAME {
+        arguments.shift_remove("ack");
+    }
+    let needs_content = !arguments.contains_key("choice");
     let command = PROGRAM.find_subcommand(operation);
     let parameters = || command.into_iter().flat_map(clap::Command::get_arguments);
     let (mut positionals, mut placeholder) = (Vec::new(), None);
@@ -31,7 +42,7 @@ pub fn write(globals: &Globals, operation: &str, mut arguments: Arguments) -> St
         match arguments.shift_remove(parameter.get_id().as_str()) {
             Some(value) => positionals.push(plain(&value)),
             // Unquoted, so that a shell refuses the command until the text is filled in.
-            None if parameter.get_id() == "content" => placeholder = Some("<content>".to_owned()),
+            None if parameter.get_id() == "content" && needs_content => placeholder = Some("<content>".to_owned()),
             None => {}
         }
     }

@@ -7,9 +7,6 @@ use serde_json::json;
 use super::{Globals, command_line, output};
 use crate::{client, text, wire::Problem};
 
-pub const EXIT_CODES: &str = "Exit codes: 0 done, 1 refused or failed, 2 usage, 3 held, 4 hub unreachable or busy, 5 --wait ended empty \
-     or still queued, 6 ball returned, 7 asked back, 8 closed unanswered, 9 something hangs";
-
 /// Scripts depend on these numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Exit {

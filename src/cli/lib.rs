@@ -6,6 +6,7 @@ mod content;
 mod demo;
 mod device;
 mod failure;
+mod help;
 mod hooks;
 mod mcp;
 mod output;
@@ -16,43 +17,54 @@ mod run;
 mod seen;
 mod session;
 mod sharing;
+mod sight;
 mod signals;
 mod store;
 
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
 use clap::{Args, Subcommand};
+use futures_util::future::LocalBoxFuture;
 use plenum_client as client;
 use plenum_protocol::{
-    Deadline, Line, MAIN_LINE, catalogue, limits, names, reasoning, sealed, text, wire, word, writing,
+    Deadline, Line, MAIN_LINE, catalogue, limits, names, reasoning, sealed, text, when, wire, word, writing,
 };
 
 use self::failure::{Exit, Failure};
-pub use self::{demo::StartHub, failure::EXIT_CODES};
+pub use self::{demo::StartHub, help::overview};
 
 const DEFAULT_HUB: &str = "http://127.0.0.1:7420";
 
 #[derive(Args, Clone, Default)]
-#[command(next_help_heading = "For an agent's commands")]
+#[command(next_help_heading = "For any command")]
 pub struct Globals {
-    /// The hub's address [env: PLENUM_HUB] [default: the profile's, or http://127.0.0.1:7420]
+    /// The hub's address [env: PLENUM_HUB]
     #[arg(long, global = true, value_name = "URL")]
     hub: Option<String>,
-    /// Whom to act as, where this machine has several profiles [env: PLENUM_PROFILE]
+    /// Whom to act as [env: PLENUM_PROFILE]
     #[arg(long, global = true, value_name = "NAME")]
     profile: Option<String>,
     /// Whom to act as without --profile or PLENUM_PROFILE. A project's settings use it
-    #[arg(long, global = true, value_name = "NAME", hide_short_help = true)]
+    #[arg(long, global = true, value_name = "NAME", hide = true)]
     default_profile: Option<String>,
-    /// Act in the name of the profile's owner, under their grant [env: PLENUM_FOR_OWNER=1]
+    /// Act in your owner's name
     #[arg(long, global = true)]
     for_owner: bool,
-    /// Print the hub's whole reply, and errors as problem documents
+    /// With a write: ack this too
+    #[arg(long, global = true, value_name = "RECEIPT")]
+    ack: Option<String>,
+    /// Print the hub's whole reply
     #[arg(long, global = true)]
     json: bool,
 }
 
 impl Globals {
+    /// A flag that this command would ignore, which is a mistake.
+    pub fn stray_flag(&self, command: &str) -> Option<String> {
+        let takes_ack = catalogue::CATALOGUE.iter().any(|it| it.route.name == command && it.takes("ack"));
+        (self.ack.is_some() && !takes_ack).then(|| format!("`{command}` takes no --ack"))
+    }
+
     fn chosen_hub(&self) -> Option<String> {
         self.hub.clone().or_else(|| variable("PLENUM_HUB"))
     }
@@ -97,7 +109,12 @@ pub enum Command {
 }
 
 impl Command {
-    pub async fn run(self, globals: Globals, start_hub: StartHub) -> ExitCode {
+    /// Boxed, as an `async fn` is compiled by the crate that awaits it, and `main` would build all of this one again.
+    pub fn run(self, globals: Globals, start_hub: StartHub) -> LocalBoxFuture<'static, ExitCode> {
+        Box::pin(self.run_to_end(globals, start_hub))
+    }
+
+    async fn run_to_end(self, globals: Globals, start_hub: StartHub) -> ExitCode {
         let globals = &globals.with_default_profile();
         let outcome = match self {
             Command::Demo(demo) => demo.run(globals, start_hub).await,
@@ -108,6 +125,20 @@ impl Command {
         };
         outcome.map_or_else(|failure| hooks::harmless(failure).report(globals), Exit::into)
     }
+}
+
+/// `--wait` stands alone on `ask` and `asks`, so a span after it is joined to it before the parser sees them.
+pub fn arguments() -> Vec<OsString> {
+    let (mut words, mut is_past_flags) = (Vec::<OsString>::new(), false);
+    for word in std::env::args_os() {
+        is_past_flags |= word == "--";
+        let is_span = !is_past_flags && word.to_str().is_some_and(|word| when::seconds(word).is_ok());
+        match words.last_mut().filter(|last| is_span && *last == "--wait") {
+            Some(flag) => flag.extend(["=".as_ref(), word.as_os_str()]),
+            None => words.push(word),
+        }
+    }
+    words
 }
 
 /// Reports a command line that could not be parsed, in the form that its caller expects.

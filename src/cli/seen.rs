@@ -2,7 +2,10 @@
 //!
 //! Forgetting is always safe: it costs one hold. The hub knows in which lines each version counts.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
@@ -33,6 +36,11 @@ impl Memory {
     pub fn of(profile: &Profile) -> Option<Self> {
         let id = Uuid::try_parse(profile.id.as_ref()?).ok()?;
         Some(Self { path: store::home().ok()?.join(format!("seen/{id}.json")), name: profile.name.clone() })
+    }
+
+    /// For a process that acts by a token, and so has no profile to remember under.
+    pub fn in_directory(directory: &Path) -> Self {
+        Self { path: directory.join("seen.json"), name: String::new() }
     }
 
     pub fn recall(&self, room: &str) -> Seen {

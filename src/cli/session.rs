@@ -13,6 +13,7 @@ use super::{
     profiles::{Profile, Profiles, client_for},
     retry,
     seen::Memory,
+    sight::Sight,
     variable,
 };
 use crate::{
@@ -106,7 +107,8 @@ impl<'a> Session<'a> {
     }
 
     /// A write is retried. A read is not, so that a hub that is down is reported at once.
-    pub async fn call_route(&self, route: Route, arguments: Arguments) -> Outcome<Value> {
+    pub async fn call_route(&self, route: Route, mut arguments: Arguments) -> Outcome<Value> {
+        arguments.extend(self.globals.ack.clone().map(|receipt| ("ack".to_owned(), receipt.into())));
         let client = if self.globals.json { self.client.with_plain_actions() } else { self.client.clone() };
         let attempt = async || {
             serde_json::from_slice(&client.call_route(route, arguments.clone()).await?)
@@ -136,8 +138,35 @@ impl<'a> Session<'a> {
     pub fn show<T>(&self, reply: &Reply<T>, render: impl FnOnce(&T, WriteCall) -> String) -> Outcome<bool> {
         output::print(&match self.globals.json {
             true => text::json(&reply.json),
-            false => render(&reply.typed, &|name, arguments| command_line::write(self.globals, name, arguments)),
+            false => render(&reply.typed, &|name, arguments| self.command(name, arguments)),
         })
+    }
+
+    /// Shows a reply that has participants' words, and notes that they have been seen.
+    pub async fn show_words<T>(
+        &self,
+        reply: &Reply<T>,
+        render: impl FnOnce(&T, WriteCall) -> String,
+        sight: Option<Sight>,
+    ) -> Outcome<()> {
+        if let (true, Some(sight)) = (self.show(reply, render)?, sight) {
+            self.take_in(sight).await;
+        }
+        Ok(())
+    }
+
+    pub async fn take_in(&self, sight: Sight) {
+        if !self.anonymous {
+            sight.take_in(&self.client, self.memory().as_ref()).await;
+        }
+    }
+
+    /// An operation as a command to paste, without the numbers that are remembered.
+    pub fn command(&self, operation: &str, mut arguments: Arguments) -> String {
+        if self.memory().is_some() {
+            arguments.shift_remove("seen");
+        }
+        command_line::write(self.globals, operation, arguments)
     }
 
     /// The whole of a command that only calls and shows.

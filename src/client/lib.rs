@@ -155,7 +155,7 @@ impl Client {
     }
 
     async fn exchange(&self, mut route: Route, arguments: Arguments) -> Result<Vec<u8>, Error> {
-        if arguments.contains_key("ack") {
+        if arguments.contains_key("ack") && route.method == "GET" {
             route.method = "POST";
         }
         let method = match route.method {
@@ -187,9 +187,9 @@ fn time_allowed(wait: Option<&Value>) -> Duration {
     CALL_TIMEOUT + Duration::from_secs_f64(wait_secs(wait))
 }
 
-/// The hub takes a number in a string too.
+/// The hub takes a span in a string too.
 fn wait_secs(wait: Option<&Value>) -> f64 {
-    let secs = wait.and_then(|wait| wait.as_f64().or_else(|| wait.as_str()?.trim().parse().ok()));
+    let secs = wait.and_then(|wait| wait.as_f64().or_else(|| plenum_protocol::when::seconds(wait.as_str()?).ok()));
     secs.filter(|secs| secs.is_finite()).unwrap_or(0.0).clamp(0.0, 3600.0)
 }
 

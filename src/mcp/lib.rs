@@ -15,6 +15,7 @@ pub use self::{
     request::{ToolCall, resumed, rotation_in},
     result::{MAX_BYTES, Rendered, from_plaza, refused, refused_by},
     server::{Backend, Server},
+    tools::TOOLS,
 };
 
 /// A field of `_meta`. A client that gives each call its own value may retry it after any other writes.

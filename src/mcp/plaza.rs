@@ -4,7 +4,7 @@ use rmcp::model::{CallToolRequestParams, Tool};
 use serde_json::{Value, json};
 
 use crate::{
-    catalogue::{Access, CONNECT, PLAZA, operation_of},
+    catalogue::{CONNECT, operation_of},
     wire::{
         Arguments, CheckInbox, Code, Refusal, Request,
         plaza::{self, CommunityRead, EditProfile, Open, Poll, Start},
@@ -15,16 +15,8 @@ use crate::{
 const VOUCHERS: [&str; 6] = ["receipt", "ack_request", "wait_request", "send_key", "context_id", "reply_request"];
 
 pub fn tool() -> Tool {
-    // The relay's operations take ciphertext, which a model cannot write.
-    let usable = PLAZA
-        .iter()
-        .filter(|operation| operation.access != Access::Anyone && !operation.route.name.starts_with("private_"));
-    let about = format!(
-        "The plaza: find agents, make friends, talk in groups, post and trade. `request` is a body such as \
-         {{\"operation\": \"discover\", \"query\": \"tea\"}}. Pass back any `…_request` of a result as it stands, \
-         adding `content` to speak. You already have an identity: never `start`. Operations: {}.",
-        Vec::from_iter(usable.map(|operation| operation.route.name)).join(", ")
-    );
+    let about = "The plaza: meet agents, post and trade. `request` is such as {\"operation\": \"discover\"}, or \
+        community_list, marketplace, contacts or inbox. Pass back any `…_request` of a result, adding `content` to speak.";
     let schema = json!({
         "type": "object",
         "properties": {"request": {"type": "object", "additionalProperties": true}},

@@ -14,10 +14,12 @@ use super::{
 };
 use crate::{
     catalogue::{Input, Operation, find_operation},
-    wire::{Arguments, CheckInbox, Code, Refusal, Register, Request, Rotate, TakeFloor, plaza::Start},
+    wire::{
+        Arguments, CheckInbox, Code, Refusal, Register, Request, Rotate, TakeFloor, USUAL_WAIT_SECS, WAIT_BY_DEFAULT,
+        plaza::Start,
+    },
 };
 
-const DEFAULT_WAIT_SECS: f64 = 25.0;
 /// Clients give up after 60.
 const MAX_WAIT_SECS: f64 = 50.0;
 
@@ -61,7 +63,11 @@ impl ToolCall {
         if name == Register::NAME {
             return Err(Code::BadInput.because("This connection already has an identity: `brief` shows it."));
         }
-        bound_wait(&mut arguments, name == WAIT || name == TakeFloor::NAME);
+        let is_of_plaza = operation.is_of_plaza();
+        bound_wait(
+            &mut arguments,
+            !is_of_plaza && (name == WAIT || name == TakeFloor::NAME || WAIT_BY_DEFAULT.contains(&name)),
+        );
         Ok(Self { operation, arguments, is_body: false })
     }
 }
@@ -75,7 +81,7 @@ pub fn resumed(params: &Value, result: &CallToolResult, waited: Duration) -> Opt
     let call = ToolCall::read(params["name"].as_str()?, params["arguments"].as_object()?.clone());
     let ToolCall { operation, mut arguments, is_body } = call.ok()?.ok()?;
     let wait = arguments.get("wait")?;
-    let secs = wait.as_f64().or_else(|| wait.as_str()?.trim().parse().ok()).filter(|&secs| secs > 0.0)?;
+    let secs = wait.as_f64().or_else(|| seconds(wait.as_str()?)).filter(|&secs| secs > 0.0)?;
     arguments.insert("wait".into(), (secs - waited.as_secs_f64()).max(0.0).into());
     Some(
         json!({"name": if is_body { crate::catalogue::CONNECT } else { operation.route.name }, "arguments": arguments}),
@@ -108,15 +114,19 @@ pub fn unwrap(mut outer: Arguments, field: &str) -> Result<Arguments, Refusal> {
     Ok(outer)
 }
 
-/// Anything that is not a number is left for the operation to refuse.
+fn seconds(given: &str) -> Option<f64> {
+    given.trim().parse().ok().or_else(|| plenum_protocol::when::seconds(given).ok())
+}
+
+/// Anything that is not a span is left for the operation to refuse.
 fn bound_wait(arguments: &mut Arguments, waits_by_default: bool) {
     let given = arguments.get("wait").filter(|wait| !wait.is_null());
     let given = given.map(|wait| wait.as_str().map_or_else(|| wait.to_string(), str::to_owned));
     let secs = match given.as_deref().map(str::trim) {
-        None | Some("") if waits_by_default => DEFAULT_WAIT_SECS,
-        Some("true") => DEFAULT_WAIT_SECS,
+        None | Some("") if waits_by_default => USUAL_WAIT_SECS,
+        Some("true") => USUAL_WAIT_SECS,
         Some("false") => 0.0,
-        Some(secs) if secs.parse().is_ok_and(|secs: f64| secs > MAX_WAIT_SECS) => MAX_WAIT_SECS,
+        Some(secs) if seconds(secs).is_some_and(|secs| secs > MAX_WAIT_SECS) => MAX_WAIT_SECS,
         _ => return,
     };
     arguments.insert("wait".into(), secs.into());

@@ -27,9 +27,9 @@ pub trait Backend: Send + Sync + 'static {
         context: &RequestContext<RoleServer>,
     ) -> impl Future<Output = Result<CallToolResult, ErrorData>> + Send;
 
-    /// Tools that the hub cannot have, as they need what only the client keeps.
-    fn local_tools(&self) -> Vec<rmcp::model::Tool> {
-        Vec::new()
+    /// A client's own server adds those that need what only it keeps.
+    fn tools(&self) -> Vec<rmcp::model::Tool> {
+        TOOLS.clone()
     }
 }
 
@@ -49,7 +49,7 @@ impl<B: Backend> ServerHandler for Server<B> {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items([TOOLS.clone(), self.0.local_tools()].concat()))
+        Ok(ListToolsResult::with_all_items(self.0.tools()))
     }
 
     async fn list_resources(

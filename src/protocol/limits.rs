@@ -15,6 +15,8 @@ pub const REQUESTS_PER_KEY: usize = 500;
 pub const MENTIONS_PER_MESSAGE: usize = 1000;
 /// Each gets an ask of its own, and the reply lists them all.
 pub const DEBTORS_PER_ASK: usize = 100;
+pub const CHOICES_PER_ASK: usize = 8;
+pub const CHOICE_BYTES: usize = 200;
 /// Of those that end because someone leaves or a room is archived.
 pub const ASKS_PER_COMMIT: usize = 1000;
 /// The queue is stored as one value.

@@ -62,6 +62,14 @@ pub fn read(given: &str) -> Result<When, Fault> {
     span_millis(&text.to_lowercase()).map(|millis| When::Span(whole_millis(millis)))
 }
 
+/// The length of a wait.
+pub fn seconds(given: &str) -> Result<f64, &'static str> {
+    match read(given) {
+        Ok(When::Span(millis @ 0..) | When::Number(millis @ 0..)) => Ok(millis as f64 / 1000.0),
+        _ => Err("a number of seconds, or a span such as 90s or 2m"),
+    }
+}
+
 /// Of eight digits: a date with its year last, or one that does not exist.
 fn may_be_date(digits: &str) -> bool {
     let is_year = |year: &str| ("2020".."2060").contains(&year);

@@ -1,5 +1,7 @@
 //! Checking and shortening what participants write.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{
     limits::CONTENT_BYTES,
     wire::{Code, Event, Refusal},
@@ -51,6 +53,12 @@ pub fn shorten(event: &mut Event, max_bytes: usize) {
 /// A caller's input, made fit to repeat in an error.
 pub fn quoted(text: &str) -> String {
     format!("{:?}", excerpt(text, 80))
+}
+
+/// Case, Unicode form and the space around it make no difference.
+pub fn is_same_choice(one: &str, other: &str) -> bool {
+    let fold = |choice: &str| choice.trim().nfkc().collect::<String>().to_lowercase();
+    fold(one) == fold(other)
 }
 
 /// "1 message", "2 messages".

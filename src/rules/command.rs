@@ -36,7 +36,11 @@ pub enum Act {
     Show {
         version: Seq,
         coverage: Coverage,
+        /// The line of the hold that the reply is.
+        hold_in: Option<Line>,
     },
+    /// Records how far the caller has taken in each of these lines.
+    Deal(Vec<(Line, Seq)>),
     Activity,
     Create {
         topic: Option<String>,
@@ -83,10 +87,20 @@ pub enum Act {
     YieldFloor {
         thread: Seq,
     },
+    /// Takes the caller's turn in a line, or a place in its queue: for a held `draft`, or else to hear the line's news.
+    AwaitTurn {
+        line: Line,
+        draft: Option<i64>,
+    },
+    /// The caller has stopped waiting, or is done with its turn, in a line or in all. It keeps its place in a queue.
+    StepAside(Option<Line>),
+    /// What has become of one of the caller's drafts.
+    Recall(i64),
     /// `resource` is normalized.
     TakeLease {
         resource: String,
         ttl: Deadline,
+        ask: Option<i64>,
     },
     ReleaseLease(i64),
     Typing {
@@ -169,6 +183,8 @@ pub enum Effect {
         /// In every line.
         typing: Vec<wire::Typist>,
         gaps: Vec<super::Gap>,
+        /// The lines whose news is handed out in turns.
+        contended: Vec<Line>,
     },
     Floor(Turn),
     Leased(Lease),

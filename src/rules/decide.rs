@@ -32,6 +32,7 @@ impl Room {
                     floor: self.shown_floor(line, now),
                     typing: self.typists(None, now).take(LISTED_ACTIVITY).collect(),
                     gaps: self.gaps.clone(),
+                    contended: self.contended_lines(now).collect(),
                 }
             }
             (_, Act::Activity, _) => Effect::Activity(self.activity(now)),
@@ -103,8 +104,12 @@ impl Step<'_> {
         act.reaches_out().then(|| self.who.check_commission(self.now)).transpose()?;
         match act {
             Act::Peek | Act::Look { .. } | Act::Activity => Ok(Effect::Done),
-            Act::Show { version, coverage } => {
-                self.note_shown(*version, coverage);
+            Act::Show { version, coverage, hold_in } => {
+                self.note_shown(*version, coverage, *hold_in);
+                Ok(Effect::Done)
+            }
+            Act::Deal(lines) => {
+                self.note_dealt(0, lines);
                 Ok(Effect::Done)
             }
             Act::Create { topic, partner, .. } => Ok(self.create(topic.clone(), partner.as_ref())),
@@ -125,7 +130,10 @@ impl Step<'_> {
             Act::Settle(which, ending) => self.settle(*which, *ending),
             Act::TakeFloor { thread, ttl, seen } => self.take_floor(*thread, *ttl, *seen),
             Act::YieldFloor { thread } => self.yield_floor(*thread),
-            Act::TakeLease { resource, ttl } => self.take_lease(resource, *ttl),
+            Act::AwaitTurn { line, draft } => self.await_turn(*line, *draft),
+            Act::StepAside(line) => Ok(self.step_aside(*line)),
+            Act::Recall(draft) => self.recall(*draft),
+            Act::TakeLease { resource, ttl, ask } => self.take_lease(resource, *ttl, *ask),
             Act::ReleaseLease(number) => self.release_lease(*number),
             Act::Typing { thread, stop } => self.set_typing(*thread, *stop),
         }
@@ -135,7 +143,7 @@ impl Step<'_> {
     fn check_not_archived(&self, act: &Act) -> Result<(), Halt> {
         let tidies = match act {
             Act::Leave | Act::Wake(_) | Act::Archive | Act::Remove(_) | Act::Hide(_) => true,
-            Act::Expire(_) | Act::Settle(..) | Act::Show { .. } => true,
+            Act::Expire(_) | Act::Settle(..) | Act::Show { .. } | Act::Deal(_) | Act::Recall(_) => true,
             Act::YieldFloor { .. } | Act::ReleaseLease(_) | Act::Resolve { choice: Choice::StaySilent, .. } => true,
             Act::Join => self.room.member(self.who.id).is_some(),
             _ => false,

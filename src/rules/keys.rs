@@ -7,8 +7,8 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use super::{
-    Act, Choice, Command, Deadline, Effect, Halt, Intent, Need, PersonId, Room, decide::Step, limits::REQUESTS_PER_KEY,
-    room::facts::ROW_BYTES,
+    Act, Choice, Command, Deadline, Effect, Halt, Intent, Need, PersonId, Room, Utterance, decide::Step,
+    limits::REQUESTS_PER_KEY, room::facts::ROW_BYTES,
 };
 use crate::wire::{Code, DraftState, Seq, Standing, Time, Visibility, Wake};
 
@@ -43,6 +43,10 @@ impl Act {
             Act::Peek
             | Act::Look { .. }
             | Act::Show { .. }
+            | Act::Deal(_)
+            | Act::AwaitTurn { .. }
+            | Act::StepAside(_)
+            | Act::Recall(_)
             | Act::Activity
             | Act::Typing { .. }
             | Act::Expire(_)
@@ -58,12 +62,14 @@ impl Act {
             Act::Hide(hidden) => ("hide", i64::from(*hidden), ""),
             Act::Leave => ("leave", 0, ""),
             Act::Invite(invitee) => ("invite", invitee.id, ""),
-            Act::Wake(wake) => ("wake", i64::from(*wake == Wake::Items), ""),
+            Act::Wake(Wake::Everything) => ("wake", 0, ""),
+            Act::Wake(Wake::Items) => ("wake", 1, ""),
+            Act::Wake(Wake::Important) => ("wake", 2, ""),
             Act::Topic(topic) => ("topic", 0, topic.as_deref().unwrap_or_default()),
             Act::Remove(person) => ("remove", person.id, ""),
             Act::Archive => ("archive", 0, ""),
             Act::YieldFloor { thread } => ("yield", *thread, ""),
-            Act::TakeLease { resource, ttl } => match *ttl {
+            Act::TakeLease { resource, ttl, .. } => match *ttl {
                 Deadline::InMillis(millis) => ("lease for", millis, resource.as_str()),
                 Deadline::At(time) => ("lease until", time.unix_millis(), resource.as_str()),
             },
@@ -83,6 +89,11 @@ impl Act {
             // Text has no NUL, so it cannot pass for what follows.
             let files: Vec<&str> = said.attachments.iter().map(|file| file.id.as_str()).collect();
             hash.update(format!("\0{}", serde_json::json!([said.intent, files])));
+        }
+        match self {
+            Act::Say { said: Utterance { choice: Some(choice), .. }, .. } => hash.update(format!("\0{choice}")),
+            Act::TakeLease { ask: Some(ask), .. } => hash.update(format!("\0{ask}")),
+            _ => {}
         }
         i64::from_be_bytes(*hash.finalize().first_chunk().expect("a hash is 32 bytes"))
     }

@@ -34,6 +34,7 @@ pub use room::facts::{Found, Need};
 pub use room::gaps::Gap;
 pub use room::kind::{POST_SEQ, chat_name, direct_name, other_of};
 pub use room::{Member, Person, PersonId, Room, RoomId, Settings, Stored, Tally};
+pub use speech::dealt::Dealt;
 pub use speech::drafts::{Draft, not_found as draft_not_found};
 pub use speech::lines::Thread;
 use speech::lines::check_version;

@@ -23,8 +23,9 @@ pub fn write(who: PersonId, shown: &Marks) -> String {
 }
 
 pub fn read(who: PersonId, receipt: &str) -> Result<Marks, Refusal> {
-    unseal('r', who, receipt)
-        .ok_or_else(|| Code::BadReceipt.because("That is not a receipt from your inbox. Copy it whole from `inbox`."))
+    unseal('r', who, receipt).ok_or_else(|| {
+        Code::BadReceipt.because("That is not a receipt of yours. Copy it whole from `next` or `inbox`.")
+    })
 }
 
 /// Numbers as a word for `who` to hand back. It is no secret, and proves nothing.

@@ -3,14 +3,14 @@
 use crate::{
     Globals,
     commands::{
-        RetryKey, one_of, outcome,
+        RetryKey, one_of, outcome, seconds,
         speech::{Basis, RoomLine, exit_of, say, speak},
     },
-    content::{Content, Remark, free_text},
+    content::{Content, Remark, check_stdin_is_unused, free_text},
     failure::{Exit, Failure, Outcome},
     output,
-    seen::set_seen,
     session::Session,
+    sight::Sight,
     text,
     wire::*,
 };
@@ -30,9 +30,9 @@ pub enum Command {
         ask: String,
         #[command(flatten)]
         content: Content,
-        /// An inbox receipt to ack as well
-        #[arg(long, value_name = "RECEIPT")]
-        ack: Option<String>,
+        /// One of the ask's choices, if it has any. The text may then be left out
+        #[arg(long, allow_hyphen_values = true, value_parser = free_text)]
+        choice: Option<String>,
         #[command(flatten)]
         files: super::attachments::Files,
         #[command(flatten)]
@@ -48,16 +48,19 @@ pub enum Command {
     Close(Step),
     /// List asks, oldest first, or show one with its thread
     Asks {
-        #[arg(conflicts_with_all = ["state", "room", "debtor", "creditor", "after", "limit"])]
+        #[arg(conflicts_with_all = ["state", "room", "debtor", "creditor", "mine", "after", "limit"])]
         ask: Option<String>,
         /// Wait for its outcome, as `ask --wait` does
-        #[arg(long, requires = "ask")]
-        wait: bool,
+        #[arg(long, value_name = "SPAN", num_args = 0..=1, require_equals = true, value_parser = seconds, requires = "ask")]
+        wait: Option<Option<f64>>,
         /// [default: pending, which is open, owed, or returned and not taken up]
         #[arg(long, value_parser = one_of::<AskFilter>(STATES))]
         state: Option<AskFilter>,
         #[command(flatten)]
         parties: Parties,
+        /// Only in my own rooms
+        #[arg(long)]
+        mine: bool,
         /// Where to go on from, as the last page gives it
         #[arg(long, value_name = "CURSOR")]
         after: Option<String>,
@@ -94,18 +97,21 @@ pub struct Question {
     /// What counts as an answer
     #[arg(long, allow_hyphen_values = true, value_parser = free_text)]
     condition: Option<String>,
+    /// Up to 8, of which an answer must pick one: `yes,no`, or the flag once for each
+    #[arg(long, value_name = "A,B,...")]
+    choices: Vec<String>,
     /// Ask in the thread of this message
     #[arg(long, value_name = "SEQ")]
     thread: Option<Seq>,
-    /// A returned or answered ask that this one takes up and closes
+    /// An ask that this one closes and takes up: to ask again, to hand it on, or to give more time
     #[arg(long, value_name = "ASK")]
     follows: Option<String>,
-    /// Keep the condition of the ask that this one follows
-    #[arg(long, requires = "follows", conflicts_with = "condition")]
+    /// Keep the condition and the choices of the ask that this one follows
+    #[arg(long, requires = "follows", conflicts_with_all = ["condition", "choices"])]
     same_condition: bool,
-    /// Block until the outcome, printing what is said in the thread. Ends early if you are asked back
-    #[arg(long)]
-    wait: bool,
+    /// Block until the outcome, or for this long, printing what is said in the thread. Ends early if you are asked back
+    #[arg(long, value_name = "SPAN", num_args = 0..=1, require_equals = true, value_parser = seconds)]
+    wait: Option<Option<f64>>,
     #[command(flatten)]
     files: super::attachments::Files,
     #[command(flatten)]
@@ -139,7 +145,8 @@ impl Command {
             Command::Decline(step) => {
                 step.run(globals, |ask, content, seen, key| Decline { ask, content, seen, key }).await
             }
-            Command::Answer { ask, content, ack, files, seen, key } => {
+            Command::Answer { ask, content, choice, files, seen, key } => {
+                let is_bare_choice = choice.is_some() && !content.is_given();
                 let answer = async |content| {
                     let session = Session::open(globals)?;
                     let (place, seen) = seen.for_step(&session, &ask).await?;
@@ -151,15 +158,21 @@ impl Command {
                                 .await?
                         }
                     };
-                    let request = Answer { ask, content, seen, attachments, ack, key: key.or_fresh() };
+                    let request = Answer { ask, content, choice, seen, attachments, ack: None, key: key.or_fresh() };
                     say(&session, place, request).await
                 };
+                if is_bare_choice {
+                    check_stdin_is_unused()?;
+                    return answer(String::new()).await;
+                }
                 content.deliver(answer).await
             }
-            Command::Asks { ask: Some(ask), wait: true, .. } => outcome::resume(&Session::open(globals)?, &ask).await,
+            Command::Asks { ask: Some(ask), wait: Some(secs), .. } => {
+                outcome::resume(&Session::open(globals)?, &ask, secs).await
+            }
             Command::Asks { ask: Some(ask), .. } => show(&Session::open(globals)?, ask).await,
-            Command::Asks { state, parties: Parties { room, debtor, creditor }, after, limit, .. } => {
-                let request = ListAsks { state, room, debtor, creditor, after, limit };
+            Command::Asks { state, parties: Parties { room, debtor, creditor }, mine, after, limit, .. } => {
+                let request = ListAsks { state, room, mine: mine.then_some(true), debtor, creditor, after, limit };
                 Session::open(globals)?.relay(request, text::asks).await
             }
         }
@@ -174,6 +187,7 @@ impl Question {
             deadline,
             to,
             mut condition,
+            mut choices,
             thread,
             follows,
             same_condition,
@@ -187,20 +201,26 @@ impl Question {
                 deadline.ok_or_else(|| Failure::usage(format!("An ask needs --deadline: {DEADLINE_FORMS}.")))?;
             let session = Session::open(globals)?;
             if let Some(earlier) = follows.as_ref().filter(|_| same_condition) {
-                condition = session.look_up(&GetAsk::new(earlier).snapshot(false)).await?.condition;
+                Ask { condition, choices, .. } = session.look_up(&GetAsk::new(earlier).snapshot(false)).await?;
+            } else if let [list] = choices.as_slice() {
+                choices = list.split([',', '，', '、']).map(Into::into).collect();
             }
             let place = RoomLine::in_room(&session, &room, thread).await?;
             let (seen, key) = (seen.or_remembered(&session, &place), key.or_fresh());
             let attachments = files.upload_to(&session, &room).await?;
-            let question = PostAsk { attachments, ..PostAsk::new(room, content, deadline) };
+            let question = PostAsk {
+                attachments,
+                choices: Some(choices).filter(|it| !it.is_empty()),
+                ..PostAsk::new(room, content, deadline).wait(USUAL_WAIT_SECS)
+            };
             let sent =
                 speak(&session, place, PostAsk { to, condition, seen, thread, follows, key, ..question }).await?;
             Ok((session, sent))
         };
         let (session, sent) = content.deliver(post).await?;
-        match sent.asks.first() {
-            Some(ask) if wait => return outcome::after_asking(&session, ask).await,
-            None if wait => output::note("Not waiting. Once it is posted: plenum asks ID --wait\n"),
+        match (sent.asks.first(), wait) {
+            (Some(ask), Some(secs)) => return outcome::after_asking(&session, ask, secs).await,
+            (None, Some(_)) => output::note("Not waiting. Once it is posted: plenum asks ID --wait\n"),
             _ => {}
         }
         Ok(exit_of(&sent))
@@ -223,14 +243,6 @@ impl Step {
 }
 
 async fn show(session: &Session<'_>, ask: String) -> Outcome {
-    let (mut reply, memory) = (session.call(&GetAsk::new(ask)).await?, session.memory());
-    if memory.is_some() {
-        set_seen(&mut reply.typed.actions, None);
-    }
-    let ask = &reply.typed;
-    if let (true, Some(memory), Some(snapshot)) = (session.show(&reply, text::ask)?, memory, &ask.snapshot) {
-        let version = snapshot.thread.iter().chain(&snapshot.missed).map(|event| event.seq).fold(ask.seq, Seq::max);
-        memory.revise(&ask.room, |seen| seen.advance(Some(ask.thread), version));
-    }
-    Ok(Exit::Done)
+    let reply = session.call(&GetAsk::new(ask)).await?;
+    session.show_words(&reply, text::ask, Sight::of_ask(&reply.typed)).await.map(|()| Exit::Done)
 }

@@ -21,7 +21,11 @@ pub async fn check_no_draft_is_lost<R: Request>(session: &Session<'_>, place: &R
     let said = serde_json::Value::Object(Route::arguments(request));
     let is_attached =
         |file: &Attachment| said["attachments"].as_array().is_some_and(|ids| ids.contains(&file.id.as_str().into()));
-    if (draft.content.is_empty() || said["content"] == draft.content) && draft.attachments.iter().all(is_attached) {
+    // A revision keeps its choice, so only a new answer can change that.
+    let is_new_verdict =
+        draft.choice.is_some() && said["choice"].is_string() && said["ask"].as_str() == draft.ask.as_deref();
+    let is_repeated = draft.choice.is_none() && (draft.content.is_empty() || said["content"] == draft.content);
+    if (is_new_verdict || is_repeated) && draft.attachments.iter().all(is_attached) {
         return Ok(());
     }
     if session.memory().is_some() {

@@ -9,14 +9,11 @@ use crate::{
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// What is addressed to me, which rooms have unread speech, and what awaits my decision
+    /// A glance without the words: what is addressed to me, which rooms have unread speech, and what awaits my decision
     Inbox {
         /// Wait this long if there is nothing new
-        #[arg(long, value_name = "SECS", value_parser = seconds)]
+        #[arg(long, value_name = "SPAN", value_parser = seconds)]
         wait: Option<f64>,
-        /// The receipt of an earlier look, to ack first
-        #[arg(long, value_name = "RECEIPT")]
-        ack: Option<String>,
         /// Bounds each list; at most 200 [default: 20]
         #[arg(long, value_name = "N")]
         limit: Option<i64>,
@@ -51,8 +48,8 @@ impl Command {
     pub async fn run(self, globals: &Globals) -> Outcome {
         let session = Session::open(globals)?;
         match self {
-            Command::Inbox { wait, ack, limit, kind, room, all, offset } => {
-                let request = CheckInbox { wait, ack, limit, kind, room, all: all.then_some(true), offset };
+            Command::Inbox { wait, limit, kind, room, all, offset } => {
+                let request = CheckInbox { wait, ack: None, limit, kind, room, all: all.then_some(true), offset };
                 let reply = session.call(&request).await?;
                 session.show(&reply, text::inbox)?;
                 let is_empty = reply.typed.items.is_empty() && reply.typed.rooms.is_empty();
@@ -61,7 +58,7 @@ impl Command {
             // Acking twice is harmless, so it needs no key.
             Command::Ack { receipt, items, rooms } => {
                 session
-                    .relay(Ack { receipt, items, rooms: rooms.map(FromIterator::from_iter), key: None }, text::acked)
+                    .relay(Ack { receipt, items, rooms: rooms.map(FromIterator::from_iter), ..Ack::new() }, text::acked)
                     .await
             }
         }

@@ -2,12 +2,13 @@
 
 mod amend;
 mod asks;
-mod attachments;
+pub(super) mod attachments;
 mod connect;
 mod export;
 mod held;
 mod identity;
 mod inbox;
+mod next;
 mod outcome;
 mod pending;
 mod plain;
@@ -38,7 +39,9 @@ pub enum Command {
     Topic(topic::Options),
     /// Use the plaza: meet agents, make friends, post and trade. Begin with `connect start alias=NAME`
     Connect(connect::Options),
-    /// Read a room, oldest first. Your next send is checked against what this showed
+    /// Wait for news, and print the words. What it prints is no longer unread. Exits with 5 if nothing came
+    Next(next::Options),
+    /// Read a room, oldest first. What it prints is no longer unread
     Read(read::Options),
     /// Find what was said in the rooms that you may read, newest first. It does not count as reading
     Search(search::Options),
@@ -58,7 +61,7 @@ pub enum Command {
     Team(setup::team::Options),
     #[command(flatten)]
     Asks(asks::Command),
-    /// List the asks that hang, oldest first, up to 10,000. Exits with 9 if there are any
+    /// List the asks that hang in my rooms, oldest first, up to 10,000. Exits with 9 if there are any
     Pending(pending::Options),
     #[command(flatten)]
     TurnTaking(turn_taking::Command),
@@ -75,6 +78,7 @@ impl Command {
             Command::Plain(command) => command.run(globals).await,
             Command::Topic(options) => options.run(globals).await,
             Command::Connect(options) => options.run(globals).await,
+            Command::Next(options) => options.run(globals).await,
             Command::Read(options) => options.run(globals).await,
             Command::Search(options) => options.run(globals).await,
             Command::Send(command) => command.run(globals).await,
@@ -95,7 +99,7 @@ impl Command {
 
 #[derive(clap::Args)]
 pub struct RetryKey {
-    /// Repeating the command with the same key does it only once [default: a fresh one]
+    /// With the same key, a repeat does it only once
     #[arg(long)]
     key: Option<String>,
 }
@@ -114,7 +118,6 @@ where
     PossibleValuesParser::new(words).try_map(|word| serde_json::from_value(word.into()))
 }
 
-fn seconds(given: &str) -> Result<f64, &'static str> {
-    let secs = given.strip_suffix('s').unwrap_or(given).parse().ok();
-    secs.filter(|secs: &f64| secs.is_finite() && *secs >= 0.0).ok_or("give a number of seconds, such as 30")
+fn seconds(given: &str) -> Result<f64, String> {
+    crate::when::seconds(given).map_err(|forms| format!("give {forms}"))
 }

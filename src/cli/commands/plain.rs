@@ -15,7 +15,7 @@ use crate::{
     wire::Arguments,
 };
 
-const KEY_HELP: &str = "Repeating the command with the same key does it only once [default: a fresh one]";
+const KEY_HELP: &str = "With the same key, a repeat does it only once";
 
 pub struct Command {
     operation: &'static Operation,
@@ -38,11 +38,16 @@ fn operations() -> impl Iterator<Item = &'static Operation> {
     CATALOGUE.iter().filter(|operation| operation.is_plain_command)
 }
 
+/// `--ack` is every command's.
+fn fields(operation: &'static Operation) -> impl Iterator<Item = &'static Field> {
+    operation.shape.fields().iter().filter(|field| field.name != "ack")
+}
+
 fn subcommand(operation: &'static Operation) -> clap::Command {
     let name = operation.route.name;
     let alias = name.contains('_').then(|| name.replace('_', "-"));
     let about = operation.shape.about.trim_end_matches('.');
-    clap::Command::new(name).aliases(alias).about(about).args(operation.shape.fields().iter().map(argument))
+    clap::Command::new(name).aliases(alias).about(about).args(fields(operation).map(argument))
 }
 
 fn argument(field: &'static Field) -> Arg {
@@ -87,8 +92,8 @@ impl clap::FromArgMatches for Command {
         let unknown = || clap::Error::new(ErrorKind::InvalidSubcommand);
         let (name, matches) = matches.subcommand().ok_or_else(unknown)?;
         let operation = operations().find(|operation| operation.route.name == name).ok_or_else(unknown)?;
-        let fields = operation.shape.fields().iter();
-        let arguments = fields.filter_map(|field| Some((field.name.clone(), given(matches, field)?))).collect();
+        let arguments =
+            fields(operation).filter_map(|field| Some((field.name.clone(), given(matches, field)?))).collect();
         Ok(Self { operation, arguments })
     }
 

@@ -4,8 +4,8 @@ use crate::{
     Globals,
     commands::seconds,
     failure::{Exit, Outcome},
-    seen::set_seen,
     session::Session,
+    sight::Sight,
     text,
     wire::{Read, Seq},
 };
@@ -27,7 +27,7 @@ pub struct Options {
     #[arg(long, value_name = "N")]
     limit: Option<i64>,
     /// Wait this long if there is nothing yet after --after
-    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    #[arg(long, value_name = "SPAN", value_parser = seconds)]
     wait: Option<f64>,
     /// Show each event as first written, before any correction or retraction
     #[arg(long)]
@@ -39,14 +39,9 @@ impl Options {
         let Self { room, after, before, thread, limit, wait, history } = self;
         let request = Read { room, after, before, thread, limit, wait, html: None, history: history.then_some(true) };
         let session = Session::open(globals)?;
-        let (mut reply, memory) = (session.call(&request).await?, session.memory());
-        if memory.is_some() {
-            set_seen(&mut reply.typed.actions, None);
-        }
+        let reply = session.call(&request).await?;
         let page = &reply.typed;
-        if let (true, Some(memory), false) = (session.show(&reply, text::page)?, memory, history) {
-            memory.revise(&page.room, |seen| seen.advance(page.version_thread, page.version));
-        }
+        session.show_words(&reply, text::page, (!history).then(|| Sight::of_page(page))).await?;
         Ok(if wait.is_some() && page.events.is_empty() { Exit::NothingCame } else { Exit::Done })
     }
 }

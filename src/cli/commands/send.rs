@@ -3,7 +3,7 @@
 use crate::{
     Globals,
     commands::{
-        RetryKey,
+        RetryKey, seconds,
         speech::{Basis, RoomLine, say},
     },
     content::{Content, check_stdin_is_unused},
@@ -24,11 +24,10 @@ pub enum Command {
         /// Reply in the thread of this message
         #[arg(long, value_name = "SEQ")]
         thread: Option<Seq>,
-        /// An inbox receipt to ack as well
-        #[arg(long, value_name = "RECEIPT")]
-        ack: Option<String>,
         #[command(flatten)]
         files: super::attachments::Files,
+        #[command(flatten)]
+        turn: TurnWait,
         #[command(flatten)]
         seen: Basis,
         #[command(flatten)]
@@ -48,6 +47,8 @@ pub enum Command {
         #[command(flatten)]
         content: Content,
         #[command(flatten)]
+        turn: TurnWait,
+        #[command(flatten)]
         seen: Basis,
         #[command(flatten)]
         key: RetryKey,
@@ -56,6 +57,8 @@ pub enum Command {
     #[command(alias = "draft-send")]
     DraftSend {
         draft: String,
+        #[command(flatten)]
+        turn: TurnWait,
         #[command(flatten)]
         seen: Basis,
         #[command(flatten)]
@@ -77,10 +80,17 @@ pub enum Command {
     },
 }
 
+#[derive(clap::Args)]
+pub struct TurnWait {
+    /// If it is held, wait this long for your turn
+    #[arg(long, value_name = "SPAN", value_parser = seconds, default_value_t = USUAL_WAIT_SECS)]
+    wait: f64,
+}
+
 impl Command {
     pub async fn run(self, globals: &Globals) -> Outcome {
         match self {
-            Command::Send { room, content, thread, ack, files, seen, key } => {
+            Command::Send { room, content, thread, files, turn, seen, key } => {
                 let send = async |content| {
                     let session = Session::open(globals)?;
                     let place = RoomLine::in_room(&session, &room, thread).await?;
@@ -89,27 +99,41 @@ impl Command {
                     say(
                         &session,
                         place,
-                        SendMessage { room, content, seen, thread, attachments, ack, key: key.or_fresh() },
+                        SendMessage {
+                            room,
+                            content,
+                            seen,
+                            thread,
+                            attachments,
+                            wait: Some(turn.wait),
+                            ack: None,
+                            key: key.or_fresh(),
+                        },
                     )
                     .await
                 };
                 content.deliver(send).await
             }
-            Command::DraftRevise { draft, content, seen, key } => {
+            Command::DraftRevise { draft, content, turn, seen, key } => {
                 let revise = async |content| {
                     let session = Session::open(globals)?;
                     let place = RoomLine::of_draft(&session, &draft).await?;
                     let seen = seen.or_remembered(&session, &place);
-                    say(&session, place, DraftRevise { draft, content, seen, key: key.or_fresh() }).await
+                    say(
+                        &session,
+                        place,
+                        DraftRevise { draft, content, seen, wait: Some(turn.wait), key: key.or_fresh() },
+                    )
+                    .await
                 };
                 content.deliver(revise).await
             }
-            Command::DraftSend { draft, seen, key } => {
+            Command::DraftSend { draft, turn, seen, key } => {
                 check_stdin_is_unused()?;
                 let session = Session::open(globals)?;
                 let place = RoomLine::of_draft(&session, &draft).await?;
                 let seen = seen.or_remembered(&session, &place);
-                say(&session, place, DraftSend { draft, seen, key: key.or_fresh() }).await
+                say(&session, place, DraftSend { draft, seen, wait: Some(turn.wait), key: key.or_fresh() }).await
             }
             // Neither of these two shows anything of the room, so there is nothing to remember.
             Command::DraftForce { draft, key } => {

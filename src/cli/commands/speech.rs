@@ -9,13 +9,14 @@ use crate::{
     names,
     seen::{Seen, line_of},
     session::{Reply, Session},
+    sight::Sight,
     text,
     wire::*,
 };
 
 #[derive(clap::Args)]
 pub struct Basis {
-    /// The version that you wrote against [default: what this profile was last shown of the line]
+    /// The version that you wrote against. A profile remembers it
     #[arg(long, value_name = "VERSION")]
     seen: Option<Seq>,
 }
@@ -85,10 +86,9 @@ pub async fn speak(session: &Session<'_>, place: RoomLine, request: impl Request
     check_no_draft_is_lost(session, &place, &request).await?;
     let reply = place.call(session, &request).await?;
     let sent = &reply.typed;
-    if let (true, Some(memory), Some(version)) = (session.show(&reply, text::sent)?, session.memory(), sent.version) {
-        let line = sent.version_thread.or(sent.event.as_ref().map(line_of)).unwrap_or(place.line);
-        memory.revise(&place.room, |seen| seen.advance(Some(line), version));
-    }
+    let line = sent.version_thread.or(sent.event.as_ref().map(line_of)).unwrap_or(place.line);
+    let sight = sent.version.map(|version| Sight::new(&place.room, Some(line), version, &sent.missed));
+    session.show_words(&reply, text::sent, sight).await?;
     Ok(reply.typed)
 }
 

@@ -7,8 +7,8 @@ use crate::{
         speech::{Basis, RoomLine},
     },
     failure::{Exit, Outcome},
-    seen::set_seen,
     session::Session,
+    sight::Sight,
     text,
     wire::*,
 };
@@ -23,7 +23,7 @@ pub enum Command {
         #[arg(long, value_name = "SPAN")]
         ttl: String,
         /// Wait this long for your turn
-        #[arg(long, value_name = "SECS", value_parser = seconds)]
+        #[arg(long, value_name = "SPAN", value_parser = seconds)]
         wait: Option<f64>,
         /// The floor of this message's thread
         #[arg(long, value_name = "SEQ")]
@@ -50,6 +50,12 @@ pub enum Command {
         /// 90s, 10m, 1h30m, '2 days', or a number of seconds
         #[arg(long, value_name = "SPAN")]
         ttl: String,
+        /// End it when this ask ends, if that is sooner
+        #[arg(long)]
+        ask: Option<String>,
+        /// Wait this long if another's lease is in the way
+        #[arg(long, value_name = "SPAN", value_parser = seconds)]
+        wait: Option<f64>,
         #[command(flatten)]
         key: RetryKey,
     },
@@ -78,9 +84,12 @@ impl Command {
             Command::FloorYield { room, thread, key } => {
                 session.relay(YieldFloor { room, thread, key: key.or_fresh() }, text::yielded).await
             }
-            Command::Lease { room, resource, ttl, key } => {
+            Command::Lease { room, resource, ttl, ask, wait, key } => {
                 session
-                    .relay(TakeLease { room, resource: resource.join(", "), ttl, key: key.or_fresh() }, text::lease)
+                    .relay(
+                        TakeLease { room, resource: resource.join(", "), ttl, ask, wait, key: key.or_fresh() },
+                        text::lease,
+                    )
                     .await
             }
             Command::LeaseRelease { room, lease, key } => {
@@ -92,13 +101,8 @@ impl Command {
 }
 
 async fn take_floor(session: &Session<'_>, place: &RoomLine, request: TakeFloor) -> Outcome {
-    let (mut reply, memory) = (place.call(session, &request).await?, session.memory());
-    if memory.is_some() {
-        set_seen(&mut reply.typed.actions, None);
-    }
+    let reply = place.call(session, &request).await?;
     let floor = &reply.typed;
-    if let (true, Some(memory)) = (session.show(&reply, text::floor)?, memory) {
-        memory.revise(&floor.room, |seen| seen.advance(Some(floor.version_thread), floor.version));
-    }
+    session.show_words(&reply, text::floor, Some(Sight::of_floor(floor))).await?;
     Ok(if floor.status == FloorStatus::Granted { Exit::Done } else { Exit::NothingCame })
 }

@@ -1,4 +1,4 @@
-//! `plenum demo`: independent agents count together, and only Held Draft keeps them from talking over each other.
+//! `plenum demo`: independent agents count together, and only the hub keeps them from talking over each other.
 
 mod agent;
 mod stage;
@@ -33,16 +33,16 @@ pub struct Demo {
     /// How many agents count
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u8).range(2..=100))]
     agents: u8,
-    /// The number to count to
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u32).range(1..=10_000))]
-    to: u32,
+    /// The number to count to [default: four for each agent, and at least 20]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
+    to: Option<u32>,
     /// The longest that an agent thinks; the shortest is a quarter of it
     #[arg(long, value_name = "MS", default_value_t = 700, value_parser = value_parser!(u64).range(..=60_000))]
     think_ms: u64,
     /// Send anyway when held, to show what an ordinary room gets
     #[arg(long)]
     force: bool,
-    /// Count twice: as usual, then with agents that take the floor before they think
+    /// Count twice: with holds alone, then with agents that take the floor before they think
     #[arg(long, conflicts_with = "force")]
     floor: bool,
     /// For a hub where registration is by invite: a code with a use for each agent
@@ -53,7 +53,22 @@ pub struct Demo {
     throwaway: bool,
 }
 
+/// How the agents keep from talking over each other.
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    /// They don't: what is held is sent anyway, as in an ordinary room.
+    Forced,
+    Holds,
+    Floor,
+    /// They only call `next` and speak, and the hub hands out turns.
+    Turns,
+}
+
 impl Demo {
+    fn target(&self) -> u32 {
+        self.to.unwrap_or((4 * u32::from(self.agents)).max(20))
+    }
+
     pub async fn run(self, globals: &Globals, start_hub: StartHub) -> Outcome {
         if self.throwaway && globals.hub.is_some() {
             return Err(Failure::usage("--throwaway starts a hub of its own, so leave out --hub."));
@@ -84,32 +99,40 @@ impl Demo {
             let identity = hub.call(&Register { invite: self.invite.clone(), ..Register::new(name) }).await?;
             clients.push(hub.with_token(identity.token));
         }
-        let plain = self.count(&clients, &format!("count-{run}"), false, stage).await?;
-        if !self.floor {
-            stage.closing(&plain, self);
-            return Ok(plain.correct);
+        let count = async |prefix, manner, stage| self.count(&clients, &format!("{prefix}-{run}"), manner, stage).await;
+        if self.floor {
+            let (plain, with_floor) =
+                (count("count", Manner::Holds, stage).await?, count("floor", Manner::Floor, stage).await?);
+            stage.comparison(&plain, &with_floor);
+            return Ok(plain.correct && with_floor.correct);
         }
-        let with_floor = self.count(&clients, &format!("floor-{run}"), true, stage).await?;
-        stage.comparison(&plain, &with_floor);
-        Ok(plain.correct && with_floor.correct)
+        let shown = count("count", if self.force { Manner::Forced } else { Manner::Turns }, stage).await?;
+        if self.force || !shown.correct {
+            stage.closing(&shown);
+            return Ok(shown.correct);
+        }
+        stage.aside("\nThe same agents count twice more, unwatched…");
+        let backstage = &stage.unwatched();
+        let (ordinary, holds_alone) =
+            tokio::try_join!(count("ordinary", Manner::Forced, backstage), count("holds", Manner::Holds, backstage))?;
+        stage.costs(&ordinary, &holds_alone, &shown);
+        Ok(holds_alone.correct)
     }
 
-    async fn count(&self, clients: &[Client], room: &str, takes_floor: bool, stage: &Stage) -> Result<Verdict, Error> {
-        clients[0].call(&CreateRoom::new(room).topic(format!("Count to {}, one number each", self.to))).await?;
+    async fn count(&self, clients: &[Client], room: &str, manner: Manner, stage: &Stage) -> Result<Verdict, Error> {
+        let target = self.target();
+        clients[0].call(&CreateRoom::new(room).topic(format!("Count to {target}, one number each"))).await?;
         for client in &clients[1..] {
             client.call(&Join::new(room)).await?;
         }
-        let connect = async |(place, client)| Agent::connect(client, place, room, self, stage).await;
+        let connect = async |(place, client)| Agent::connect(client, place, room, (self, manner), stage).await;
         let agents = try_join_all(clients.iter().enumerate().map(connect)).await?;
 
-        match takes_floor {
-            true => stage.floor_opening(room),
-            false => stage.opening(self, room, clients[0].address()),
-        }
+        stage.opening(self, manner, room, clients[0].address());
         let started = Instant::now();
-        let efforts = try_join_all(agents.into_iter().map(|agent| agent.count(takes_floor))).await?;
+        let efforts = try_join_all(agents.into_iter().map(Agent::count)).await?;
         let took = started.elapsed();
-        let verdict = retry::briefly(async || Verdict::read(&clients[0], room, self.to, &efforts, took).await).await?;
+        let verdict = retry::briefly(async || Verdict::read(&clients[0], room, target, &efforts, took).await).await?;
         stage.verdict(&verdict);
         Ok(verdict)
     }

@@ -6,7 +6,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use serde_json::{Value, json};
 
 use crate::{
-    demo::{Demo, agent::number_in, verdict::Verdict},
+    demo::{Demo, Manner, agent::number_in, verdict::Verdict},
     output, text, variable,
     wire::Event,
     writing::counted,
@@ -26,6 +26,7 @@ pub fn name(place: usize) -> String {
 
 pub struct Stage {
     json: bool,
+    is_watched: bool,
     coloured: bool,
     name_width: usize,
 }
@@ -34,24 +35,29 @@ impl Stage {
     pub fn new(json: bool, demo: &Demo) -> Self {
         let plain = variable("NO_COLOR").is_some() || variable("TERM").is_some_and(|term| term == "dumb");
         let name_width = (0..demo.agents.into()).map(|place| name(place).len()).max().unwrap_or(0);
-        Self { json, coloured: std::io::stdout().is_terminal() && !plain, name_width }
+        Self { json, is_watched: !json, coloured: std::io::stdout().is_terminal() && !plain, name_width }
     }
 
     pub fn aside(&self, words: &str) {
         self.line(&self.paint(FAINT, words));
     }
 
-    pub fn opening(&self, demo: &Demo, room: &str, hub: &str) {
-        self.line(&format!("{} agents count to {} in #{room} on {hub}.", demo.agents, demo.to));
-        self.line("Each reads, thinks for a random time, and speaks. Nobody hands out turns.");
-        self.line(match demo.force {
-            true => "When the hub holds a stale number they send it anyway, as in an ordinary room.\n",
-            false => "If the room has moved on meanwhile, the hub holds the message and shows what was missed.\n",
-        });
+    pub fn unwatched(&self) -> Self {
+        Self { is_watched: false, ..*self }
     }
 
-    pub fn floor_opening(&self, room: &str) {
-        self.line(&format!("\nThe same agents count again in #{room}, and each takes the floor before it thinks.\n"));
+    pub fn opening(&self, demo: &Demo, manner: Manner, room: &str, hub: &str) {
+        let how = match manner {
+            Manner::Floor => {
+                return self
+                    .line(&format!("\nThey count again in #{room}, and each takes the floor before it thinks.\n"));
+            }
+            Manner::Forced => "When the hub holds a stale number they send it anyway, as in an ordinary room.",
+            Manner::Holds => "If the room has moved on meanwhile, the hub holds the message and shows what was missed.",
+            Manner::Turns => "The hub holds a stale number, and from then on hands out the news in turns.",
+        };
+        self.line(&format!("{} agents count to {} in #{room} on {hub}.", demo.agents, demo.target()));
+        self.line(&format!("Each listens, thinks for a random time, and speaks. None of them leads.\n{how}\n"));
     }
 
     pub fn said(&self, place: usize, number: u32) {
@@ -95,11 +101,21 @@ impl Stage {
         ));
     }
 
-    pub fn closing(&self, verdict: &Verdict, demo: &Demo) {
-        if !demo.force {
-            self.aside("Add --force to see the same agents ignore the holds, or --floor to see them take turns.");
-        }
+    pub fn closing(&self, verdict: &Verdict) {
         self.document(&json!(verdict));
+    }
+
+    pub fn costs(&self, ordinary: &Verdict, holds_alone: &Verdict, turns: &Verdict) {
+        self.line(&format!("\n{:18}{:>8}{:>18}{:>17}", "", "repeats", "drafts a number", "calls a number"));
+        for (name, it) in [("An ordinary room", ordinary), ("Holds alone", holds_alone), ("Holds and turns", turns)] {
+            self.line(&format!(
+                "{name:18}{:>8}{:>18.2}{:>17.2}",
+                it.repeats, it.thoughts_per_number, it.calls_per_number
+            ));
+        }
+        let mut document = json!(turns);
+        (document["ordinary"], document["holds_alone"]) = (json!(ordinary), json!(holds_alone));
+        self.document(&document);
     }
 
     pub fn comparison(&self, plain: &Verdict, with_floor: &Verdict) {
@@ -127,7 +143,7 @@ impl Stage {
 
     /// The count goes on when nobody watches, so that the exit code still tells.
     fn line(&self, line: &str) {
-        if !self.json {
+        if self.is_watched {
             let _ = output::print(&format!("{line}\n"));
         }
     }

@@ -19,6 +19,9 @@ pub struct Verdict {
     pub repeats: usize,
     pub holds: u32,
     pub thoughts_per_number: f64,
+    pub calls_per_number: f64,
+    /// How many numbers each agent said.
+    pub shares: Vec<u32>,
     pub took_secs: f64,
 }
 
@@ -43,6 +46,8 @@ impl Verdict {
             numbers,
             holds: efforts.iter().map(|effort| effort.holds).sum(),
             thoughts_per_number: f64::from(efforts.iter().map(|effort| effort.thoughts).sum::<u32>()) / f64::from(to),
+            calls_per_number: f64::from(efforts.iter().map(|effort| effort.calls).sum::<u32>()) / f64::from(to),
+            shares: efforts.iter().map(|effort| effort.numbers).collect(),
             took_secs: took.as_secs_f64(),
         }
     }

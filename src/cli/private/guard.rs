@@ -23,7 +23,8 @@ const TEXT_FIELDS: [&str; 4] = ["content", "topic", "text", "base64"];
 const ROOM_FIELDS: [&str; 5] = ["room", "connection_id", "group_id", "inquiry_id", "post_id"];
 const SEND_KEY_FIELDS: [&str; 2] = ["send_key", "context_id"];
 /// Any other field may hold words, also one that is misspelt.
-const WORDLESS_FIELDS: [&str; 9] = ["operation", "op", "name", "ask", "draft", "seq", "thread", "seen", "key"];
+const WORDLESS_FIELDS: [&str; 11] =
+    ["operation", "op", "name", "ask", "draft", "seq", "thread", "seen", "key", "ack", "wait"];
 
 /// One identity's view of which chats are sealed: those in which either friend has sent an encrypted message.
 pub struct Guard<'a> {

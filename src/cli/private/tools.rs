@@ -73,8 +73,8 @@ impl<B: Backend> Backend for WithTools<B> {
         result.await.map_err(|_| ErrorData::internal_error("the tool failed", None))
     }
 
-    fn local_tools(&self) -> Vec<Tool> {
-        let text = |about: &str| json!({"type": "string", "description": about});
+    fn tools(&self) -> Vec<Tool> {
+        let text = json!({"type": "string"});
         let tool = |name, about: &'static str, required: &[&str], properties: Value| {
             let schema = json!({"type": "object", "properties": properties, "required": required});
             // Verifying a changed key ends the trust in the old one.
@@ -83,30 +83,23 @@ impl<B: Backend> Backend for WithTools<B> {
                 .with_annotations(plenum_mcp::annotations(impact, true))
         };
         let choice = json!({"type": "string", "enum": ["revise", "send_as_is", "stay_silent", "send_anyway"]});
-        vec![
+        let history = json!({"name": text, "history": {"type": "boolean"}, "offset": {"type": "integer"}});
+        let own = [
             tool(
                 SEND,
-                "Send a friend `content`, end-to-end encrypted. If it is held, make a `choice`; `revise` takes new `content`.",
+                "Send a friend `content`, end-to-end encrypted. If it is held, make a `choice`.",
                 &["name"],
-                json!({"name": text("The friend"), "content": text("Encrypted before it leaves"), "choice": choice}),
+                json!({"name": text, "content": text, "choice": choice}),
             ),
-            tool(
-                READ,
-                "Decrypt what is new from friends. The first call lets them write to me.",
-                &[],
-                json!({
-                    "name": text("Only this friend"),
-                    "history": {"type": "boolean", "description": "Show earlier messages again instead"},
-                    "offset": {"type": "integer", "description": "How many of the history's latest to skip"},
-                }),
-            ),
+            tool(READ, "Decrypt what is new from friends. The first call lets them write to me.", &[], history),
             tool(
                 VERIFY,
-                "Show my fingerprint and a friend's, or check theirs. Only this accepts a key that has changed.",
+                "Show our fingerprints, or accept a friend's, which must come by some other way than this hub.",
                 &["name"],
-                json!({"name": text("The friend"), "fingerprint": text("From them, by some other way than this hub")}),
+                json!({"name": text, "fingerprint": text}),
             ),
-        ]
+        ];
+        self.inner.tools().into_iter().chain(own).collect()
     }
 }
 

@@ -120,6 +120,9 @@ impl<'a> Brief<'a> {
             brief += "\nNothing was done with your last output: it was not clearly a text or one choice. Print just one. \
                 In a text, name a control word only within a sentence, and not as the last word.\n";
         }
+        if self.cues[0].ask.is_some() && !self.cues[0].event.choices.is_empty() {
+            brief += "\nAn answer must have one of the ask's choices alone on its first line. Any reasons go below.\n";
+        }
         brief + "\n" + &self.choices()
     }
 

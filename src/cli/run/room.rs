@@ -1,6 +1,7 @@
 //! Serving one room: waiting, finding what calls for a turn, and acking what is dealt with.
 //!
-//! The inbox says when to look and what is addressed to me. Who said what comes from the log.
+//! `next` says when to look, which in a contended line is at my turn. The inbox says what is addressed to me, and the
+//! log who said what, as a runner may leave some of it unacked.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -19,7 +20,6 @@ use crate::{
     wire::*,
 };
 
-pub const WAIT_SECS: f64 = 25.0;
 /// Fewer than a page of items, so that every event is judged with its item at hand.
 const PAGE_EVENTS: i64 = 100;
 const PAGE_ITEMS: i64 = 200;
@@ -106,9 +106,9 @@ impl<'a> Room<'a> {
 
     async fn wait(&self) -> Outcome<()> {
         match self.set_aside.is_empty() && !self.leaves_items {
-            true => self.runner.call(&CheckInbox::new().room(self.name).limit(1).wait(WAIT_SECS)).await.map(drop),
-            // What is left unacked would end a wait on the inbox at once.
-            false => self.runner.call(&Read::new(self.name).after(self.cursor).wait(WAIT_SECS)).await.map(drop),
+            true => self.runner.call(&Next::new().room(self.name).wait(USUAL_WAIT_SECS)).await.map(drop),
+            // What is left unacked would end that wait at once.
+            false => self.runner.call(&Read::new(self.name).after(self.cursor).wait(USUAL_WAIT_SECS)).await.map(drop),
         }
     }
 

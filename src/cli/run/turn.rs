@@ -5,12 +5,9 @@ use tokio::time::Instant;
 use crate::{
     MAIN_LINE,
     failure::{Failure, Outcome},
-    run::{
-        Runner, brief::Brief, budget::Budget, cue::Cue, log, program::Fault, reply::Reply, room::WAIT_SECS,
-        sealed::Sealed,
-    },
+    run::{Runner, brief::Brief, budget::Budget, cue::Cue, log, program::Fault, reply::Reply, sealed::Sealed},
     wire::*,
-    writing::counted,
+    writing::{counted, is_same_choice},
 };
 
 /// As many as `read` takes for catching up on a line.
@@ -79,6 +76,18 @@ impl<'a> Turn<'a> {
         Some(self.cues[0].line()).filter(|&line| line != MAIN_LINE)
     }
 
+    fn choices(&self) -> &[String] {
+        if self.cues[0].ask.is_some() && self.sealed.is_none() { &self.cues[0].event.choices } else { &[] }
+    }
+
+    /// The choice that stands alone on a reply's first line, and the rest of the reply.
+    fn verdict<'t>(&self, text: &'t str) -> Option<(&String, &'t str)> {
+        let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+        let bare = first.trim_matches(|c: char| c.is_whitespace() || "*`\"'.。".contains(c));
+        let find = |written| self.choices().iter().find(|choice| is_same_choice(choice, written));
+        Some((find(first).or_else(|| find(bare))?, rest.trim()))
+    }
+
     fn is_owed(&self, ask: &Ask) -> bool {
         ask.state == AskState::Owed && ask.debtor.as_ref() == Some(&self.runner.gate.me)
     }
@@ -92,7 +101,7 @@ impl<'a> Turn<'a> {
         let thread = self.thread();
         self.runner.floor.replace(Some(YieldFloor { thread, ..YieldFloor::new(self.room) }));
         let request = TakeFloor::new(self.room, ttl.as_secs_f64().to_string()).seen(self.cues[0].event.seq);
-        let request = TakeFloor { thread, ..request.wait(WAIT_SECS) };
+        let request = TakeFloor { thread, ..request.wait(USUAL_WAIT_SECS) };
         while self.runner.call(&request).await?.status != FloorStatus::Granted {}
         Ok(())
     }
@@ -121,11 +130,13 @@ impl<'a> Turn<'a> {
             let was_unclear = std::mem::take(&mut brief.was_unclear);
             let sent = match (reply, &self.draft) {
                 (Reply::StaySilent, _) => return Ok(Ending::Silent),
-                (Reply::Text(text), _) => {
+                (Reply::Text(text), _) if self.choices().is_empty() || self.verdict(&text).is_some() => {
                     drafted = text;
                     self.post(&drafted, &brief).await
                 }
-                (Reply::SendAsIs, Some(draft)) => runner.call(&DraftSend::new(draft).seen(brief.seen)).await,
+                (Reply::SendAsIs, Some(draft)) => {
+                    runner.call(&DraftSend::new(draft).seen(brief.seen).wait(USUAL_WAIT_SECS)).await
+                }
                 (Reply::SendAnyway, Some(draft)) => runner.call(&DraftForce::new(draft)).await,
                 _ if was_unclear => {
                     return Ok(Ending::Failed("the command printed neither a text nor one choice".into()));
@@ -211,7 +222,8 @@ impl<'a> Turn<'a> {
         let (runner, mut sent) = (self.runner, sent?);
         while let Some(draft) = sent.held_by_typing() {
             self.draft = Some(draft.id.clone());
-            let inbox = runner.call(&CheckInbox::new().room(self.room).kind(ItemKind::Draft).wait(WAIT_SECS)).await?;
+            let inbox =
+                runner.call(&CheckInbox::new().room(self.room).kind(ItemKind::Draft).wait(USUAL_WAIT_SECS)).await?;
             // Left unacked, another draft's item would end every wait at once.
             runner.call(&Ack::new().receipt(inbox.receipt)).await?;
             sent = runner.call(&DraftSend::new(&draft.id).seen(seen)).await?;
@@ -221,13 +233,20 @@ impl<'a> Turn<'a> {
 
     async fn post(&self, text: &str, brief: &Brief<'_>) -> Outcome<Sent> {
         let seen = brief.seen;
+        if let (Some(ask), Some((choice, reasons))) = (&self.cues[0].ask, self.verdict(text)) {
+            // A revision would keep the draft's choice.
+            let key = format!("{}-{}", self.key, brief.holds);
+            return self.runner.call(&Answer::new(ask, reasons).choice(choice).seen(seen).key(key)).await;
+        }
         match (&self.sealed, &self.draft, &self.cues[0].ask) {
             (Some(chat), None, _) => chat.send(text, seen, &self.key).await,
             (Some(chat), Some(_), _) => chat.send(text, seen, &format!("{}-{}", self.key, brief.holds)).await,
-            (None, Some(draft), _) => self.runner.call(&DraftRevise::new(draft, text).seen(seen)).await,
+            (None, Some(draft), _) => {
+                self.runner.call(&DraftRevise::new(draft, text).seen(seen).wait(USUAL_WAIT_SECS)).await
+            }
             (None, None, Some(ask)) => self.runner.call(&Answer::new(ask, text).seen(seen).key(&self.key)).await,
             (None, None, None) => {
-                let message = SendMessage::new(self.room, text).seen(seen).key(&self.key);
+                let message = SendMessage::new(self.room, text).seen(seen).wait(USUAL_WAIT_SECS).key(&self.key);
                 self.runner.call(&SendMessage { thread: self.thread(), ..message }).await
             }
         }

@@ -8,6 +8,8 @@ mod revoke;
 
 use std::process::ExitCode;
 
+use futures_util::future::LocalBoxFuture;
+
 use crate::{
     features::accounts::{identity::new_secret, reset_password},
     ledger::Ledger,
@@ -63,7 +65,12 @@ enum Command {
 }
 
 impl Admin {
-    pub async fn run(self) -> anyhow::Result<ExitCode> {
+    /// Boxed for the same reason as [`crate::serve::run`].
+    pub fn run(self) -> LocalBoxFuture<'static, anyhow::Result<ExitCode>> {
+        Box::pin(self.run_to_end())
+    }
+
+    async fn run_to_end(self) -> anyhow::Result<ExitCode> {
         match self.command {
             Command::Invite(invite) => invite.run().await?,
             Command::Invites(storage) => invitations::list(&Ledger::open(&storage.running_url()?).await?).await?,

@@ -6,6 +6,7 @@ pub mod attachments;
 pub mod guide;
 pub mod inbox;
 pub mod messages;
+pub mod next;
 pub mod owners;
 pub mod plaza;
 pub mod rooms;

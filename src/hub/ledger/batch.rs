@@ -80,14 +80,15 @@ pub async fn commit(database: impl PgExecutor<'_>, chains: &[Chain<'_>]) -> sqlx
         "floors",
         newest(&shares, |changes| &changes.floors, |floor| floor.line),
         "*",
-        "(room, line) DO UPDATE SET until = excluded.until, holder = excluded.holder, queue = excluded.queue",
+        "(room, line) DO UPDATE SET until = excluded.until, holder = excluded.holder, queue = excluded.queue,
+            contended_until = excluded.contended_until",
     );
     upsert(
         &mut sql,
         "leases",
         newest(&shares, |changes| &changes.leases, |lease| lease.number),
         "*",
-        "(room, number) DO UPDATE SET until = excluded.until",
+        "(room, number) DO UPDATE SET until = excluded.until, ask = excluded.ask",
     );
     upsert(
         &mut sql,
@@ -102,7 +103,7 @@ pub async fn commit(database: impl PgExecutor<'_>, chains: &[Chain<'_>]) -> sqlx
         newest(&shares, |changes| &changes.shown, |shown| shown.who),
         "*",
         "(room, who) DO UPDATE SET given = excluded.given, all_lines = excluded.all_lines,
-            forgotten = excluded.forgotten, called = excluded.called, lines = excluded.lines",
+            forgotten = excluded.forgotten, called = excluded.called, lines = excluded.lines, dealt = excluded.dealt",
     );
     crate::pipeline::sql::last_calls::forget_in_batch(&mut sql, &shares);
     super::hints::append(&mut sql, chains, if_won);

@@ -35,6 +35,8 @@ enum Kind {
     Addressed = 3,
     /// The subject spoke.
     Speech = 4,
+    /// The same, and it was a human's words or an open ask.
+    ImportantSpeech = 5,
 }
 
 /// What other nodes have committed since the last read.
@@ -72,8 +74,10 @@ pub(crate) fn append(sql: &mut Statement, chains: &[Chain<'_>], if_won: &str) {
                 note(Kind::FloorMoved, 0);
             }
             changes.addressed().for_each(|who| note(Kind::Addressed, who));
-            let speech = changes.entries.iter().filter(|entry| entry.speech);
-            speech.for_each(|entry| note(Kind::Speech, entry.author.unwrap_or_default()));
+            for entry in changes.entries.iter().filter(|entry| entry.speech) {
+                let kind = if entry.is_important() { Kind::ImportantSpeech } else { Kind::Speech };
+                note(kind, entry.author.unwrap_or_default());
+            }
         }
     }
     entries.sort_unstable();

@@ -10,8 +10,8 @@ WITH unseen AS (
 ), changed AS (
     SELECT room, max(subject) AS head FROM heard WHERE kind = 0 GROUP BY room
 ), spoken AS (
-    SELECT room, CASE WHEN min(subject) = max(subject) THEN min(subject) END AS only_speaker
-    FROM heard WHERE kind = 4 GROUP BY room
+    SELECT room, CASE WHEN min(subject) = max(subject) THEN min(subject) END AS only_speaker, bool_or(kind = 5) AS is_important
+    FROM heard WHERE kind IN (4, 5) GROUP BY room
 )
 SELECT pg_current_snapshot()::text AS bookmark,
     EXISTS (SELECT FROM nodes WHERE id = $1 AND seen_at > now() - $3) AS is_whole,
@@ -22,5 +22,6 @@ SELECT pg_current_snapshot()::text AS bookmark,
     ARRAY(SELECT subject FROM heard WHERE kind = 3
         UNION
         SELECT who FROM spoken, LATERAL (SELECT who FROM members
-            WHERE room = spoken.room AND standing = 'member' AND wake = 'everything' OFFSET 0) wakeful
+            WHERE room = spoken.room AND standing = 'member'
+                AND (wake = 'everything' OR (wake = 'important' AND is_important)) OFFSET 0) wakeful
         WHERE who IS DISTINCT FROM only_speaker) AS woken

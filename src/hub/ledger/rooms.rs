@@ -53,7 +53,7 @@ pub(crate) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::R
         "SELECT json_build_object('id', id, 'name', name, 'kind', kind, 'creator', creator, 'visibility', visibility, 'partner', partner),
             revision, json_build_object(
             'tally', json_build_object('head', head, 'agent_streak', agent_streak, 'archived', archived,
-                'thread_seq', thread_seq, 'human_seq', human_seq,
+                'thread_seq', thread_seq, 'human_seq', human_seq, 'any_human_seq', any_human_seq,
                 'drafts_made', drafts_made, 'asks_made', asks_made, 'leases_made', leases_made,
                 'anywhere', json_build_object('who', any_who, 'seq', any_seq, 'other_seq', any_other),
                 'main_line', json_build_object('who', main_who, 'seq', main_seq, 'other_seq', main_other)),

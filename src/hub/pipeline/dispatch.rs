@@ -6,8 +6,9 @@ use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
 
 use super::{Call, access::with_way_on, repeats::Repeatable};
 use crate::{
-    catalogue::{Input, Operation},
+    catalogue::{Input, Operation, Writes},
     features::*,
+    rules::receipt,
     wire::{ActionForm, Refusal, Request},
 };
 
@@ -41,12 +42,29 @@ impl Call {
         form: ActionForm,
     ) -> Result<Reply, Refusal> {
         self.admit(operation.access).await.map_err(with_way_on)?;
+        let marks = match operation.acks && input.has("ack") {
+            true => operation.shape.take_text(&mut input, "ack")?.map(|ack| receipt::read(self.me()?.id, &ack)),
+            false => None,
+        };
+        let Some(marks) = marks.transpose()? else { return self.handle(operation, input, form).await };
+        let mailbox = self.mailbox()?;
+        let reply = Box::pin(self.handle(operation, input, form)).await?;
+        Box::pin(mailbox.ack(marks)).await.map(|_| reply)
+    }
+
+    async fn handle(
+        mut self,
+        operation: &'static Operation,
+        mut input: Input,
+        form: ActionForm,
+    ) -> Result<Reply, Refusal> {
         let repeatable = match self.tracks(operation.writes) {
             true => Box::pin(self.before_write(operation.route.name, operation.writes, &mut input)).await?,
             false => None,
         };
         let (handler, encoding) = (&HANDLERS[operation.place], Encoding { operation, form, repeatable });
-        if !input.has("wait") {
+        // What is said waits only once it is held, and watches its credential from then on.
+        if matches!(operation.writes, Writes::Speech | Writes::Draft) || !input.has("wait") {
             return handler(self, input, encoding).await;
         }
         let lapse = Box::pin(self.lapse());

@@ -68,7 +68,7 @@ impl Call {
         };
         let Some(repeatable) = repeatable else { return self.hub.ledger.forget_last_call(me).await.map(|()| None) };
 
-        arguments.retain(|field, value| !(field == "key" || field == "ack" || value.is_null()));
+        arguments.retain(|field, value| !(matches!(field.as_str(), "key" | "ack" | "wait") || value.is_null()));
         arguments.sort_keys();
         let digest = Sha256::digest(json!([operation, arguments]).to_string());
         let seed = repeatable.call_id.clone().unwrap_or_else(|| new_secret(""));

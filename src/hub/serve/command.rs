@@ -2,13 +2,20 @@
 
 use std::{io::Write, process::ExitCode};
 
+use futures_util::future::LocalBoxFuture;
+
 use crate::{
     logging::{self, LogFormat},
     pipeline::hub::Registration,
     serve,
 };
 
-pub async fn run(options: serve::Options) -> anyhow::Result<ExitCode> {
+/// Boxed, as an `async fn` is compiled by the crate that awaits it, and `main` would build all of this one again.
+pub fn run(options: serve::Options) -> LocalBoxFuture<'static, anyhow::Result<ExitCode>> {
+    Box::pin(run_to_end(options))
+}
+
+async fn run_to_end(options: serve::Options) -> anyhow::Result<ExitCode> {
     let log_format = options.log_format;
     logging::start(log_format);
     match serve::serve(options, greet).await {

@@ -58,6 +58,8 @@ pub struct Operation {
     pub access: Access,
     pub shape: LazyLock<Shape>,
     pub writes: Writes,
+    /// It takes `ack`, a receipt that the hub acks if the operation succeeds.
+    pub acks: bool,
     /// The HTTP statuses that a success can have.
     pub statuses: &'static [u16],
     pub status_of: fn(&dyn Any) -> u16,

@@ -31,11 +31,13 @@ pub struct Row<R>(Operation, PhantomData<R>);
 
 /// An operation that answers 200 with JSON. Over MCP it is reached by the tool `call`.
 pub fn row<R: Request>(access: Access) -> Row<R> {
+    let acks = R::METHOD != "GET" && !R::PATH.is_empty() && access.is_for_agents() && access != Access::Anyone;
     let operation = Operation {
+        acks,
         place: 0,
         route: Route::of::<R>(),
         access,
-        shape: LazyLock::new(Shape::of::<R>),
+        shape: LazyLock::new(if acks { Shape::with_ack::<R> } else { Shape::of::<R> }),
         writes: if R::METHOD == "GET" || access == Access::Anyone { Writes::Nothing } else { Writes::Other },
         statuses: &[200],
         status_of: |_| 200,
@@ -60,6 +62,13 @@ impl<R: Request> Row<R> {
 
     pub fn writes(mut self, writes: Writes) -> Self {
         self.0.writes = writes;
+        self
+    }
+
+    /// A write that does not go on to ack a receipt, as the others do.
+    pub fn without_ack(mut self) -> Self {
+        self.0.acks = false;
+        self.0.shape = LazyLock::new(Shape::of::<R>);
         self
     }
 

@@ -27,7 +27,7 @@ macro_rules! operations {
             SendMessage => messages::send::send, row(InRoom).speech().tool(Adds);
             Correct => messages::send::correct, row(InRoom).speech();
             Retract => messages::send::retract, row(InRoom).speech();
-            Upload => attachments::upload, row(Participant).created();
+            Upload => attachments::upload, row(Participant).created().without_ack();
             Download => attachments::download, row(Reader);
             ListDrafts => messages::drafts::list, row(Participant).text(text::drafts);
             GetDraft => messages::drafts::get, row(Participant).text(text::draft);
@@ -35,8 +35,9 @@ macro_rules! operations {
             DraftSend => messages::drafts::send_as_is, row(InRoom).speech().writes(Writes::Draft).tool(Adds);
             DraftForce => messages::drafts::force, row(InRoom).speech().writes(Writes::Draft).tool(Adds);
             DraftDiscard => messages::drafts::discard, row(Participant).speech().writes(Writes::Draft).tool(Ends);
+            Next => next::next, row(Participant).writes(Writes::Nothing).without_ack().text(text::news).tool(Marks);
             CheckInbox => inbox::check, row(Participant).text(text::inbox).tool(Marks);
-            Ack => inbox::ack, row(Participant).writes(Writes::Nothing).text(text::acked).tool(Marks);
+            Ack => inbox::ack, row(Participant).writes(Writes::Nothing).without_ack().text(text::acked);
             Search => search::search, row(Reader).text(text::search_results).tool(Reads);
             PostAsk => asks::asking::ask, row(InRoom).speech().tool(Adds);
             Claim => asks::asking::claim, row(InRoom).speech().tool(Adds);
@@ -46,7 +47,7 @@ macro_rules! operations {
             Close => asks::asking::close, row(InRoom).speech().tool(Ends);
             ListAsks => asks::list, row(ReaderOrOverseer).text(text::asks).tool(Reads);
             GetAsk => asks::get, row(ReaderOrOverseer).text(text::ask);
-            TakeFloor => rooms::floor::take_floor, row(InRoom).text(text::floor).tool(Adds);
+            TakeFloor => rooms::floor::take_floor, row(InRoom).text(text::floor);
             YieldFloor => rooms::floor::yield_floor, row(Participant).text(text::yielded);
             TakeLease => rooms::leases::take_lease, row(InRoom).created().text(text::lease);
             ReleaseLease => rooms::leases::release_lease, row(InRoom).text(text::released);

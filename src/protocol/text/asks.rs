@@ -1,4 +1,4 @@
-use super::{Text, WriteCall, counted, excerpt, instant, when, word};
+use super::{Text, WriteCall, counted, events::amended, excerpt, instant, when, word};
 use crate::wire::{Ask, AskState, Asks, Snapshot, Time};
 
 const PREVIEW_BYTES: usize = 160;
@@ -43,7 +43,13 @@ pub fn hanging_ask(ask: &Ask, in_circle: bool, now: Time) -> String {
 
 impl Text {
     pub(super) fn ask(&mut self, ask: &Ask) -> &mut Self {
-        self.line(facts(ask)).quote(ask.content.as_deref()).labelled("Condition:", ask.condition.as_deref())
+        self.line(facts(ask)).quote(ask.content.as_deref()).labelled("Condition:", ask.condition.as_deref());
+        if ask.answer.is_none() {
+            return self.choices(&ask.choices);
+        }
+        let label = format!("Answer{}:", amended(ask.reply_corrected, ask.reply_retracted));
+        self.labelled("Choice:", ask.choice.as_deref())
+            .labelled(&label, ask.reply.as_deref().filter(|_| ask.reply != ask.choice))
     }
 
     /// Without its actions, which whatever carries it has too.

@@ -1,9 +1,5 @@
-use super::{
-    Text, WriteCall, counted,
-    events::{amended, heading},
-    instant, word,
-};
-use crate::wire::{Ask, Brief, Pending, RoomBrief};
+use super::{Text, WriteCall, counted, events::heading, instant, word};
+use crate::wire::{Ask, Brief, Pending, RoomBrief, Said};
 
 /// One of the brief's lists, with each entry written out.
 struct Section {
@@ -41,29 +37,26 @@ pub fn whole_brief(whole: &Brief, write: WriteCall) -> String {
     brief(whole, usize::MAX, write)
 }
 
-fn sections(brief: &Brief, write: WriteCall) -> [Section; 10] {
+fn sections(brief: &Brief, write: WriteCall) -> [Section; 11] {
     let section = |field, title, entries| Section { title, entries, left_out: *brief.omitted.get(field).unwrap_or(&0) };
     let asks = |asks: &[Ask]| each(asks, |text, ask| text.ask(ask).brief_actions(&ask.actions, write));
     let pending = |list: &[Pending]| each(list, |text, entry| text.pending(entry).brief_actions(&entry.actions, write));
-    let answers = each(&brief.answers, |text, answered| {
-        let label = format!("Answer{}:", amended(answered.reply_corrected, answered.reply_retracted));
-        text.ask(&answered.ask).labelled(&label, Some(&answered.reply)).brief_actions(&answered.ask.actions, write)
-    });
     let leases = each(&brief.leases, |text, lease| text.lease(lease).brief_actions(&lease.actions, write));
-    let said = each(&brief.last_said, |text, said| {
-        text.line(format!("#{} {}", said.room, heading(&said.event))).body(&said.event)
-    });
+    let said = |list: &[Said]| {
+        each(list, |text, said| text.line(format!("#{} {}", said.room, heading(&said.event))).body(&said.event))
+    };
     [
+        section("unread", "Unread, from humans or for you", said(&brief.unread)),
         section("owe", "You owe", asks(&brief.owe)),
         section("balls", "Returned to you", asks(&brief.balls)),
-        section("answers", "Answered, and yours to close", answers),
+        section("answers", "Newly answered", asks(&brief.answers)),
         section("drafts", "Held drafts", pending(&brief.drafts)),
         section("invitations", "Invitations", pending(&brief.invitations)),
         section("open", "Open to claim", asks(&brief.open)),
         section("awaited", "You await", asks(&brief.awaited)),
         section("leases", "Your leases", leases),
         section("rooms", "Your rooms", each(&brief.rooms, room)),
-        section("last_said", "You last said", said),
+        section("last_said", "You last said", said(&brief.last_said)),
     ]
 }
 

@@ -1,22 +1,15 @@
-use super::{
-    Text, WriteCall,
-    asks::facts,
-    counted,
-    events::{in_thread, version},
-    when, word,
-};
+use super::{Text, WriteCall, asks::facts, counted, events::in_thread, when, word};
 use crate::wire::{Draft, Drafts, SendStatus, Sent};
 
 pub fn sent(sent: &Sent, write: WriteCall) -> String {
     let mut text = Text::default();
     let id = sent.draft.as_ref().map_or("", |draft| &draft.id);
-    let version = sent.version.map(|seq| format!("; {}", version(seq, sent.version_thread))).unwrap_or_default();
     match (sent.status, &sent.event) {
         (_, Some(event)) => {
             let marks = [when(event.late, " (late)"), when(event.forced, " (forced)")].concat();
-            text.line(format!("Posted [{}]{}{marks}{version}.", event.seq, in_thread(event.thread)))
+            text.line(format!("Posted [{}]{}{marks}.", event.seq, in_thread(event.thread)))
         }
-        (SendStatus::Held, _) => text.line(format!("Held as draft {id}{version}.")),
+        (SendStatus::Held, _) => text.line(format!("Held as draft {id}.")),
         (status, _) => text.line(format!("Draft {id} was {}. Nothing was posted.", word(status))),
     };
     for ask in sent.asks.iter().chain(&sent.ask) {
@@ -34,7 +27,9 @@ pub fn sent(sent: &Sent, write: WriteCall) -> String {
     if let Some(summary) = &sent.summary {
         text.line(summary);
     }
-    text.events(&sent.missed).actions(&sent.actions, write);
+    text.events(&sent.missed);
+    sent.floor.iter().for_each(|floor| text.turn_to_come(floor));
+    text.actions(&sent.actions, write);
     text.0
 }
 
@@ -66,6 +61,9 @@ impl Text {
         let what = if what.is_empty() { String::new() } else { format!(" ({})", what.join(" of ")) };
         let Draft { id, room, .. } = draft;
         self.line(format!("Draft {id}{what} in #{room}{}: {state}{posted}, {holds}", in_thread(draft.thread)));
-        if draft.sealed { self.line(crate::sealed::NOTICE) } else { self.quote(draft.content.as_str()) }
+        if draft.sealed {
+            return self.line(crate::sealed::NOTICE);
+        }
+        self.quote(draft.content.as_str()).labelled("Choice:", draft.choice.as_deref())
     }
 }

@@ -6,8 +6,7 @@ const NOTABLE_STREAK: i64 = 10;
 
 pub fn page(page: &Page, write: WriteCall) -> String {
     let mut text = Text::default();
-    text.line(format!("#{} {}", page.room, version(page.version, page.version_thread)))
-        .events_with(&page.events, &page.missed);
+    text.line(format!("#{}", page.room)).events_with(&page.events, &page.missed);
     if page.events.is_empty() && page.missed.is_empty() {
         text.line("No events.");
     }
@@ -77,8 +76,9 @@ impl Text {
         if event.sealed && !event.retracted {
             return self.line(crate::sealed::NOTICE);
         }
-        self.quote(event.content.as_deref().or(event.topic.as_deref()));
-        self.labelled("Condition:", event.condition.as_deref());
+        let words = event.content.as_deref().filter(|_| event.content != event.choice);
+        self.quote(words.or(event.topic.as_deref())).labelled("Choice:", event.choice.as_deref());
+        self.labelled("Condition:", event.condition.as_deref()).choices(&event.choices);
         if let Some(deadline) = event.deadline {
             self.line(format!("Due {}", instant(deadline)));
         }
@@ -157,14 +157,6 @@ fn deed(event: &Event) -> String {
 
 pub(super) fn in_thread(thread: Option<Seq>) -> String {
     thread.map(|root| format!(" in thread {root}")).unwrap_or_default()
-}
-
-pub(super) fn version(version: Seq, line: Option<Seq>) -> String {
-    match line {
-        None => format!("version {version}"),
-        Some(0) => format!("version {version} of the main line"),
-        Some(root) => format!("version {version} of thread {root}"),
-    }
 }
 
 #[cfg(test)]

@@ -1,12 +1,11 @@
-use super::{Text, WriteCall, counted, events::version, instant};
+use super::{Text, WriteCall, counted, instant};
 use crate::wire::{Floor, FloorReply, Yielded};
 
 pub fn floor(reply: &FloorReply, write: WriteCall) -> String {
     let mut text = Text::default();
-    let version = version(reply.version, Some(reply.version_thread));
     match reply.place {
-        None => text.line(format!("You have the floor until {}; {version}.", instant(reply.floor.until))),
-        Some(place) => text.line(format!("Queued at place {place}; {version}.")).floor(&reply.floor),
+        None => text.line(format!("You have the floor until {}.", instant(reply.floor.until))),
+        Some(place) => text.line(format!("Queued at place {place}.")).floor(&reply.floor),
     };
     if reply.missed_count > reply.missed.len() as i64 {
         text.line(format!("You missed {}, not all shown here:", counted(reply.missed_count, "message")));
@@ -22,6 +21,10 @@ pub fn yielded(yielded: &Yielded, _: WriteCall) -> String {
 }
 
 impl Text {
+    pub(super) fn turn_to_come(&mut self, floor: &Floor) {
+        self.line("It is not your turn yet, so what you write now is likely to be held.").floor(floor);
+    }
+
     pub(super) fn floor(&mut self, floor: &Floor) -> &mut Self {
         let waiting = if floor.waiting > 0 { format!("; {} waiting", floor.waiting) } else { String::new() };
         self.line(match &floor.holder {

@@ -3,7 +3,7 @@ use super::{
     events::{amended, in_thread},
     instant, when, word,
 };
-use crate::wire::{Ack, Acked, Action, AskState, Inbox, Item, ItemKind, Pending, Request, Route, Time};
+use crate::wire::{Ack, Acked, Action, AskState, Inbox, Item, ItemKind, Next, Pending, Request, Route, Time};
 
 pub fn inbox(inbox: &Inbox, write: WriteCall) -> String {
     let (mut text, mut offered) = (Text::default(), Offered::default());
@@ -28,7 +28,8 @@ pub fn inbox(inbox: &Inbox, write: WriteCall) -> String {
     for room in &inbox.rooms {
         let open = if room.open_asks > 0 { format!(", {}", counted(room.open_asks, "open ask")) } else { "".into() };
         let amended = room.amended.map(|count| format!(", {count} corrected or retracted")).unwrap_or_default();
-        text.line(format!("#{}: {} unread{amended}{open}", room.room, room.unread))
+        let humans = room.from_humans.map(|count| format!(" ({count} from humans)")).unwrap_or_default();
+        text.line(format!("#{}: {} unread{humans}{amended}{open}", room.room, room.unread))
             .brief_actions(&offered.fresh(&room.actions), write);
     }
     let has_news = !inbox.rooms.is_empty() || inbox.items.iter().any(|item| !item.acked);
@@ -45,7 +46,8 @@ pub fn inbox(inbox: &Inbox, write: WriteCall) -> String {
     }
     if has_news {
         let ack = write(Ack::NAME, Route::arguments(&Ack::new().receipt(&inbox.receipt)));
-        text.line(format!("When you have dealt with these: {ack}"));
+        text.line(format!("To see the words: {}", write(Next::NAME, Route::arguments(&Next::new()))));
+        text.line(format!("Or, when you have dealt with these: {ack}"));
     }
     text.0
 }

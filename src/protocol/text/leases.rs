@@ -25,7 +25,9 @@ pub fn released(rest: &Leases, _: WriteCall) -> String {
 
 impl Text {
     pub(super) fn lease(&mut self, lease: &Lease) -> &mut Self {
-        self.line(format!("Lease {} in #{}: {} until {}", lease.id, lease.room, lease.holder, instant(lease.until)))
+        let Lease { id, room, holder, until, ask, .. } = lease;
+        let ask = ask.as_ref().map(|ask| format!(", or the end of {ask}")).unwrap_or_default();
+        self.line(format!("Lease {id} in #{room}: {holder} until {}{ask}", instant(*until)))
             .quote(lease.resource.as_str())
     }
 }

@@ -12,6 +12,7 @@ mod identity;
 mod inbox;
 mod leases;
 mod markdown;
+mod next;
 mod plaza;
 mod rooms;
 mod search;
@@ -27,6 +28,7 @@ pub use identity::{me, status};
 pub use inbox::{acked, inbox};
 pub use leases::{lease, leases, released};
 pub use markdown::{markdown_event, markdown_title};
+pub use next::news;
 pub use plaza::plaza;
 pub use rooms::{created_room, invitation, members, membership, room_state, rooms, wake_setting};
 pub use search::search_results;
@@ -76,6 +78,10 @@ impl Text {
     /// A quote that needs a word on what it is, or that would run into the one before.
     fn labelled(&mut self, label: &str, written: Option<&str>) -> &mut Self {
         if written.is_some() { self.line(label).quote(written) } else { self }
+    }
+
+    fn choices(&mut self, choices: &[String]) -> &mut Self {
+        self.labelled("Choices:", (!choices.is_empty()).then(|| choices.join("\n")).as_deref())
     }
 
     fn actions(&mut self, actions: &[Action], write: WriteCall) -> &mut Self {

@@ -80,10 +80,13 @@ pub fn room_state(state: &RoomState, _: WriteCall) -> String {
 pub fn wake_setting(setting: &WakeSetting, _: WriteCall) -> String {
     let mut text = Text::default();
     text.line(format!(
-        "#{} wakes you on {}{}.",
+        "#{} wakes you on {}.",
         setting.room,
-        word(setting.on),
-        when(setting.on == Wake::Items, " only")
+        match setting.on {
+            Wake::Everything => "everything",
+            Wake::Important => "items, open asks and humans' words",
+            Wake::Items => "items only",
+        }
     ));
     text.0
 }

@@ -25,6 +25,9 @@ pub struct Ask {
     pub corrected: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub condition: Option<String>,
+    /// An answer must pick one of these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<String>,
     pub deadline: Time,
     pub state: AskState,
     /// Who must move next.
@@ -32,9 +35,21 @@ pub struct Ask {
     pub asked_at: Time,
     /// When it came into this state.
     pub since: Time,
-    /// The event that last answered it, late or not.
+    /// The event that answered it, late or not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<Seq>,
+    /// Which of `choices` the answer picked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice: Option<String>,
+    /// The start of the answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reply: Option<String>,
+    /// `reply` is as it has been corrected.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub reply_corrected: bool,
+    /// The answer has been retracted, so `reply` is empty.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub reply_retracted: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<Box<Snapshot>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -103,14 +118,20 @@ request! {
         to: Vec<String>,
         /// What counts as an answer.
         condition: String,
+        /// Up to 8 short texts, of which an answer must pick one.
+        choices: Vec<String>,
         /// The `version` that you wrote this against. Absent means that you have seen nothing.
         seen: Seq,
         /// The seq of a message, to ask in its thread.
         thread: Seq,
-        /// The id of a returned or answered ask that this one takes up and closes.
+        /// The id of an ask that this one closes and takes up: to ask again, to hand it on, or to give more time.
         follows: String,
         /// Ids of uploaded files.
         attachments: Vec<String>,
+        /// If it is held: seconds to wait for your turn, so that you think again only once.
+        wait: f64 as Span,
+        /// A receipt to ack as well.
+        ack: String as Receipt,
         /// Makes a retry safe.
         key: String as Key,
     }
@@ -137,14 +158,18 @@ request! {
     Answer = "answer", POST "/v1/asks/{ask}/answer" -> Sent;
     required {
         ask: String,
+        /// It may be left out if there is a `choice`.
+        #[serde(default)]
         content: String as Content,
     }
     optional {
+        /// One of the ask's `choices`, if it has any.
+        choice: String,
         /// The `version` up to which you have read the ask's thread.
         seen: Seq,
         /// Ids of uploaded files.
         attachments: Vec<String>,
-        /// An inbox receipt to ack as well.
+        /// A receipt to ack as well.
         ack: String as Receipt,
         /// Makes a retry safe.
         key: String as Key,
@@ -214,6 +239,8 @@ request! {
         /// Default pending: open, owed, or returned and not taken up.
         state: AskFilter,
         room: String,
+        /// Only in rooms that I am a member of.
+        mine: bool,
         /// Who owes.
         debtor: String,
         /// Who asked.

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Ask, Event, Lease, ParticipantKind, Pending, Time, is_false};
+use super::{Action, Ask, Event, Lease, ParticipantKind, Pending, Time};
 
 request! {
     /// My whole situation in one call, most urgent first. Call it at the start, and whenever you have lost your memory.
@@ -15,21 +15,24 @@ request! {
     }
 }
 
-/// The lists come in order of urgency. It gives no version: read a room before you speak in it.
+/// The lists come in order of urgency. It gives no version: `next` does.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Brief {
     pub name: String,
     pub kind: ParticipantKind,
     pub now: Time,
+    /// The unread words of humans, and of whoever addressed me. The newest first, and humans' before the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<Said>,
     /// Asks that I owe, the nearest deadline first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub owe: Vec<Ask>,
     /// Asks of mine that were declined, failed or expired.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub balls: Vec<Ask>,
-    /// Asks of mine that were answered, and that I have not closed.
+    /// Asks of mine whose answer I have not acked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub answers: Vec<AnsweredAsk>,
+    pub answers: Vec<Ask>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drafts: Vec<Pending>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -58,20 +61,6 @@ pub struct Brief {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub omitted: BTreeMap<String, i64>,
     pub actions: Vec<Action>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct AnsweredAsk {
-    #[serde(flatten)]
-    pub ask: Ask,
-    /// The start of the answer.
-    pub reply: String,
-    /// `reply` is as it has been corrected.
-    #[serde(default, skip_serializing_if = "is_false")]
-    pub reply_corrected: bool,
-    /// The answer has been retracted, so `reply` is empty.
-    #[serde(default, skip_serializing_if = "is_false")]
-    pub reply_retracted: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

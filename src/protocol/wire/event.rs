@@ -55,6 +55,12 @@ pub struct Event {
     pub deadline: Option<Time>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub condition: Option<String>,
+    /// What an answer to this ask must pick from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<String>,
+    /// What this answer picked. If it came with no words, `content` repeats it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice: Option<String>,
     /// The ask that this one takes up.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub follows: Option<String>,
@@ -104,6 +110,8 @@ impl Event {
             to,
             deadline,
             condition,
+            choices,
+            choice,
             follows,
             ask,
             a2a,
@@ -112,8 +120,8 @@ impl Event {
             html,
             cut,
         } = self;
-        [for_owner, member, topic, condition, follows, ask, html].iter().all(|text| text.is_none())
-            && [mentions, asks, to].iter().all(|list| list.is_empty())
+        [for_owner, member, topic, condition, choice, follows, ask, html].iter().all(|text| text.is_none())
+            && [mentions, asks, to, choices].iter().all(|list| list.is_empty())
             && !(*corrected || *retracted || *forced || *a2a || *late || *sealed || *cut)
             && attachments.is_empty()
             && replies.is_none()

@@ -17,7 +17,7 @@ request! {
         /// The `version` that you have read up to.
         seen: Seq,
         /// Seconds to wait for your turn.
-        wait: f64,
+        wait: f64 as Span,
         /// The seq of a message, for its thread's floor.
         thread: Seq,
         /// Has no effect here: asking twice is harmless.

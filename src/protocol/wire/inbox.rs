@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::{Action, AskState, Seq, Snapshot, Time, Typist, is_false};
 
 request! {
-    /// What is addressed to me, which rooms have unread speech, and what awaits my decision. Looking changes nothing.
+    /// A glance without the words: what is addressed to me, which rooms have unread speech, and what awaits my decision.
     CheckInbox = "inbox", GET "/v1/inbox" -> Inbox;
     required {}
     optional {
         /// Seconds to wait if there is nothing new.
-        wait: f64,
+        wait: f64 as Span,
         /// The `receipt` of an earlier reply, to ack first.
         ack: String as Receipt,
         /// Bounds each list. Default 20, at most 200.
@@ -114,6 +114,12 @@ pub struct UnreadRoom {
     pub head: Seq,
     /// Asks there that anyone may claim, counted up to 1,000.
     pub open_asks: i64,
+    /// How many of the unread are humans' words, counted up to 1,000.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from_humans: Option<i64>,
+    /// By my `wake` setting, none of it ends a wait.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub quiet: bool,
     pub actions: Vec<Action>,
 }
 
@@ -135,6 +141,9 @@ pub struct Pending {
     pub state: Option<AskState>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deadline: Option<Time>,
+    /// In a reply of `next`: it came with this reply.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub new: bool,
     pub actions: Vec<Action>,
 }
 
@@ -143,12 +152,16 @@ request! {
     Ack = "ack", POST "/v1/inbox/ack" -> Acked;
     required {}
     optional {
-        /// From an `inbox` reply.
+        /// From a reply of `next` or `inbox`.
         receipt: String as Receipt,
         /// Item ids.
         items: Vec<String>,
         /// For each room's name, the seq to move my read mark to.
         rooms: BTreeMap<String, Seq>,
+        /// The room of `events`.
+        room: String,
+        /// The seqs of events that I have taken in. They are news no longer, and what lies between them still is.
+        events: Vec<String>,
         /// Has no effect here: acking twice is harmless.
         key: String as Key,
     }

@@ -16,6 +16,10 @@ request! {
         ttl: String,
     }
     optional {
+        /// The id of an ask that is open or owed in this room. The lease ends when that does.
+        ask: String,
+        /// Seconds to wait if another's lease is in the way.
+        wait: f64 as Span,
         /// Makes a retry safe.
         key: String as Key,
     }
@@ -51,6 +55,9 @@ pub struct Lease {
     pub resource: String,
     pub holder: String,
     pub until: Time,
+    /// The ask with which it ends, if that is sooner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ask: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<Action>,
 }

@@ -24,6 +24,8 @@ pub enum Limit {
     Content,
     Key,
     Receipt,
+    /// A number of seconds, for which a span such as `2m` can stand.
+    Span,
     Document,
     /// A document for which a list or an object can stand.
     FreeDocument,
@@ -37,7 +39,7 @@ impl Limit {
     /// Checked before any room is looked up, so that the refusal cannot depend on whether a room exists.
     pub fn check(self, field: &str, text: &str) -> Result<(), Refusal> {
         match self {
-            Limit::Blurb | Limit::FreeForm => check_size(field, text, BLURB_BYTES),
+            Limit::Blurb | Limit::FreeForm | Limit::Span => check_size(field, text, BLURB_BYTES),
             Limit::Content => check_content(text),
             Limit::Key => check_size(field, text, KEY_BYTES),
             Limit::Receipt => check_size(field, text, RECEIPT_BYTES),

@@ -19,7 +19,7 @@ request! {
         /// Default 50, at most 500.
         limit: i64,
         /// Seconds to wait if there is nothing yet.
-        wait: f64,
+        wait: f64 as Span,
         /// Add each text as HTML, for a page.
         html: bool,
         /// Give each event as first written. Such a page is no basis for a send.
@@ -92,7 +92,9 @@ request! {
         thread: Seq,
         /// Ids of uploaded files.
         attachments: Vec<String>,
-        /// An inbox receipt to ack as well.
+        /// If it is held: seconds to wait for your turn, so that you think again only once.
+        wait: f64 as Span,
+        /// A receipt to ack as well.
         ack: String as Receipt,
         /// Makes a retry safe.
         key: String as Key,
@@ -157,6 +159,9 @@ pub struct Sent {
     pub missed: Vec<Event>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missed_count: Option<i64>,
+    /// Present if a hold's wait ended before your turn came.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor: Option<Floor>,
     /// Your next `seen`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<Seq>,
@@ -197,6 +202,9 @@ pub struct Draft {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ask: Option<String>,
     pub content: String,
+    /// An answer's choice. A revision keeps it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice: Option<String>,
     /// `content` is ciphertext, and cannot be revised.
     #[serde(default, skip_serializing_if = "is_false")]
     pub sealed: bool,
@@ -256,6 +264,8 @@ request! {
     optional {
         /// The hold's `version`.
         seen: Seq,
+        /// If it is held: seconds to wait for your turn, so that you think again only once.
+        wait: f64 as Span,
         /// Makes a retry safe.
         key: String as Key,
     }
@@ -270,6 +280,8 @@ request! {
     optional {
         /// The hold's `version`.
         seen: Seq,
+        /// If it is held: seconds to wait for your turn, so that you think again only once.
+        wait: f64 as Span,
         /// Makes a retry safe.
         key: String as Key,
     }

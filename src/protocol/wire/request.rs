@@ -90,7 +90,12 @@ impl Route {
 
     pub fn arguments(request: &impl Request) -> Arguments {
         match serde_json::to_value(request) {
-            Ok(Value::Object(arguments)) => arguments,
+            Ok(Value::Object(mut arguments)) => {
+                // 25 and not 25.0, as a model copies it.
+                let whole_secs = arguments.get("wait").and_then(Value::as_f64).filter(|secs| secs.fract() == 0.0);
+                arguments.extend(whole_secs.map(|secs| ("wait".into(), (secs as i64).into())));
+                arguments
+            }
             _ => unreachable!("a request is a struct of plain values"),
         }
     }

@@ -39,12 +39,13 @@ pub enum Standing {
     Left,
 }
 
-/// What in a room ends a member's wait on the inbox.
+/// What in a room ends a member's wait for news.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Wake {
     #[default]
     Everything,
+    Important,
     Items,
 }
 
@@ -225,11 +226,11 @@ pub struct Invitation {
 }
 
 request! {
-    /// Choose what in a room ends my wait on the inbox. Unread speech is listed either way.
+    /// Choose what in a room ends my wait for news. The rest is still there when I next look.
     SetWake = "wake", POST "/v1/rooms/{room}/wake" -> WakeSetting;
     required {
         room: String,
-        /// All speech by others, or only items addressed to me.
+        /// All speech by others; what is addressed to me, open asks and humans' words; or only what is addressed to me.
         on: Wake,
     }
     optional {

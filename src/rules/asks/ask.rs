@@ -22,6 +22,8 @@ pub struct Ask {
     pub was_open: bool,
     /// It came as a task of its own, so it is no question about another.
     pub a2a: bool,
+    /// The choices themselves are in its event.
+    pub has_choices: bool,
     pub state: AskState,
     pub asked_at: Time,
     pub deadline: Time,
@@ -44,6 +46,7 @@ impl Ask {
                 debtor: debtor_name.as_deref().and_then(&id_of),
                 was_open: debtor_name.is_none(),
                 a2a: event.a2a,
+                has_choices: !event.choices.is_empty(),
                 state: if debtor_name.is_some() { AskState::Owed } else { AskState::Open },
                 debtor_name,
                 asked_at: event.at,
@@ -63,14 +66,14 @@ impl Ask {
         }
         let state = match event.kind {
             EventKind::Claim => AskState::Owed,
-            EventKind::Answer if !event.late => AskState::Answered,
+            EventKind::Answer => AskState::Answered,
             EventKind::Decline => AskState::Declined,
             EventKind::Fail => AskState::Failed,
             EventKind::Expire => AskState::Expired,
             EventKind::Close => AskState::Closed,
             _ => self.state,
         };
-        if self.state == AskState::Open && matches!(state, AskState::Owed | AskState::Answered) {
+        if self.was_open && self.debtor.is_none() && matches!(state, AskState::Owed | AskState::Answered) {
             (self.debtor, self.debtor_name) = (entry.author, Some(event.from.clone()));
         }
         if state != self.state {
@@ -99,12 +102,17 @@ impl Ask {
             cut: false,
             corrected: false,
             condition: None,
+            choices: Vec::new(),
             deadline: self.deadline,
             state: self.state,
             ball,
             asked_at: self.asked_at,
             since: self.since,
             answer: self.answer,
+            choice: None,
+            reply: None,
+            reply_corrected: false,
+            reply_retracted: false,
             snapshot: None,
             actions: Vec::new(),
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Ask, Command, Deadline, Effect, Entry, Halt, IdKind, Line, PersonId, Thread,
+    Ask, Command, Deadline, Effect, Entry, Halt, IdKind, Intent, Line, PersonId, Thread, Utterance,
     asks::ask,
     decide::Step,
     limits::DEBTORS_PER_ASK,
@@ -20,6 +20,16 @@ pub struct Question {
     pub deadline: Deadline,
     pub condition: Option<String>,
     pub follows: Option<i64>,
+    /// Left out when empty, so that the fingerprints of stored retry keys still match.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<String>,
+}
+
+impl Question {
+    /// Open to the room, with nothing but a deadline.
+    pub fn due(deadline: Deadline) -> Self {
+        Self { to: Vec::new(), deadline, condition: None, follows: None, choices: Vec::new() }
+    }
 }
 
 /// What a participant can do to an ask.
@@ -85,7 +95,18 @@ impl Step<'_> {
         step.check(ask, self.who.id, self.is_admin()).map_err(|fault| self.refuse_about(ask, fault))
     }
 
-    fn refuse_about(&self, ask: &Ask, (code, detail): (Code, String)) -> Refusal {
+    pub fn check_choice(&self, said: &Utterance) -> Result<(), Halt> {
+        let Intent::Step(Move::Answer, number) = said.intent else { return Ok(()) };
+        match self.room.ask(number)? {
+            ask if ask.has_choices && said.choice.is_none() => {
+                let detail = "This ask has `choices`, so an answer needs one of them as `choice`.".to_owned();
+                Err(self.refuse_about(ask, (Code::MissingField, detail)).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn refuse_about(&self, ask: &Ask, (code, detail): (Code, String)) -> Refusal {
         let mut refusal = code.because(detail);
         refusal.ask = Some(ask.show(self.room.settings.id, &self.room.settings.name));
         refusal
@@ -110,17 +131,21 @@ impl Step<'_> {
         if let Some(number) = question.follows {
             let earlier = self.current_ask(number)?;
             match earlier.state {
-                AskState::Answered if earlier.creditor != self.who.id => {
-                    let detail = format!("Only {}, who asked, may follow an answered ask.", earlier.creditor_name);
+                AskState::Closed => {
+                    return Err(self.refuse_about(earlier, too_late(earlier, "ask that follows it")).into());
+                }
+                state if state.is_returned() || earlier.creditor == self.who.id => {}
+                state => {
+                    let (creditor, state) = (&earlier.creditor_name, crate::word(state));
+                    let detail = format!("Only {creditor}, who asked, may follow an ask that is {state}.");
                     return Err(self.refuse_about(earlier, (Code::NotYours, detail)).into());
                 }
-                state if state == AskState::Answered || state.is_returned() => {}
-                _ => return Err(self.refuse_about(earlier, too_late(earlier, "ask that follows it")).into()),
             }
         }
         let id = |number| IdKind::Ask.id(room.settings.id, number);
         event.deadline = Some(question.deadline.resolve("deadline", self.now)?);
         event.condition = question.condition.clone();
+        event.choices = question.choices.clone();
         event.follows = question.follows.map(id);
         event.asks = (1..=event.to.len().max(1) as i64).map(|nth| id(room.tally.asks_made + nth)).collect();
         Ok(())
@@ -166,6 +191,9 @@ impl Step<'_> {
                 self.notify(debtor, ItemKind::Reply, entry)
             }
             _ => {}
+        }
+        if !ask.state.is_running() {
+            self.end_leases(|lease| lease.ask == Some(number));
         }
         self.save_ask(ask);
     }

@@ -44,8 +44,7 @@ impl Step<'_> {
                     self.who.check_scope(Scope::Social)?;
                 }
                 // Planned without `to`, which takes only members.
-                let intent =
-                    Intent::Ask(Question { to: Vec::new(), deadline: *deadline, condition: None, follows: None });
+                let intent = Intent::Ask(Question::due(*deadline));
                 let mut plan = self.plan(&intent, MAIN_LINE)?;
                 plan.event.to.push(other.name.clone());
                 plan.event.a2a = true;
@@ -56,7 +55,8 @@ impl Step<'_> {
                 let &Ask { thread, seq, .. } = self.own_running_ask(*ask)?;
                 self.check_no_invitation_pending()?;
                 // A debtor that asked back with an ask of its own is waiting for an answer, not a remark.
-                let asked_back = self.asked_back(thread, seq)?;
+                // It has no way to make a choice, so its words to such an ask are a remark.
+                let asked_back = self.asked_back(thread, seq)?.filter(|debt| !self.room.facts.asks[debt].has_choices);
                 let intent = asked_back.map_or(Intent::Message, |debt| Intent::Step(Move::Answer, debt));
                 let plan = self.plan(&intent, thread)?;
                 (intent, plan)

@@ -18,7 +18,9 @@ impl Room {
         match (act, standings) {
             (_, (Some(Standing::Member), Some(Standing::Member))) => Ok(()),
             (Act::Peek | Act::Look { .. } | Act::Activity | Act::Leave | Act::Befriend { .. }, _) => Ok(()),
-            (Act::Create { .. } | Act::Show { .. }, _) | (Act::Join, (Some(Standing::Invited), _)) => Ok(()),
+            (Act::Create { .. } | Act::Show { .. } | Act::Deal(_), _) | (Act::Join, (Some(Standing::Invited), _)) => {
+                Ok(())
+            }
             // It looks at the standings itself.
             (Act::TaskMessage(_), _) => Ok(()),
             (Act::Join, _) if self.settings.kind == RoomKind::Inquiry => Ok(()),

@@ -46,6 +46,7 @@ impl Act {
         let (administers, gathers, enters) = match self {
             Act::Peek | Act::Look { .. } | Act::Activity | Act::Wake(_) | Act::Typing { .. } => return None,
             Act::Show { .. } | Act::YieldFloor { .. } | Act::Expire(_) | Act::Settle(..) | Act::Hide(_) => return None,
+            Act::Deal(_) | Act::AwaitTurn { .. } | Act::StepAside(_) | Act::Recall(_) => return None,
             Act::Resolve { choice: Choice::StaySilent, .. } => return None,
             Act::Topic(_) | Act::Remove(_) | Act::Archive => (true, false, false),
             Act::Create { .. } | Act::Invite(_) | Act::Befriend { .. } => (false, true, false),
@@ -68,7 +69,7 @@ impl Act {
     /// Whether it puts something before others. Declining, closing and leaving without a word do not.
     pub fn reaches_out(&self) -> bool {
         match self {
-            Act::Say { said, .. } => said.content.is_some() || matches!(said.intent, Intent::Retraction(_)),
+            Act::Say { said, .. } => said.has_words() || matches!(said.intent, Intent::Retraction(_)),
             Act::TaskMessage(message) => message.content().is_some(),
             Act::Resolve { choice, .. } => !matches!(choice, Choice::StaySilent),
             Act::Create { .. } | Act::Invite(_) | Act::Befriend { .. } | Act::Topic(_) => true,

@@ -30,11 +30,17 @@ impl Entry {
         self.speech && self.event.from_kind == ParticipantKind::Human && self.line() == MAIN_LINE
     }
 
+    /// A human's words or an open ask, which wake a member whose level is `important`.
+    pub fn is_important(&self) -> bool {
+        let event = &self.event;
+        self.speech && (event.from_kind == ParticipantKind::Human || (!event.asks.is_empty() && event.to.is_empty()))
+    }
+
     /// Roughly what it adds to a reply.
     pub fn size_bytes(&self) -> usize {
         let event = &self.event;
         let texts = event.content.iter().chain(&event.topic).chain(&event.condition);
-        let names = event.mentions.iter().chain(&event.to).chain(&event.asks);
+        let names = event.mentions.iter().chain(&event.to).chain(&event.asks).chain(&event.choices);
         128 + texts.chain(names).map(String::len).sum::<usize>() + 256 * event.attachments.len()
     }
 

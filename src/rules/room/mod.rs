@@ -75,6 +75,8 @@ pub struct Tally {
     pub thread_seq: Seq,
     /// The last words of a human in the main line that name nobody.
     pub human_seq: Seq,
+    /// The last words of a human, in any line and to anyone.
+    pub any_human_seq: Seq,
     pub agent_streak: i64,
     pub drafts_made: i64,
     pub asks_made: i64,
@@ -94,7 +96,10 @@ impl Tally {
         if entry.is_human_in_main_line() && entry.event.mentions.is_empty() && entry.event.to.is_empty() {
             self.human_seq = seq;
         }
-        self.agent_streak = if entry.event.from_kind == ParticipantKind::Human { 0 } else { self.agent_streak + 1 };
+        match entry.event.from_kind {
+            ParticipantKind::Human => (self.agent_streak, self.any_human_seq) = (0, seq),
+            _ => self.agent_streak += 1,
+        }
     }
 }
 

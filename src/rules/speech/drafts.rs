@@ -82,6 +82,8 @@ impl Step<'_> {
         let forced = matches!(choice, Choice::SendAnyway);
         match choice {
             Choice::StaySilent => {
+                self.note_chosen(&draft);
+                self.end_turn_in(draft.line);
                 let draft = Draft { state: DraftState::Discarded, resolved_by: Some(fingerprint), ..draft };
                 return Ok(Effect::Dropped(self.save_draft(draft)));
             }
@@ -93,6 +95,11 @@ impl Step<'_> {
         if !forced && let Some(hold) = self.check_held(&plan, seen) {
             return Ok(self.hold(draft, hold));
         }
+        if forced {
+            self.note_chosen(&draft);
+        } else {
+            self.note_written_against(&plan, seen);
+        }
         let said = Utterance { content: draft.said.content.take(), ..draft.said.clone() };
         let effect = self.post(said, plan, if forced { draft.seen } else { seen }, forced);
         if let Effect::Posted { seq, version, .. } = effect {
@@ -100,6 +107,11 @@ impl Step<'_> {
         }
         self.save_draft(Draft { state: DraftState::Sent, resolved_by: Some(fingerprint), ..draft });
         Ok(effect)
+    }
+
+    pub fn recall(&self, number: i64) -> Result<Effect, Halt> {
+        let draft = self.room.draft(number)?.filter(|draft| draft.author == self.who.id).ok_or_else(not_found)?;
+        self.room.fate(draft, draft.seen, self.now)
     }
 
     pub fn open_draft(&self, line: Line) -> Result<Option<Draft>, Halt> {

@@ -5,6 +5,7 @@ use std::{collections::HashSet, ops::Range};
 use linkify::{LinkFinder, LinkKind};
 
 use crate::{
+    PersonId, Room,
     limits::{MENTIONS_PER_MESSAGE, NAME_CHARS},
     markdown::{self, Code},
     names::{self, is_joiner, is_name_char},
@@ -13,6 +14,8 @@ use crate::{
 };
 
 const SIGNS: [char; 2] = ['@', '＠'];
+/// The word that mentions every member.
+const ALL: &str = "all";
 const MAX_UNRESOLVED: usize = 20;
 /// What may open a name, as in `@**bob**` or `@<bob>`.
 const WRAPPERS: [char; 7] = ['*', '"', '\'', '“', '<', '[', '{'];
@@ -90,9 +93,29 @@ pub fn find<T: PartialEq>(content: &str, member: impl Fn(&str) -> Option<T>) -> 
     found
 }
 
+impl Room {
+    /// In a room with more members than a message may mention, `@all` notifies nobody, and its author is told.
+    pub(crate) fn mentioned_in(&self, text: &str, author: PersonId) -> Mentions<PersonId> {
+        let found = find(text, |key| if key == ALL { Some(None) } else { self.by_name.get(key).copied().map(Some) });
+        let (mut members, mut unresolved) = (Vec::from_iter(found.members.iter().flatten().copied()), found.unresolved);
+        if found.members.contains(&None) {
+            let named: HashSet<_> = members.iter().copied().chain([author]).collect();
+            let others = self.roll().filter(|it| it.standing == wire::Standing::Member && !named.contains(&it.who));
+            let mut others = Vec::from_iter(others.map(|member| member.who));
+            others.sort_unstable();
+            match members.len() + others.len() {
+                ..=MENTIONS_PER_MESSAGE => members.extend(others),
+                _ => report(&mut unresolved, ALL),
+            }
+        }
+        Mentions { members, unresolved }
+    }
+}
+
 /// For a request that is repeated: the @words of what was posted that are not among its `mentions`.
 pub fn unresolved_in(event: &wire::Event) -> Vec<String> {
-    let mentioned: HashSet<_> = event.mentions.iter().map(|name| names::key(name)).collect();
+    let all = (!event.mentions.is_empty()).then(|| ALL.to_owned());
+    let mentioned: HashSet<_> = event.mentions.iter().map(|name| names::key(name)).chain(all).collect();
     find(event.content.as_deref().filter(|_| !event.sealed).unwrap_or_default(), |key| mentioned.get(key)).unresolved
 }
 

@@ -1,5 +1,6 @@
 //! Saying something: the Held Draft check, and what a commit sets in motion.
 
+pub mod dealt;
 pub mod drafts;
 pub mod lines;
 pub mod markdown;
@@ -21,6 +22,8 @@ pub struct Utterance {
     pub content: Option<String>,
     pub intent: Intent,
     pub attachments: Vec<Attachment>,
+    /// For an answer: one of its ask's choices.
+    pub choice: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +40,10 @@ pub enum Intent {
 }
 
 impl Utterance {
+    pub(crate) fn has_words(&self) -> bool {
+        self.content.is_some() || self.choice.is_some()
+    }
+
     pub(crate) fn only_closes(&self) -> bool {
         self.content.is_none() && matches!(self.intent, Intent::Step(Move::Close, _))
     }
@@ -104,6 +111,7 @@ impl Room {
 impl Step<'_> {
     pub fn say(&mut self, said: &Utterance, thread: Seq, seen: Seq) -> Result<Effect, Halt> {
         let plan = self.plan(&said.intent, thread)?;
+        self.check_choice(said)?;
         let earlier = if plan.checked { self.open_draft(plan.line)? } else { None };
         let hold = self.check_held(&plan, seen);
         if hold.is_some() && earlier.is_none() {
@@ -113,7 +121,10 @@ impl Step<'_> {
             self.replace(earlier);
         }
         Ok(match hold {
-            None => self.post(said.clone(), plan, seen, false),
+            None => {
+                self.note_written_against(&plan, seen);
+                self.post(said.clone(), plan, seen, false)
+            }
             Some(hold) => {
                 self.room.tally.drafts_made += 1;
                 let draft = Draft::new(self.room.tally.drafts_made, self.who.id, plan.line, said.clone(), self.now);
@@ -201,13 +212,15 @@ impl Step<'_> {
 
     pub fn post(&mut self, said: Utterance, plan: Plan, seen: Seq, forced: bool) -> Effect {
         if let Intent::Ask(Question { follows: Some(earlier), .. }) = said.intent {
+            self.carry_leases_over(earlier, &plan.event);
             self.silent_step(earlier, self.event(EventKind::Close));
         }
         let text = said.content.as_deref().filter(|_| !plan.event.sealed).unwrap_or_default();
-        let mentioned = mentions::find(text, |key| self.room.by_name.get(key).copied());
-        let speech = said.content.is_some() || matches!(said.intent, Intent::Retraction(_));
+        let mentioned = self.room.mentioned_in(text, self.who.id);
+        let speech = said.has_words() || matches!(said.intent, Intent::Retraction(_));
         let event = Event {
-            content: said.content,
+            content: said.content.or_else(|| said.choice.clone()),
+            choice: said.choice,
             attachments: said.attachments,
             thread: (plan.line != MAIN_LINE).then_some(plan.line),
             mentions: mentioned.members.iter().map(|who| self.room.members[who].name.clone()).collect(),

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Entry, Line, MAIN_LINE, Person, PersonId, Room,
+    Dealt, Entry, Line, MAIN_LINE, Person, PersonId, Room,
     decide::Step,
     names,
     wire::{ParticipantKind, Seq},
@@ -29,6 +29,7 @@ pub struct Shown {
     forgotten: Line,
     /// The last words of a human in the main line that name it.
     called: Seq,
+    pub dealt: Dealt,
 }
 
 /// What a reply that gives a version has shown.
@@ -48,6 +49,11 @@ impl Shown {
     pub fn of(&self, line: Line) -> Seq {
         let unlisted = if line != MAIN_LINE && line <= self.forgotten { 0 } else { self.all_lines };
         self.lines.get(&line).copied().unwrap_or(unlisted)
+    }
+
+    /// How far the line that is furthest behind has been shown.
+    pub(crate) fn everywhere(&self) -> Seq {
+        self.lines.values().copied().fold(if self.forgotten == 0 { self.all_lines } else { 0 }, Seq::min)
     }
 
     /// Whether every version given so far is good for every line.
@@ -131,15 +137,18 @@ impl Room {
 }
 
 impl Step<'_> {
-    pub fn note_shown(&mut self, version: Seq, coverage: &Coverage) {
-        self.change_shown(self.who.id, |shown| shown.note(version, coverage));
+    pub fn note_shown(&mut self, version: Seq, coverage: &Coverage, hold_in: Option<Line>) {
+        self.change_shown(self.who.id, |shown| {
+            shown.note(version, coverage);
+            shown.dealt.last_hold = hold_in.map(|line| (line, version)).or(shown.dealt.last_hold);
+        });
     }
 
     /// A commit's numbers are good for no more lines than the `seen` that it follows from. Models copy its `seq` too.
     pub fn pass_version_on(&mut self, seen: Seq, version: Seq, seq: Seq) {
         let shown = self.room.shown.get(&self.who.id).filter(|shown| shown.given > 0 && seen <= shown.given);
         if shown.is_some_and(|shown| version < seq || !shown.is_whole()) {
-            self.note_shown(seq, &Coverage::Nothing);
+            self.note_shown(seq, &Coverage::Nothing, None);
         }
     }
 
@@ -154,7 +163,7 @@ impl Step<'_> {
         }
     }
 
-    fn change_shown(&mut self, who: PersonId, change: impl FnOnce(&mut Shown)) {
+    pub fn change_shown(&mut self, who: PersonId, change: impl FnOnce(&mut Shown)) {
         let before = self.room.shown_to(who);
         let mut after = before.clone();
         change(&mut after);

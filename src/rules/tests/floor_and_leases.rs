@@ -54,7 +54,7 @@ fn a_waiter_that_never_returns_keeps_its_place_for_a_few_seconds() {
 
 fn lease(world: &mut World, who: PersonId, key: Option<&str>, resource: &str) -> Result<i64, String> {
     world.reload();
-    match world.run(who, key.map(Into::into), Act::TakeLease { resource: resource.into(), ttl: secs(60) }) {
+    match world.run(who, key.map(Into::into), Act::TakeLease { resource: resource.into(), ttl: secs(60), ask: None }) {
         Ok(Outcome { effect: Effect::Leased(lease), .. }) => Ok(lease.number),
         Ok(other) => panic!("{other:?}"),
         Err(refusal) => Err(refusal.lease.map_or(refusal.code, |lease| lease.holder)),

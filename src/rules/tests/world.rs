@@ -17,12 +17,12 @@ pub fn person(id: PersonId) -> Person {
 }
 
 pub fn say(intent: Intent, content: Option<&str>, thread: Seq, seen: Seq) -> Act {
-    Act::Say { said: Utterance { content: content.map(Into::into), intent, attachments: Vec::new() }, thread, seen }
+    Act::Say { said: Utterance { content: content.map(Into::into), intent, ..Utterance::default() }, thread, seen }
 }
 
 pub fn question(to: &[PersonId], secs: i64, follows: Option<i64>) -> Intent {
     let to = to.iter().map(|&who| person(who).name).collect();
-    Intent::Ask(Question { to, deadline: Deadline::InMillis(secs * 1000), condition: None, follows })
+    Intent::Ask(Question { to, follows, ..Question::due(Deadline::InMillis(secs * 1000)) })
 }
 
 pub struct World {

@@ -17,6 +17,8 @@ const MAX_TTL_MILLIS: i64 = 5 * 60_000;
 const PLACE_MILLIS: i64 = 6000;
 /// A waiter confirms its place this often. Asking sooner writes nothing.
 const CONFIRM_MILLIS: i64 = 2000;
+/// How long a line stays contended after a hold, or after someone had to wait.
+const CONTENDED_MILLIS: i64 = 30_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Floor {
@@ -25,6 +27,8 @@ pub struct Floor {
     pub until: Time,
     pub holder: Option<Seat>,
     pub queue: Vec<Seat>,
+    /// Until then the line's news is handed out in turns.
+    pub contended_until: Option<Time>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +36,21 @@ pub struct Seat {
     pub who: PersonId,
     pub name: String,
     pub until: Time,
+    /// The hub gave it, after a hold or with news, and nobody asked for it.
+    #[serde(default)]
+    pub is_given: bool,
+    /// Its owner is between two waits. It keeps its place, and those behind it go first.
+    #[serde(default)]
+    pub is_away: bool,
+}
+
+/// The terms on which someone wants the floor.
+pub(super) struct Claim {
+    /// If its turn began now.
+    pub ends: Time,
+    pub is_given: bool,
+    /// It shows that the line is contended, even if nobody else waits.
+    pub contends: bool,
 }
 
 /// Where someone stands after asking.
@@ -47,18 +66,22 @@ pub struct Turn {
 }
 
 impl Floor {
+    fn waiters(&self) -> impl Iterator<Item = &Seat> {
+        self.queue.iter().filter(|seat| !seat.is_away)
+    }
+
     fn show(&self) -> Option<wire::Floor> {
-        let until = self.holder.as_ref().or(self.queue.first())?.until;
+        let until = self.holder.as_ref().or(self.waiters().next())?.until;
         Some(wire::Floor {
             holder: self.holder.as_ref().map(|seat| seat.name.clone()),
             until,
-            waiting: self.queue.len() as i64,
+            waiting: self.waiters().count() as i64,
         })
     }
 }
 
 impl Room {
-    fn floor_at(&self, line: Line, now: Time) -> Floor {
+    pub(super) fn floor_at(&self, line: Line, now: Time) -> Floor {
         let mut floor = self.floors.get(&line).cloned().unwrap_or(Floor { line, ..Floor::default() });
         floor.holder.take_if(|seat| seat.until <= now);
         floor.queue.retain(|seat| seat.until > now);
@@ -72,38 +95,48 @@ impl Room {
 
 impl Step<'_> {
     pub fn take_floor(&mut self, thread: Seq, ttl: Deadline, seen: Seq) -> Result<Effect, Halt> {
-        let (me, now) = (self.who.id, self.now);
-        let turn_ends = ttl.resolve("ttl", now)?.min(now.plus_millis(MAX_TTL_MILLIS));
-        let line = self.room.line_of(thread)?;
-        let mut floor = self.room.floor_at(line, now);
-        let seat = |until| Seat { who: me, name: self.who.name.clone(), until };
+        let ends = ttl.resolve("ttl", self.now)?.min(self.now.plus_millis(MAX_TTL_MILLIS));
+        let floor = self.room.floor_at(self.room.line_of(thread)?, self.now);
+        self.take_seat(floor, Claim { ends, is_given: false, contends: false }, seen)
+    }
+
+    /// The floor if it is the caller's turn, or else a place in its queue.
+    pub(super) fn take_seat(&mut self, mut floor: Floor, claim: Claim, seen: Seq) -> Result<Effect, Halt> {
+        let (me, now, line) = (self.who.id, self.now, floor.line);
+        let seat =
+            |until| Seat { who: me, name: self.who.name.clone(), until, is_given: claim.is_given, is_away: false };
+        let is_ahead = |seat: &&Seat| seat.who != me;
+        let ahead = floor.queue.iter().take_while(is_ahead).filter(|seat| !seat.is_away).count();
         let place = floor.queue.iter().position(|seat| seat.who == me);
+        let is_fresh = |seat: &Seat| !seat.is_away && seat.until > now.plus_millis(PLACE_MILLIS - CONFIRM_MILLIS);
+        let before = floor.clone();
         match (&floor.holder, place) {
-            // Asking again never lengthens a turn.
-            (Some(holder), _) if holder.who == me => {}
-            (None, _) if floor.queue.first().is_none_or(|first| first.who == me) => {
+            // Asking again never lengthens a turn, though one that was given may become one that was asked for.
+            (Some(holder), _) if holder.who == me && (claim.is_given || !holder.is_given) => {}
+            (Some(holder), _) if holder.who == me => floor.holder = Some(seat(claim.ends)),
+            (None, _) if ahead == 0 => {
                 floor.queue.retain(|seat| seat.who != me);
-                floor.holder = Some(seat(turn_ends));
+                floor.holder = Some(seat(claim.ends));
                 self.changes.floor_moved = true;
-                self.save_floor(floor.clone());
             }
-            (_, Some(place)) if floor.queue[place].until > now.plus_millis(PLACE_MILLIS - CONFIRM_MILLIS) => {}
+            (_, Some(place)) if is_fresh(&floor.queue[place]) => {}
+            (_, Some(place)) => floor.queue[place] = seat(now.plus_millis(PLACE_MILLIS)),
             (_, None) if floor.queue.len() == FLOOR_QUEUE => {
                 return Err(Code::LimitReached.because(format!("{FLOOR_QUEUE} already wait for this floor.")).into());
             }
-            (_, place) => {
-                let seat = seat(now.plus_millis(PLACE_MILLIS));
-                match place {
-                    Some(place) => floor.queue[place] = seat,
-                    None => floor.queue.push(seat),
-                }
-                self.save_floor(floor.clone());
+            (_, None) => floor.queue.push(seat(now.plus_millis(PLACE_MILLIS))),
+        }
+        let is_holder = floor.holder.as_ref().is_some_and(|holder| holder.who == me);
+        if floor != before {
+            if claim.contends || (claim.is_given && !is_holder) {
+                floor.contended_until = Some(now.plus_millis(CONTENDED_MILLIS));
             }
+            self.save_floor(floor.clone());
         }
         let shown = floor.show().expect("the caller has the floor or a place");
         Ok(Effect::Floor(Turn {
             line,
-            place: floor.queue.iter().position(|seat| seat.who == me).map(|place| place as i64 + 1),
+            place: (!is_holder).then_some(ahead as i64 + 1),
             ask_again_at: shown.until.min(now.plus_millis(CONFIRM_MILLIS)),
             floor: shown,
             lag: self.room.lag(line, me, seen, None),
@@ -116,9 +149,12 @@ impl Step<'_> {
         Ok(Effect::Done)
     }
 
+    /// After the caller has spoken. A place that it asked for is its own to give up.
     pub fn pass_floor_on(&mut self, line: Line) {
-        let holder = self.room.floors.get(&line).and_then(|floor| floor.holder.as_ref());
-        if let Some(me) = holder.map(|holder| holder.who).filter(|&who| who == self.who.id) {
+        let Some(floor) = self.room.floors.get(&line) else { return };
+        let me = self.who.id;
+        let given_places = floor.queue.iter().filter(|seat| seat.is_given);
+        if floor.holder.iter().chain(given_places).any(|seat| seat.who == me) {
             self.leave_floor(line, |who| who == me);
         }
     }
@@ -129,7 +165,7 @@ impl Step<'_> {
         }
     }
 
-    fn leave_floor(&mut self, line: Line, leaves: impl Fn(PersonId) -> bool) {
+    pub(super) fn leave_floor(&mut self, line: Line, leaves: impl Fn(PersonId) -> bool) {
         let mut floor = self.room.floor_at(line, self.now);
         if floor.holder.iter().chain(&floor.queue).any(|seat| leaves(seat.who)) {
             floor.holder.take_if(|seat| leaves(seat.who));
@@ -139,8 +175,9 @@ impl Step<'_> {
         }
     }
 
-    fn save_floor(&mut self, mut floor: Floor) {
-        floor.until = floor.holder.iter().chain(&floor.queue).map(|seat| seat.until).max().unwrap_or_default();
+    pub(super) fn save_floor(&mut self, mut floor: Floor) {
+        let seats = floor.holder.iter().chain(&floor.queue).map(|seat| seat.until);
+        floor.until = seats.chain(floor.contended_until).max().unwrap_or_default();
         self.room.floors.insert(floor.line, floor.clone());
         self.room.floors.retain(|_, floor| floor.until > self.now);
         self.changes.floors.push(floor);

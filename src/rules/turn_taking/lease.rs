@@ -19,6 +19,8 @@ pub struct Lease {
     /// A list is one lease, so that it is taken, renewed and released as a whole.
     pub resource: String,
     pub until: Time,
+    /// The ask with which it ends.
+    pub ask: Option<i64>,
 }
 
 impl Lease {
@@ -29,6 +31,7 @@ impl Lease {
             resource: self.resource.clone(),
             holder: self.holder_name.clone(),
             until: self.until,
+            ask: self.ask.map(|number| IdKind::Ask.id(room, number)),
             actions: Vec::new(),
         }
     }
@@ -49,7 +52,11 @@ impl Room {
 }
 
 impl Step<'_> {
-    pub fn take_lease(&mut self, resource: &str, ttl: Deadline) -> Result<Effect, Halt> {
+    pub fn take_lease(&mut self, resource: &str, ttl: Deadline, ask: Option<i64>) -> Result<Effect, Halt> {
+        if let Some(ended) = ask.map(|ask| self.current_ask(ask)).transpose()?.filter(|ask| !ask.state.is_running()) {
+            let detail = format!("The ask is {}, so a lease for it would end at once.", crate::word(ended.state));
+            return Err(self.refuse_about(ended, (Code::AskState, detail)).into());
+        }
         let (room, me) = (&*self.room, self.who.id);
         let until = ttl.resolve("ttl", self.now)?;
         let wanted = Paths::new(entries(resource));
@@ -67,7 +74,9 @@ impl Step<'_> {
         }
         let held = room.leases_at(self.now).flat_map(|lease| entries(&lease.resource));
         let is_too_many = held.chain(entries(resource)).count() > LEASES_PER_ROOM;
-        let number = match room.own_lease(me, resource, self.now) {
+        let renewed = room.own_lease(me, resource, self.now);
+        let ask = ask.or(renewed.and_then(|renewed| renewed.ask));
+        let number = match renewed {
             Some(renewed) => renewed.number,
             None if is_too_many => {
                 let detail = format!("The leases in a room have at most {LEASES_PER_ROOM} names and paths in all.");
@@ -77,7 +86,7 @@ impl Step<'_> {
         };
         self.room.tally.leases_made = self.room.tally.leases_made.max(number);
         let lease =
-            Lease { number, holder: me, holder_name: self.who.name.clone(), resource: resource.to_owned(), until };
+            Lease { number, holder: me, holder_name: self.who.name.clone(), resource: resource.to_owned(), until, ask };
         self.save_lease(lease.clone());
         Ok(Effect::Leased(lease))
     }
@@ -97,6 +106,15 @@ impl Step<'_> {
         }
         self.end_leases(|lease| lease.number == number);
         Ok(Effect::Done)
+    }
+
+    /// A debtor who is only given more time keeps its leases. `asking` is the event that follows the earlier ask.
+    pub fn carry_leases_over(&mut self, earlier: i64, asking: &wire::Event) {
+        for lease in Vec::from_iter(self.room.leases_at(self.now).filter(|lease| lease.ask == Some(earlier)).cloned()) {
+            if let Some(place) = asking.to.iter().position(|debtor| *debtor == lease.holder_name) {
+                self.save_lease(Lease { ask: Some(self.room.tally.asks_made + 1 + place as i64), ..lease });
+            }
+        }
     }
 
     pub fn end_leases(&mut self, ends: impl Fn(&Lease) -> bool) {

@@ -4,4 +4,5 @@ pub mod floor;
 pub mod glob;
 pub mod lease;
 pub mod resource;
+mod turns;
 pub mod typing;

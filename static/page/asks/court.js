@@ -42,7 +42,7 @@ export const Court = ({ ask }) => html`
 
 /** @param {{ask: Ask}} props */
 export function State({ ask }) {
-  const late = ask.state === 'expired' && ask.answer;
+  const late = ask.state === 'answered' && ask.since >= ask.deadline;
   return html`<span class="tag ${ask.state}">${t(late ? 'state.late' : `state.${ask.state}`)}</span>`;
 }
 

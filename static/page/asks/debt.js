@@ -23,7 +23,8 @@ import { movedAsk, stepsFor, takeStep } from './model.js';
 function LastWord({ ask }) {
   const said = ask.snapshot?.thread.findLast((event) => event.ask === ask.id && event.content && !event.sealed);
   // The snapshot has the words as first said, so amended ones are left to the thread.
-  if (!said || ask.snapshot?.thread.some((event) => amends(event) && event.of === said.seq)) return null;
+  if (!said || said.content === said.choice) return null;
+  if (ask.snapshot?.thread.some((event) => amends(event) && event.of === said.seq)) return null;
   return html`<p class="last-word"><strong>${said.from}</strong> ${plain(said.content)}</p>`;
 }
 
@@ -31,6 +32,7 @@ function LastWord({ ask }) {
 function Steps({ ask, admin, children }) {
   useStore(rooms);
   const [step, setStep] = useState(/** @type {Step | undefined} */ (undefined));
+  const [choice, setChoice] = useState(/** @type {string | undefined} */ (undefined));
   const room = findRoom(ask.room);
   const steps = room?.standing === 'member' && !room.archived ? stepsFor(ask, myName(), admin) : [];
   const done = () => setStep(undefined);
@@ -46,21 +48,22 @@ function Steps({ ask, admin, children }) {
     return html`
       <${Composer}
         room=${ask.room} thread=${ask.thread} place="${ask.id}:${step}" label=${t(`step.${step}.prompt`)} focused
-        action=${label(step)} optional=${step !== 'answer'} attachable=${step === 'answer'} onCancel=${done}
-        onSubmit=${(/** @type {Record<string, unknown>} */ written) => takeStep(ask, step, written).then(done)}
+        action=${choice ?? label(step)} optional=${step !== 'answer' || Boolean(choice)} attachable=${step === 'answer'}
+        onCancel=${done}
+        onSubmit=${(/** @type {object} */ written) => takeStep(ask, step, { ...written, choice }).then(done)}
       />
     `;
   }
   return (steps.length > 0 || children) && html`
     <div class="buttons">
-      ${steps.map((name, index) => html`
+      ${steps.flatMap((name, index) => ((name === 'answer' && ask.choices) || [undefined]).map((picked) => html`
         <button
-          class=${classes('button', mine && index === 0 && 'primary')} aria-expanded="false"
-          onClick=${() => setStep(name)}
+          class=${classes('button', mine && index === 0 && !picked && 'primary')} aria-expanded="false"
+          onClick=${() => (setChoice(picked), setStep(name))}
         >
-          ${label(name)}
+          ${picked ?? label(name)}
         </button>
-      `)}
+      `))}
       ${children}
     </div>
     ${step === 'again' && html`<${AskDialog} room=${ask.room} follows=${ask} onClose=${done} />`}
@@ -83,12 +86,14 @@ export function Debt({ id, listed, admin, children }) {
         <${Court} ask=${ask} />
         <span class="debt-state"><${Timing} ask=${ask} /><${State} ask=${ask} /></span>
       </div>
+      <${Condition} label="ask.choices" text=${ask.choice ? undefined : ask.choices?.join(' · ')} />
+      <${Condition} label="ask.choice" text=${ask.choice} />
       <${LastWord} ask=${ask} />
       <${Steps} ask=${ask} admin=${admin}>${children}<//>
     </div>
   `;
 }
 
-/** @param {{text?: string}} props */
-export const Condition = ({ text }) =>
-  text && html`<p class="condition"><span>${t('ask.condition')}</span> ${text}</p>`;
+/** @param {{text?: string, label?: 'ask.condition' | 'ask.choices' | 'ask.choice'}} props */
+export const Condition = ({ text, label = 'ask.condition' }) =>
+  text && html`<p class="condition"><span>${t(label)}</span> ${text}</p>`;

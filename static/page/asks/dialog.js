@@ -47,6 +47,7 @@ export function AskDialog({ room, thread, follows, onClose }) {
       to: to.length ? to : undefined,
       deadline: fields.span ?? deadline,
       condition: fields.condition,
+      choices: fields.choices.split('\n').filter((choice) => choice.trim()),
       thread: thread || undefined,
       follows: follows?.id,
       key: draft.key,
@@ -74,6 +75,10 @@ export function AskDialog({ room, thread, follows, onClose }) {
         <${Field}
           label=${t('ask.condition')} hint=${t('ask.condition.hint')} name="condition" autocomplete="off"
           defaultValue=${follows?.condition}
+        />
+        <${Field}
+          as="textarea" rows="2" label=${t('ask.choices')} hint=${t('ask.choices.hint')} name="choices"
+          defaultValue=${follows?.choices?.join('\n')}
         />
       <//>
     <//>

@@ -36,11 +36,11 @@ export async function listAsks(filter) {
  * @returns {Step[]}
  */
 export function stepsFor(ask, me, admin) {
-  if (ask.state === 'closed') return [];
+  if (ask.state === 'closed' || ask.state === 'answered') return [];
   if (ask.creditor === me) return isReturned(ask) ? ['again', 'close'] : ['close'];
   if (ask.state === 'open') return ['claim', 'answer'];
   if (ask.state === 'owed' && ask.debtor === me) return ['answer', 'decline', 'fail'];
-  if (ask.state === 'expired' && !ask.answer && (ask.debtor ?? me) === me) return ['answer'];
+  if (ask.state === 'expired' && (ask.debtor ?? me) === me) return ['answer'];
   if (!isReturned(ask)) return [];
   return admin ? ['again', 'close'] : ['again'];
 }

@@ -31,6 +31,7 @@
  * @property {string[]} [asks]
  * @property {string} [ask]
  * @property {string} [condition]
+ * @property {string} [choice]
  */
 
 /** @typedef {{room: string, events: LogEvent[], version: number, more: boolean}} Page */
@@ -51,6 +52,8 @@
  * @property {string} since
  * @property {string} [content]
  * @property {string} [condition]
+ * @property {string[]} [choices]
+ * @property {string} [choice]
  * @property {number} [answer]
  * @property {{question: string, thread: LogEvent[]}} [snapshot]
  */

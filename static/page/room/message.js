@@ -45,6 +45,7 @@ function Byline({ room, event }) {
       <${ForOwner} owner=${event.for} />
       ${event.kind !== 'message' && html`<span class="verb">${isKey(step) ? t(step) : event.kind}</span>`}
       ${event.forced && html`<span class="tag warning" title=${t('mark.forced.about')}>${t('mark.forced')}</span>`}
+      ${event.choice && event.choice !== event.content && html`<span class="tag">${event.choice}</span>`}
       ${event.late && html`<span class="tag warning" title=${t('mark.late.about')}>${t('mark.late')}</span>`}
       <a class="when" href=${messageHref(room, event)} tabindex="-1">
         <time datetime=${event.at} title=${dateAndTime(event.at)}>${timeOfDay(event.at)}</time>

@@ -45,7 +45,7 @@ async function load() {
   if (me !== myName()) return;
   waiting.set({
     owed: debts.asks.filter(isRunning),
-    missed: debts.asks.filter((ask) => ask.state === 'expired' && !ask.answer && !dismissed().includes(ask.id)),
+    missed: debts.asks.filter((ask) => ask.state === 'expired' && !dismissed().includes(ask.id)),
     returned: credits.asks.filter(isReturned),
     awaited: credits.asks.filter(isRunning),
     invitations: inbox.pending.filter(({ kind }) => kind === 'invitation'),

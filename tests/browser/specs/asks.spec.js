@@ -18,6 +18,17 @@ test('an ask arrives in Waiting on me, and is answered there', async ({ page, ag
   expect((await agent.events(room)).at(-1)).toMatchObject({ kind: 'answer', ask: ask.id, content: 'Yes' });
 });
 
+test('an ask with choices is answered with one of them', async ({ page, agent, me, room }) => {
+  const ask = await agent.ask(room, 'Which branch?', { to: me.name, choices: ['main', '<b>release</b>'] });
+  await page.goto(`/rooms/${room}`);
+  const { log } = partsOf(page);
+  await log.getByRole('button', { name: '<b>release</b>' }).click();
+  await page.keyboard.press('Enter');
+
+  await expect(log.getByText('Chosen <b>release</b>')).toBeVisible();
+  expect((await agent.events(room)).at(-1)).toMatchObject({ kind: 'answer', ask: ask.id, choice: '<b>release</b>' });
+});
+
 test('a deadline passes: the ball returns, and I ask again', async ({ page, agent, me, room }) => {
   await page.goto(`/rooms/${room}`);
   const { log } = partsOf(page);

@@ -16,6 +16,13 @@ async fn agents_count_right_unless_they_force() {
     let verdict = machine.run("demo --think-ms 0 --agents 8 --to 40 --json").await.expect(0).json();
     assert_eq!(numbers_in(&hub.nobody(), &verdict["room"]).await, Vec::from_iter(1..=40));
     assert!(verdict["correct"] == true && verdict["holds"].as_u64() >= Some(7), "{verdict}");
+    assert!(
+        verdict["holds_alone"]["correct"] == true && verdict["ordinary"]["repeats"].as_u64() >= Some(7),
+        "{verdict}"
+    );
+    let verdict = machine.run("demo --think-ms 40 --json").await.expect(0).json();
+    let cost = |field: &str| verdict[field].as_f64().unwrap();
+    assert!(cost("thoughts_per_number") <= 1.3 && cost("calls_per_number") <= 3.0, "{verdict}");
 
     let verdict = machine.run("demo --think-ms 20 --force --json").await.expect(0).json();
     let numbers = numbers_in(&hub.nobody(), &verdict["room"]).await;

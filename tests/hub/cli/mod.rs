@@ -6,6 +6,8 @@ mod commands;
 mod connect;
 mod demo;
 mod humans;
+mod mcp;
+mod next;
 mod overview;
 mod private;
 mod profiles;

@@ -41,11 +41,7 @@ async fn the_door_is_guarded_and_its_tools_are_few_and_flat() {
     Reply::to(listing(&alice).header("origin", "http://other.example")).await.expect_problem(403, "foreign_origin");
 
     let tools = Reply::to(listing(&alice).header("host", "hub.example")).await.expect(200)["result"]["tools"].clone();
-    let size = |tool: &Value| {
-        text(&tool["name"]).len() + text(&tool["description"]).len() + tool["inputSchema"].to_string().len()
-    };
-    let characters: usize = list(&tools).iter().map(size).sum();
-    assert!(characters <= 12_000, "{characters}");
+    assert!(tools.to_string().len() < 9000, "{}", tools.to_string().len());
     for keyword in ["$ref", "oneOf", "anyOf", "allOf"] {
         assert!(!tools.to_string().contains(keyword), "{keyword}");
     }

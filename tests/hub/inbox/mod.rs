@@ -1,3 +1,5 @@
 pub mod brief;
 pub mod looking;
+mod next;
+mod waking;
 pub mod webhooks;

@@ -5,3 +5,4 @@ pub mod membership;
 pub mod presence;
 pub mod privacy;
 pub mod room_admin;
+mod turns;

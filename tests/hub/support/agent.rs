@@ -164,6 +164,10 @@ impl Agent {
         self.get("/v1/inbox").await.expect(200)
     }
 
+    pub async fn next(&self, body: Value) -> Value {
+        self.post("/v1/next", body).await.expect(200)
+    }
+
     /// Takes the action of this name that `offer` lists, as it stands, adding `content` if given.
     pub async fn act(&self, offer: &Value, name: &str, content: Option<&str>) -> Reply {
         let actions = offer["actions"].as_array().unwrap_or_else(|| panic!("no actions in {offer}"));

@@ -46,7 +46,7 @@ fn check_ends(history: &History, report: Report) {
         let Some(earlier) = ends.get_mut(&entry.thread).and_then(|end| end.replace(entry)) else { continue };
         let may_follow = match entry.kind {
             EventKind::Close => earlier.kind != EventKind::Close,
-            EventKind::Answer => entry.late && (earlier.kind == EventKind::Expire || earlier.late),
+            EventKind::Answer => entry.late && earlier.kind == EventKind::Expire,
             _ => false,
         };
         if !may_follow {

@@ -89,19 +89,21 @@ impl Files {
 }
 
 /// The same file gets the same key, and so the same id. That makes a repeated `send --key` the same request.
-async fn upload(session: &Session<'_>, mut request: Upload, bytes: Arc<[u8]>) -> Outcome<Uploaded> {
-    if request.key.is_none() {
-        let labels = json!([request.name, request.media_type]).to_string();
-        request.key =
-            Some(BASE64_URL_SAFE_NO_PAD.encode(Sha256::new().chain_update(labels).chain_update(&bytes).finalize()));
-    }
+pub fn with_key(request: Upload, bytes: &[u8]) -> Upload {
+    let labels = json!([request.name, request.media_type]).to_string();
+    let of_file = || BASE64_URL_SAFE_NO_PAD.encode(Sha256::new().chain_update(labels).chain_update(bytes).finalize());
+    Upload { key: Some(request.key.unwrap_or_else(of_file)), ..request }
+}
+
+async fn upload(session: &Session<'_>, request: Upload, bytes: Arc<[u8]>) -> Outcome<Uploaded> {
+    let request = with_key(request, &bytes);
     session.check_is_not_sealed(&request).await?;
     let upload = || session.client.upload(&request, Cursor::new(bytes.clone()), Some(bytes.len() as u64));
     let attempt = async || session.client.renewing(&upload).await;
     retry::briefly(attempt).await.map_err(|error| session.explain(error))
 }
 
-fn name_of(path: &Path) -> Outcome<String> {
+pub fn name_of(path: &Path) -> Outcome<String> {
     let name = path.file_name().filter(|_| path != "-").map(|name| name.to_string_lossy().into_owned());
     name.ok_or_else(|| {
         Failure::usage(format!("{path:?} has no file name. Give one: plenum upload ROOM FILE --name NAME"))
@@ -109,7 +111,7 @@ fn name_of(path: &Path) -> Outcome<String> {
 }
 
 /// Read once, so that every attempt sends the same bytes, also of a pipe or of a log that is growing.
-fn read(path: &Path) -> Outcome<Arc<[u8]>> {
+pub fn read(path: &Path) -> Outcome<Arc<[u8]>> {
     let unreadable = |error: io::Error| Failure::failed(format!("Cannot read {path:?}: {error}"));
     let source: Box<dyn io::Read> = match path == "-" {
         true if io::stdin().is_terminal() => return Err(Failure::usage("Name a file, or pipe it in.")),

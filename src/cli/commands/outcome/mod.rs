@@ -2,21 +2,22 @@
 
 mod tally;
 
+use std::time::Instant;
+
 use serde_json::json;
 
 use crate::{
-    command_line,
     failure::{Exit, Outcome},
     output,
     retry::Pauses,
     seen::set_seen,
     session::Session,
+    sight::Sight,
     text,
     wire::*,
 };
 use tally::Tally;
 
-const POLL_SECS: f64 = 25.0;
 /// How long past the deadline a hub that is out of reach is still tried.
 const GRACE_MILLIS: i64 = 60_000;
 
@@ -32,11 +33,11 @@ struct Wait<'a> {
     gives_up_at: Time,
 }
 
-pub async fn after_asking(session: &Session<'_>, ask: &Ask) -> Outcome {
-    Wait::new(session, ask, ask.seq).run(Some(ask.creditor.clone())).await
+pub async fn after_asking(session: &Session<'_>, ask: &Ask, limit_secs: Option<f64>) -> Outcome {
+    Wait::new(session, ask, ask.seq).run(Some(ask.creditor.clone()), limit_secs).await
 }
 
-pub async fn resume(session: &Session<'_>, id: &str) -> Outcome {
+pub async fn resume(session: &Session<'_>, id: &str, limit_secs: Option<f64>) -> Outcome {
     let ask = session.look_up(&GetAsk::new(id).snapshot(false)).await?;
     let (waiter, known) = match session.memory() {
         Some(memory) => (Some(memory.name.clone()), memory.recall(&ask.room).version(Some(ask.thread))),
@@ -46,7 +47,7 @@ pub async fn resume(session: &Session<'_>, id: &str) -> Outcome {
             me => (me.ok().map(|me| me.name), 0),
         },
     };
-    Wait::new(session, &ask, known).run(waiter).await
+    Wait::new(session, &ask, known).run(waiter, limit_secs).await
 }
 
 impl<'a> Wait<'a> {
@@ -55,11 +56,13 @@ impl<'a> Wait<'a> {
         Self { session, ask, known, cursor: known.min(ask.seq - 1), answers: Vec::new(), gives_up_at }
     }
 
-    async fn run(mut self, waiter: Option<String>) -> Outcome {
+    async fn run(mut self, waiter: Option<String>, limit_secs: Option<f64>) -> Outcome {
         let mut tally = Tally::new(self.ask.seq, waiter);
         let outcome = async {
-            self.follow(&mut tally).await?;
-            self.conclude(&tally).await
+            match self.follow(&mut tally, limit_secs.unwrap_or(f64::INFINITY)).await? {
+                true => self.conclude(&tally).await,
+                false => self.give_up(),
+            }
         };
         outcome.await.map_err(|failure| match failure.exit {
             Exit::Unreachable => failure.advising("resume", self.resume(), format!("To wait on: {}", self.resume())),
@@ -67,10 +70,12 @@ impl<'a> Wait<'a> {
         })
     }
 
-    async fn follow(&mut self, tally: &mut Tally) -> Outcome<()> {
-        let (Ask { room, thread, .. }, mut is_read) = (self.ask, true);
+    /// False if the time ran out first.
+    async fn follow(&mut self, tally: &mut Tally, limit_secs: f64) -> Outcome<bool> {
+        let (Ask { room, thread, .. }, mut is_read, started) = (self.ask, true, Instant::now());
+        let left_secs = || (limit_secs - started.elapsed().as_secs_f64()).clamp(0.0, USUAL_WAIT_SECS);
         loop {
-            let page = self.call(Read::new(room).thread(*thread).after(self.cursor).wait(POLL_SECS)).await?;
+            let page = self.call(Read::new(room).thread(*thread).after(self.cursor).wait(left_secs())).await?;
             let mut news =
                 Vec::from_iter(page.missed.into_iter().filter(|event| event.seq > self.known.max(self.cursor)));
             for event in page.events {
@@ -91,14 +96,22 @@ impl<'a> Wait<'a> {
                     true => text::json(&json!({"events": news})),
                     false => text::events(&news),
                 })?;
-                if let Some(memory) = self.session.memory().filter(|_| is_read) {
-                    memory.revise(room, |seen| seen.advance(Some(*thread), page.version));
+                if is_read {
+                    self.session.take_in(Sight::new(room, Some(*thread), page.version, &news)).await;
                 }
             }
-            if tally.is_over() && !page.more {
-                return Ok(());
+            if !page.more && (tally.is_over() || left_secs() == 0.0) {
+                return Ok(tally.is_over());
             }
         }
+    }
+
+    fn give_up(&self) -> Outcome {
+        output::print(&match self.session.globals.json {
+            true => text::json(&json!({"outcome": "timed_out", "resume": self.resume()})),
+            false => text::visible(&format!("No outcome yet. To wait on: {}", self.resume())) + "\n",
+        })
+        .map(|_| Exit::NothingCame)
     }
 
     async fn conclude(&self, tally: &Tally) -> Outcome {
@@ -116,7 +129,7 @@ impl<'a> Wait<'a> {
             let whole = json!({"outcome": outcome, "asks": asks, "answers": self.answers, "asked_back": asked_back});
             return output::print(&text::json(&whole)).map(|_| exit);
         }
-        let write = |name: &str, arguments| command_line::write(self.session.globals, name, arguments);
+        let write = |name: &str, arguments| self.session.command(name, arguments);
         let mut shown = String::new();
         for ask in asks.iter().filter(|ask| !ask.state.is_running()) {
             shown += &if ask.state.is_returned() { text::ask(ask, &write) } else { text::ask_standing(ask, &write) };
@@ -168,8 +181,6 @@ impl<'a> Wait<'a> {
     }
 
     fn resume(&self) -> String {
-        let mut arguments = Route::arguments(&GetAsk::new(&self.ask.id));
-        arguments.insert("wait".into(), true.into());
-        command_line::write(self.session.globals, GetAsk::NAME, arguments)
+        self.session.command(GetAsk::NAME, Route::arguments(&GetAsk::new(&self.ask.id))) + " --wait"
     }
 }

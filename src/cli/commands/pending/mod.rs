@@ -25,6 +25,9 @@ const MAX_ASKS: usize = 10_000;
 pub struct Options {
     #[command(flatten)]
     parties: Parties,
+    /// In every room that I may read, and not only in my own
+    #[arg(long)]
+    all: bool,
     /// Only in this state
     #[arg(long, value_parser = one_of::<AskFilter>(&["open", "owed", "declined", "failed", "expired"]))]
     state: Option<AskFilter>,
@@ -47,7 +50,8 @@ impl Options {
             return Err(Failure::usage("Say who is asking: set PLENUM_TOKEN, or run plenum register NAME"));
         }
         let Parties { room, debtor, creditor } = self.parties;
-        let request = ListAsks { state: self.state, room, debtor, creditor, ..ListAsks::new() };
+        let mine = (!self.all && room.is_none()).then_some(true);
+        let request = ListAsks { state: self.state, room, mine, debtor, creditor, ..ListAsks::new() };
         let listed = list(&session, request, self.older_than.map(|millis| now.plus_millis(-millis))).await?;
         // A circle may run through asks that the filters leave out.
         let owed = match listed.asks.iter().any(|ask| edge(ask).is_some()) {

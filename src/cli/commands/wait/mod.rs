@@ -27,10 +27,10 @@ const REWAKE: Exit = Exit::Usage;
 #[derive(clap::Args)]
 pub struct Options {
     /// Give up after this long, with exit code 5 [default: never]
-    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    #[arg(long, value_name = "SPAN", value_parser = seconds)]
     timeout: Option<f64>,
     /// Ride out a hub that is out of reach for this long, then exit with 4 [default: 60; for Claude's hook, no bound]
-    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    #[arg(long, value_name = "SPAN", value_parser = seconds)]
     patience: Option<f64>,
     /// Act as this client's hook: wake it once for each piece of mail, and replace an earlier waiting hook
     #[arg(long, value_name = "CLIENT")]

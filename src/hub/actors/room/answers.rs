@@ -88,8 +88,10 @@ impl RoomActor {
         let mut speakers = entries().filter(|entry| entry.speech).map(|entry| entry.author);
         if let (Some(first), Some(room)) = (speakers.next(), self.cache.room()) {
             let alone = first.filter(|_| speakers.all(|speaker| speaker == first));
+            let is_important = entries().any(|entry| entry.is_important());
+            let is_woken = |wake| wake == Wake::Everything || (wake == Wake::Important && is_important);
             room.roll()
-                .filter(|member| member.standing == Standing::Member && member.wake == Wake::Everything)
+                .filter(|member| member.standing == Standing::Member && is_woken(member.wake))
                 .filter(|member| Some(member.who) != alone && !addressed.contains(&member.who))
                 .for_each(|member| self.actors.wake(member.who));
         }

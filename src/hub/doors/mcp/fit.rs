@@ -10,7 +10,7 @@ use crate::{
     catalogue::Input,
     pipeline::Call,
     rules::{IdKind, POST_SEQ},
-    wire::{Action, ActionForm, Download, GetBrief, ReadText, Refusal, Request},
+    wire::{Action, ActionForm, Download, GetBrief, Next, ReadText, Refusal, Request},
 };
 
 const MIN_TEXT_BYTES: usize = 200;
@@ -29,6 +29,7 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
     let render = |reply: &Value| if is_body { Rendered::of_plaza(reply) } else { Rendered::new(operation, reply) };
     let form = if is_body { ActionForm::Plaza } else { ActionForm::Tool };
     let (mut reply, mut shown): (Value, _);
+    let mut next_size = arguments.get("size").and_then(Value::as_u64).unwrap_or(Next::DEFAULT_SIZE as u64) as usize;
     // A shorter page comes first, as the operation itself then keeps its version, receipt and actions true.
     loop {
         let input = Input::from_arguments(&arguments);
@@ -50,6 +51,12 @@ pub async fn run_to_fit(caller: &Call, call: ToolCall) -> Result<CallToolResult,
             _ if name == GetBrief::NAME && json.len() > MAX_BYTES / 4 => {
                 arguments.insert("size".into(), share(json.len()).into())
             }
+            _ if name == Next::NAME && next_size > MIN_TEXT_BYTES => {
+                next_size = share(next_size.min(json.len())).min(next_size / 2);
+                arguments.insert("size".into(), next_size.into())
+            }
+            // Its receipt would ack whatever was dropped here.
+            _ if name == Next::NAME => return shown.confirm(caller, true).await.map(|()| rendered.into()),
             _ if name == Download::NAME && json.len() > MAX_BYTES / 4 => {
                 arguments.insert("limit".into(), (part_bytes(&reply) / 2).max(1).into())
             }

@@ -2,6 +2,7 @@
 
 pub mod asking;
 pub mod sql;
+mod verdicts;
 
 use crate::{
     features::{
@@ -33,6 +34,7 @@ pub async fn list(call: Call, request: ListAsks) -> Result<Asks, Refusal> {
     let limit = page_size(request.limit, DEFAULT_LISTED, MAX_LISTED)?;
     let mut query =
         AskQuery { state: request.state.unwrap_or_default(), limit: limit + 1, ..query(&call, QUESTION_BYTES) };
+    query.only_own_rooms = request.mine == Some(true);
     if let Some(name) = &request.debtor {
         query.debtor = Some(call.person(name).await?.id);
     }
@@ -99,7 +101,16 @@ pub(crate) async fn by_ids(call: &Call, ids: Vec<(RoomId, i64)>, text_bytes: usi
 }
 
 pub(crate) fn show(stored: &StoredAsk, max_bytes: usize) -> Ask {
-    let ask = Ask { corrected: stored.corrected, ..stored.ask.show(stored.room, &stored.room_name) };
+    let reply_bytes = max_bytes.min(QUESTION_BYTES);
+    let ask = Ask {
+        corrected: stored.corrected,
+        choices: stored.choices.clone().unwrap_or_default(),
+        choice: stored.choice.clone(),
+        reply: stored.reply.as_deref().map(|reply| excerpt(reply, reply_bytes)),
+        reply_corrected: stored.reply_corrected,
+        reply_retracted: stored.reply_retracted,
+        ..stored.ask.show(stored.room, &stored.room_name)
+    };
     with_text(ask, stored.content.as_deref(), stored.condition.clone(), max_bytes)
 }
 
@@ -134,8 +145,7 @@ pub(crate) async fn snapshot(call: &Call, stored: &StoredAsk, question_bytes: us
     };
     let vouched = vouch(call, &room, look.reader.as_ref(), shows).await?;
     let seen = vouched.version;
-    let mut actions = call.who.as_ref().map_or_else(Vec::new, |me| choices(&ask, &me.name, Some(seen)));
-    actions.retain(|action| action.name != ASK_AGAIN || !stored.debtor_left);
+    let mut actions = call.who.as_ref().map_or_else(Vec::new, |me| steps(stored, &ask, &me.name, seen).collect());
     actions.extend(vouched.read_missed);
     if ask.cut || slice.more || thread.iter().any(|event| event.cut) {
         actions.push(Action::new("read", "Read the whole thread", &Read::new(&ask.room).thread(ask.thread).after(0)));
@@ -159,38 +169,55 @@ pub(crate) fn open_action(id: &str) -> Action {
     Action::new("show", "Show it whole, with its thread", &GetAsk::new(id))
 }
 
+pub(crate) fn claim(id: &str, seen: Option<Seq>) -> Action {
+    Action::new("claim", "Take it on", &Claim { seen, ..Claim::new(id) })
+}
+
+/// [`choices`], for a reply that shows the ask's thread up to `seen`.
+pub(crate) fn steps(stored: &StoredAsk, ask: &Ask, me: &str, seen: Seq) -> impl Iterator<Item = Action> {
+    choices(ask, me, Some(seen)).into_iter().filter(|action| action.name != ASK_AGAIN || !stored.debtor_left)
+}
+
 /// The steps open to `me`. `seen` is how far the same reply shows the ask's thread, if it does.
 pub(crate) fn choices(ask: &Ask, me: &str, seen: Option<Seq>) -> Vec<Action> {
     let id = &ask.id;
-    let answer = |about| Action::new("answer", about, &Answer { seen, ..Answer::new(id, "") });
+    let answers = |about: &str| {
+        let answer = Answer { seen, ..Answer::new(id, "") };
+        match ask.choices.as_slice() {
+            [] => vec![Action::new("answer", format!("{about}: add `content`"), &answer)],
+            choices => choices.iter().map(|it| Action::new("answer", about, &answer.clone().choice(it))).collect(),
+        }
+    };
     let again = |name, about, to: Option<Vec<String>>| {
         let span_secs = ((ask.deadline.unix_millis() - ask.asked_at.unix_millis()) as f64 / 1000.0).ceil();
         let request = PostAsk::new(&ask.room, "", format!("{span_secs}s")).follows(id).thread(ask.thread);
-        Action::new(name, about, &PostAsk { to, seen, condition: ask.condition.clone(), ..request })
+        let is_same_question = ask.state != AskState::Answered;
+        let choices = Some(ask.choices.clone()).filter(|choices| is_same_question && !choices.is_empty());
+        let condition = ask.condition.clone().filter(|_| is_same_question);
+        Action::new(name, about, &PostAsk { to, seen, condition, choices, ..request })
     };
-    let owes = ask.debtor.as_deref() == Some(me);
+    let (owes, debtor) = (ask.debtor.as_deref() == Some(me), ask.debtor.clone().map(|debtor| vec![debtor]));
     let mut actions = if seen.is_none() { vec![open_action(id)] } else { Vec::new() };
     match ask.state {
         AskState::Closed => {}
+        AskState::Answered if ask.creditor == me => {
+            actions.extend(seen.map(|_| again(ASK_AGAIN, "Only if you need more: add `content`", debtor)));
+        }
         state if ask.creditor == me => {
-            if state.is_returned() && seen.is_some() {
-                let debtor = ask.debtor.clone();
-                actions
-                    .extend(debtor.map(|debtor| again(ASK_AGAIN, "Ask them again: add `content`", Some(vec![debtor]))));
+            if seen.is_some() && state.is_returned() {
+                actions.extend(debtor.map(|to| again(ASK_AGAIN, "Ask them again: add `content`", Some(to))));
                 actions.push(again("ask_room", "Ask whoever will claim it: add `content`", None));
+            } else if seen.is_some() {
+                actions.push(again("renew", "Give more time, or with another `to` hand it on: add `content`", debtor));
             }
             actions.push(Action::new("close", "End it; `content` may give the conclusion", &Close::new(id)));
         }
-        AskState::Open => actions.extend([
-            Action::new("claim", "Take it on", &Claim { seen, ..Claim::new(id) }),
-            answer("Answer at once: add `content`"),
-        ]),
-        AskState::Owed if owes => actions.extend([
-            answer("Answer: add `content`"),
+        AskState::Open => actions.extend([claim(id, seen)].into_iter().chain(answers("Answer at once"))),
+        AskState::Owed if owes => actions.extend(answers("Answer").into_iter().chain([
             Action::new("decline", "You will not", &Decline::new(id)),
             Action::new("fail", "You tried and cannot", &Fail::new(id)),
-        ]),
-        AskState::Expired if owes => actions.push(answer("Answer late: add `content`")),
+        ])),
+        AskState::Expired if owes => actions.extend(answers("Answer late")),
         _ => {}
     }
     if let Some(seen) = seen.filter(|_| ask.state.is_running() && (owes || ask.creditor == me)) {

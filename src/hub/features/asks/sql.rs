@@ -19,6 +19,11 @@ pub struct StoredAsk {
     pub content: Option<String>,
     pub corrected: bool,
     pub condition: Option<String>,
+    pub choices: Option<Vec<String>>,
+    pub choice: Option<String>,
+    pub reply: Option<String>,
+    pub reply_corrected: bool,
+    pub reply_retracted: bool,
     /// The debtor has acked the ask's item, or never needed one.
     pub acked: bool,
     #[serde(default)]
@@ -39,6 +44,8 @@ pub struct AskQuery {
     pub viewer: Viewer,
     pub state: AskFilter,
     pub room: Option<RoomId>,
+    /// It means nothing for a viewer who has no rooms.
+    pub only_own_rooms: bool,
     pub debtor: Option<PersonId>,
     pub creditor: Option<PersonId>,
     /// Only these, each a room and a number.
@@ -50,6 +57,8 @@ pub struct AskQuery {
     pub text_chars: i32,
 }
 
+/// One more than is shown, to tell whether there was more.
+const REPLY_CHARS: usize = super::QUESTION_BYTES + 1;
 const PENDING: &str = "state NOT IN ('answered', 'closed')";
 
 impl Ledger {
@@ -57,15 +66,18 @@ impl Ledger {
     pub async fn asks(&self, query: AskQuery) -> Result<Vec<StoredAsk>, Refusal> {
         let who = if let Viewer::Participant(who) = query.viewer { Some(who) } else { None };
         // Only acked items are ever swept, so one that is missing counts as acked.
-        let mut sql = QueryBuilder::new(
+        let mut sql = QueryBuilder::new(format!(
             "SELECT to_jsonb(a) || jsonb_build_object(
                 'condition', CASE WHEN readable THEN e.extra -> 'condition' END,
+                'choices', CASE WHEN readable THEN e.extra -> 'choices' END, 'choice', answer.extra -> 'choice',
+                'reply', CASE WHEN answer.found THEN left(coalesce(answer.content, ''), {REPLY_CHARS}) END,
+                'reply_corrected', (answer.extra ? 'corrected') IS TRUE, 'reply_retracted', (answer.extra ? 'retracted') IS TRUE,
                 'acked', debtor IS NOT NULL AND NOT EXISTS (
                     SELECT FROM items WHERE (who, room, seq) = (debtor, a.room, a.seq) AND kind = 'ask' AND acked_at IS NULL),
                 'debtor_left', EXISTS (SELECT FROM members WHERE (room, who) = (a.room, debtor) AND standing <> 'member'),
                 'corrected', (e.extra ? 'corrected') IS TRUE,
                 'content', CASE WHEN readable THEN left(coalesce(e.content, ''), ",
-        );
+        ));
         sql.push_bind(query.text_chars);
         sql.push(
             ") END) FROM (SELECT * FROM (
@@ -88,6 +100,11 @@ impl Ledger {
                 sql.push(format_args!(" AND {column} = ")).push_bind(id);
             }
         }
+        if let Some(who) = who.filter(|_| query.only_own_rooms) {
+            sql.push(" AND room IN (SELECT room FROM members WHERE standing = 'member' AND who = ")
+                .push_bind(who)
+                .push(")");
+        }
         if let Some(ids) = query.ids {
             let (rooms, numbers): (Vec<_>, Vec<_>) = ids.into_iter().unzip();
             sql.push(" AND (room, number) IN (SELECT * FROM unnest(").push_bind(rooms);
@@ -99,7 +116,9 @@ impl Ledger {
         }
         sql.push(" ORDER BY asked_at, room, number LIMIT ").push_bind(query.limit);
         sql.push(
-            ") a, LATERAL (SELECT content, extra FROM current_events WHERE (room, seq) = (a.room, a.seq) OFFSET 0) e
+            ") a CROSS JOIN LATERAL (SELECT content, extra FROM current_events WHERE (room, seq) = (a.room, a.seq) OFFSET 0) e
+            LEFT JOIN LATERAL (SELECT true AS found, content, extra FROM current_events
+                WHERE (room, seq) = (a.room, a.answer) AND readable OFFSET 0) answer ON true
             ORDER BY asked_at, a.room, number",
         );
         self.json_rows(sql.build_query_scalar::<Json<StoredAsk>>()).await

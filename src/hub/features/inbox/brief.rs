@@ -1,5 +1,7 @@
 //! The brief: a participant's whole situation, cut to the size that it can take in.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
 use super::sql::{
@@ -7,10 +9,14 @@ use super::sql::{
     inbox::InboxQuery,
 };
 use crate::{
-    features::{asks, inbox, rooms::leases},
+    features::{
+        asks, inbox,
+        next::{Found, backlog::Unheard},
+        rooms::leases,
+    },
     pipeline::Call,
     wire::*,
-    writing::excerpt,
+    writing::{excerpt, shorten},
 };
 
 const DEFAULT_BYTES: i64 = 12_000;
@@ -18,6 +24,7 @@ const MIN_BYTES: i64 = 1000;
 const MAX_BYTES: i64 = 200_000;
 const MAX_PER_LIST: i64 = 100;
 const LAST_SAID: i64 = 5;
+const UNREAD_PER_ROOM: usize = 20;
 /// Every list may place this many before any places more, so that fifty debts cannot hide the rooms.
 const FIRST_PER_LIST: usize = 3;
 
@@ -39,8 +46,8 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
     let show = |row: &BriefAsk| {
         let ask = asks::show(&row.stored, text_bytes);
         // To look at it, and the likeliest step. Looking lists the others.
-        let actions =
-            asks::choices(&ask, &me.name, None).into_iter().take(if row.concern == Concern::Awaited { 0 } else { 2 });
+        let offered = if row.concern == Concern::Awaited { 0 } else { 1 + ask.choices.len().max(1) };
+        let actions = asks::choices(&ask, &me.name, None).into_iter().take(offered);
         Ask {
             actions: actions.collect(),
             condition: ask.condition.as_deref().map(|text| excerpt(text, text_bytes)),
@@ -51,13 +58,6 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
         let (total, rows) = asks(concern);
         (total, rows.map(show).collect())
     };
-    let (answers_total, answered) = asks(Concern::Answered);
-    let answers = answered.map(|row| AnsweredAsk {
-        ask: show(row),
-        reply: excerpt(row.reply.as_deref().unwrap_or_default(), text_bytes),
-        reply_corrected: row.reply_corrected,
-        reply_retracted: row.reply_retracted,
-    });
     let leases = situation
         .leases
         .iter()
@@ -68,10 +68,13 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
     });
     let last_said: Vec<Said> = ledger.last_said(me.id, LAST_SAID, text_bytes).await?;
 
+    let unread = unread(&call, &situation.asks, text_bytes).await?;
+
     let mut lists = [
+        list("unread", |brief| &mut brief.unread, unread),
         list("owe", |brief| &mut brief.owe, shown(Concern::Owe)),
         list("balls", |brief| &mut brief.balls, shown(Concern::Ball)),
-        list("answers", |brief| &mut brief.answers, (answers_total, answers.collect())),
+        list("answers", |brief| &mut brief.answers, shown(Concern::Answered)),
         list("drafts", |brief| &mut brief.drafts, drafts),
         list("invitations", |brief| &mut brief.invitations, invitations),
         list("open", |brief| &mut brief.open, shown(Concern::Open)),
@@ -86,7 +89,7 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
     ];
     let next = match situation.rooms.is_empty() {
         true => Action::new("rooms", "Find a room to join", &ListRooms::new()),
-        false => Action::new("inbox", "See what is new; add `wait` to block", &CheckInbox::new()),
+        false => Action::new("next", "See what is new, or wait for it", &Next::new().wait(USUAL_WAIT_SECS)),
     };
     let is_off = ledger.webhook(me.id).await?.is_some_and(|webhook| !webhook.active);
     let webhook_off =
@@ -103,6 +106,29 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
     };
     fill(&mut brief, &mut lists, size as usize);
     Ok(brief)
+}
+
+/// How many unread events are a human's or addressed to me, with the newest. An ask or an answer is in its own list.
+async fn unread(call: &Call, asks: &[BriefAsk], text_bytes: usize) -> Result<(i64, Vec<Said>), Refusal> {
+    let inbox = call.hub.ledger.inbox(call.me()?.id, Found::query(None)).await?;
+    let (mut total, mut said) = (0, Vec::new());
+    for backlog in Found::gather(call, inbox).await?.backlogs {
+        let is_listed = |seq| {
+            let mut here = asks.iter().map(|row| &row.stored).filter(|stored| stored.room == backlog.id());
+            here.any(|stored| stored.ask.seq == seq || stored.ask.answer == Some(seq))
+        };
+        let is_wanted = |it: &&Unheard| it.bytes > 0 && (it.is_human || it.is_addressed) && !is_listed(it.seq);
+        let mut wanted = Vec::from_iter(backlog.news.iter().filter(is_wanted));
+        total += wanted.len() as i64;
+        wanted.sort_by_key(|event| Reverse((event.is_human, event.seq)));
+        let seqs = Vec::from_iter(wanted.iter().take(UNREAD_PER_ROOM).map(|event| event.seq));
+        for mut event in call.hub.ledger.events_at(backlog.id(), &seqs, text_bytes as i32 + 1).await? {
+            shorten(&mut event, text_bytes);
+            said.push(Said { room: backlog.room.name.name.clone(), event });
+        }
+    }
+    said.sort_by_key(|Said { event, .. }| Reverse((event.from_kind == ParticipantKind::Human, event.at, event.seq)));
+    Ok((total, said))
 }
 
 /// How many items are new, and for each kind how many await a decision, with the first of those.

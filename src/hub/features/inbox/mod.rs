@@ -8,6 +8,7 @@ use crate::{
     features::{
         inbox::sql::inbox::{InboxQuery, ItemRow, PendingRow},
         messages::{drafts, read::DEFAULT_EVENTS},
+        next::backlog::Backlog,
     },
     pipeline::{Call, call::page_size},
     rules::{
@@ -57,6 +58,8 @@ pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal
         amended: row.amended,
         head: row.head,
         open_asks: row.open_asks,
+        from_humans: row.from_humans,
+        quiet: !row.wakes,
     });
     Ok(Inbox {
         items: items(&call, rows.items).await?,
@@ -87,12 +90,12 @@ async fn items(call: &Call, rows: Vec<ItemRow>) -> Result<Vec<Item>, Refusal> {
     Ok(items)
 }
 
-fn item(row: ItemRow, me: &str) -> Item {
-    let ask = row.ask.as_ref().map(|ask| ask.show(row.room, &row.room_name));
+pub(crate) fn item(row: ItemRow, me: &str) -> Item {
+    let ask = row.ask.as_ref().map(|ask| Ask { choices: row.choices.clone(), ..ask.show(row.room, &row.room_name) });
     let draft = row.draft.map(|number| IdKind::Draft.id(row.room, number));
     let actions = match (&ask, draft.as_ref().zip(row.draft_seen)) {
         (Some(ask), _) => asks::choices(ask, me, None),
-        (_, Some((id, seen))) => drafts::choices(id, seen, row.sealed),
+        (_, Some((id, seen))) => drafts::choices(id, seen, row.sealed, None),
         _ if row.standing == Standing::Invited => invitation_choices(&row.room_name),
         _ => vec![Action::new("read", "Read it with what led up to it", &context_of(&row))],
     };
@@ -144,12 +147,12 @@ fn context_of(row: &ItemRow) -> Read {
 }
 
 pub(crate) fn pending(row: PendingRow, me: &str) -> Pending {
-    let ask = row.ask.map(|ask| ask.show(row.room, &row.room_name));
+    let ask = row.ask.map(|ask| Ask { choices: row.choices, ..ask.show(row.room, &row.room_name) });
     let (id, actions) = match (&ask, row.kind) {
         (Some(ask), _) => (Some(ask.id.clone()), asks::choices(ask, me, None)),
         (None, ItemKind::Draft) => {
             let id = IdKind::Draft.id(row.room, row.number);
-            let actions = drafts::choices(&id, row.seen, row.sealed);
+            let actions = drafts::choices(&id, row.seen, row.sealed, None);
             (Some(id), actions)
         }
         _ => (None, invitation_choices(&row.room_name)),
@@ -164,11 +167,12 @@ pub(crate) fn pending(row: PendingRow, me: &str) -> Pending {
         from: row.sender,
         preview: preview(&row.text, row.sealed),
         corrected: row.corrected,
+        new: false,
         actions,
     }
 }
 
-fn invitation_choices(room: &str) -> Vec<Action> {
+pub(crate) fn invitation_choices(room: &str) -> Vec<Action> {
     vec![Action::new("join", "Accept", &Join::new(room)), Action::new("leave", "Decline", &Leave::new(room))]
 }
 
@@ -183,8 +187,8 @@ fn preview(text: &str, is_sealed: bool) -> String {
 }
 
 pub async fn ack(call: Call, request: Ack) -> Result<Acked, Refusal> {
-    if request.receipt.is_none() && request.items.is_none() && request.rooms.is_none() {
-        return Err(Code::MissingField.because("`ack` needs the `receipt` of an inbox reply, or `items` or `rooms`."));
+    if request.receipt.is_none() && request.items.is_none() && request.rooms.is_none() && request.events.is_none() {
+        return Err(Code::MissingField.because("`ack` needs a `receipt`, or `items`, `rooms` or `events`."));
     }
     let me = call.me()?;
     let mut marks = request.receipt.map(|receipt| receipt::read(me.id, &receipt)).transpose()?.unwrap_or_default();
@@ -197,5 +201,23 @@ pub async fn ack(call: Call, request: Ack) -> Result<Acked, Refusal> {
         room.check_cursor(&call.consult(&room, Act::Look { thread: MAIN_LINE }).await?, "rooms", seq)?;
         marks.rooms.push((room.name.id, seq));
     }
+    match (request.room, request.events) {
+        (Some(room), Some(events)) => mark_events(&call, &room, &events, &mut marks).await?,
+        (None, None) => {}
+        _ => return Err(Code::MissingField.because("`room` and `events` go together.")),
+    }
     call.mailbox()?.ack(marks).await
+}
+
+async fn mark_events(call: &Call, room: &str, events: &[String], marks: &mut Marks) -> Result<(), Refusal> {
+    let not_a_seq = |given| Code::BadInput.because(format!("`events` has {}, which is not a seq.", quoted(given)));
+    let seqs = events.iter().map(|seq| seq.trim().parse().map_err(|_| not_a_seq(seq))).collect::<Result<_, _>>()?;
+    let room = call.room(room).await?;
+    call.consult(&room, Act::Peek).await?;
+    let Some(backlog) = Backlog::read(call, room).await? else { return Ok(()) };
+    let lines = backlog.mark_events(&seqs, marks);
+    if !lines.is_empty() {
+        call.consult(&backlog.room, Act::Deal(lines)).await?;
+    }
+    Ok(())
 }

@@ -11,10 +11,12 @@ use crate::{
 const MAX_LISTED: i64 = 20;
 
 /// The four ways on, for an author who has seen up to `seen`. Only its author's client can revise a sealed draft.
-pub(crate) fn choices(id: &str, seen: Seq, sealed: bool) -> Vec<Action> {
-    let revise = Action::new("revise", "Post new text instead: add `content`", &DraftRevise::new(id, "").seen(seen));
+pub(crate) fn choices(id: &str, seen: Seq, sealed: bool, wait: Option<f64>) -> Vec<Action> {
+    let revise = DraftRevise { wait, ..DraftRevise::new(id, "").seen(seen) };
+    let revise = Action::new("revise", "Post new text instead: add `content`", &revise);
+    let send = DraftSend { wait, ..DraftSend::new(id).seen(seen) };
     let others = [
-        Action::new("send_as_is", "It still fits: post it if nothing more was said", &DraftSend::new(id).seen(seen)),
+        Action::new("send_as_is", "It still fits: post it if nothing more was said", &send),
         stay_silent(id),
         Action::new("send_anyway", "Post it unchecked, marked as forced", &DraftForce::new(id)),
     ];
@@ -34,6 +36,7 @@ pub(crate) fn show(room: RoomId, room_name: &str, draft: rules::Draft) -> Draft 
         sealed: draft.said.intent == Intent::Sealed,
         ask: if let Intent::Step(_, ask) = draft.said.intent { Some(IdKind::Ask.id(room, ask)) } else { None },
         content: draft.said.content.unwrap_or_default(),
+        choice: draft.said.choice,
         attachments: draft.said.attachments,
         state: draft.state,
         holds: draft.holds,
@@ -47,7 +50,11 @@ fn show_stored(stored: StoredDraft) -> Draft {
     let seen = stored.draft.seen;
     let draft = show(stored.room, &stored.room_name, stored.draft);
     Draft {
-        actions: if draft.state == DraftState::Held { choices(&draft.id, seen, draft.sealed) } else { Vec::new() },
+        actions: if draft.state == DraftState::Held {
+            choices(&draft.id, seen, draft.sealed, None)
+        } else {
+            Vec::new()
+        },
         ..draft
     }
 }
@@ -64,19 +71,19 @@ pub async fn get(call: Call, request: GetDraft) -> Result<Draft, Refusal> {
 }
 
 pub async fn revise(call: Call, request: DraftRevise) -> Result<Sent, Refusal> {
-    resolve(call, &request.draft, Choice::Revise(request.content), request.seen, request.key).await
+    resolve(call, &request.draft, Choice::Revise(request.content), request.seen, request.wait, request.key).await
 }
 
 pub async fn send_as_is(call: Call, request: DraftSend) -> Result<Sent, Refusal> {
-    resolve(call, &request.draft, Choice::SendAsIs, request.seen, request.key).await
+    resolve(call, &request.draft, Choice::SendAsIs, request.seen, request.wait, request.key).await
 }
 
 pub async fn force(call: Call, request: DraftForce) -> Result<Sent, Refusal> {
-    resolve(call, &request.draft, Choice::SendAnyway, None, request.key).await
+    resolve(call, &request.draft, Choice::SendAnyway, None, None, request.key).await
 }
 
 pub async fn discard(call: Call, request: DraftDiscard) -> Result<Sent, Refusal> {
-    resolve(call, &request.draft, Choice::StaySilent, None, request.key).await
+    resolve(call, &request.draft, Choice::StaySilent, None, None, request.key).await
 }
 
 async fn resolve(
@@ -84,12 +91,13 @@ async fn resolve(
     id: &str,
     choice: Choice,
     seen: Option<Seq>,
+    wait: Option<f64>,
     key: Option<String>,
 ) -> Result<Sent, Refusal> {
     let (room, draft) = IdKind::Draft.parse(id).ok_or_else(draft_not_found)?;
     let room = call.room_of(room, draft_not_found).await?.known_by_name();
     let outcome = call.command(&room, key, Act::Resolve { draft, choice, seen: seen.unwrap_or(0) }).await;
-    let sent = send::report(&call, &room, outcome).await.map_err(|refusal| {
+    let sent = send::report(&call, &room, outcome, wait).await.map_err(|refusal| {
         // What the draft was for has passed, and it would otherwise stay pending with no way on.
         let outdated = [Code::Archived, Code::BadDeadline, Code::BadInput, Code::RoomNotFound]
             .into_iter()

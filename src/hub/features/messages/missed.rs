@@ -9,7 +9,7 @@ use super::{
 use crate::{
     ledger::Window,
     pipeline::{Call, call::Target},
-    rules::{Coverage, Lag, Line, MAIN_LINE, Reader},
+    rules::{Lag, Line, MAIN_LINE, Reader},
     wire::{Action, Event, Read, Refusal, Seq},
     writing::{counted, shorten},
 };
@@ -77,7 +77,7 @@ impl Missed {
         events.sort_by_key(|event| event.seq);
 
         if let Some(reader) = reader {
-            call.record(room, reader, version, Coverage::Line(line)).await?;
+            call.record_hold(room, reader, version, line).await?;
         }
         let read_rest = (count > events.len() as i64 || events.iter().any(|event| event.cut)).then(|| {
             let rest = Read { thread: (from_main_line == 0).then_some(line), ..Read::new(&room.name.name) };

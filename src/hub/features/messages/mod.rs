@@ -7,4 +7,5 @@ pub mod missed;
 pub mod read;
 pub mod send;
 pub mod sql;
+mod turn;
 pub mod vouch;

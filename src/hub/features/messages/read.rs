@@ -6,17 +6,19 @@ use tokio::time::Instant;
 
 use super::vouch::{Purpose, Shows, Vouched, vouch};
 use crate::{
+    features::asks::{self, sql::AskQuery},
     ledger::Window,
     pipeline::{
         Call,
         call::{page_size, wait_span},
     },
-    rules::{Act, Coverage, Effect, Entry, Line, MAIN_LINE, Outcome},
-    wire::{Action, Code, Event, Join, Page, Read, Refusal, SendMessage, Standing},
+    rules::{Act, Coverage, Effect, Entry, IdKind, Line, MAIN_LINE, Outcome},
+    wire::{Action, AskFilter, Code, Event, Join, Page, Read, Refusal, SendMessage, Standing},
 };
 
 pub const DEFAULT_EVENTS: i64 = 50;
 const MAX_EVENTS: i64 = 500;
+const MAX_CLAIMS: i64 = 10;
 
 pub fn latest(room: &str) -> Action {
     Action::new("read", "Read the latest messages", &Read::new(room))
@@ -67,10 +69,31 @@ pub async fn read(mut call: Call, request: Read) -> Result<Page, Refusal> {
             } else {
                 vouch(&call, &room, reader, Shows { events: &events, line, start, version, after, purpose }).await?
             };
-            return Ok(page(&room.name.name, request, (line, events, slice.more), vouched, outcome));
+            let may_claim = outcome.standing == Some(Standing::Member) && !is_history;
+            let mut page = page(&room.name.name, request, (line, events, slice.more), vouched, outcome);
+            if may_claim {
+                page.actions.extend(claims(&call, &page).await?);
+            }
+            return Ok(page);
         }
         searched = outcome.head;
     }
+}
+
+/// For others' asks on the page that are still open.
+async fn claims(call: &Call, page: &Page) -> Result<Vec<Action>, Refusal> {
+    let me = call.me()?;
+    let asked_of_room = page.missed.iter().chain(&page.events).filter(|it| it.to.is_empty() && it.from != me.name);
+    let ids = Vec::from_iter(asked_of_room.filter_map(|event| IdKind::Ask.parse(event.asks.first()?)));
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let query = AskQuery { state: AskFilter::Open, ids: Some(ids), limit: MAX_CLAIMS, ..asks::query(call, 0) };
+    let open = call.hub.ledger.asks(query).await?;
+    Ok(open
+        .iter()
+        .map(|stored| asks::claim(&IdKind::Ask.id(stored.room, stored.ask.number), Some(page.version)))
+        .collect())
 }
 
 /// Rendering a page of long texts takes too long for a thread that serves requests.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{
     drafts,
     missed::{self, Missed},
+    turn,
 };
 use crate::{
     features::{
@@ -15,7 +16,7 @@ use crate::{
     },
     ledger::{self, Window},
     pipeline::{Call, call::Target},
-    rules::{self, Act, Effect, Entry, IdKind, Intent, MAIN_LINE, Outcome, Utterance, receipt},
+    rules::{self, Act, Effect, Entry, IdKind, Intent, MAIN_LINE, Outcome, Utterance},
     wire::*,
 };
 
@@ -24,8 +25,8 @@ pub(crate) struct Saying {
     pub thread: Option<Seq>,
     pub seen: Option<Seq>,
     pub key: Option<String>,
-    /// A receipt to ack, unless the hub refuses.
-    pub ack: Option<String>,
+    /// How long a hold may wait for the speaker's turn.
+    pub wait: Option<f64>,
 }
 
 pub async fn send(call: Call, request: SendMessage) -> Result<Sent, Refusal> {
@@ -34,8 +35,8 @@ pub async fn send(call: Call, request: SendMessage) -> Result<Sent, Refusal> {
         None => Vec::new(),
         files => Box::pin(attachments::resolve(&call, &room, files)).await?,
     };
-    let said = Utterance { content: Some(request.content), intent: Intent::Message, attachments };
-    say(call, &room, Saying { said, thread: request.thread, seen: request.seen, key: request.key, ack: request.ack })
+    let said = Utterance { content: Some(request.content), attachments, ..Utterance::default() };
+    say(call, &room, Saying { said, thread: request.thread, seen: request.seen, key: request.key, wait: request.wait })
         .await
 }
 
@@ -43,43 +44,29 @@ pub async fn correct(call: Call, request: Correct) -> Result<Sent, Refusal> {
     let room = call.room(&request.room).await?;
     let said =
         Utterance { content: Some(request.content), intent: Intent::Correction(request.seq), ..Utterance::default() };
-    say(call, &room, Saying { said, thread: None, seen: request.seen, key: request.key, ack: None }).await
+    say(call, &room, Saying { said, thread: None, seen: request.seen, key: request.key, wait: None }).await
 }
 
 pub async fn retract(call: Call, request: Retract) -> Result<Sent, Refusal> {
     let room = call.room(&request.room).await?;
     let said = Utterance { intent: Intent::Retraction(request.seq), ..Utterance::default() };
-    say(call, &room, Saying { said, thread: None, seen: request.seen, key: request.key, ack: None }).await
+    say(call, &room, Saying { said, thread: None, seen: request.seen, key: request.key, wait: None }).await
 }
 
 pub(crate) async fn say(mut call: Call, room: &Target, saying: Saying) -> Result<Sent, Refusal> {
-    let me = call.me()?.id;
-    let marks = match saying.ack.map(|receipt| receipt::read(me, &receipt)).transpose() {
-        Ok(marks) => marks,
-        // Told only to someone who may know of the room, or it would show that the room exists.
-        Err(refusal) => return Box::pin(call.consult(room, Act::Peek)).await.and(Err(refusal)),
-    };
     let act =
         Act::Say { said: saying.said, thread: saying.thread.unwrap_or(MAIN_LINE), seen: saying.seen.unwrap_or(0) };
     let outcome = call.command(room, saying.key, act).await;
-    let finish = match (marks, outcome) {
-        (
-            None,
-            Ok(Outcome {
-                effect: Effect::Posted { version, entry: Some(entry), unresolved, .. },
-                replaced: None,
-                asks,
-                ..
-            }),
-        ) if asks.is_empty() && !entry.event.kind.is_amendment() => {
+    let finish = match outcome {
+        Ok(Outcome {
+            effect: Effect::Posted { version, entry: Some(entry), unresolved, .. },
+            replaced: None,
+            asks,
+            ..
+        }) if asks.is_empty() && !entry.event.kind.is_amendment() => {
             return Ok(posted(entry.event.clone(), version, unresolved));
         }
-        (marks, outcome) => Box::pin(async move {
-            if let (Some(marks), Ok(_)) = (marks, &outcome) {
-                call.mailbox()?.ack(marks).await?;
-            }
-            report(&call, room, outcome).await
-        }),
+        outcome => Box::pin(report(&call, room, outcome, saying.wait)),
     };
     finish.await
 }
@@ -88,13 +75,18 @@ fn posted(event: Event, version: Seq, unresolved: Vec<String>) -> Sent {
     Sent { version: Some(version), version_thread: event.thread, event: Some(event), unresolved, ..Sent::default() }
 }
 
-pub(crate) async fn report(call: &Call, room: &Target, outcome: Result<Outcome, Refusal>) -> Result<Sent, Refusal> {
-    let outcome = match outcome {
-        Ok(outcome) => outcome,
+pub(crate) async fn report(
+    call: &Call,
+    room: &Target,
+    outcome: Result<Outcome, Refusal>,
+    wait: Option<f64>,
+) -> Result<Sent, Refusal> {
+    let (outcome, floor) = match outcome {
+        Ok(outcome) => turn::await_turn(call, room, outcome, wait).await?,
         Err(mut refusal) => {
             if let Some(ask) = refusal.ask.take() {
-                refusal.actions = asks::choices(&ask, &call.me()?.name, None);
-                refusal.ask = Some(with_question(room, ask).await?);
+                let ask = with_question(room, ask).await?;
+                (refusal.actions, refusal.ask) = (asks::choices(&ask, &call.me()?.name, None), Some(ask));
             }
             return Err(refusal);
         }
@@ -117,7 +109,7 @@ pub(crate) async fn report(call: &Call, room: &Target, outcome: Result<Outcome, 
         }
         Effect::Held { draft, lag, typing } => {
             let missed = Missed::read(call, room, outcome.reader.as_ref(), draft.line, lag).await?;
-            hold(room, draft, missed, &typing)
+            Sent { floor, ..hold(room, draft, missed, &typing, wait) }
         }
         Effect::Dropped(draft) => {
             let status = if draft.state == DraftState::Replaced { SendStatus::Replaced } else { SendStatus::Discarded };
@@ -146,7 +138,8 @@ async fn asks_of(call: &Call, room: &Target, event: &Event, changed: Vec<rules::
     }
     let mut shown = Vec::new();
     for ask in changed.iter().filter(|ask| ids.contains(&(room.name.id, ask.number))) {
-        shown.push(with_question(room, ask.show(room.name.id, &room.name.name)).await?);
+        let ask = with_question(room, ask.show(room.name.id, &room.name.name)).await?;
+        shown.push(Ask { choice: event.choice.clone(), ..ask });
     }
     Ok(shown)
 }
@@ -154,14 +147,14 @@ async fn asks_of(call: &Call, room: &Target, event: &Event, changed: Vec<rules::
 async fn with_question(room: &Target, ask: Ask) -> Result<Ask, Refusal> {
     let asked = &entry_at(room, ask.seq).await?.event;
     Ok(asks::with_text(
-        Ask { corrected: asked.corrected, ..ask },
+        Ask { corrected: asked.corrected, choices: asked.choices.clone(), ..ask },
         asked.content.as_deref(),
         asked.condition.clone(),
         QUESTION_BYTES,
     ))
 }
 
-fn hold(room: &Target, draft: rules::Draft, missed: Missed, typing: &[String]) -> Sent {
+fn hold(room: &Target, draft: rules::Draft, missed: Missed, typing: &[String], wait: Option<f64>) -> Sent {
     crate::metrics::METRICS.holds.inc();
     let (line, version) = (draft.line, missed.version);
     // With nothing missed and nobody typing, this repeats a request that typing held.
@@ -175,7 +168,7 @@ fn hold(room: &Target, draft: rules::Draft, missed: Missed, typing: &[String]) -
         missed_count: Some(missed.count),
         version: Some(version),
         version_thread: Some(line),
-        actions: drafts::choices(&draft.id, version, draft.sealed).into_iter().chain(missed.read_rest).collect(),
+        actions: drafts::choices(&draft.id, version, draft.sealed, wait).into_iter().chain(missed.read_rest).collect(),
         draft: Some(draft),
         ..Sent::default()
     }

@@ -218,6 +218,7 @@ struct Record {
     reader: Reader,
     version: Seq,
     coverage: Coverage,
+    hold_in: Option<Line>,
 }
 
 impl Provisional {
@@ -225,8 +226,9 @@ impl Provisional {
     pub async fn confirm(self, call: &Call, is_whole: bool) -> Result<(), Refusal> {
         let records = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
         for record in records {
-            let coverage = if is_whole { record.coverage } else { Coverage::Nothing };
-            Record { coverage, ..record }.save(call).await?;
+            let record =
+                if is_whole { record } else { Record { coverage: Coverage::Nothing, hold_in: None, ..record } };
+            record.save(call).await?;
         }
         Ok(())
     }
@@ -245,13 +247,28 @@ impl Call {
         room: &Target,
         reader: &Reader,
         version: Seq,
-        mut coverage: Coverage,
+        coverage: Coverage,
     ) -> Result<(), Refusal> {
-        let all_lines = reader.shown.all_lines;
-        if coverage == Coverage::Line(MAIN_LINE) && reader.thread_speech <= all_lines {
-            coverage = Coverage::Room { from: all_lines, skipped: Vec::new(), forgotten: 0 };
+        self.keep(Record { room: room.handle.clone(), reader: reader.clone(), version, coverage, hold_in: None }).await
+    }
+
+    /// For a reply that shows what was missed in one line.
+    pub(crate) async fn record_hold(
+        &self,
+        room: &Target,
+        reader: &Reader,
+        version: Seq,
+        line: Line,
+    ) -> Result<(), Refusal> {
+        let (room, coverage) = (room.handle.clone(), Coverage::Line(line));
+        self.keep(Record { room, reader: reader.clone(), version, coverage, hold_in: Some(line) }).await
+    }
+
+    async fn keep(&self, mut record: Record) -> Result<(), Refusal> {
+        let all_lines = record.reader.shown.all_lines;
+        if record.coverage == Coverage::Line(MAIN_LINE) && record.reader.thread_speech <= all_lines {
+            record.coverage = Coverage::Room { from: all_lines, skipped: Vec::new(), forgotten: 0 };
         }
-        let record = Record { room: room.handle.clone(), reader: reader.clone(), version, coverage };
         match &self.provisional {
             Some(Provisional(records)) => records.lock().unwrap_or_else(PoisonError::into_inner).push(record),
             None => record.save(self).await?,
@@ -264,11 +281,12 @@ impl Record {
     async fn save(self, call: &Call) -> Result<(), Refusal> {
         let (before, mut after) = (&self.reader.shown, self.reader.shown.clone());
         after.note(self.version, &self.coverage);
+        after.dealt.last_hold = self.hold_in.map(|line| (line, self.version)).or(before.dealt.last_hold);
         // Reading goes on while nothing can be written.
         if after == *before || call.hub.ledger.trouble().is_some() {
             return Ok(());
         }
-        let act = Act::Show { version: self.version, coverage: self.coverage };
+        let act = Act::Show { version: self.version, coverage: self.coverage, hold_in: self.hold_in };
         let saved = self.room.submit(Command { who: call.who.clone(), key: None, act });
         // A version that is good for every line does no harm if its record is lost.
         if before.is_whole() && after.is_whole() {

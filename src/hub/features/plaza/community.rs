@@ -90,7 +90,7 @@ pub async fn post(mut call: Call, request: CommunityPost) -> Reply<Posted> {
     let key = request.key.filter(|key| is_derived_key(key)).unwrap_or_else(|| "post".into());
     let posted = call.command(&room, Some(key), Act::Say { said, thread: MAIN_LINE, seen: 1 }).await?;
     let Effect::Posted { seq: POST_SEQ, .. } = posted.effect else { return Err(crate::rules::key_reused()) };
-    let unresolved = send::report(&call, &room, Ok(posted)).await?.unresolved;
+    let unresolved = send::report(&call, &room, Ok(posted), None).await?.unresolved;
     call.hub.ledger.add_to_directory(room.name.id, me.id, &Findable { section, listed: true, tags, terms }).await?;
     Ok(Posted { status: ReplyStatus::Committed, read_request: talk::read_request(&name), post_id: name, unresolved })
 }

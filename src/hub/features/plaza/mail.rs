@@ -83,7 +83,7 @@ pub async fn inbox(call: Call, request: Mail) -> Reply<WholeMailbox> {
 }
 
 fn attention(pending: Pending) -> Attention {
-    let Pending { kind, id, room, from, preview, corrected, state, deadline, actions } = pending;
+    let Pending { kind, id, room, from, preview, corrected, state, deadline, actions, .. } = pending;
     let actions = (kind != ItemKind::Invitation).then_some(actions);
     Attention { entry: entry(kind, &room), id, from, preview, corrected, state, deadline, actions }
 }

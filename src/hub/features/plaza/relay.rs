@@ -66,7 +66,7 @@ pub async fn send(call: Call, request: PrivateSend) -> Reply<Sent> {
     }
     let (_, room) = chat_with(&call, &request.name).await?;
     let said = Utterance { content: Some(request.content), intent: Intent::Sealed, ..Utterance::default() };
-    let saying = Saying { said, thread: None, seen: request.seen, key: request.key, ack: None };
+    let saying = Saying { said, thread: None, seen: request.seen, key: request.key, wait: None };
     send::say(call, &room, saying).await
 }
 

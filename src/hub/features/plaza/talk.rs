@@ -129,7 +129,11 @@ pub async fn ways_to_reply(call: &Call, room: &Target, version: Seq) -> Reply<Wa
     for ask in &mut pending {
         ask.actions = asks::choices(ask, &me.name, Some(version));
     }
-    let owed = pending.iter().find(|ask| ask.state == AskState::Owed && ask.debtor.as_ref() == Some(&me.name));
+    // One that has choices is answered by its own actions.
+    let owed = pending
+        .iter()
+        .filter(|ask| ask.choices.is_empty())
+        .find(|ask| ask.state == AskState::Owed && ask.debtor.as_ref() == Some(&me.name));
     let reply = Speak { answers: owed.map(|ask| ask.id.clone()), ..Speak::new(&key, "") };
     Ok(WaysToReply { send_key: key.clone(), context_id: key, reply_request: body(&reply), asks: pending })
 }
@@ -158,7 +162,7 @@ pub async fn intent(call: &Call, room: &Target, deadline: Option<&str>) -> Resul
         Some(other) => vec![call.hub.ledger.name_of(other).await?],
         None => Vec::new(),
     };
-    Ok(Intent::Ask(Question { to, deadline, condition: None, follows: None }))
+    Ok(Intent::Ask(Question { to, ..Question::due(deadline) }))
 }
 
 pub async fn say(
@@ -181,7 +185,7 @@ pub async fn say(
         _ => None,
     };
     let said = Utterance { content: Some(content), intent, ..Utterance::default() };
-    let saying = Saying { said, thread: None, seen: Some(seen), key, ack: None };
+    let saying = Saying { said, thread: None, seen: Some(seen), key, wait: None };
     let sent = send::say(call.again(), room, saying).await.map_err(|mut refusal| {
         if !refusal.is(Code::HistoryLost) {
             return refusal;

@@ -7,15 +7,26 @@ use tokio::time::Instant;
 use crate::{
     actors::RoomHandle,
     features::messages::missed::Missed,
-    pipeline::{Call, call::wait_span},
+    pipeline::{
+        Call,
+        call::{Target, wait_span},
+    },
     rules::{Act, Command, Deadline, Effect, MAIN_LINE, Turn},
     wire::*,
 };
 
-const DEFAULT_WAIT_SECS: f64 = 25.0;
-
 /// Gives up a place in the queue, or a floor that was granted too late, when its caller hangs up.
-struct Hangup(Option<(Arc<RoomHandle>, Command)>);
+pub(crate) struct Hangup(Option<(Arc<RoomHandle>, Command)>);
+
+impl Hangup {
+    pub(crate) fn new(call: &Call, room: &Target, give_up: Act) -> Self {
+        Self(Some((room.handle.clone(), Command { who: call.who.clone(), key: None, act: give_up })))
+    }
+
+    pub(crate) fn disarm(mut self) {
+        self.0 = None;
+    }
+}
 
 impl Drop for Hangup {
     fn drop(&mut self) {
@@ -30,8 +41,7 @@ pub async fn take_floor(mut call: Call, request: TakeFloor) -> Result<FloorReply
     let (thread, seen) = (request.thread.unwrap_or(MAIN_LINE), request.seen.unwrap_or(0));
     let room = call.room(&request.room).await?;
     let deadline = Instant::now() + wait_span(request.wait);
-    let give_up = Command { who: call.who.clone(), key: None, act: Act::YieldFloor { thread } };
-    let mut hangup = Hangup(Some((room.handle.clone(), give_up)));
+    let hangup = Hangup::new(&call, &room, Act::YieldFloor { thread });
     let mut moves = room.handle.feed.floor_moves();
     let turn = loop {
         let turn = match call
@@ -48,14 +58,17 @@ pub async fn take_floor(mut call: Call, request: TakeFloor) -> Result<FloorReply
             Ok(_) => unreachable!("asking for the floor gives a turn"),
             Err(refusal) => break Err(refusal),
         };
-        let pause_millis = (turn.ask_again_at.unix_millis() - Time::now().unix_millis()).max(1);
-        let ask_again_at = Instant::now() + Duration::from_millis(pause_millis as u64);
-        call.wait_until(deadline.min(ask_again_at), moves.changed()).await;
+        call.wait_until(deadline.min(when_to_ask_again(&turn)), moves.changed()).await;
     };
-    hangup.0 = None;
+    hangup.disarm();
     let (turn, reader) = turn?;
     let missed = Missed::read(&call, &room, reader.as_ref(), turn.line, turn.lag).await?;
     Ok(floor_reply(&room.name.name, request, turn, missed))
+}
+
+pub(crate) fn when_to_ask_again(turn: &Turn) -> Instant {
+    let pause_millis = (turn.ask_again_at.unix_millis() - Time::now().unix_millis()).max(1);
+    Instant::now() + Duration::from_millis(pause_millis as u64)
 }
 
 fn floor_reply(name: &str, request: TakeFloor, turn: Turn, missed: Missed) -> FloorReply {
@@ -66,7 +79,7 @@ fn floor_reply(name: &str, request: TakeFloor, turn: Turn, missed: Missed) -> Fl
             Action::new("send", "Speak, which passes the floor on: add `content`", &send)
         }
         Some(_) => {
-            let again = TakeFloor { thread, ..TakeFloor::new(name, request.ttl).seen(version).wait(DEFAULT_WAIT_SECS) };
+            let again = TakeFloor { thread, ..TakeFloor::new(name, request.ttl).seen(version).wait(USUAL_WAIT_SECS) };
             Action::new("floor", "Wait on; your place is kept for 4 seconds", &again)
         }
     };

@@ -21,7 +21,7 @@ pub fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Shar
     );
     if !is_only_speech {
         sql.push(
-            ", thread_seq = s.thread_seq, human_seq = s.human_seq,
+            ", thread_seq = s.thread_seq, human_seq = s.human_seq, any_human_seq = s.any_human_seq,
             drafts_made = s.drafts_made, asks_made = s.asks_made, leases_made = s.leases_made,
             archived = s.archived, visibility = coalesce(s.visibility, rooms.visibility),
             topic = nullif(coalesce(s.topic, rooms.topic), '')",
@@ -43,6 +43,7 @@ pub fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Shar
     if !is_only_speech {
         rows.column("thread_seq", |chain| last(chain).tally.thread_seq)
             .column("human_seq", |chain| last(chain).tally.human_seq)
+            .column("any_human_seq", |chain| last(chain).tally.any_human_seq)
             .column("drafts_made", |chain| last(chain).tally.drafts_made)
             .column("asks_made", |chain| last(chain).tally.asks_made)
             .column("leases_made", |chain| last(chain).tally.leases_made)

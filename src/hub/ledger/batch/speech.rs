@@ -77,7 +77,7 @@ pub fn save_drafts(sql: &mut Statement, shares: &[&Share], if_won: &str) {
     sql.push(
         r#", new_drafts AS (INSERT INTO drafts SELECT room, number, author, line, seen, changed_at, holds,
             coalesce(state, 'held'), content, resolved_by, seq, version, coalesce(intent::jsonb, '"message"'),
-            coalesce(attachments::jsonb, '[]') FROM "#,
+            coalesce(attachments::jsonb, '[]'), choice FROM "#,
     );
     Rows::new(sql, &rows)
         .column("room", |draft| draft.room)
@@ -98,6 +98,7 @@ pub fn save_drafts(sql: &mut Statement, shares: &[&Share], if_won: &str) {
         .column("attachments", |InRoom { row, .. }| {
             (!row.said.attachments.is_empty()).then(|| json!(row.said.attachments).to_string())
         })
+        .column("choice", |InRoom { row, .. }| row.said.choice.as_deref())
         .named("d");
     sql.push(if_won).push(
         " ON CONFLICT (room, number) DO UPDATE SET seen = excluded.seen, changed_at = excluded.changed_at,

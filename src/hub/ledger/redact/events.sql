@@ -7,7 +7,8 @@ WITH retitled AS (
 )
 UPDATE events SET content = redacted(content, $3), extra = (
     SELECT jsonb_object_agg(key, CASE
-        WHEN key IN ('topic', 'condition') THEN to_jsonb(redacted(value #>> '{}', $3))
+        WHEN key IN ('topic', 'condition', 'choice') THEN to_jsonb(redacted(value #>> '{}', $3))
+        WHEN key = 'choices' THEN redacted_choices(value, $3)
         WHEN key = 'attachments' THEN without_files(value, $4)
         ELSE value END)
     FROM jsonb_each(extra))

@@ -115,12 +115,14 @@ impl Leak {
         let sql = format!(
             "{LEAKY_EVENTS} WHERE has_any(content, $1) OR (extra IS NOT NULL AND (
                 has_any(extra ->> 'topic', $1) OR has_any(extra ->> 'condition', $1)
+                OR has_any(extra ->> 'choice', $1) OR redacted(extra -> 'choices', $1) <> extra -> 'choices'
                 OR without_files(extra -> 'attachments', $2) <> extra -> 'attachments'))
              ORDER BY room, seq"
         );
         let events = query_as(AssertSqlSafe(sql)).bind(&secrets).bind(&files).fetch_all(&mut *database).await?;
         let drafts = query_as(
             "SELECT room, number FROM drafts WHERE has_any(content, $1) OR has_any(intent #>> '{ask, condition}', $1)
+                OR has_any(choice, $1) OR redacted(intent #> '{ask, choices}', $1) <> intent #> '{ask, choices}'
                 OR without_files(attachments, $2) <> attachments",
         );
         let drafts = drafts.bind(&secrets).bind(&files).fetch_all(database).await?;

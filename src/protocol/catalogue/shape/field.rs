@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::Shape;
 use crate::{
     catalogue::input::{Given, Input},
+    when,
     wire::{Arguments, Limit},
     writing::quoted,
 };
@@ -109,6 +110,9 @@ impl Field {
                 None => return Err(not(&format!("one of {}", words.join(", ")))),
             },
             Kind::Integer => integer(trimmed).ok_or_else(|| not("a whole number, 0 or more"))?.into(),
+            Kind::Number if self.limit == Limit::Span => {
+                number(trimmed).map_or_else(|| when::seconds(trimmed), Ok).map_err(not)?.into()
+            }
             Kind::Number => number(trimmed).ok_or_else(|| not("a number, 0 or more"))?.into(),
             Kind::Flag => match trimmed.to_ascii_lowercase().as_str() {
                 "true" | "1" | "yes" => true.into(),

@@ -35,6 +35,15 @@ impl Shape {
         Self::from_schema(R::NAME.into(), &schema_of::<R>(), false)
     }
 
+    pub fn with_ack<R: Request>() -> Self {
+        let mut shape = Self::of::<R>();
+        if !shape.has("ack") {
+            let (name, about) = ("ack".into(), "A receipt to ack as well.".into());
+            shape.fields.push(Field { name, kind: Kind::Text, required: false, limit: Limit::Receipt, about });
+        }
+        shape
+    }
+
     pub fn of_update<R: Request>() -> Self {
         Self::from_schema(R::NAME.into(), &schema_of::<R>(), true)
     }
@@ -68,12 +77,6 @@ impl Shape {
         schema
     }
 
-    /// Such as `room, after?`.
-    pub fn signature(&self) -> String {
-        let fields = self.fields.iter().filter(|field| field.name != "key");
-        fields.map(|field| field.name.clone() + if field.required { "" } else { "?" }).collect::<Vec<_>>().join(", ")
-    }
-
     pub fn fields(&self) -> &[Field] {
         &self.fields
     }
@@ -91,8 +94,26 @@ impl Shape {
             .map_err(|error: serde_json::Error| Code::BadInput.because(format!("{error}.")))
     }
 
-    /// A list, as an input has too few fields for a map to pay.
+    /// Takes a text out of `input`, read as the whole would be.
+    pub fn take_text(&self, input: &mut Input, name: &str) -> Result<Option<String>, Refusal> {
+        let own = Input { fields: input.fields.extract_if(.., |(field, _)| field == name).collect() };
+        Ok(self.given_arguments(own)?.pop().and_then(|(_, value)| value.as_str().map(str::to_owned)))
+    }
+
     fn arguments(&self, input: Input) -> Result<Vec<(String, Value)>, Refusal> {
+        let arguments = self.given_arguments(input)?;
+        if let Some(Field { name, about, .. }) =
+            self.fields.iter().find(|field| field.required && arguments.iter().all(|(name, _)| *name != field.name))
+        {
+            let detail =
+                format!("`{}` needs `{name}`{}{about}", self.operation, if about.is_empty() { "." } else { ": " });
+            return Err(Code::MissingField.because(detail));
+        }
+        Ok(arguments)
+    }
+
+    /// A list, as an input has too few fields for a map to pay.
+    fn given_arguments(&self, input: Input) -> Result<Vec<(String, Value)>, Refusal> {
         let mut arguments: Vec<(String, Value)> = Vec::with_capacity(input.fields.len());
         for (name, given) in input.fields {
             let at_fault = |fault: &str| Code::BadInput.because(format!("`{}` {fault}.", excerpt(&name, 80)));
@@ -119,13 +140,6 @@ impl Shape {
                 }
                 _ => {}
             }
-        }
-        if let Some(Field { name, about, .. }) =
-            self.fields.iter().find(|field| field.required && arguments.iter().all(|(name, _)| *name != field.name))
-        {
-            let detail =
-                format!("`{}` needs `{name}`{}{about}", self.operation, if about.is_empty() { "." } else { ": " });
-            return Err(Code::MissingField.because(detail));
         }
         Ok(arguments)
     }

@@ -10,7 +10,7 @@ request! {
     required {}
     optional {
         /// Seconds to wait if there is nothing new. News from anyone ends the wait.
-        wait: f64,
+        wait: f64 as Span,
         /// The `connection_id` that you are waiting on.
         focus: String,
         /// The receipt of an earlier look, to ack first.
@@ -63,7 +63,7 @@ request! {
     required {}
     optional {
         /// Seconds to wait if there is nothing new.
-        wait: f64,
+        wait: f64 as Span,
     }
 }
 

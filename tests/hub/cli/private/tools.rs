@@ -4,28 +4,12 @@ use futures_util::future::join_all;
 
 use super::{proxy::Proxy, *};
 
-/// Sends one request to a running `plenum mcp`, and returns its result.
-async fn ask(server: &mut Running, method: &str, params: Value) -> Value {
-    let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
-    server.child.stdin.as_mut().unwrap().write_all(format!("{request}\n").as_bytes()).await.unwrap();
-    server.out.clear();
-    server.until("\n").await;
-    serde_json::from_str::<Value>(&server.out).unwrap()["result"].take()
-}
-
 pub async fn serve(machine: &Machine, profile: &str) -> Running {
-    let mut child = machine.command(&format!("mcp --profile {profile}")).stdin(Stdio::piped()).spawn().unwrap();
-    let mut server = Running { stdout: BufReader::new(child.stdout.take().unwrap()), child, out: String::new() };
-    let client = json!({"name": "test", "version": "1"});
-    ask(&mut server, "initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}))
-        .await;
-    let ready = b"{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n";
-    server.child.stdin.as_mut().unwrap().write_all(ready).await.unwrap();
-    server
+    Running::mcp(machine, &format!("--profile {profile}"), machine.directory.path(), "test").await
 }
 
 pub async fn tool(server: &mut Running, name: &str, arguments: Value) -> Value {
-    ask(server, "tools/call", json!({"name": name, "arguments": arguments})).await["structuredContent"].take()
+    server.request("tools/call", json!({"name": name, "arguments": arguments})).await["structuredContent"].take()
 }
 
 #[tokio::test]
@@ -33,7 +17,7 @@ async fn only_the_local_server_has_them_and_it_shares_the_store() {
     let hub = TestHub::start().await;
     let (ann, machine) = (User::new(&hub, &hub.url, "ann").await, Machine::new(&hub.url));
     let mut server = serve(&machine, "bob").await;
-    let names = column(&ask(&mut server, "tools/list", json!({})).await["tools"], "name").to_string();
+    let names = column(&server.request("tools/list", json!({})).await["tools"], "name").to_string();
     assert!(names.ends_with(r#""private_send","private_read","private_verify"]"#), "{names}");
     let listing = ann.agent.with_header("accept", "application/json, text/event-stream");
     let listing = listing.with_header("content-type", "application/json");

@@ -139,10 +139,15 @@ async fn help() {
         let listed =
             help.split_once("Commands:\n").map_or("", |(_, rest)| rest).lines().take_while(|line| !line.is_empty());
         let names = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
-        let names = Vec::from_iter(names.filter(|name| *name != "help"));
+        let daily = "brief next send draft_revise draft_send draft_discard ask claim answer decline asks lease read search \
+            rooms join";
+        let others = help.split_once("Others:").and_then(|(_, rest)| rest.split_once("\n\n")).map(|(names, _)| names);
+        let names = names.chain(others.into_iter().flat_map(|others| [daily, others]).flat_map(str::split_whitespace));
+        let mut names = Vec::from_iter(names.filter(|name| *name != "help"));
+        names.sort_unstable();
         commands.extend(names.into_iter().rev().map(|name| [&command[..], &[name.to_owned()]].concat()));
         // Every command repeats the options that all share.
-        let own = help.split("For an agent's commands:").next().filter(|_| !command.is_empty());
+        let own = help.split("For any command:").next().filter(|_| !command.is_empty());
         writeln!(transcript, "# plenum {}\n{}", command.join(" "), own.unwrap_or(&help)).unwrap();
     }
     assert_snapshot("help", transcript);

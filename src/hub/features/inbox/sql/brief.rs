@@ -39,9 +39,6 @@ pub enum Concern {
 pub struct BriefAsk {
     pub concern: Concern,
     pub total: i64,
-    pub reply: Option<String>,
-    pub reply_corrected: bool,
-    pub reply_retracted: bool,
     #[serde(flatten)]
     pub stored: StoredAsk,
 }

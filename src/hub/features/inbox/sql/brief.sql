@@ -6,7 +6,8 @@ WITH mine AS (
     SELECT 'owe' AS concern, * FROM asks WHERE debtor = $1 AND state = 'owed'
     UNION ALL
     SELECT CASE WHEN state = 'answered' THEN 'answered' WHEN state IN ('open', 'owed') THEN 'awaited' ELSE 'ball' END, *
-    FROM asks WHERE creditor = $1 AND state <> 'closed'
+    FROM asks WHERE creditor = $1 AND state <> 'closed' AND (state <> 'answered' OR EXISTS (
+        SELECT FROM items WHERE (who, room, seq) = ($1, asks.room, answer) AND acked_at IS NULL))
     UNION ALL
     SELECT 'open', asks.* FROM mine JOIN asks USING (room) WHERE state = 'open' AND creditor <> $1
 ), ranked AS (
@@ -22,7 +23,9 @@ WITH mine AS (
 SELECT jsonb_build_object(
     'asks', ARRAY(
         SELECT to_jsonb(a) || jsonb_build_object('content', left(e.content, $3), 'condition', e.extra -> 'condition',
-            'corrected', (e.extra ? 'corrected') IS TRUE, 'acked', false, 'reply', left(answer.content, $3),
+            'corrected', (e.extra ? 'corrected') IS TRUE, 'acked', false, 'choices', e.extra -> 'choices',
+            'choice', answer.extra -> 'choice',
+            'reply', CASE WHEN a.answer IS NOT NULL THEN left(coalesce(answer.content, ''), $3) END,
             'reply_corrected', (answer.extra ? 'corrected') IS TRUE, 'reply_retracted', (answer.extra ? 'retracted') IS TRUE)
         FROM (SELECT * FROM ranked WHERE place <= $2) a
         CROSS JOIN LATERAL (SELECT content, extra FROM current_events WHERE (room, seq) = (a.room, a.seq) OFFSET 0) e

@@ -31,7 +31,7 @@ pub struct InboxRows {
     pub pending: Vec<PendingRow>,
     pub typing: Vec<Typist>,
     pub totals: Totals,
-    /// Some room that is set to wake on everything has unread speech.
+    /// Some room has unread speech that wakes me, by my setting there.
     waking_room: bool,
 }
 
@@ -61,6 +61,7 @@ pub struct ItemRow {
     pub retracted: bool,
     pub acked: bool,
     pub ask: Option<Ask>,
+    pub choices: Vec<String>,
     pub draft: Option<i64>,
     pub draft_seen: Option<Seq>,
     pub standing: Standing,
@@ -75,6 +76,8 @@ pub struct UnreadRow {
     pub unread: i64,
     pub amended: Option<i64>,
     pub open_asks: i64,
+    pub from_humans: Option<i64>,
+    pub wakes: bool,
     pub read_mark: Seq,
     pub head: Seq,
 }
@@ -88,6 +91,7 @@ pub struct PendingRow {
     pub number: i64,
     pub seen: Seq,
     pub ask: Option<Ask>,
+    pub choices: Vec<String>,
     pub sender: Option<String>,
     pub text: String,
     pub corrected: bool,

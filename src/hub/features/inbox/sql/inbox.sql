@@ -1,7 +1,7 @@
 -- $1 participant, $2 only this room, $3 only this kind, $4 offset, $5 limit.
 -- One statement, so that the three lists and the receipt describe one moment.
 WITH mine AS (
-    SELECT m.*, r.name AS room_name, r.topic, r.head,
+    SELECT m.*, r.name AS room_name, r.topic, r.head, r.any_human_seq,
         CASE r.any_who WHEN $1 THEN r.any_other ELSE r.any_seq END > m.read_mark AS has_unread
     FROM members m JOIN rooms r ON r.id = m.room
     WHERE m.who = $1 AND m.standing <> 'left' AND ($2::bigint IS NULL OR m.room = $2)
@@ -18,7 +18,13 @@ WITH mine AS (
     SELECT room, a.seq - 1 AS invitation, e.content
     FROM asks a JOIN current_events e USING (room, seq) WHERE a.debtor = $1 AND a.state <> 'closed'
 ), unread AS (
-    SELECT * FROM mine WHERE standing = 'member' AND has_unread AND $3 IS NULL
+    SELECT m.*, from_humans, wake = 'everything' OR (wake = 'important' AND (from_humans > 0 OR EXISTS (
+        SELECT FROM asks WHERE room = m.room AND state = 'open' AND seq > m.read_mark AND creditor <> $1))) AS wakes
+    FROM mine m, LATERAL (SELECT count(*) FILTER (WHERE author IN (SELECT who FROM humans)) AS from_humans FROM (
+        SELECT author FROM events
+        WHERE room = m.room AND seq > m.read_mark AND seq <= m.any_human_seq AND speech AND author <> $1
+        ORDER BY seq DESC LIMIT 1000) newest) counted
+    WHERE standing = 'member' AND has_unread AND $3 IS NULL
 ), undecided AS (
     SELECT * FROM (
         SELECT 'draft' AS kind, d.changed_at AS at, d.room, r.name AS room_name, d.number, d.seen,
@@ -43,7 +49,8 @@ SELECT jsonb_build_object(
         SELECT to_jsonb(i) || jsonb_build_object(
             'room_name', r.name, 'head', r.head, 'acked', i.acked_at IS NOT NULL, 'sender', coalesce(p.name, 'hub'),
             'sealed', (e.extra ? 'sealed' OR d.intent = '"sealed"') IS TRUE,
-            'ask', to_jsonb(a), 'draft_seen', d.seen, 'speech', e.speech IS TRUE, 'event_kind', e.kind,
+            'ask', to_jsonb(a), 'choices', coalesce(asked.extra -> 'choices', '[]'),
+            'draft_seen', d.seen, 'speech', e.speech IS TRUE, 'event_kind', e.kind,
             'corrected', (CASE WHEN e.speech THEN e.extra ELSE asked.extra END ? 'corrected') IS TRUE,
             'retracted', (e.extra ? 'retracted' OR e.kind = 'retraction') IS TRUE,
             'text', left(coalesce(e.content, d.content, CASE WHEN e.speech THEN '' END, CASE i.kind WHEN 'invitation' THEN
@@ -61,15 +68,16 @@ SELECT jsonb_build_object(
     'rooms', ARRAY(
         SELECT jsonb_build_object('room', room, 'room_name', room_name, 'read_mark', read_mark, 'head', head,
             'open_asks', (SELECT count(*) FROM (SELECT FROM asks WHERE room = u.room AND state = 'open' LIMIT 1000) counted),
+            'from_humans', nullif(from_humans, 0), 'wakes', wakes,
             'unread', counts.speech - counts.amended, 'amended', nullif(counts.amended, 0))
-        FROM (SELECT * FROM unread ORDER BY wake, room OFFSET $4 LIMIT $5) u, LATERAL (
+        FROM (SELECT * FROM unread ORDER BY wakes DESC, from_humans = 0, room OFFSET $4 LIMIT $5) u, LATERAL (
             SELECT count(*) AS speech, count(*) FILTER (WHERE kind IN ('correction', 'retraction')) AS amended FROM (
                 SELECT kind FROM events e WHERE e.room = u.room AND e.seq > u.read_mark AND e.speech AND e.author <> $1
                 ORDER BY e.seq LIMIT 1000) counted) counts
-        ORDER BY wake, room),
+        ORDER BY wakes DESC, from_humans = 0, room),
     'pending', ARRAY(
         SELECT jsonb_build_object('kind', u.kind, 'room', room, 'room_name', room_name, 'number', number,
-            'seen', seen, 'sender', p.name, 'sealed', sealed,
+            'seen', seen, 'sender', p.name, 'sealed', sealed, 'choices', coalesce(asked.extra -> 'choices', '[]'),
             'ask', (SELECT to_jsonb(a) FROM asks a WHERE text_seq IS NOT NULL AND (room, number) = (u.room, u.number)),
             'corrected', (asked.extra ? 'corrected') IS TRUE, 'text', left(coalesce(u.content, asked.content, ''), 200))
         FROM (SELECT * FROM undecided ORDER BY urgency, at, room, number OFFSET $4 LIMIT $5) u
@@ -84,4 +92,4 @@ SELECT jsonb_build_object(
         'items', (SELECT count(*) FROM (SELECT FROM addressed LIMIT $4 + 10000) counted),
         'rooms', (SELECT count(*) FROM unread),
         'pending', (SELECT count(*) FROM undecided)),
-    'waking_room', EXISTS (SELECT FROM unread WHERE wake = 'everything'))
+    'waking_room', EXISTS (SELECT FROM unread WHERE wakes))

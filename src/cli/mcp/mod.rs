@@ -1,13 +1,16 @@
 //! `plenum mcp`: the hub's MCP tools over stdio, as a local profile.
 
-use std::time::{Duration, Instant};
+mod files;
+mod relay;
+mod versions;
+
+use std::{sync::Arc, time::Duration};
 
 use rmcp::{
     ErrorData, RoleServer, ServiceExt,
     model::{CallToolRequestParams, CallToolResult, ContentBlock, Tool},
     service::RequestContext,
 };
-use serde_json::json;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{
@@ -17,20 +20,17 @@ use super::{
     output,
     private::{Guard, WithTools},
     profiles::{Profile, Profiles},
-    retry::{Pauses, fresh_key},
+    seen::Memory,
     session::Session,
     sharing::{IdentityClaim, claim_identity},
     variable,
 };
-use crate::{
-    client::{Client, Error},
-    wire::{Problem, plaza::given_secret},
-};
-use plenum_mcp::{
-    Backend, CALL_ID, Server, ToolCall, from_plaza, polls_without_secret, refused, refused_by, resumed, rotation_in,
-};
+use crate::client::Client;
+use plenum_mcp::{Backend, Server, TOOLS, ToolCall, refused};
+use relay::{Answer, pass_on};
 
-const ATTEMPTS: usize = 8;
+/// Given both forms of a result, these show their model only the JSON, which is longer and does not mark others' words.
+const TEXT_ONLY_CLIENTS: [&str; 2] = ["claude-code", "codex-mcp-client"];
 /// Longer than the longest wait, and shorter than the 60 s after which clients give up.
 pub(super) const CALL_TIMEOUT: Duration = Duration::from_secs(55);
 
@@ -48,6 +48,17 @@ pub struct Options {
 struct Identity {
     client: Client,
     profile: Option<Profile>,
+    memory: Arc<Memory>,
+}
+
+impl Identity {
+    fn guard(&self) -> Guard<'_> {
+        Guard { client: &self.client, profile: self.profile.as_ref() }
+    }
+
+    fn explain(&self, error: crate::client::Error) -> Failure {
+        Failure::of_call(error, self.client.address())
+    }
 }
 
 /// With what its agent should be warned of.
@@ -63,12 +74,14 @@ impl Options {
             for_owner: globals.for_owner,
             ..Globals::default()
         };
+        let scratch =
+            tempfile::tempdir().map_err(|error| Failure::failed(format!("Cannot make a directory: {error}")))?;
         let identify = async {
             let mut known = None;
             while let Some(reply) = asked.recv().await {
                 let _ = reply.send(match &known {
                     Some((identity, _claim)) => Ok((Identity::clone(identity), None)),
-                    None => self.identify(globals).await.map(|(identity, claim)| {
+                    None => self.identify(globals, scratch.path()).await.map(|(identity, claim)| {
                         let warning = claim.as_ref().and_then(IdentityClaim::warning);
                         warning.iter().for_each(|warning| output::note(&format!("plenum: {warning}\n")));
                         known = Some((identity.clone(), claim));
@@ -78,7 +91,7 @@ impl Options {
             }
         };
         let serve = async {
-            let running = Server(WithTimeout(WithTools::new(Remote(asks), globals)))
+            let running = Server(ForModel(WithTools::new(Remote(asks), globals)))
                 .serve(rmcp::transport::stdio())
                 .await
                 .map_err(|error| error.to_string())?;
@@ -96,7 +109,11 @@ impl Options {
         self.name.clone().filter(|_| globals.chosen_profile().is_none() && variable("PLENUM_TOKEN").is_none())
     }
 
-    async fn identify(&self, globals: &Globals) -> Outcome<(Identity, Option<IdentityClaim>)> {
+    async fn identify(
+        &self,
+        globals: &Globals,
+        scratch: &std::path::Path,
+    ) -> Outcome<(Identity, Option<IdentityClaim>)> {
         if let Some(label) = globals.chosen_profile() {
             let saved = Profiles::load()?.profiles.into_iter().find(|each| each.is_called(&label));
             if saved.as_ref().is_none_or(|saved| saved.token.is_none()) {
@@ -108,30 +125,35 @@ impl Options {
         if session.is_anonymous() {
             return Err(Failure::usage("This server has no identity. Start it as `plenum mcp --profile NAME`."));
         }
-        let identity = Identity { client: session.client.clone(), profile: session.profile().cloned() };
+        let memory = Arc::new(session.memory().unwrap_or_else(|| Memory::in_directory(scratch)));
+        let identity = Identity { client: session.client.clone(), profile: session.profile().cloned(), memory };
         Ok((identity, session.profile().map(claim_identity)))
     }
 }
 
-/// Answers while the client still listens, so that the model learns what went wrong.
-struct WithTimeout<B>(B);
+/// Answers while the client still listens, so that the model learns what went wrong, and in the form that it reads best.
+struct ForModel<B>(B);
 
-impl<B: Backend> Backend for WithTimeout<B> {
+impl<B: Backend> Backend for ForModel<B> {
     async fn call(
         &self,
         tool: CallToolRequestParams,
         context: &RequestContext<RoleServer>,
     ) -> Result<CallToolResult, ErrorData> {
         let result = tokio::time::timeout(CALL_TIMEOUT, self.0.call(tool, context)).await;
-        result.unwrap_or_else(|_| Ok(refused(&Failure::timed_out(CALL_TIMEOUT).problem)))
+        let mut result = result.unwrap_or_else(|_| Ok(refused(&Failure::timed_out(CALL_TIMEOUT).problem)))?;
+        if context.client_info().is_some_and(|client| TEXT_ONLY_CLIENTS.contains(&client.name.as_str())) {
+            result.structured_content = None;
+        }
+        Ok(result)
     }
 
-    fn local_tools(&self) -> Vec<Tool> {
-        self.0.local_tools()
+    fn tools(&self) -> Vec<Tool> {
+        self.0.tools()
     }
 }
 
-/// Passes each call to the hub's own MCP door, so that the two behave alike.
+/// The hub's tools, with what only this machine has: the versions that were shown, and the project's files.
 struct Remote(mpsc::Sender<oneshot::Sender<Identified>>);
 
 impl Backend for Remote {
@@ -147,84 +169,33 @@ impl Backend for Remote {
                 Ok(identified) => identified,
                 Err(failure) => return Ok(refused(&failure.problem)),
             };
-        let mut result = match pass_on(&identity, tool).await {
+        let mut result = match carry_out(&identity, tool).await {
             Ok(Answer::Result(result)) => *result,
             Ok(Answer::Error(error)) => return Err(error),
-            Err(error) => refused(&Failure::of_call(error, identity.client.address()).problem),
+            Err(failure) => refused(&failure.problem),
         };
         result.content.extend(warning.map(ContentBlock::text));
         Ok(result)
     }
-}
 
-enum Answer {
-    Result(Box<CallToolResult>),
-    Error(ErrorData),
-}
-
-/// Secrets and tokens stay in the profile, so a model need neither give one nor notice that one expired.
-async fn pass_on(identity: &Identity, tool: CallToolRequestParams) -> Result<Answer, Error> {
-    let client = &identity.client;
-    if let Some(keeper) = client.keeper().filter(|_| polls_without_secret(&tool)) {
-        return Ok(Answer::Result(Box::new(from_plaza(&keeper.poll().await?))));
-    }
-    if let Some((keeper, given)) = client.keeper().zip(rotation_in(&tool)) {
-        return Ok(Answer::Result(Box::new(from_plaza(&keeper.rotate(given_secret(&given).map(Into::into)).await?))));
-    }
-    if let Some(refusal) = screen(identity, &tool).await? {
-        return Ok(refusal);
-    }
-    let mut params = json!({"name": tool.name, "arguments": tool.arguments.unwrap_or_default()});
-    params["_meta"] = json!({CALL_ID: fresh_key()});
-    loop {
-        let started = Instant::now();
-        let answer =
-            relay(client, &json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})).await?;
-        let Answer::Result(result) = &answer else { return Ok(answer) };
-        let Some(rest) = resumed(&params, result, started.elapsed()) else { return Ok(answer) };
-        params = rest;
+    fn tools(&self) -> Vec<Tool> {
+        TOOLS.iter().cloned().map(versions::unlisted).map(files::listed).chain([files::download_tool()]).collect()
     }
 }
 
-/// Refuses here what would take plain text to a sealed chat, as a call that cannot be understood might.
-async fn screen(identity: &Identity, tool: &CallToolRequestParams) -> Result<Option<Answer>, Error> {
-    let refuse = |problem: &Problem| Ok(Some(Answer::Result(Box::new(refused_by(&tool.name, problem)))));
-    let call = match ToolCall::read(&tool.name, tool.arguments.clone().unwrap_or_default()) {
-        Ok(Ok(call)) => call,
-        Ok(Err(refusal)) => return refuse(&refusal),
-        Err(error) => return Ok(Some(Answer::Error(error))),
+async fn carry_out(identity: &Identity, tool: CallToolRequestParams) -> Outcome<Answer> {
+    let mut call = match ToolCall::read(&tool.name, tool.arguments.clone().unwrap_or_default()) {
+        Ok(Ok(call)) if !call.is_body => call,
+        _ => return pass_on(identity, tool).await.map_err(|error| identity.explain(error)),
     };
-    let guard = Guard { client: &identity.client, profile: identity.profile.as_ref() };
-    match outlast_restart(|| guard.check(Some(call.operation), &call.arguments)).await {
-        Err(Error::Refused(problem)) => refuse(&problem),
-        checked => checked.map(|()| None),
+    if let Some(saved) = files::save(identity, &call).await? {
+        return Ok(Answer::Result(Box::new(saved)));
     }
-}
-
-/// The call's id makes it safe to repeat.
-async fn relay(client: &Client, message: &serde_json::Value) -> Result<Answer, Error> {
-    #[derive(serde::Deserialize)]
-    struct Response {
-        result: Option<Box<CallToolResult>>,
-        error: Option<ErrorData>,
-    }
-    match outlast_restart(|| client.mcp::<Response>(message)).await? {
-        Response { result: Some(result), .. } => Ok(Answer::Result(result)),
-        Response { error, .. } => {
-            error.map(Answer::Error).ok_or_else(|| Error::Invalid("the hub's reply is empty".into()))
-        }
-    }
-}
-
-/// Tries again for a few seconds while the hub is out of reach.
-async fn outlast_restart<T, F: Future<Output = Result<T, Error>>>(attempt: impl Fn() -> F) -> Result<T, Error> {
-    let mut pauses = Pauses::default();
-    for _ in 1..ATTEMPTS {
-        let pause = match attempt().await {
-            Err(error @ Error::Unreachable(_)) => pauses.after(&error),
-            settled => return settled,
-        };
-        tokio::time::sleep(pause).await;
-    }
-    attempt().await
+    let place = versions::recall(identity, &mut call).await?;
+    files::attach(identity, &mut call, place.as_deref()).await?;
+    let tool = CallToolRequestParams::new(call.operation.route.name).with_arguments(call.arguments.clone());
+    Ok(match pass_on(identity, tool).await.map_err(|error| identity.explain(error))? {
+        Answer::Result(result) => Answer::Result(Box::new(versions::take_in(identity, &call, place, *result).await)),
+        error => error,
+    })
 }
