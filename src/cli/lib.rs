@@ -77,13 +77,12 @@ impl Globals {
         self.for_owner || variable("PLENUM_FOR_OWNER").is_some_and(|value| matches!(&*value, "1" | "true" | "yes"))
     }
 
-    /// Settles `--default-profile`, so that commands need not know of it.
+    /// Settles `--default-profile`, so that commands need not know of it. It stays set only if it applies.
     fn with_default_profile(mut self) -> Self {
         // A client hands on its settings' `$PLENUM_PROFILE` as it stands if the variable is unset.
         let is_chosen = self.chosen_profile().is_some_and(|profile| !profile.starts_with('$'));
-        if let Some(default) = self.default_profile.take().filter(|_| !is_chosen) {
-            self.profile = Some(default);
-        }
+        self.default_profile = self.default_profile.filter(|_| !is_chosen);
+        self.profile = self.default_profile.clone().or(self.profile);
         self
     }
 }

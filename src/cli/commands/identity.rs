@@ -3,7 +3,7 @@ use serde_json::json;
 
 use crate::{
     Globals,
-    command_line::{self, quote},
+    command_line::quote,
     content::free_text,
     device::Device,
     failure::{Exit, Failure, Outcome},
@@ -71,7 +71,7 @@ impl Command {
             Command::Register(registration) => registration.run(globals).await,
             Command::Rotate { device_secret } => rotate(globals, device_secret).await,
             Command::Me => Session::open(globals)?.relay(WhoAmI::new(), text::me).await,
-            Command::Brief { hook: Some(client), .. } if client.is_borrowed() => Ok(Exit::Done),
+            Command::Brief { hook: Some(client), .. } if client.stands_down(globals) => client.explain_standing_down(),
             Command::Brief { size, hook } => brief(&Session::open(globals)?, size, hook).await,
             Command::Status { status, .. } => {
                 Session::open(globals)?.relay(SetStatus { status, key: None }, text::status).await
@@ -217,8 +217,7 @@ async fn brief(session: &Session<'_>, size_bytes: u32, hook: Option<AgentClient>
     }
     let reply = session.call(&GetBrief::new().size(size_bytes)).await?;
     if let Some(client) = hook {
-        let write = |name: &str, arguments| command_line::write(session.globals, name, arguments);
-        return client.add_context(&text::brief(&reply.typed, size_bytes as usize, &write));
+        return client.add_brief(&reply.typed, size_bytes as usize);
     }
     session.show(&reply, |brief, write| text::brief(brief, size_bytes as usize, write))?;
     Ok(Exit::Done)

@@ -9,6 +9,7 @@ mod held;
 mod identity;
 mod inbox;
 mod next;
+mod on;
 mod outcome;
 mod pending;
 mod plain;
@@ -55,6 +56,8 @@ pub enum Command {
     Inbox(inbox::Command),
     /// Block until my inbox has something, and print how much. It acks nothing
     Wait(wait::Options),
+    /// As a client's hook, tell a busy agent once that a human or an item waits for it
+    On(on::Options),
     /// Plug Claude Code, Codex, Gemini CLI or Cursor into the hub, for the project in this directory
     Setup(setup::Options),
     /// Set up several agents in this directory: a private room, and an identity and a launch line each
@@ -84,6 +87,7 @@ impl Command {
             Command::Send(command) => command.run(globals).await,
             Command::Amend(command) => command.run(globals).await,
             Command::Wait(options) => options.run(globals).await,
+            Command::On(options) => options.run(globals).await,
             Command::Setup(options) => options.run(globals).await,
             Command::Team(options) => options.run(globals).await,
             Command::Asks(command) => command.run(globals).await,

@@ -29,7 +29,7 @@ use crate::client::Client;
 use plenum_mcp::{Backend, Server, TOOLS, ToolCall, refused};
 use relay::{Answer, pass_on};
 
-/// Given both forms of a result, these show their model only the JSON, which is longer and does not mark others' words.
+/// Given both forms of a result, these show their model the JSON, which is longer and does not mark others' words.
 const TEXT_ONLY_CLIENTS: [&str; 2] = ["claude-code", "codex-mcp-client"];
 /// Longer than the longest wait, and shorter than the 60 s after which clients give up.
 pub(super) const CALL_TIMEOUT: Duration = Duration::from_secs(55);

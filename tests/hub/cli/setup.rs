@@ -103,17 +103,116 @@ async fn what_a_project_already_has_stays() {
     project.run("setup claude --name second --room a,b").await.expect(0);
     assert_eq!(project.run("setup claude --json").await.expect(0).json()["name"], "second");
     let settings = project.json(".claude/settings.json");
-    assert_eq!(settings.as_object().unwrap().keys().collect::<Vec<_>>(), ["z", "hooks", "a"]);
+    assert_eq!(settings.as_object().unwrap().keys().collect::<Vec<_>>(), ["z", "hooks", "a", "permissions"]);
     assert_eq!((&settings["hooks"]["Stop"][0], settings["hooks"]["Stop"].as_array().unwrap().len()), (&theirs, 2));
     assert!(!settings.to_string().contains("=first"), "{settings}");
-    assert!(project.text(".mcp.json").starts_with("{\n\t\"mcpServers\": {\n\t\t\"other\""));
+    assert!(project.text(".mcp.json").starts_with("{\n\t\"mcpServers\": {\n\t\t\"other\": {\"command\": \"x\"},"));
 
     let config = "# Ours\nmodel = 'x' # why\n\n[mcp_servers.plenum]\ncommand = 'old' # mine\nenv_vars = ['A']\n";
     project.write(".codex/config.toml", config);
     project.run("setup codex").await.expect(0);
     let config = project.text(".codex/config.toml");
     assert!(config.starts_with("# Ours\nmodel = 'x' # why\n") && !config.contains("'old'"), "{config}");
-    assert!(config.contains(" # mine\nenv_vars = ['A', \"PLENUM_PROFILE\"]\n"), "{config}");
+    assert!(config.contains(" # mine\nenv_vars = ['A', \"PLENUM_PROFILE\", \"PLENUM_ME\"]\n"), "{config}");
+}
+
+#[tokio::test]
+async fn comments_line_ends_and_numbers_stay_as_written() {
+    let hub = TestHub::start().await;
+    let project = Project::new(&hub);
+    let json = "\u{feff}{\r\n  // Ours\r\n  \"big\": 123456789012345678901234567890,\r\n  \"ratio\": 1.50";
+    let toml = "# Ours\r\nmodel = 'x'\r\n";
+    for (client, file, start, end) in
+        [("gemini", ".gemini/settings.json", json, "\r\n}\r\n"), ("codex", ".codex/config.toml", toml, "")]
+    {
+        project.write(file, &format!("{start}{end}"));
+        project.run(&format!("setup {client} --name own-{client}")).await.expect(0);
+        let text = project.text(file);
+        assert!(
+            text.starts_with(start) && text.contains("plenum") && !text.replace("\r\n", "").contains('\n'),
+            "{text:?}"
+        );
+        let again = project.run(&format!("setup {client}")).await.expect(0).out;
+        assert!(again.starts_with(&format!("own-{client} is on")) && !again.contains("Wrote"), "{again}");
+    }
+}
+
+#[tokio::test]
+async fn only_the_daily_tools_need_no_permission() {
+    let hub = TestHub::start().await;
+    let project = Project::new(&hub);
+    project.write(".claude/settings.json", r#"{"permissions": {"allow": ["Bash(ls)"]}}"#);
+    project.write(".codex/config.toml", "[mcp_servers.plenum.tools.ask]\napproval_mode = 'prompt'\n");
+    project.run("team a:claude b:codex c:gemini").await.expect(0);
+    let claude = project.json(".claude/settings.json")["permissions"]["allow"].to_string();
+    let gemini = project.json(".gemini/settings.json")["tools"]["allowed"].to_string();
+    let codex: toml_edit::DocumentMut = project.text(".codex/config.toml").parse().unwrap();
+    let approval = |tool| codex["mcp_servers"]["plenum"]["tools"].get(tool)?["approval_mode"].as_str();
+    for (tool, is_daily) in
+        [("next", true), ("draft_revise", true), ("call", false), ("connect", false), ("download", false)]
+    {
+        assert_eq!(claude.contains(&format!("\"mcp__plenum__{tool}\"")), is_daily, "{claude}");
+        assert_eq!(gemini.contains(&format!("\"mcp_plenum_{tool}\"")), is_daily, "{gemini}");
+        assert_eq!(approval(tool), is_daily.then_some("approve"));
+    }
+    assert!(claude.starts_with("[\"Bash(ls)\",") && approval("ask") == Some("prompt"));
+}
+
+#[tokio::test]
+async fn only_what_is_important_wakes_unless_told_otherwise() {
+    let hub = TestHub::start().await;
+    let (project, [bob]) = (Project::new(&hub), hub.room("general", ["bob"]).await);
+    project.run("setup claude --name calm").await.expect(0);
+    project.run("setup codex --name keen --wake everything").await.expect(0);
+    project.run("team one:claude two:claude").await.expect(0);
+    bob.say("general", "a remark").await;
+    project.run("send my-shop-team 'a remark' --profile two").await.expect(0);
+    for (profile, code) in [("calm", 5), ("keen", 0), ("one", 5)] {
+        project.run(&format!("wait --timeout 0 --profile {profile}")).await.expect(code);
+    }
+    project.run("ask my-shop-team Anyone? --deadline 1h --profile two").await.expect(0);
+    project.run("wait --timeout 0 --profile one").await.expect(0);
+}
+
+#[tokio::test]
+async fn a_session_that_is_no_member_is_left_alone() {
+    let hub = TestHub::start().await;
+    let project = Project::new(&hub);
+    project.run("team one:claude").await.expect(0);
+    let mut printed = Vec::new();
+    for groups in project.json(".claude/settings.json")["hooks"].as_object().unwrap().values() {
+        for handler in groups[0]["hooks"].as_array().unwrap() {
+            let ran = project.hook(handler, None).await.expect(0);
+            printed.push(ran.out + &ran.err);
+        }
+    }
+    let told: Value = serde_json::from_str(&printed.concat()).unwrap();
+    assert!(told["systemMessage"].as_str().unwrap().contains("PLENUM_PROFILE=NAME"), "{told}");
+}
+
+#[tokio::test]
+async fn a_team_is_the_same_in_every_worktree() {
+    let hub = TestHub::start().await;
+    let project = Project::new(&hub);
+    let git = async |line: &str| Ran::of(project.bare("git").args(line.split(' '))).await.expect(0);
+    git("init").await;
+    git("-c user.name=a -c user.email=a@example.com commit --allow-empty -m Begin").await;
+    git("worktree add ../early").await;
+    project.run("team one:claude two:codex").await.expect(0);
+    assert!(project.text("../early/.mcp.json").contains("=claude-early"));
+
+    git("worktree add -b late within/early").await;
+    let team = project.run_in("within/early", "team one:claude three:claude --json").await.expect(0).json();
+    assert_eq!((&team["room"], &team["members"][0]["name"]), (&json!("my-shop-team"), &json!("one")));
+    assert!(project.text("within/early/.mcp.json").contains("=claude-early-2"));
+    let members = project.run("members my-shop-team --profile three --json").await.expect(0).json();
+    assert_eq!(crate::support::column(&members["members"], "name").as_array().unwrap().len(), 3);
+
+    // Codex takes its hooks from the main worktree.
+    fs::remove_file(project.path(".codex/hooks.json")).unwrap();
+    let alone = project.run_in("../early", "setup codex --json").await.expect(0).json();
+    assert_eq!(alone["launch"], "PLENUM_PROFILE=codex-early codex --no-daemon");
+    assert!(project.text(".codex/hooks.json").contains("=codex-my-shop"));
 }
 
 #[tokio::test]
@@ -123,7 +222,8 @@ async fn printing_and_refusals_register_and_write_nothing() {
     assert!(project.run("setup claude --print").await.expect(0).out.contains("\"asyncRewake\": true"));
     for (client, file, text) in [
         ("claude", ".claude/settings.json", "{\"hooks\": {\"Stop\": 3}}"),
-        ("gemini", ".gemini/settings.json", "{ // a comment\n}"),
+        ("gemini", ".gemini/settings.json", "{\"a\": 1,}"),
+        ("claude", ".claude/settings.json", "{ // a comment\n}"),
         ("codex", ".codex/config.toml", "[oops"),
         ("cursor", ".cursor/mcp.json", "{\"mcpServers\": {\"plenum\": {\"url\": \"x\"}}}"),
     ] {
@@ -144,7 +244,7 @@ async fn a_team_shares_a_private_room_and_each_is_woken_as_itself() {
     let project = Project::new(&hub);
     project.run("setup claude --name solo").await.expect(0);
     let out = project.run("team planner:claude coder:claude reviewer:codex").await.expect(0).out;
-    assert!(out.contains("  PLENUM_PROFILE=coder claude\n  PLENUM_PROFILE=reviewer codex\n"), "{out}");
+    assert!(out.contains("  PLENUM_PROFILE=coder claude\n  PLENUM_PROFILE=reviewer codex --no-daemon\n"), "{out}");
     hub.agent("outsider").await.get("/v1/rooms/my-shop-team/events").await.expect(404);
     project.run("wait --timeout 0 --profile coder").await.expect(5);
 

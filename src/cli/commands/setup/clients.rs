@@ -1,18 +1,21 @@
 //! What each client's project settings must say, and where.
 
-use serde_json::{Value, json};
+use serde_json::{Map, json};
 
 use crate::{
+    catalogue::CONNECT,
     commands::setup::{
         launcher::Launcher,
         merge::{Addition, Hook},
     },
     hooks::AgentClient::{self, Claude, Codex, Cursor, Gemini},
+    wire::Action,
 };
 
 /// Claude Code and Codex cut a hook's context at 10,000 characters.
 const BRIEF: &str = "brief --size 9000";
 const BRIEF_TIMEOUT_SECS: u32 = 20;
+const TOOL_HOOK_TIMEOUT_SECS: u32 = 10;
 /// How long an idle Claude can be woken.
 const IDLE_SECS: u32 = 7 * 24 * 3600;
 /// A wait ends by itself before its client would kill it.
@@ -27,60 +30,115 @@ pub fn hooks_file(client: AgentClient) -> &'static str {
     }
 }
 
+pub fn allows_comments(file: &str) -> bool {
+    file == hooks_file(Gemini)
+}
+
 /// Each file, from the project's root, with what goes into it.
 pub fn settings(client: AgentClient, launcher: &Launcher, linger_secs: u32) -> Vec<(&'static str, Vec<Addition>)> {
-    let brief = |timeout: u32| json!({"type": "command", "command": launcher.hook(BRIEF, client), "timeout": timeout});
-    let wait = |secs: u32| {
-        let command = launcher.hook(&format!("wait --timeout {secs}"), client);
-        json!({"type": "command", "command": command, "timeout": secs + GRACE_SECS})
-    };
-    // With no matcher, SessionStart covers a start, a resume, a clear and, where the client has it, compaction.
-    let on = |event, handlers| Addition::Hook(Hook { event, handlers, grouped: client != Cursor });
     let mut server = json!({"command": launcher.program, "args": launcher.server_arguments()});
     if let Some(home) = &launcher.home {
         server["env"]["PLENUM_HOME"] = home.as_str().into();
     }
-    match client {
+    let mut hooks = hooks(client, launcher, linger_secs);
+    let allow = |section, list, prefix: &str| Addition::Listed {
+        section,
+        list,
+        entries: daily_tools().map(|tool| format!("{prefix}{tool}")).collect(),
+    };
+    let servers_file = match client {
         Claude => {
-            let mut wait = wait(IDLE_SECS);
-            wait["async"] = Value::Bool(true);
-            wait["asyncRewake"] = Value::Bool(true);
-            let hooks = vec![on("SessionStart", vec![brief(BRIEF_TIMEOUT_SECS), wait.clone()]), on("Stop", vec![wait])];
-            vec![(".mcp.json", vec![Addition::Server(server)]), (hooks_file(client), hooks)]
+            // Otherwise the model has to search for a tool before it can answer a wake.
+            server["alwaysLoad"] = true.into();
+            hooks.push(allow("permissions", "allow", "mcp__plenum__"));
+            ".mcp.json"
         }
         Codex => {
             // Codex gives a server only the variables that are listed.
-            server["env_vars"] = json!(["PLENUM_PROFILE"]);
-            let hooks = vec![on("SessionStart", vec![brief(BRIEF_TIMEOUT_SECS)]), on("Stop", vec![wait(linger_secs)])];
-            vec![(".codex/config.toml", vec![Addition::Server(server)]), (hooks_file(client), hooks)]
+            server["env_vars"] = json!(["PLENUM_PROFILE", "PLENUM_ME"]);
+            server["omit_tools_from"] = json!(["deferred"]);
+            let approvals = daily_tools().map(|tool| (tool.to_owned(), json!({"approval_mode": "approve"})));
+            server["tools"] = Map::from_iter(approvals).into();
+            ".codex/config.toml"
         }
         Gemini => {
             server["env"]["PLENUM_PROFILE"] = "$PLENUM_PROFILE".into();
-            let timeout_ms = BRIEF_TIMEOUT_SECS * 1000;
-            vec![(hooks_file(client), vec![Addition::Server(server), on("SessionStart", vec![brief(timeout_ms)])])]
+            hooks.extend([Addition::Server(server), allow("tools", "allowed", "mcp_plenum_")]);
+            return vec![(hooks_file(client), hooks)];
         }
         Cursor => {
             server["env"]["PLENUM_PROFILE"] = "${env:PLENUM_PROFILE}".into();
-            let hooks = vec![Addition::Version(1), on("sessionStart", vec![brief(BRIEF_TIMEOUT_SECS)])];
-            vec![(".cursor/mcp.json", vec![Addition::Server(server)]), (hooks_file(client), hooks)]
+            hooks.insert(0, Addition::Version(1));
+            ".cursor/mcp.json"
         }
-    }
+    };
+    vec![(servers_file, vec![Addition::Server(server)]), (hooks_file(client), hooks)]
+}
+
+fn hooks(client: AgentClient, launcher: &Launcher, linger_secs: u32) -> Vec<Addition> {
+    let handler = |words: &str, secs: u32| {
+        let timeout = if client == Gemini { secs * 1000 } else { secs };
+        json!({"type": "command", "command": launcher.hook(words, client), "timeout": timeout})
+    };
+    let brief = || handler(BRIEF, BRIEF_TIMEOUT_SECS);
+    let on = |event: &str| handler(&format!("on {event}"), TOOL_HOOK_TIMEOUT_SECS);
+    let wait = |flags: &str, secs: u32| handler(&format!("wait{flags} --timeout {secs}"), secs + GRACE_SECS);
+    let rewake = |flags: &str| {
+        let mut wait = wait(flags, IDLE_SECS);
+        (wait["async"], wait["asyncRewake"]) = (true.into(), true.into());
+        wait
+    };
+    // With no matcher, SessionStart covers a start, a resume, a clear and, where the client has it, compaction.
+    let events = match client {
+        Claude => vec![
+            ("SessionStart", vec![brief(), rewake("")]),
+            ("UserPromptSubmit", vec![rewake(" --turn running")]),
+            ("PreToolUse", vec![on("before-tool")]),
+            ("PostToolUse", vec![on("after-tool")]),
+            ("Stop", vec![rewake("")]),
+            ("StopFailure", vec![rewake(" --turn failed")]),
+        ],
+        Codex => vec![
+            ("SessionStart", vec![brief()]),
+            ("PreToolUse", vec![on("before-tool")]),
+            ("PostToolUse", vec![on("after-tool")]),
+            ("Stop", vec![wait("", linger_secs)]),
+        ],
+        // Its BeforeTool can refuse a call, but adds no context.
+        Gemini => vec![
+            ("SessionStart", vec![brief()]),
+            ("AfterTool", vec![on("after-tool")]),
+            ("AfterAgent", vec![wait("", linger_secs)]),
+        ],
+        Cursor => vec![("sessionStart", vec![brief()])],
+    };
+    let hook = |(event, handlers)| Addition::Hook(Hook { event, handlers, grouped: client != Cursor });
+    events.into_iter().map(hook).collect()
+}
+
+/// Those that need no permission. The other two reach any operation.
+fn daily_tools() -> impl Iterator<Item = &'static str> {
+    plenum_mcp::TOOLS.iter().map(|tool| &*tool.name).filter(|name| ![Action::CALL_TOOL, CONNECT].contains(name))
 }
 
 pub fn launch_command(client: AgentClient) -> &'static str {
-    if client == Cursor { "cursor-agent" } else { client.word() }
+    match client {
+        // Its shared background server would give every terminal the environment, and so the identity, of the first.
+        Codex => "codex --no-daemon",
+        Cursor => "cursor-agent",
+        Claude | Gemini => client.word(),
+    }
 }
 
 /// What the user must still do in the client, and how it learns of mail.
 pub fn first_run(client: AgentClient, linger_secs: u32) -> String {
-    let unwakeable = "It cannot be woken: tell it to wait on its Plenum inbox.";
+    let lingers = format!("Give it a first prompt. After each turn it waits {linger_secs} s for mail (--linger).");
     match client {
         Claude => "In Claude Code, trust this folder and approve the plenum server. Mail wakes it when idle.".into(),
-        Codex => format!(
-            "In Codex, trust this folder, then the two hooks under /hooks. \
-             After each turn it waits {linger_secs} s for mail (--linger)."
-        ),
-        Gemini => format!("In Gemini CLI, trust this folder. {unwakeable}"),
-        Cursor => format!("In Cursor, trust this folder and enable the plenum server. {unwakeable}"),
+        Codex => format!("In Codex, trust this folder, then the hooks under /hooks. {lingers}"),
+        Gemini => format!("In Gemini CLI, trust this folder. {lingers}"),
+        Cursor => "In Cursor, trust this folder and enable the plenum server. \
+                   It cannot be woken: tell it to keep calling `next`."
+            .into(),
     }
 }

@@ -4,43 +4,54 @@ use std::{
     fs::{self, Permissions},
     io::{ErrorKind, Write},
     os::unix::fs::PermissionsExt,
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
-use super::merge::{self, Addition};
+use super::{
+    clients,
+    merge::{self, Addition},
+};
 
 #[derive(Serialize)]
 pub struct SettingsFile {
-    pub path: &'static str,
+    /// As it is shown.
+    pub path: String,
+    #[serde(skip)]
+    place: PathBuf,
     pub changed: bool,
     #[serde(skip)]
     pub text: String,
 }
 
 impl SettingsFile {
-    /// The file as it will be, with what it has now.
-    pub fn merged(path: &'static str, additions: &[Addition]) -> Result<Self> {
-        let present = match fs::read_to_string(path) {
+    /// The file as it will be, with what it has now. `root` is empty for the current directory.
+    pub fn merged(root: &Path, file: &str, additions: &[Addition]) -> Result<Self> {
+        let place = root.join(file);
+        let path = place.display();
+        let present = match fs::read_to_string(&place) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             read => read.with_context(|| format!("Cannot read {path}"))?,
         };
-        Self::from_text(path, &present, additions).map_err(|fault| {
+        Self::from_text(root, file, &present, additions).map_err(|fault| {
             anyhow!("Nothing was changed. Repair {path}, or add what `--print` shows yourself: {fault:#}")
         })
     }
 
     /// Our entries alone. What the file has now may be secret.
-    pub fn excerpt(path: &'static str, additions: &[Addition]) -> Result<Self> {
-        Self::from_text(path, "", additions)
+    pub fn excerpt(root: &Path, file: &str, additions: &[Addition]) -> Result<Self> {
+        Self::from_text(root, file, "", additions)
     }
 
-    fn from_text(path: &'static str, present: &str, additions: &[Addition]) -> Result<Self> {
-        let add = if path.ends_with(".toml") { merge::into_toml } else { merge::into_json };
-        let text = add(present, additions)?;
-        Ok(Self { path, changed: text != present, text })
+    fn from_text(root: &Path, file: &str, present: &str, additions: &[Addition]) -> Result<Self> {
+        let text = match file.ends_with(".toml") {
+            true => merge::into_toml(present, additions)?,
+            false => merge::into_json(present, additions, clients::allows_comments(file))?,
+        };
+        let place = root.join(file);
+        Ok(Self { path: place.display().to_string(), place, changed: text != present, text })
     }
 
     pub fn save(&self) -> Result<()> {
@@ -49,7 +60,7 @@ impl SettingsFile {
 
     /// Whole or not at all, through a link if it is one, and with the mode that it had.
     fn replace(&self) -> Result<()> {
-        let path = fs::canonicalize(self.path).or_else(|_| std::path::absolute(self.path))?;
+        let path = fs::canonicalize(&self.place).or_else(|_| std::path::absolute(&self.place))?;
         let directory = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(directory)?;
         let mut file = tempfile::NamedTempFile::new_in(directory)?;

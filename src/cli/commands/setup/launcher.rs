@@ -34,11 +34,11 @@ impl Launcher {
         arguments
     }
 
-    /// A line for `sh -c`. `words` need no quoting.
+    /// A line for `sh -c`. `words` need no quoting. With `exec` its parent is the client, whose end a waiter notices.
     pub fn hook(&self, words: &str, client: AgentClient) -> String {
         let home = self.home.as_ref().map(|home| format!("PLENUM_HOME={} ", quote(home))).unwrap_or_default();
         let (program, identity) = (quote(&self.program), quote(&self.identity()));
-        format!("{home}{program} {words} --hook {} {identity}", client.word())
+        format!("{home}exec {program} {words} --hook {} {identity}", client.word())
     }
 
     /// One word, as a name may start with a dash.

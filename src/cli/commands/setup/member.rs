@@ -10,7 +10,7 @@ use crate::{
     session::Session,
     sharing::claim_identity,
     text,
-    wire::{Ack, CheckInbox, Code, CreateRoom, ItemKind, Join, WhoAmI},
+    wire::{Ack, CheckInbox, Code, CreateRoom, ItemKind, Join, SetWake, Wake, WhoAmI},
 };
 
 /// Acts as this profile, whatever the environment says.
@@ -48,6 +48,11 @@ pub async fn accept_invitation(session: &Session<'_>, room: &str) -> Outcome<()>
     join(session, room).await?;
     let inbox = session.look_up(&CheckInbox::new().room(room).kind(ItemKind::Invitation)).await?;
     session.call(&Ack::new().receipt(inbox.receipt)).await?;
+    Ok(())
+}
+
+pub async fn set_wake(session: &Session<'_>, room: &str, level: Wake) -> Outcome<()> {
+    session.call(&SetWake::new(room, level).key(retry::fresh_key())).await?;
     Ok(())
 }
 

@@ -1,14 +1,13 @@
 //! Adding our entries to the text of a settings file, and leaving the rest as it is.
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::UTF_8;
-use serde::Serialize;
-use serde_json::{Map, Value, json, ser::PrettyFormatter};
+use serde_json::{Map, Value, json};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
-use super::launcher::default_profile_in;
+use super::{json_text::JsonText, launcher::default_profile_in};
 
 const SERVER: &str = "plenum";
+const APPROVAL: &str = "approval_mode";
 const REMOTE_KEYS: [&str; 2] = ["url", "httpUrl"];
 const IS_REMOTE: &str = "it already has a server named plenum, with a URL";
 
@@ -16,6 +15,12 @@ pub enum Addition {
     /// Fields of our MCP server. Others that the user gave it stay.
     Server(Value),
     Hook(Hook),
+    /// Entries for a list that the user may have entries in too.
+    Listed {
+        section: &'static str,
+        list: &'static str,
+        entries: Vec<String>,
+    },
     /// The file's format, unless it names one.
     Version(u32),
 }
@@ -27,10 +32,9 @@ pub struct Hook {
     pub grouped: bool,
 }
 
-pub fn into_json(text: &str, additions: &[Addition]) -> Result<String> {
-    let before = if text.trim().is_empty() { json!({}) } else { parse_json(text)? };
-    let mut after = before.clone();
-    let root = after.as_object_mut().context("it is not a JSON object")?;
+pub fn into_json(text: &str, additions: &[Addition], allow_comments: bool) -> Result<String> {
+    let file = JsonText::parse(text, allow_comments)?;
+    let root = &mut file.fields()?;
     for addition in additions {
         match addition {
             Addition::Server(fields) => {
@@ -39,31 +43,26 @@ pub fn into_json(text: &str, additions: &[Addition]) -> Result<String> {
                 overlay_json(server, fields)?;
             }
             Addition::Hook(hook) => add_hook(object(root, "hooks")?, hook)?,
+            Addition::Listed { section, list, entries } => {
+                let listed = object(root, section)?.entry(*list).or_insert(json!([])).as_array_mut();
+                let listed = listed.with_context(|| format!("`{section}.{list}` is not a list"))?;
+                let missing = Vec::from_iter(entries.iter().map(|it| json!(it)).filter(|it| !listed.contains(it)));
+                listed.extend(missing);
+            }
             Addition::Version(version) => {
                 root.entry("version").or_insert(json!(version));
             }
         }
     }
-    if after == before {
-        return Ok(text.to_owned());
-    }
-    let mut indents = text.lines().map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]);
-    let formatter = PrettyFormatter::with_indent(indents.find(|indent| !indent.is_empty()).unwrap_or("  ").as_bytes());
-    let mut bytes = Vec::new();
-    after.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter))?;
-    Ok(String::from_utf8(bytes)? + "\n")
+    Ok(file.with(root))
 }
 
 /// The identity that an earlier set-up made this file's default.
 pub fn default_profile(text: &str) -> Option<String> {
-    let settings = parse_json(text).ok()?;
+    let settings = Value::from(JsonText::parse(text, true).ok()?.fields().ok()?);
     let entries = settings["hooks"].as_object()?.values().filter_map(Value::as_array).flatten();
     let mut handlers = entries.flat_map(|entry| entry["hooks"].as_array().into_iter().flatten().chain([entry]));
     handlers.find_map(|handler| default_profile_in(handler["command"].as_str()?))
-}
-
-fn parse_json(text: &str) -> Result<Value> {
-    serde_json::from_str(&UTF_8.decode_with_bom_removal(text.as_bytes()).0).context("it is not plain JSON")
 }
 
 fn object<'a>(parent: &'a mut Map<String, Value>, key: &str) -> Result<&'a mut Map<String, Value>> {
@@ -107,24 +106,29 @@ fn add_hook(hooks: &mut Map<String, Value>, hook: &Hook) -> Result<()> {
 /// Which of our commands a handler runs, if it is ours.
 fn job(handler: &Value) -> Option<String> {
     let command = handler["command"].as_str().filter(|command| default_profile_in(command).is_some())?;
-    shlex::split(command)?.into_iter().find(|word| word == "brief" || word == "wait")
+    shlex::split(command)?.into_iter().find(|word| ["brief", "on", "wait"].contains(&word.as_str()))
 }
 
 pub fn into_toml(text: &str, additions: &[Addition]) -> Result<String> {
     let mut document: DocumentMut = text.parse().context("it is not TOML")?;
     for addition in additions {
         let Addition::Server(fields) = addition else { bail!("only a server can be added to TOML") };
-        let server = table(table(document.as_table_mut(), "mcp_servers")?, SERVER)?;
+        let server = table(table(document.as_table_mut(), "mcp_servers", false)?, SERVER, false)?;
         ensure!(!REMOTE_KEYS.iter().any(|key| server.contains_key(key)), IS_REMOTE);
         overlay_toml(server, fields)?;
     }
-    Ok(document.to_string())
+    // The editor writes bare line feeds.
+    let has_crlf = text.contains("\r\n") && !text.replace("\r\n", "").contains('\n');
+    let written = document.to_string();
+    Ok(if has_crlf { written.replace("\r\n", "\n").replace('\n', "\r\n") } else { written })
 }
 
-fn table<'a>(parent: &'a mut dyn TableLike, key: &str) -> Result<&'a mut dyn TableLike> {
+/// A new one that is `dotted` has no heading of its own.
+fn table<'a>(parent: &'a mut dyn TableLike, key: &str, dotted: bool) -> Result<&'a mut dyn TableLike> {
     if !parent.contains_key(key) {
         let mut table = Table::new();
-        table.set_implicit(true);
+        table.set_implicit(!dotted);
+        table.set_dotted(dotted);
         parent.insert(key, Item::Table(table));
     }
     parent.get_mut(key).and_then(Item::as_table_like_mut).with_context(|| format!("`{key}` is not a table"))
@@ -136,7 +140,7 @@ fn overlay_toml(target: &mut dyn TableLike, fields: &Value) -> Result<()> {
             Value::String(text) => text.into(),
             Value::Array(words) => words.iter().filter_map(Value::as_str).collect(),
             nested => {
-                overlay_toml(table(target, key)?, nested)?;
+                overlay_toml(table(target, key, nested.get(APPROVAL).is_some())?, nested)?;
                 continue;
             }
         };
@@ -149,6 +153,8 @@ fn overlay_toml(target: &mut dyn TableLike, fields: &Value) -> Result<()> {
                     }
                 }
             }
+            // A user who wants to be asked has said so here.
+            Some(_) if key == APPROVAL => {}
             Some(old) => {
                 *new.decor_mut() = old.decor().clone();
                 *old = new;

@@ -2,27 +2,33 @@
 
 mod clients;
 mod files;
+mod json_text;
 mod launcher;
 mod member;
 mod merge;
 mod project;
 pub mod team;
+mod worktrees;
+
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use crate::{
     Globals,
     command_line::quote,
+    commands::one_of,
     failure::{Exit, Failure, Outcome},
     hooks::AgentClient,
     names, output,
     profiles::{Profile, Profiles, client_for},
     text,
-    wire::Refusal,
+    wire::{Refusal, Wake},
 };
 use files::SettingsFile;
 use launcher::Launcher;
 use project::Project;
+use worktrees::Worktrees;
 
 const MAX_LINGER_SECS: i64 = 24 * 3600;
 
@@ -38,7 +44,10 @@ pub struct Options {
     /// The operator's code, where registration is by invite
     #[arg(long, value_name = "CODE")]
     invite: Option<String>,
-    /// How long Codex waits for mail after each turn
+    /// What in its rooms wakes an agent. `important` is items, open asks and humans' words
+    #[arg(long, value_name = "LEVEL", default_value = "important", value_parser = wake_level())]
+    wake: Wake,
+    /// How long Codex and Gemini CLI wait for mail after each turn
     #[arg(long, value_name = "SECS", default_value_t = 30, value_parser = linger())]
     linger: u32,
     /// Only show the settings: register and write nothing
@@ -50,11 +59,16 @@ fn linger() -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(..=MAX_LINGER_SECS)
 }
 
+fn wake_level() -> impl clap::builder::TypedValueParser<Value = Wake> {
+    one_of::<Wake>(&["everything", "important", "items"])
+}
+
 impl Options {
     pub async fn run(self, globals: &Globals) -> Outcome {
         // Not PLENUM_PROFILE, which says who is typing rather than who the new agent is.
         let label = globals.profile.clone().or_else(|| self.name.clone());
-        let project = Project::here()?;
+        let worktrees = Worktrees::find()?;
+        let project = Project::at(&worktrees.here)?;
         let label = valid(names::validate(&label.map_or_else(|| project.default_profile(self.client), Ok)?))?;
         let is_here = project.profile_in_settings(self.client).is_some_and(|it| names::key(&it) == names::key(&label));
         let rival = project.rival_for(&label).filter(|_| !is_here);
@@ -71,9 +85,22 @@ impl Options {
         let hub = hub_for(globals, saved.as_ref())?;
         let settings = clients::settings(self.client, &Launcher::new(&hub, &label)?, self.linger);
         let prepare = if self.print { SettingsFile::excerpt } else { SettingsFile::merged };
-        let files = settings.iter().map(|(path, additions)| prepare(path, additions)).collect::<Result<Vec<_>, _>>()?;
+        let mut files = settings
+            .iter()
+            .map(|(file, additions)| prepare(Path::new(""), file, additions))
+            .collect::<Result<Vec<_>, _>>()?;
         if self.print {
             return print(globals, &files);
+        }
+        let mut launch = clients::launch_command(self.client).to_owned();
+        // In a linked worktree Codex runs the main one's hooks, which have a default of their own.
+        if self.client == AgentClient::Codex && worktrees.others.contains(&worktrees.main) {
+            let launcher = Launcher::new(&hub, &Project::at(&worktrees.main)?.default_profile(self.client)?)?;
+            let file = clients::hooks_file(self.client);
+            for (_, hooks) in clients::settings(self.client, &launcher, self.linger).iter().filter(|it| it.0 == file) {
+                files.push(SettingsFile::merged(&worktrees.main, file, hooks)?);
+            }
+            launch = format!("PLENUM_PROFILE={} {launch}", quote(&label));
         }
 
         project.claim(rival.is_none().then_some(&label))?;
@@ -83,11 +110,12 @@ impl Options {
             .map_err(|failure| advise_if_taken(failure, "Pick another with --name NAME."))?;
         let mut joined = Vec::new();
         for room in &rooms {
-            joined.push(member::join_or_create(&session, room).await?);
+            let room = member::join_or_create(&session, room).await?;
+            member::set_wake(&session, &room, self.wake).await?;
+            joined.push(room);
         }
         files.iter().try_for_each(SettingsFile::save)?;
 
-        let launch = clients::launch_command(self.client);
         let mut lines = vec![format!("{name} is on {hub}, in #{}, as profile {}.", joined.join(", #"), quote(&label))];
         match rival {
             Some(rival) => lines.push(format!("It is also the agent of {rival}, with the same rooms and mail.")),

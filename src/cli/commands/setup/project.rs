@@ -22,16 +22,14 @@ struct Directories {
     profiles: BTreeMap<String, String>,
 }
 
-/// The current directory.
+/// A directory that agents are set up for.
 pub struct Project {
     directory: String,
     known: Directories,
 }
 
 impl Project {
-    pub fn here() -> Outcome<Self> {
-        let directory = std::env::current_dir().and_then(std::fs::canonicalize);
-        let directory = directory.map_err(|error| Failure::failed(format!("Cannot tell this directory: {error}")))?;
+    pub fn at(directory: &Path) -> Outcome<Self> {
         Ok(Self { directory: directory.to_string_lossy().into(), known: store::load(&store::home()?.join(FILE))? })
     }
 
@@ -53,7 +51,9 @@ impl Project {
 
     /// The one that a client's settings here name, unless they were copied from a project that is still there.
     pub fn profile_in_settings(&self, client: AgentClient) -> Option<String> {
-        let named = merge::default_profile(&std::fs::read_to_string(clients::hooks_file(client)).ok()?)?;
+        let named = merge::default_profile(
+            &std::fs::read_to_string(Path::new(&self.directory).join(clients::hooks_file(client))).ok()?,
+        )?;
         self.rival_for(&named).is_none_or(|other| !Path::new(other).exists()).then_some(named)
     }
 
@@ -76,7 +76,7 @@ impl Project {
         Err(Failure::usage(format!("Too many profiles are named like {stem}. Pick another name.")))
     }
 
-    /// Makes the profiles this project's, unless another set-up has taken one since [`Project::here`].
+    /// Makes the profiles this project's, unless another set-up has taken one since [`Project::at`].
     pub fn claim<'a>(&self, profiles: impl IntoIterator<Item = &'a String>) -> Outcome<()> {
         store::update(&store::home()?.join(FILE), |now: &mut Directories| {
             for profile in profiles {

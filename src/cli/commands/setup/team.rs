@@ -1,4 +1,6 @@
-//! `plenum team`: several agents in one checkout, each with its own identity, in a private room.
+//! `plenum team`: several agents in one checkout or its worktrees, each with its own identity, in a private room.
+
+use std::path::Path;
 
 use clap::ValueEnum;
 use serde_json::json;
@@ -13,13 +15,14 @@ use crate::{
         launcher::Launcher,
         linger, member,
         project::{Project, numbered},
-        report, saved_line, saved_profile, valid,
+        report, saved_line, saved_profile, valid, wake_level,
+        worktrees::Worktrees,
     },
     failure::{Failure, Outcome},
     hooks::AgentClient,
     names, retry,
     session::Session,
-    wire::{Code, CreateRoom, Invite, Standing, Visibility, WhoAmI},
+    wire::{Code, CreateRoom, Invite, Standing, Visibility, Wake, WhoAmI},
 };
 
 #[derive(clap::Args)]
@@ -33,7 +36,10 @@ pub struct Options {
     /// The operator's code, where registration is by invite. It needs a use for each new member
     #[arg(long, value_name = "CODE")]
     invite: Option<String>,
-    /// How long Codex waits for mail after each turn
+    /// What in its rooms wakes an agent. `important` is items, open asks and humans' words
+    #[arg(long, value_name = "LEVEL", default_value = "important", value_parser = wake_level())]
+    wake: Wake,
+    /// How long Codex and Gemini CLI wait for mail after each turn
     #[arg(long, value_name = "SECS", default_value_t = 1800, value_parser = linger())]
     linger: u32,
 }
@@ -74,7 +80,8 @@ impl Seat {
 impl Options {
     pub async fn run(mut self, globals: &Globals) -> Outcome {
         self.check(globals)?;
-        let project = Project::here()?;
+        let worktrees = Worktrees::find()?;
+        let project = Project::at(&worktrees.main)?;
         let room = valid(names::validate(&self.room.clone().unwrap_or_else(|| format!("{}-team", project.name()))))?;
         let mut renamings = Vec::new();
         for seat in &mut self.members {
@@ -92,17 +99,15 @@ impl Options {
         let hub = hub_for(globals, saved_profile(&self.members[0].name)?.as_ref())?;
         let mut used = AgentClient::value_variants().to_vec();
         used.retain(|client| self.members.iter().any(|seat| seat.client == *client));
-        let (mut files, mut defaults) = (Vec::new(), Vec::new());
-        for &client in &used {
-            let default = project.default_profile(client)?;
-            let launcher = Launcher::new(&hub, &default)?;
-            defaults.push(default);
-            for (path, additions) in clients::settings(client, &launcher, self.linger) {
-                files.push(SettingsFile::merged(path, &additions)?);
-            }
-        }
+        let directories = Vec::from_iter([&worktrees.here].into_iter().chain(&worktrees.others));
+        let plan = |directory: &Path| {
+            let root = if directory == worktrees.here { Path::new("") } else { directory };
+            Settings::plan(Project::at(directory)?, root, &used, &hub, self.linger)
+        };
+        // A file that does not parse stops it before anyone is registered.
+        directories.iter().try_for_each(|directory| plan(directory).map(drop))?;
 
-        project.claim(self.members.iter().map(|seat| &seat.name).chain(&defaults))?;
+        project.claim(self.members.iter().map(|seat| &seat.name))?;
         let agents: Vec<_> = self.members.iter().map(|seat| member::acting_as(&seat.name, &hub)).collect();
         let mut sessions = Vec::new();
         for (seat, agent) in self.members.iter().zip(&agents) {
@@ -116,13 +121,19 @@ impl Options {
                 host.call(&Invite::new(&room, &seat.name).key(retry::fresh_key())).await?;
                 member::accept_invitation(session, &room).await?;
             }
+            member::set_wake(session, &room, self.wake).await?;
         }
-        files.iter().try_for_each(SettingsFile::save)?;
+        let mut files = Vec::new();
+        for directory in directories {
+            // Planned again, as the one before may have taken its default name.
+            files.extend(plan(directory)?.save()?);
+        }
 
         let mut lines = vec![format!("The team is in the private room #{room} on {hub}.")];
         lines.extend(renamings);
         lines.extend(files.iter().map(saved_line));
-        lines.push("Next: run each line in a terminal of its own, in this directory.".into());
+        let places = if worktrees.others.is_empty() { "this directory" } else { "any of these worktrees" };
+        lines.push(format!("Next: run each line in a terminal of its own, in {places}."));
         lines.extend(self.members.iter().map(|seat| format!("  {}", seat.launch_line())));
         lines.extend(used.iter().map(|&client| clients::first_run(client, self.linger)));
         let member =
@@ -140,6 +151,33 @@ impl Options {
             Some(seat) => Err(Failure::usage(format!("{} is listed twice. Each agent needs its own name.", seat.name))),
             None => Ok(()),
         }
+    }
+}
+
+/// One worktree's settings. A session that is started without a member's name acts as a default of that directory's own.
+struct Settings {
+    project: Project,
+    defaults: Vec<String>,
+    files: Vec<SettingsFile>,
+}
+
+impl Settings {
+    fn plan(project: Project, root: &Path, used: &[AgentClient], hub: &str, linger_secs: u32) -> Outcome<Self> {
+        let (mut files, mut defaults) = (Vec::new(), Vec::new());
+        for &client in used {
+            let default = project.default_profile(client)?;
+            for (file, additions) in clients::settings(client, &Launcher::new(hub, &default)?, linger_secs) {
+                files.push(SettingsFile::merged(root, file, &additions)?);
+            }
+            defaults.push(default);
+        }
+        Ok(Self { project, defaults, files })
+    }
+
+    fn save(self) -> Outcome<Vec<SettingsFile>> {
+        self.project.claim(&self.defaults)?;
+        self.files.iter().try_for_each(SettingsFile::save)?;
+        Ok(self.files)
     }
 }
 

@@ -1,7 +1,9 @@
 //! `plenum wait`: block until there is mail, and say so in the way that the caller listens for.
 
 mod lookout;
+pub(super) mod mail;
 mod post;
+pub(super) mod record;
 
 use std::time::Duration;
 
@@ -10,7 +12,7 @@ use serde_json::json;
 use crate::{
     Globals,
     commands::seconds,
-    failure::{Exit, Failure, Outcome},
+    failure::{Exit, Outcome},
     hooks::AgentClient,
     output,
     session::Session,
@@ -18,11 +20,16 @@ use crate::{
     wire::Totals,
     writing::counted,
 };
-use lookout::{Announced, Lookout};
-use post::Post;
+use lookout::Lookout;
+use mail::{Announced, Concern, Mail};
+use post::{Post, Turn};
+use record::Wakes;
 
 /// Claude Code wakes its model when a background hook exits with 2, which elsewhere is wrong usage.
 const REWAKE: Exit = Exit::Usage;
+/// No hook runs when the user interrupts a turn, so one waits from its start. It leaves a turn that is still running this
+/// long to find its mail.
+const STANDBY: Duration = Duration::from_secs(20);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -35,17 +42,33 @@ pub struct Options {
     /// Act as this client's hook: wake it once for each piece of mail, and replace an earlier waiting hook
     #[arg(long, value_name = "CLIENT")]
     hook: Option<Hook>,
+    /// With --hook claude: the state of the turn. Mail waits 20 s for one that runs, and is told again if it failed
+    #[arg(long, value_name = "STATE", default_value = "ended", requires = "hook")]
+    turn: Turn,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Hook {
     Claude,
     Codex,
+    Gemini,
+}
+
+impl Hook {
+    fn stands_down(self, globals: &Globals) -> bool {
+        // `claude -p` and the SDKs end with their turn, and a waiting hook would only delay that.
+        let is_headless = variable("CLAUDE_CODE_ENTRYPOINT").is_some_and(|entry| entry.starts_with("sdk-"));
+        match self {
+            Self::Claude => is_headless || AgentClient::Claude.stands_down(globals),
+            Self::Codex => AgentClient::Codex.stands_down(globals),
+            Self::Gemini => AgentClient::Gemini.stands_down(globals),
+        }
+    }
 }
 
 impl Options {
     pub async fn run(self, globals: &Globals) -> Outcome {
-        if self.hook == Some(Hook::Claude) && !claude_can_be_woken() {
+        if self.hook.is_some_and(|hook| hook.stands_down(globals)) {
             return Ok(Exit::Done);
         }
         let span = |secs: f64| Duration::try_from_secs_f64(secs).unwrap_or(Duration::MAX);
@@ -53,18 +76,12 @@ impl Options {
         let usual_patience = if self.hook == Some(Hook::Claude) { Duration::MAX } else { Duration::from_secs(60) };
         let session = Session::open(globals)?;
         let timeout = self.timeout.map_or(Duration::MAX, span);
-        let lookout = Lookout::new(&session, timeout, self.patience.map_or(usual_patience, span));
+        let mut lookout = Lookout::new(&session, timeout, self.patience.map_or(usual_patience, span));
         match self.hook {
-            Some(hook) => wake(hook, &session, lookout).await,
-            None => report(globals, lookout.watch(Announced::default()).await?.map(|mail| mail.totals)),
+            Some(hook) => wake(hook, self.turn, &session, lookout).await,
+            None => report(globals, lookout.watch(&Announced::default()).await?.map(|mail| mail.totals)),
         }
     }
-}
-
-/// `claude -p` and the SDKs end with their turn, and a waiting hook would only delay that.
-fn claude_can_be_woken() -> bool {
-    let is_headless = variable("CLAUDE_CODE_ENTRYPOINT").is_some_and(|entry| entry.starts_with("sdk-"));
-    !is_headless && !AgentClient::Claude.is_borrowed()
 }
 
 fn report(globals: &Globals, mail: Option<Totals>) -> Outcome {
@@ -77,12 +94,16 @@ fn report(globals: &Globals, mail: Option<Totals>) -> Outcome {
     Ok(if mail.is_some() { Exit::Done } else { Exit::NothingCame })
 }
 
-async fn wake(hook: Hook, session: &Session<'_>, lookout: Lookout<'_>) -> Outcome {
-    let no_profile =
-        || Failure::usage("A hook needs a profile to remember its wakes. `plenum setup CLIENT` makes one.");
-    let (post, announced) = Post::take(session.profile().ok_or_else(no_profile)?)?;
+async fn wake(hook: Hook, turn: Turn, session: &Session<'_>, mut lookout: Lookout<'_>) -> Outcome {
+    let post = Post::take(Wakes::of(session)?, turn)?;
+    let watch = async {
+        match hook {
+            Hook::Claude => watch_sparingly(turn, &post, session, &mut lookout).await,
+            Hook::Codex | Hook::Gemini => lookout.watch(&post.known()?).await,
+        }
+    };
     let mail = tokio::select! {
-        mail = lookout.watch(announced) => mail?,
+        mail = watch => mail?,
         () = post.relieved() => None,
     };
     let Some(mail) = mail else { return Ok(Exit::Done) };
@@ -94,17 +115,42 @@ async fn wake(hook: Hook, session: &Session<'_>, lookout: Lookout<'_>) -> Outcom
             output::note(&(notice(mail.totals) + "\n"));
             Ok(REWAKE)
         }
-        Hook::Codex => {
+        Hook::Codex | Hook::Gemini => {
             output::print(&text::json(&json!({"decision": "block", "reason": notice(mail.totals)})))?;
             Ok(Exit::Done)
         }
     }
 }
 
+/// Holds a wake back while it would be too soon. All that comes meanwhile makes one wake, and what is read meanwhile none.
+async fn watch_sparingly(
+    turn: Turn,
+    post: &Post,
+    session: &Session<'_>,
+    lookout: &mut Lookout<'_>,
+) -> Outcome<Option<Mail>> {
+    while let Some(mail) = lookout.watch(&post.known()?).await? {
+        if turn != Turn::Running && post.may_wake_again()? {
+            return Ok(Some(mail));
+        }
+        let pause = async {
+            tokio::time::sleep(if turn == Turn::Running { STANDBY } else { Duration::ZERO }).await;
+            post.until_it_may_wake().await
+        };
+        let Ok(paused) = tokio::time::timeout(lookout.time_left(), pause).await else { break };
+        paused?;
+        // The lookout deals with a hub that has gone.
+        if let Ok(Some(mail)) = mail::glance(session, &post.known()?, Concern::Waking).await {
+            return Ok(Some(mail));
+        }
+    }
+    Ok(None)
+}
+
 /// A model takes this for its user's words, so it is made of numbers alone: nothing that a peer chose.
 fn notice(totals: Totals) -> String {
     format!(
-        "Plenum: {} for you, and {} with unread messages. Call `inbox`, deal with what needs you, then `ack` its receipt.",
+        "Plenum: {} for you, and {} with unread messages. Call `next`, and deal with what needs you.",
         counted(totals.items, "item"),
         counted(totals.rooms, "room")
     )

@@ -1,55 +1,92 @@
-//! The one waiting hook of an identity. A client starts another after every turn, and the newest takes over.
+//! The one waiting hook of an identity. A client starts another with every turn, and the newest takes over.
 
-use std::{os::unix::process::parent_id, path::PathBuf, time::Duration};
+use std::{
+    os::unix::process::parent_id,
+    time::{Duration, SystemTime},
+};
 
-use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::{commands::wait::lookout::Announced, profiles::Profile, store};
+use crate::{
+    commands::wait::{
+        mail::Announced,
+        record::{Record, Wakes},
+    },
+    failure::Outcome,
+};
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+/// After as many failed turns in a row, only new mail wakes.
+const MAX_RETRIES: u32 = 8;
 
-pub struct Post {
-    path: PathBuf,
-    waiter: Uuid,
-    parent: u32,
+/// The state of the client's turn when it started the hook.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Turn {
+    Ended,
+    Running,
+    Failed,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-struct Record {
+pub struct Post {
+    wakes: Wakes,
     waiter: Uuid,
-    announced: Announced,
+    parent: u32,
+    turn: Turn,
 }
 
 impl Post {
-    /// Also returns what earlier hooks have announced.
-    pub fn take(profile: &Profile) -> Result<(Self, Announced)> {
-        let id = Uuid::try_parse(profile.id.as_deref().unwrap_or_default()).context("The profile has no valid id")?;
-        let path = store::home()?.join(format!("wakes/{id}.json"));
-        let post = Self { path, waiter: Uuid::new_v4(), parent: parent_id() };
-        let announced = store::update(&post.path, |record: &mut Record| {
-            record.waiter = post.waiter;
-            anyhow::Ok(record.announced.clone())
+    pub fn take(wakes: Wakes, turn: Turn) -> Outcome<Self> {
+        let (waiter, parent) = (Uuid::new_v4(), parent_id());
+        wakes.update(|record| {
+            if record.client != parent {
+                record.unheeded_wakes = 0;
+            }
+            (record.waiter, record.client) = (waiter, parent);
+            // The model may never have got the last notice.
+            if turn == Turn::Failed && record.unheeded_wakes < MAX_RETRIES {
+                record.announced = Announced::default();
+            }
         })?;
-        Ok((post, announced))
+        Ok(Self { wakes, waiter, parent, turn })
+    }
+
+    /// The mail that is no reason for this hook to wake.
+    pub fn known(&self) -> Outcome<Announced> {
+        let record = self.wakes.load()?;
+        Ok(if self.turn == Turn::Running { record.told } else { record.announced })
+    }
+
+    pub fn may_wake_again(&self) -> Outcome<bool> {
+        Ok(self.wakes.load()?.may_wake_again())
+    }
+
+    pub async fn until_it_may_wake(&self) -> Outcome<()> {
+        while !self.may_wake_again()? {
+            tokio::time::sleep(CHECK_INTERVAL).await;
+        }
+        Ok(())
     }
 
     /// Ends when a newer hook has taken over, or the client has gone.
     pub async fn relieved(&self) {
-        while store::load(&self.path).is_ok_and(|record| self.is_held(&record)) {
+        while self.wakes.load().is_ok_and(|record| self.is_held(&record)) {
             tokio::time::sleep(CHECK_INTERVAL).await;
         }
     }
 
     /// False if the wake is no longer this hook's to make.
-    pub fn announce(&self, announced: Announced) -> Result<bool> {
-        store::update(&self.path, |record: &mut Record| {
+    pub fn announce(&self, announced: Announced) -> Outcome<bool> {
+        self.wakes.update(|record| {
             let is_held = self.is_held(record);
             if is_held {
-                record.announced = announced;
+                if self.turn != Turn::Running {
+                    record.announced = announced.clone();
+                }
+                record.told = announced;
+                record.unheeded_wakes = record.unheeded_wakes.saturating_add(1);
+                record.woken_at = Some(SystemTime::now());
             }
-            Ok(is_held)
+            is_held
         })
     }
 
