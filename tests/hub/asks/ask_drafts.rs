@@ -83,12 +83,12 @@ async fn no_offered_step_vouches_for_speech_that_was_not_shown() {
 }
 
 #[tokio::test]
-async fn late_answers_to_an_ask_that_nobody_owed_hold_each_other() {
+async fn the_first_late_answer_settles_an_ask_that_nobody_owed() {
     let hub = TestHub::start().await;
     let [alice, bob, carol] = hub.room("general", ["alice", "bob", "carol"]).await;
     let ask = alice.ask("general", json!({"deadline": "1ms"})).await;
     alice.until_expired(&ask).await;
     bob.step(&ask, "answer", json!({"content": "42"})).await.expect(201);
-    let held = carol.step(&ask, "answer", json!({"content": "42"})).await.expect(202);
-    assert_has(&held["missed"], json!([{"from": "bob", "late": true}]));
+    let second = carol.step(&ask, "answer", json!({"content": "42"})).await.expect_problem(409, "ask_state");
+    assert_has(&second["ask"], json!({"state": "answered", "debtor": "bob"}));
 }

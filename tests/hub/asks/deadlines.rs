@@ -49,13 +49,11 @@ async fn an_answer_that_races_its_deadline_gives_one_outcome() {
     let answers = join_all((-20..20).map(|step: i64| race(step.pow(3) / 8))).await;
     let items = alice.get("/v1/inbox?limit=200").await.expect(200)["items"].take();
     for (event, ask) in answers.iter().map(|reply| (&reply["event"], &reply["ask"])) {
-        let (state, steps, kinds) = match time(&event["at"]) < time(&ask["deadline"]) {
-            true => ("answered", json!([{"kind": "answer", "late": null}]), json!(["answer"])),
-            false => {
-                ("expired", json!([{"kind": "expire"}, {"kind": "answer", "late": true}]), json!(["ball", "answer"]))
-            }
+        let (steps, kinds) = match time(&event["at"]) < time(&ask["deadline"]) {
+            true => (json!([{"kind": "answer", "late": null}]), json!(["answer"])),
+            false => (json!([{"kind": "expire"}, {"kind": "answer", "late": true}]), json!(["ball", "answer"])),
         };
-        assert_eq!((text(&ask["state"]), text(&alice.show(ask).await["state"])), (state, state));
+        assert_eq!((text(&ask["state"]), text(&alice.show(ask).await["state"])), ("answered", "answered"));
         assert_has(&alice.steps_of(ask).await, steps);
         assert_eq!(
             column(&list(&items).iter().filter(|item| item["ask"] == ask["id"]).cloned().collect(), "kind"),
@@ -96,7 +94,7 @@ async fn an_ask_that_fell_due_while_the_hub_was_down_returns_its_ball_once() {
 }
 
 #[tokio::test]
-async fn expiry_wakes_the_creditor_and_a_late_answer_is_kept() {
+async fn expiry_wakes_the_creditor_and_a_late_answer_settles_the_ball() {
     let hub = TestHub::start_with(&["--rate-limit", "0", "--idle-millis", "30"]).await;
     let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
     let mut socket = alice.socket().await;
@@ -108,7 +106,7 @@ async fn expiry_wakes_the_creditor_and_a_late_answer_is_kept() {
     assert_has(&inbox, json!({"items": [{"kind": "ask", "state": "expired"}], "pending": []}));
     bob.step(&ask, "decline", json!({})).await.expect_problem(409, "ask_state");
     let late = bob.act(&inbox["items"][0], "answer", Some("Sorry")).await.expect(201);
-    assert_has(&late, json!({"event": {"late": true}, "ask": {"state": "expired", "ball": "alice"}}));
-    let expected = json!({"items": [{"kind": "ball"}, {"kind": "answer"}], "pending": [{"kind": "ball"}]});
+    assert_has(&late, json!({"event": {"late": true}, "ask": {"state": "answered", "ball": null}}));
+    let expected = json!({"items": [{"kind": "ball"}, {"kind": "answer"}], "pending": []});
     assert_has(&alice.inbox().await, expected);
 }

@@ -34,7 +34,8 @@ async fn the_smooth_path_works_at_both_doors() {
 
     let inbox = alice.inbox().await;
     assert_has(&inbox, json!({"items": [{"kind": "answer", "preview": "Yes"}], "pending": []}));
-    assert_eq!(alice.act(&inbox["items"][0], "close", Some("Thanks")).await.expect(201)["ask"]["state"], "closed");
+    assert_eq!(column(&inbox["items"][0]["actions"], "name"), json!(["show"]));
+    assert_eq!(alice.step(ask, "close", json!({"content": "Thanks"})).await.expect(201)["ask"]["state"], "closed");
     assert_eq!(column(&alice.steps_of(ask).await, "kind"), json!(["claim", "answer", "close"]));
 }
 
@@ -119,7 +120,7 @@ async fn follows_closes_the_old_ask_and_opens_a_new_one() {
     let [alice, bob, carol] = hub.room("general", ["alice", "bob", "carol"]).await;
     let first = alice.ask("general", json!({"to": "bob"})).await;
     let follows = |ask: &Value| json!({"follows": ask["id"]});
-    let early = carol.try_ask("general", follows(&first)).await.expect_problem(409, "ask_state");
+    let early = carol.try_ask("general", follows(&first)).await.expect_problem(403, "not_yours");
     assert_eq!(early["ask"]["state"], "owed");
 
     bob.step(&first, "decline", json!({})).await.expect(201);

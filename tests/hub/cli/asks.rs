@@ -16,7 +16,7 @@ async fn the_smooth_path_is_two_commands_and_outlasts_a_restart() {
     bob.pipe(answer.as_bytes(), "answer a1-1").await.expect(0);
     let shown = waiting.end().await.expect(0).out;
     assert!(shown.contains(&format!("\n> {answer}\na1-1 answered: alice asked bob in #team thread 3\n")), "{shown}");
-    alice.ok(offered(&shown, "close")).await;
+    assert!(!shown.contains("plenum close"), "{shown}");
 
     let again = alice.ok("asks a1-1 --wait --json").await;
     let last: Value = serde_json::from_str(again.lines().last().unwrap()).unwrap();
@@ -62,14 +62,11 @@ async fn a_returned_ball_comes_with_its_snapshot_and_ways_on() {
         shown.contains("back with alice\n> Ready?\nCondition:\n> yes\n> or no\nbob has not acked it.\n"),
         "{shown}"
     );
-    assert!(bob.ok("answer a1-1 no").await.contains("(late)"));
-
-    let inbox = alice.ok("inbox").await;
-    assert_eq!(inbox.matches("plenum close a1-1").count(), 1, "{inbox}");
-    let again = offered(&inbox, "ask").replace("<content>", "Now? --json").replace("--deadline 1s", "--deadline 1h");
+    assert_eq!(shown.matches("plenum close a1-1").count(), 1, "{shown}");
+    let again = offered(&shown, "ask").replace("<content>", "Now? --json").replace("--deadline 1s", "--deadline 1h");
     let asked = &alice.run(&again).await.expect(0).json()["asks"][0];
     assert_eq!((&asked["debtor"], &asked["condition"]), (&"bob".into(), &"yes\nor no".into()));
-    // Asked within the thread, it is the only thing there that bob has not been shown.
+    // Asked within the thread, it is the only speech there.
     bob.ok("answer a1-2 yes").await;
 }
 

@@ -31,7 +31,7 @@ async fn the_inbox_leads_to_an_answer_and_an_ack() {
     assert!(inbox.starts_with("i1-3 mention from bob: #general [3]\n> @me ready?\n"), "{inbox}");
     let page = me.ok(offered(&inbox, "read")).await;
     me.ok(&offered(&page, "send").replace("<content>", "yes")).await;
-    assert_eq!(me.ok(offered(&inbox, "ack")).await, "Acked 1 item and 1 room.\n");
+    assert_eq!(me.ok(offered(&inbox, "ack")).await, "Acked 0 items and 0 rooms.\n", "reading has acked them");
 
     bob.say("general", "@me again").await;
     assert_eq!(me.ok("ack --items i1-5 --rooms general=5").await, "Acked 1 item and 1 room.\n");

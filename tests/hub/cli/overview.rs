@@ -55,7 +55,7 @@ async fn a_brief_fits_its_size_and_leaves_nothing_seen() {
         let brief = bob.ok(&format!("brief --size {size}")).await;
         let shown = brief.matches("plenum answer").count();
         assert!(brief.len() <= size && brief.contains(&format!("You owe ({} more left out):", 12 - shown)), "{brief}");
-        assert!(brief.ends_with("plenum inbox\n"), "{brief}");
+        assert!(brief.ends_with("plenum next\n"), "{brief}");
     }
     bob.run("send team stale").await.expect(HELD);
     bob.ok(&offered(&bob.ok("brief").await, "answer").replace("<content>", "A")).await;

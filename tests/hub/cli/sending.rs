@@ -9,12 +9,12 @@ async fn a_hold_shows_what_was_missed_and_four_commands_that_work() {
     let held = me.run("--profile me send general 1").await.expect(HELD).out;
     assert_eq!(
         timeless(&held),
-        "Held as draft d1-1; version 3 of the main line.
+        "Held as draft d1-1.
 Not posted. While you drafted, bob sent 1 message.
 [3] bob
 > 1
-Post new text instead: add `content`: plenum draft_revise d1-1 --seen 3 --profile me <content>
-It still fits: post it if nothing more was said: plenum draft_send d1-1 --seen 3 --profile me
+Post new text instead: add `content`: plenum draft_revise d1-1 --profile me <content>
+It still fits: post it if nothing more was said: plenum draft_send d1-1 --profile me
 Drop it: plenum draft_discard d1-1 --profile me
 Post it unchecked, marked as forced: plenum draft_force d1-1 --profile me
 "
@@ -156,6 +156,6 @@ async fn a_write_whose_reply_is_lost_is_retried_and_happens_once() {
         }
     };
     let (sent, relayed) = tokio::join!(Ran::when_done(sending), tokio::time::timeout(PATIENCE, relaying));
-    assert_eq!((sent.expect(0).out.as_str(), relayed), ("Posted [2]; version 2.\n", Ok(())));
+    assert_eq!((sent.expect(0).out.as_str(), relayed), ("Posted [2].\n", Ok(())));
     assert_eq!(bob.log("general").await.len(), 2);
 }

@@ -64,8 +64,8 @@ async fn annotations_say_the_most_that_each_tool_can_do() {
     };
     assert_eq!(with("readOnlyHint", true), "brief rooms read search asks");
     assert_eq!(with("destructiveHint", true), "draft_discard close connect call");
-    assert_eq!(with("idempotentHint", true), "brief rooms join read draft_discard inbox ack search close asks wait");
-    assert_eq!(with("openWorldHint", false), "draft_discard ack");
+    assert_eq!(with("idempotentHint", true), "brief rooms join read draft_discard next inbox search close asks wait");
+    assert_eq!(with("openWorldHint", false), "draft_discard");
 }
 
 #[tokio::test]

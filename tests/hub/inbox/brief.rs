@@ -54,7 +54,7 @@ async fn it_lists_everything_and_gives_no_version() {
     );
     assert!(!brief.to_string().contains("\"version"), "{brief}");
     assert_eq!(alice.inbox().await, inbox);
-    assert_has(&alice.get("/v1/brief?size=1000").await.expect(200)["owe"], json!([{"id": urgent["id"]}]));
+    assert_has(&alice.get("/v1/brief?size=1300").await.expect(200)["owe"], json!([{"id": urgent["id"]}]));
 
     for (entry, action, content, status) in [
         ("drafts", "send_as_is", None, 202),

@@ -96,7 +96,7 @@ async fn to_an_outsider_a_private_room_is_like_none() {
         ("asks", json!({"ask": "SUBJECT"})),
         ("claim", json!({"ask": "SUBJECT", "key": "k"})),
         ("answer", json!({"ask": "SUBJECT", "content": "x", "seen": 99})),
-        ("answer", json!({"ask": "SUBJECT", "content": "x", "ack": "x"})),
+        ("answer", json!({"ask": "SUBJECT", "choice": "x"})),
         ("decline", json!({"ask": "SUBJECT"})),
         ("fail", json!({"ask": "SUBJECT"})),
         ("close", json!({"ask": "SUBJECT"})),

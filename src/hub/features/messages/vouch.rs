@@ -266,7 +266,9 @@ impl Call {
 
     async fn keep(&self, mut record: Record) -> Result<(), Refusal> {
         let all_lines = record.reader.shown.all_lines;
-        if record.coverage == Coverage::Line(MAIN_LINE) && record.reader.thread_speech <= all_lines {
+        let is_all_there_is =
+            record.reader.thread_speech <= all_lines && record.reader.shown.of(MAIN_LINE) >= all_lines;
+        if record.coverage == Coverage::Line(MAIN_LINE) && is_all_there_is {
             record.coverage = Coverage::Room { from: all_lines, skipped: Vec::new(), forgotten: 0 };
         }
         match &self.provisional {

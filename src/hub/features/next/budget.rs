@@ -44,7 +44,8 @@ pub fn share(backlogs: &[Backlog], size_bytes: usize) -> Vec<Portion> {
         let mut portion = Portion { shown: BTreeSet::new(), through: backlog.through };
         for event in backlog.news.iter().filter(|event| event.weight > Weight::Other) {
             if !budget.take(event) {
-                portion.through = event.seq - 1;
+                // It ends with something shown, so that its version is good for a send.
+                portion.through = portion.shown.last().copied().unwrap_or(event.seq - 1);
                 break;
             }
             portion.shown.insert(event.seq);
