@@ -1,6 +1,9 @@
 //! The agent clients that Plenum plugs into, and what their hooks expect of a command.
 
-use serde_json::json;
+use std::io::{self, IsTerminal};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::{
     Globals,
@@ -29,6 +32,24 @@ pub enum Event {
     SessionStart,
     BeforeTool,
     AfterTool,
+}
+
+/// What a client tells its hook of the event.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Input {
+    pub session_id: String,
+    /// Present in a subagent.
+    pub agent_id: Option<String>,
+    pub tool_name: String,
+    pub tool_input: Value,
+}
+
+impl Input {
+    pub fn read() -> Self {
+        let text = if io::stdin().is_terminal() { None } else { io::read_to_string(io::stdin()).ok() };
+        text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]

@@ -10,11 +10,11 @@ import * as gemini from './support/launchers/gemini.js';
 import { setUpTeam } from './support/team.js';
 import { eventually } from './support/terminal.js';
 
-const WAKE = /Plenum: \d+ items? for you, and \d+ rooms? with unread messages\. Call `next`/g;
-const BUSY = /Plenum: (a human has written|an item waits for you)\./g;
+const WAKE = /Plenum: \d+ items? for you, and \d+ rooms? with unread messages\. Call `next`/;
+const BUSY = /Plenum: (a human has written|an item waits for you)\./;
 const BOUND = { timeout: 120_000 };
 
-const count = (text, pattern) => text.match(pattern)?.length ?? 0;
+const count = (text, pattern) => [...text.matchAll(new RegExp(pattern, 'g'))].length;
 
 /** Fails a turn, with all of its client's retries, and gives the prompt of the next wake. */
 async function failUntilWoken(model, failing) {
@@ -56,14 +56,19 @@ describe('the real clients', { concurrency: 3 }, () => {
     await eventually('the waiter ended', () => waiters().length === 0);
   });
 
-  test('gemini is woken after an API error', BOUND, async (t) => {
-    const { model, room, me, peer, launch } = await setUpTeam(t, hub, gemini);
-    await (await launch()).enter('Begin');
-    const failing = await model.prompt();
-    await peer.say(room, `@${me} still there?`);
-    const prompt = await (await failUntilWoken(model, failing)).call('next');
-    assert.match(prompt.news, /> @\w+ still there\?/);
-  });
+  for (const launcher of [codex, gemini]) {
+    test(`${launcher.name} is woken after an API error`, BOUND, async (t) => {
+      const { model, room, me, peer, launch } = await setUpTeam(t, hub, launcher);
+      const terminal = await launch();
+      await terminal.enter('Begin');
+      (await model.prompt()).fail();
+      await terminal.shows(/Scripted fault/);
+      await peer.say(room, `@${me} still there?`);
+      const prompt = await model.prompt();
+      assert.match(prompt.news, WAKE);
+      assert.match((await prompt.call('next')).news, /> @\w+ still there\?/);
+    });
+  }
 
   for (const launcher of [gemini, codex, claude]) {
     test(`${launcher.name} gets the brief, the tools, a hold, a notice between tools and a wake`, BOUND, async (t) => {

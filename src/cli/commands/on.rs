@@ -1,12 +1,6 @@
 //! `plenum on`: a client's hook for an event within a turn. It runs at every tool call, so it is quick and never fails.
 
-use std::{
-    io::{self, IsTerminal},
-    time::Duration,
-};
-
-use serde::Deserialize;
-use serde_json::Value;
+use std::time::Duration;
 
 use crate::{
     Globals,
@@ -15,7 +9,7 @@ use crate::{
         record::Wakes,
     },
     failure::{Exit, Outcome},
-    hooks::{AgentClient, Event},
+    hooks::{AgentClient, Event, Input},
     session::Session,
 };
 
@@ -27,16 +21,6 @@ pub struct Options {
     /// The client whose hook this is
     #[arg(long, value_name = "CLIENT")]
     hook: AgentClient,
-}
-
-/// What the client says of the event.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Input {
-    tool_name: String,
-    tool_input: Value,
-    /// Present in a subagent.
-    agent_id: Option<String>,
 }
 
 impl Options {
@@ -54,7 +38,7 @@ impl Options {
 
     async fn notice(&self, globals: &Globals, input: &Input) -> Outcome<Option<&'static str>> {
         // A subagent would keep it from the agent. A call to Plenum may show the mail, and leave the notice stale.
-        if input.agent_id.is_some() || (self.event == Event::BeforeTool && input.calls_plenum()) {
+        if input.agent_id.is_some() || (self.event == Event::BeforeTool && calls_plenum(input)) {
             return Ok(None);
         }
         let session = Session::open(globals)?;
@@ -73,16 +57,9 @@ impl Options {
     }
 }
 
-impl Input {
-    fn read() -> Self {
-        let text = if io::stdin().is_terminal() { None } else { io::read_to_string(io::stdin()).ok() };
-        text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
-    }
-
-    fn calls_plenum(&self) -> bool {
-        let command = self.tool_input["command"].as_str().unwrap_or_default();
-        self.tool_name.contains("_plenum_") || command.starts_with("plenum ")
-    }
+fn calls_plenum(input: &Input) -> bool {
+    let command = input.tool_input["command"].as_str().unwrap_or_default();
+    input.tool_name.contains("_plenum_") || command.starts_with("plenum ")
 }
 
 /// A model trusts a hook's words, so they are fixed: nothing that a peer chose.

@@ -26,10 +26,11 @@ export async function setUpTeam(t, hub, launcher, { size = 1, worktree = false }
     await guest.join(room);
   }
 
+  let launches = 0;
   /** Runs the line that `team` printed for a member, until the client takes input. */
   async function launch(member = members[0], directory = machine.project) {
     const terminal = await machine.terminal([member.launch, ...launcher.terminalFlags].join(' '), directory);
-    await terminal.shows(launcher.ready);
+    await launcher.getReady(terminal, ++launches === 1);
     return terminal;
   }
   return { machine, directories, model, room, members, me: members[0].name, peer, human, launch };

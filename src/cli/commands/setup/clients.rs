@@ -16,7 +16,7 @@ use crate::{
 const BRIEF: &str = "brief --size 9000";
 const BRIEF_TIMEOUT_SECS: u32 = 20;
 const TOOL_HOOK_TIMEOUT_SECS: u32 = 10;
-/// How long an idle Claude can be woken.
+/// How long an idle Claude Code or Codex can be woken.
 const IDLE_SECS: u32 = 7 * 24 * 3600;
 /// A wait ends by itself before its client would kill it.
 const GRACE_SECS: u32 = 30;
@@ -83,23 +83,27 @@ fn hooks(client: AgentClient, launcher: &Launcher, linger_secs: u32) -> Vec<Addi
     let brief = || handler(BRIEF, BRIEF_TIMEOUT_SECS);
     let on = |event: &str| handler(&format!("on {event}"), TOOL_HOOK_TIMEOUT_SECS);
     let wait = |flags: &str, secs: u32| handler(&format!("wait{flags} --timeout {secs}"), secs + GRACE_SECS);
-    let rewake = |flags: &str| {
+    let in_background = |flags: &str| {
         let mut wait = wait(flags, IDLE_SECS);
-        (wait["async"], wait["asyncRewake"]) = (true.into(), true.into());
+        wait["async"] = true.into();
+        if client == Claude {
+            wait["asyncRewake"] = true.into();
+        }
         wait
     };
     // With no matcher, SessionStart covers a start, a resume, a clear and, where the client has it, compaction.
     let events = match client {
         Claude => vec![
-            ("SessionStart", vec![brief(), rewake("")]),
-            ("UserPromptSubmit", vec![rewake(" --turn running")]),
+            ("SessionStart", vec![brief(), in_background("")]),
+            ("UserPromptSubmit", vec![in_background(" --turn running")]),
             ("PreToolUse", vec![on("before-tool")]),
             ("PostToolUse", vec![on("after-tool")]),
-            ("Stop", vec![rewake("")]),
-            ("StopFailure", vec![rewake(" --turn failed")]),
+            ("Stop", vec![in_background("")]),
+            ("StopFailure", vec![in_background(" --turn failed")]),
         ],
         Codex => vec![
             ("SessionStart", vec![brief()]),
+            ("UserPromptSubmit", vec![in_background(" --turn running")]),
             ("PreToolUse", vec![on("before-tool")]),
             ("PostToolUse", vec![on("after-tool")]),
             ("Stop", vec![wait("", linger_secs)]),

@@ -1,5 +1,6 @@
 //! `plenum wait`: block until there is mail, and say so in the way that the caller listens for.
 
+mod bell;
 mod lookout;
 pub(super) mod mail;
 mod post;
@@ -13,21 +14,20 @@ use crate::{
     Globals,
     commands::seconds,
     failure::{Exit, Outcome},
-    hooks::AgentClient,
+    hooks::{AgentClient, Input},
     output,
     session::Session,
     text, variable,
     wire::Totals,
     writing::counted,
 };
+use bell::Bell;
 use lookout::Lookout;
 use mail::{Announced, Concern, Mail};
 use post::{Post, Turn};
 use record::Wakes;
 
-/// Claude Code wakes its model when a background hook exits with 2, which elsewhere is wrong usage.
-const REWAKE: Exit = Exit::Usage;
-/// No hook runs when the user interrupts a turn, so one waits from its start. It leaves a turn that is still running this
+/// Not every end of a turn runs a hook, so one waits from its start. It leaves a turn that is still running this
 /// long to find its mail.
 const STANDBY: Duration = Duration::from_secs(20);
 
@@ -36,13 +36,13 @@ pub struct Options {
     /// Give up after this long, with exit code 5 [default: never]
     #[arg(long, value_name = "SPAN", value_parser = seconds)]
     timeout: Option<f64>,
-    /// Ride out a hub that is out of reach for this long, then exit with 4 [default: 60; for Claude's hook, no bound]
+    /// Ride out a hub that is out of reach for this long, then exit with 4 [default: 60; for a hook in the background, no bound]
     #[arg(long, value_name = "SPAN", value_parser = seconds)]
     patience: Option<f64>,
     /// Act as this client's hook: wake it once for each piece of mail, and replace an earlier waiting hook
     #[arg(long, value_name = "CLIENT")]
     hook: Option<Hook>,
-    /// With --hook claude: the state of the turn. Mail waits 20 s for one that runs, and is told again if it failed
+    /// With --hook: the state of the client's turn. Mail waits 20 s for one that runs, and is told again if it failed
     #[arg(long, value_name = "STATE", default_value = "ended", requires = "hook")]
     turn: Turn,
 }
@@ -55,30 +55,38 @@ enum Hook {
 }
 
 impl Hook {
-    fn stands_down(self, globals: &Globals) -> bool {
-        // `claude -p` and the SDKs end with their turn, and a waiting hook would only delay that.
-        let is_headless = variable("CLAUDE_CODE_ENTRYPOINT").is_some_and(|entry| entry.starts_with("sdk-"));
-        match self {
-            Self::Claude => is_headless || AgentClient::Claude.stands_down(globals),
-            Self::Codex => AgentClient::Codex.stands_down(globals),
-            Self::Gemini => AgentClient::Gemini.stands_down(globals),
-        }
+    /// None if the hook is to do nothing.
+    fn bell(self, turn: Turn, globals: &Globals) -> Option<Bell> {
+        let (client, bell) = match self {
+            // `claude -p` and the SDKs end with their turn, and a waiting hook would only delay that.
+            Self::Claude if variable("CLAUDE_CODE_ENTRYPOINT").is_some_and(|it| it.starts_with("sdk-")) => return None,
+            Self::Claude => (AgentClient::Claude, Bell::Rewake),
+            Self::Codex if turn == Turn::Running => {
+                let input = Some(Input::read()).filter(|input| input.agent_id.is_none())?;
+                (AgentClient::Codex, Bell::Queue(input.session_id))
+            }
+            Self::Codex => (AgentClient::Codex, Bell::KeepTurnGoing),
+            Self::Gemini => (AgentClient::Gemini, Bell::KeepTurnGoing),
+        };
+        (!client.stands_down(globals)).then_some(bell)
     }
 }
 
 impl Options {
     pub async fn run(self, globals: &Globals) -> Outcome {
-        if self.hook.is_some_and(|hook| hook.stands_down(globals)) {
-            return Ok(Exit::Done);
-        }
+        let bell = match self.hook.map(|hook| hook.bell(self.turn, globals)) {
+            Some(None) => return Ok(Exit::Done),
+            bell => bell.flatten(),
+        };
         let span = |secs: f64| Duration::try_from_secs_f64(secs).unwrap_or(Duration::MAX);
-        // Nothing would start an idle Claude's hook again, so it outlasts any outage.
-        let usual_patience = if self.hook == Some(Hook::Claude) { Duration::MAX } else { Duration::from_secs(60) };
+        // Nothing would start an idle client's hook again, so it outlasts any outage.
+        let is_in_background = bell.as_ref().is_some_and(Bell::is_in_background);
+        let usual_patience = if is_in_background { Duration::MAX } else { Duration::from_secs(60) };
         let session = Session::open(globals)?;
         let timeout = self.timeout.map_or(Duration::MAX, span);
         let mut lookout = Lookout::new(&session, timeout, self.patience.map_or(usual_patience, span));
-        match self.hook {
-            Some(hook) => wake(hook, self.turn, &session, lookout).await,
+        match bell {
+            Some(bell) => wake(bell, self.turn, &session, lookout).await,
             None => report(globals, lookout.watch(&Announced::default()).await?.map(|mail| mail.totals)),
         }
     }
@@ -94,12 +102,12 @@ fn report(globals: &Globals, mail: Option<Totals>) -> Outcome {
     Ok(if mail.is_some() { Exit::Done } else { Exit::NothingCame })
 }
 
-async fn wake(hook: Hook, turn: Turn, session: &Session<'_>, mut lookout: Lookout<'_>) -> Outcome {
-    let post = Post::take(Wakes::of(session)?, turn)?;
+async fn wake(bell: Bell, turn: Turn, session: &Session<'_>, mut lookout: Lookout<'_>) -> Outcome {
+    let post = Post::take(Wakes::of(session)?, turn, matches!(bell, Bell::Queue(_)))?;
     let watch = async {
-        match hook {
-            Hook::Claude => watch_sparingly(turn, &post, session, &mut lookout).await,
-            Hook::Codex | Hook::Gemini => lookout.watch(&post.known()?).await,
+        match bell.is_in_background() {
+            true => watch_sparingly(turn, &post, session, &mut lookout).await,
+            false => lookout.watch(&post.known()?).await,
         }
     };
     let mail = tokio::select! {
@@ -110,16 +118,7 @@ async fn wake(hook: Hook, turn: Turn, session: &Session<'_>, mut lookout: Lookou
     if !post.announce(mail.announced)? {
         return Ok(Exit::Done);
     }
-    match hook {
-        Hook::Claude => {
-            output::note(&(notice(mail.totals) + "\n"));
-            Ok(REWAKE)
-        }
-        Hook::Codex | Hook::Gemini => {
-            output::print(&text::json(&json!({"decision": "block", "reason": notice(mail.totals)})))?;
-            Ok(Exit::Done)
-        }
-    }
+    bell.ring(&notice(mail.totals))
 }
 
 /// Holds a wake back while it would be too soon. All that comes meanwhile makes one wake, and what is read meanwhile none.

@@ -32,22 +32,25 @@ pub struct Post {
     waiter: Uuid,
     parent: u32,
     turn: Turn,
+    is_backup: bool,
 }
 
 impl Post {
-    pub fn take(wakes: Wakes, turn: Turn) -> Outcome<Self> {
+    /// Only another backup takes over from a backup.
+    pub fn take(wakes: Wakes, turn: Turn, is_backup: bool) -> Outcome<Self> {
         let (waiter, parent) = (Uuid::new_v4(), parent_id());
         wakes.update(|record| {
             if record.client != parent {
                 record.unheeded_wakes = 0;
             }
-            (record.waiter, record.client) = (waiter, parent);
+            record.client = parent;
+            *(if is_backup { &mut record.backup } else { &mut record.waiter }) = waiter;
             // The model may never have got the last notice.
             if turn == Turn::Failed && record.unheeded_wakes < MAX_RETRIES {
                 record.announced = Announced::default();
             }
         })?;
-        Ok(Self { wakes, waiter, parent, turn })
+        Ok(Self { wakes, waiter, parent, turn, is_backup })
     }
 
     /// The mail that is no reason for this hook to wake.
@@ -91,6 +94,7 @@ impl Post {
     }
 
     fn is_held(&self, record: &Record) -> bool {
-        record.waiter == self.waiter && parent_id() == self.parent
+        let holder = if self.is_backup { record.backup } else { record.waiter };
+        holder == self.waiter && parent_id() == self.parent
     }
 }

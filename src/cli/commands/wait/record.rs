@@ -27,6 +27,8 @@ const REST: Duration = Duration::from_secs(30);
 #[serde(default)]
 pub struct Record {
     pub waiter: Uuid,
+    /// Waits beside `waiter`, for the ends of a turn that start none.
+    pub backup: Uuid,
     /// The process that started the waiter.
     pub client: u32,
     /// At the last wake.

@@ -7,7 +7,7 @@ const KEY = 'dummy';
 export const name = 'claude';
 export const headless = ['claude', '-p'];
 export const terminalFlags = ['--permission-mode', 'manual'];
-export const ready = /for shortcuts|manual mode/;
+export const getReady = (terminal) => terminal.shows(/manual mode/);
 
 /** The files of a home directory, and the variables, that lead it to the model. */
 export function configure(modelUrl, projects) {

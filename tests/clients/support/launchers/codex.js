@@ -1,13 +1,21 @@
-// Codex, for a user who has trusted the project. A flag stands for the user's approval of its hooks.
+// Codex, for a user who has trusted the project.
 
 export * as api from '../apis/openai.js';
 
-const TRUST_HOOKS = '--dangerously-bypass-hook-trust';
-
 export const name = 'codex';
-export const headless = ['codex', 'exec', TRUST_HOOKS, '-'];
-export const terminalFlags = [TRUST_HOOKS];
-export const ready = /for shortcuts|context left/;
+export const headless = ['codex', 'exec', '--dangerously-bypass-hook-trust', '-'];
+export const terminalFlags = [];
+
+/** The hooks are trusted in the dialog, as the flag for that would also turn the shared background server off. */
+export async function getReady(terminal, isFirstLaunch) {
+  if (isFirstLaunch) {
+    await terminal.shows(/2\. Trust all and continue/);
+    await terminal.press('Down');
+    await terminal.shows(/› 2\. Trust all/);
+    await terminal.press('Enter');
+  }
+  await terminal.shows(/for shortcuts/);
+}
 
 /** The files of a home directory, and the variables, that lead it to the model. */
 export function configure(modelUrl, projects) {

@@ -5,7 +5,7 @@ export * as api from '../apis/google.js';
 export const name = 'gemini';
 export const headless = ['gemini'];
 export const terminalFlags = [];
-export const ready = /Type your message/;
+export const getReady = (terminal) => terminal.shows(/Type your message/);
 
 /** The files of a home directory, and the variables, that lead it to the model. */
 export function configure(modelUrl, projects) {
