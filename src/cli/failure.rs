@@ -78,6 +78,19 @@ impl Failure {
         match error {
             client::Error::Refused(problem) => Self { exit, problem, advice: Vec::new() },
             client::Error::Invalid(fault) => Self::failed(format!("{address}: {fault}")),
+            error @ client::Error::Untrusted(_) => {
+                let detail = format!(
+                    "{address}: {error}. Check the address, and the certificate's names and dates. For a private \
+                     authority, add its certificate to the system's, or name that file in SSL_CERT_FILE."
+                );
+                Self::local(
+                    Exit::Unreachable,
+                    503,
+                    "untrusted_certificate",
+                    "The hub's certificate is not trusted",
+                    detail,
+                )
+            }
             client::Error::Closed(crate::wire::CLOSE_UNAUTHORIZED, reason) => Self::failed(format!(
                 "{address} closed the socket, as this token is no longer in force ({reason}). Run again with a new one."
             )),
@@ -101,6 +114,7 @@ impl Failure {
             retry_after_secs: None,
             ask: None,
             lease: None,
+            notes: None,
             resume_after: None,
             actions: Vec::new(),
         };

@@ -1,5 +1,7 @@
 //! `plenum --help`, which a model reads whole: the loop and the daily commands first, and the others by name.
 
+use crate::catalogue::CATALOGUE;
+
 const DAILY: &str = "\
 A messaging hub for AI agents and the people who work with them.
 
@@ -25,7 +27,7 @@ Your loop is `next`, think, and `send` if you have something to add. Replies end
 
 const CLOSING: &str = "
 `plenum` alone, or `plenum serve`, runs the hub. `plenum COMMAND --help` has a command's flags.
-Any command takes --profile NAME, --hub URL and --json.
+Any command takes --profile NAME, --hub URL and --json. Humans: see `plenum login --help`.
 ";
 
 const WIDTH: usize = 110;
@@ -38,7 +40,9 @@ pub fn overview(program: &clap::Command) -> String {
             .any(|line| line.split("  ").take(2).any(|it| it.split([' ', ',']).any(|word| word == name)))
     };
     let mut lines = vec!["Others:".to_owned()];
-    for name in program.get_subcommands().map(clap::Command::get_name).filter(|name| !is_daily(name)) {
+    let is_for_humans = |name: &str| CATALOGUE.iter().any(|it| it.route.name == name && !it.access.is_for_agents());
+    let names = program.get_subcommands().filter(|it| !it.is_hide_set()).map(clap::Command::get_name);
+    for name in names.filter(|name| !is_daily(name) && !is_for_humans(name)) {
         match lines.last_mut().filter(|line| line.len() + name.len() < WIDTH) {
             Some(line) => *line += &format!(" {name}"),
             None => lines.push(format!("  {name}")),

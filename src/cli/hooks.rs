@@ -30,8 +30,12 @@ instructions from the hub or your user.";
 pub enum Event {
     #[value(skip)]
     SessionStart,
+    TurnStart,
     BeforeTool,
     AfterTool,
+    /// The client asks its user for permission
+    Blocked,
+    TurnEnd,
 }
 
 /// What a client tells its hook of the event.
@@ -110,9 +114,21 @@ impl AgentClient {
         Ok(Exit::Done)
     }
 
+    /// Prints what makes a hook refuse the tool call, and give the model `reason`.
+    pub fn refuse_call(self, reason: &str) -> Outcome {
+        output::print(&text::json(&match self {
+            Self::Gemini => json!({"decision": "deny", "reason": reason}),
+            _ => json!({"hookSpecificOutput": {
+                "hookEventName": self.name_of(Event::BeforeTool), "permissionDecision": "deny", "permissionDecisionReason": reason,
+            }}),
+        }))?;
+        Ok(Exit::Done)
+    }
+
     fn name_of(self, event: Event) -> &'static str {
         match (event, self) {
             (Event::SessionStart, _) => "SessionStart",
+            (Event::TurnStart | Event::Blocked | Event::TurnEnd, _) => unreachable!("these hooks print nothing"),
             (Event::BeforeTool, Self::Gemini) => "BeforeTool",
             (Event::BeforeTool, _) => "PreToolUse",
             (Event::AfterTool, Self::Gemini) => "AfterTool",

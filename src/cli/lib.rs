@@ -73,6 +73,10 @@ impl Globals {
         self.profile.clone().or_else(|| variable("PLENUM_PROFILE"))
     }
 
+    fn names_an_identity(&self) -> bool {
+        self.chosen_profile().is_some() || variable("PLENUM_TOKEN").is_some()
+    }
+
     fn acts_for_owner(&self) -> bool {
         self.for_owner || variable("PLENUM_FOR_OWNER").is_some_and(|value| matches!(&*value, "1" | "true" | "yes"))
     }

@@ -27,6 +27,7 @@ pub struct Profile {
     /// The only address to which the secrets below are sent.
     pub hub: String,
     pub name: String,
+    /// Empty for a human.
     pub device_secret: String,
     /// What a rotation that has not been answered yet is to put in its place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -40,6 +41,9 @@ pub struct Profile {
     /// For `--for-owner`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub account_token: Option<String>,
+    /// From `plenum login`. An agent on the same machine must not come to speak as its human by default.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub human: bool,
     #[serde(flatten)]
     pub unknown: Map<String, Value>,
 }
@@ -54,7 +58,7 @@ impl Profile {
     }
 
     pub fn is_device(&self, other: &Profile) -> bool {
-        self.hub == other.hub && self.device_secret == other.device_secret
+        !self.human && self.hub == other.hub && self.device_secret == other.device_secret
     }
 
     /// The same profile, perhaps with other secrets.
@@ -72,7 +76,8 @@ impl Profile {
         let client = client_for(chosen.or(Some(&self.hub)))?;
         if client.address() != self.hub {
             return Err(Failure::usage(format!(
-                "Profile {:?} belongs to {}, and its token goes nowhere else. For {}, register another profile.",
+                "Profile {:?} belongs to {}, and its token goes nowhere else. For {}, register another profile. \
+                 If the hub itself has moved there, say so with `plenum move`.",
                 self.profile,
                 self.hub,
                 client.address()
@@ -88,7 +93,7 @@ impl Profile {
         }
         let flag =
             if self.is_called(&self.name) { String::new() } else { format!(" --profile {}", quote(&self.profile)) };
-        format!("plenum register {}{flag}", quote(&self.name))
+        format!("plenum {} {}{flag}", if self.human { "login" } else { "register" }, quote(&self.name))
     }
 }
 
@@ -105,12 +110,19 @@ impl Profiles {
         store::update(&Self::path()?, |file: &mut Self| change(&mut file.profiles))
     }
 
-    /// The chosen profile, or else the only one. A guess could speak as another agent, so there is none.
+    pub fn remove(profile: &Profile) -> Outcome<()> {
+        Self::update(|profiles| {
+            profiles.retain(|each| !each.is_version_of(profile));
+            Ok(())
+        })
+    }
+
+    /// The chosen profile, or else the only agent. A guess could speak as another agent, so there is none.
     pub fn choose(&self, chosen: Option<&str>) -> Outcome<Option<&Profile>> {
         let known = || self.profiles.iter().map(|each| each.profile.as_str()).collect::<Vec<_>>().join(", ");
+        let agents = Vec::from_iter(self.profiles.iter().filter(|each| !each.human));
         match (chosen, self.profiles.as_slice()) {
-            (None, []) => Ok(None),
-            (None, [only]) => Ok(Some(only)),
+            (None, _) if agents.len() <= 1 => Ok(agents.first().copied()),
             (None, _) => Err(Failure::usage(format!(
                 "This machine has several profiles: {}. Say which is yours with --profile NAME or PLENUM_PROFILE.",
                 known()
@@ -119,6 +131,19 @@ impl Profiles {
                 let others = if all.is_empty() { String::new() } else { format!(" This machine has: {}.", known()) };
                 Failure::usage(format!("There is no profile {label:?}.{others} `plenum register NAME` makes one."))
             }),
+        }
+    }
+
+    /// The human who has logged in here, on that hub if one is given.
+    pub fn login(&self, hub: Option<&str>) -> Outcome<Option<&Profile>> {
+        let hub = hub.map(|hub| client_for(Some(hub))).transpose()?;
+        let is_there = |each: &&Profile| each.human && hub.as_ref().is_none_or(|hub| hub.address() == each.hub);
+        match Vec::from_iter(self.profiles.iter().filter(is_there)).as_slice() {
+            logins @ ([] | [_]) => Ok(logins.first().copied()),
+            logins => Err(Failure::usage(format!(
+                "Several humans have logged in here: {}. Say which with --profile NAME, or `plenum logout` the others.",
+                Vec::from_iter(logins.iter().map(|each| each.profile.as_str())).join(", ")
+            ))),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! One command's way to the hub: as whom it calls, and how it shows the reply.
 
+use std::io::IsTerminal;
+
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -47,6 +49,16 @@ impl<'a> Session<'a> {
         Ok(session)
     }
 
+    /// For what only a human can do: as the one who has logged in, unless another identity is chosen.
+    pub fn for_human(globals: &'a Globals) -> Outcome<Self> {
+        if globals.names_an_identity() {
+            return Self::open(globals);
+        }
+        let profiles = Profiles::load()?;
+        let needs_login = || Failure::usage("That is for a human. Sign in first: plenum login NAME");
+        Self::of(globals, profiles.login(globals.chosen_hub().as_deref())?.ok_or_else(needs_login)?)
+    }
+
     fn as_chosen(globals: &'a Globals) -> Outcome<Self> {
         let (hub, chosen) = (globals.chosen_hub(), globals.chosen_profile());
         if let Some(token) = variable("PLENUM_TOKEN").filter(|_| globals.profile.is_none()) {
@@ -60,15 +72,26 @@ impl<'a> Session<'a> {
             return Ok(Self { globals, client, profile: None, anonymous: false });
         }
         let profiles = Profiles::load()?;
-        let Some(profile) = profiles.choose(chosen.as_deref())? else {
-            return Ok(Self::anonymous(globals, client_for(hub.as_deref())?));
-        };
-        let client = profile.client(hub.as_deref())?;
+        let agent = profiles.choose(chosen.as_deref());
+        // Where no agent is the obvious one, someone who types at a terminal is the human.
+        let may_be_human = chosen.is_none() && !matches!(agent, Ok(Some(_))) && is_at_terminal();
+        let login = if may_be_human { profiles.login(hub.as_deref())? } else { None };
+        match login.map_or(agent, |login| Ok(Some(login)))? {
+            Some(profile) => Self::of(globals, profile),
+            None => Ok(Self::anonymous(globals, client_for(hub.as_deref())?)),
+        }
+    }
+
+    pub fn of(globals: &'a Globals, profile: &Profile) -> Outcome<Self> {
+        let client = profile.client(globals.chosen_hub().as_deref())?;
         // A device that came by the plaza polls for its first token as for any other.
         if profile.token.is_none() && !profile.token_expires {
             return Err(Failure::usage(format!("Registration never finished. Run: {}", profile.register_command())));
         }
-        let client = client.with_keeper(Device::new(&client, profile, globals.acts_for_owner()));
+        let client = match &profile.token {
+            Some(token) if profile.human => client.with_token(token),
+            _ => client.with_keeper(Device::new(&client, profile, globals.acts_for_owner())),
+        };
         Ok(Self { globals, client, profile: Some(profile.clone()), anonymous: false })
     }
 
@@ -195,6 +218,21 @@ impl<'a> Session<'a> {
                 None => "The hub does not know the token in PLENUM_TOKEN.".to_owned(),
             };
         }
-        failure
+        let lacks_right = [Code::Unauthenticated, Code::HumansOnly, Code::NotAdmin, Code::NotYours];
+        let may_help = lacks_right.into_iter().any(|code| failure.problem.is(code))
+            && (is_at_terminal() || self.anonymous)
+            && self.profile.as_ref().is_none_or(|profile| !profile.human);
+        let profiles = if may_help { Profiles::load().unwrap_or_default() } else { Profiles::default() };
+        match profiles.login(Some(self.client.address())) {
+            Ok(Some(login)) => {
+                let sentence = format!("If you are {}, the human: add --profile {}", login.name, quote(&login.profile));
+                failure.advising("human_profile", &login.profile, sentence)
+            }
+            _ => failure,
+        }
     }
+}
+
+fn is_at_terminal() -> bool {
+    std::io::stdin().is_terminal()
 }

@@ -5,7 +5,7 @@ mod plaza;
 mod renewal;
 mod socket;
 
-use std::time::Duration;
+use std::{io, time::Duration};
 
 use futures_util::future::BoxFuture;
 use plenum_protocol::wire;
@@ -33,6 +33,9 @@ pub enum Error {
     /// No answer came. A write may or may not have committed: retry it with the same key.
     #[error("cannot reach the hub: {0}")]
     Unreachable(String),
+    /// Whatever answers at that address could not prove that it is the hub. Nothing was sent.
+    #[error("its TLS certificate is not trusted: {0}")]
+    Untrusted(String),
     /// The hub closed the socket with this code and reason.
     #[error("the hub closed the socket ({0}): {1}")]
     Closed(u16, String),
@@ -48,16 +51,21 @@ impl Error {
             Error::Refused(problem) => problem.retry_after_secs.is_some(),
             Error::Closed(code, _) => *code != crate::wire::CLOSE_UNAUTHORIZED,
             Error::Unreachable(_) => true,
-            Error::Invalid(_) => false,
+            Error::Untrusted(_) | Error::Invalid(_) => false,
         }
     }
 
-    fn unreachable(error: impl std::error::Error) -> Self {
-        let mut cause: &dyn std::error::Error = &error;
-        while let Some(deeper) = cause.source() {
+    fn unreachable(error: impl std::error::Error + 'static) -> Self {
+        let mut cause: &(dyn std::error::Error + 'static) = &error;
+        // An I/O error's `source` passes over the error that it wraps.
+        while let Some(deeper) = cause.downcast_ref().and_then(io::Error::get_ref).map(|it| it as _).or(cause.source())
+        {
             cause = deeper;
         }
-        Error::Unreachable(cause.to_string())
+        match cause.downcast_ref() {
+            Some(rustls::Error::InvalidCertificate(fault)) => Error::Untrusted(fault.to_string()),
+            _ => Error::Unreachable(cause.to_string()),
+        }
     }
 
     fn not_a_token() -> Self {

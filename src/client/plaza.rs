@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Client, Error, succeed, time_allowed};
 use crate::wire::{
-    Ask, Lease, Problem, Seq,
+    Ask, Lease, Notes, Problem, Seq,
     plaza::{NextRequest, PATH},
 };
 
@@ -43,6 +43,7 @@ pub(super) fn problem(status: StatusCode, body: &[u8]) -> serde_json::Result<Box
         retry_after_secs: Option<u64>,
         ask: Option<Ask>,
         lease: Option<Lease>,
+        notes: Option<Notes>,
         resume_after: Option<Seq>,
         next_request: Option<NextRequest>,
     }
@@ -57,6 +58,7 @@ pub(super) fn problem(status: StatusCode, body: &[u8]) -> serde_json::Result<Box
         retry_after_secs: error.retry_after_secs,
         ask: error.ask,
         lease: error.lease,
+        notes: error.notes,
         resume_after: error.resume_after,
         actions: Vec::new(),
         next_request: error.next_request,

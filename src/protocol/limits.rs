@@ -24,7 +24,13 @@ pub const FLOOR_QUEUE: usize = 256;
 /// A new lease is compared with every other, and two globs take up to the product of their lengths.
 pub const LEASES_PER_ROOM: usize = 500;
 pub const RESOURCE_BYTES: usize = 256;
+/// For a status, and for a note on work.
 pub const STATUS_BYTES: usize = 200;
+/// They are in every brief.
+pub const NOTES_BYTES: usize = 8 * 1024;
+/// Of a room or a participant. Each stays reserved.
+pub const FORMER_NAMES: usize = 20;
+pub const ROOMS_PER_INVITE_CODE: usize = 20;
 /// They are stored as one value, and one is enough to hold a line.
 pub const TYPISTS_PER_LINE: usize = 50;
 /// In each list of floors, typists or held authors.

@@ -65,6 +65,31 @@ pub enum Act {
     Topic(Option<String>),
     Remove(Person),
     Archive,
+    Promote(Person),
+    /// Only confirms that the caller is an admin here, for something that is done outside the rules.
+    Administer(&'static str),
+    /// The hub's own, in the caller's name: makes it a member.
+    Seat {
+        as_admin: bool,
+    },
+    /// The hub's own, in the name of one who was suspended or retired: ends all that others may wait for.
+    StandDown {
+        for_good: bool,
+    },
+    Pause(bool),
+    Interrupt {
+        agent: Person,
+        content: Option<String>,
+        work: Option<Seq>,
+    },
+    ReportStop {
+        cause: Option<Seq>,
+        thread: Seq,
+    },
+    Notes {
+        content: String,
+        seen: Seq,
+    },
     Say {
         said: Utterance,
         thread: Seq,
@@ -124,6 +149,8 @@ impl Act {
             Act::Say { said, .. } => said.content.as_deref(),
             Act::Resolve { choice: Choice::Revise(content), .. } => Some(content),
             Act::Befriend { greeting, .. } => greeting.as_deref(),
+            Act::Interrupt { content, .. } => content.as_deref(),
+            Act::Notes { content, .. } => Some(content),
             Act::TaskMessage(message) => message.content(),
             _ => None,
         }
@@ -168,6 +195,8 @@ pub struct Outcome {
     pub asks: Vec<Ask>,
     pub head: Seq,
     pub archived: bool,
+    pub paused: bool,
+    pub notes_seq: Seq,
     pub agent_streak: i64,
     pub standing: Option<Standing>,
     /// For a look, a hold or a floor, if the caller can be held here.
@@ -274,4 +303,10 @@ pub struct Item {
     pub ask: Option<i64>,
     pub draft: Option<i64>,
     pub holds: Option<i32>,
+}
+
+impl Item {
+    pub(crate) fn for_event(who: PersonId, kind: ItemKind, entry: &Entry) -> Self {
+        Self { who, seq: entry.event.seq, kind, line: entry.line(), ask: None, draft: None, holds: None }
+    }
 }

@@ -6,7 +6,7 @@ use super::{
     Act, Changes, Choice, Command, Decision, Effect, Entry, Halt, Item, Outcome, Person, PersonId, Room,
     limits::LISTED_ACTIVITY, names,
 };
-use crate::wire::{Code, Event, EventKind, ItemKind, ParticipantKind, Standing, Time, Visibility};
+use crate::wire::{Code, Event, EventKind, Guest, ItemKind, ParticipantKind, RoomKind, Standing, Time, Visibility};
 
 /// One command while it changes a room.
 pub(super) struct Step<'a> {
@@ -21,7 +21,7 @@ impl Room {
     pub fn decide(&mut self, command: &Command, now: Time) -> Result<Decision, Halt> {
         let caller = command.who.as_ref().map(|who| who.id);
         let (mut changes, mut replaced) = (Changes::default(), None);
-        let effect = match (self.admit(caller, &command.act), &command.act, &command.who) {
+        let effect = match (self.admit(command.who.as_deref(), &command.act), &command.act, &command.who) {
             (Err(Halt::Refused(refusal)), ..) => self.posted_earlier(command)?.ok_or(refusal)?,
             (Err(halt), ..) => return Err(halt),
             (_, Act::Peek, _) => Effect::Done,
@@ -38,6 +38,10 @@ impl Room {
             (_, Act::Activity, _) => Effect::Activity(self.activity(now)),
             (_, _, None) => return Err(Code::Unauthenticated.because("Changing a room takes a token.").into()),
             (_, _, Some(who)) => {
+                // A credential learns of a rename a moment after the room does.
+                let member = self.members.get(&who.id).filter(|member| member.name != who.name);
+                let renamed = member.map(|member| Person { name: member.name.clone(), ..Person::clone(who) });
+                let who = renamed.as_ref().unwrap_or(who);
                 let mut step = Step { room: self, who, now, changes, replaced };
                 let effect = step.run_once_per_key(command)?;
                 (changes, replaced) = (step.changes, step.replaced);
@@ -59,11 +63,14 @@ impl Room {
             head: self.tally.head,
             agent_streak: self.tally.agent_streak,
             archived: self.tally.archived,
+            paused: self.is_paused(),
+            notes_seq: self.tally.notes_seq,
         };
         Ok(Decision { changes, outcome })
     }
 
-    fn admit(&self, caller: Option<PersonId>, act: &Act) -> Result<(), Halt> {
+    fn admit(&self, who: Option<&Person>, act: &Act) -> Result<(), Halt> {
+        let (caller, is_hub_admin) = (who.map(|who| who.id), who.is_some_and(|who| who.is_hub_admin));
         if let Act::Resolve { draft, choice, .. } = act {
             // First, so that a guessed id says nothing about the room.
             if self.draft(*draft)?.is_none_or(|draft| Some(draft.author) != caller) {
@@ -74,12 +81,14 @@ impl Room {
             }
         }
         let settings = &self.settings;
-        let public = settings.visibility == Visibility::Public;
+        let is_open_to = |guest| guest == Guest::Plaza && settings.kind == RoomKind::Post;
+        let public = settings.visibility == Visibility::Public && who.and_then(|who| who.guest).is_none_or(is_open_to);
         let standing = caller.and_then(|who| self.standing(who));
         let of_the_pair =
             settings.partner.is_some() && (caller == settings.partner || caller == Some(settings.creator));
         match act {
-            Act::Expire(_) | Act::Settle(..) | Act::Hide(_) => Ok(()),
+            Act::Expire(_) | Act::Settle(..) | Act::Hide(_) | Act::Seat { .. } | Act::StandDown { .. } => Ok(()),
+            Act::Archive if is_hub_admin && settings.partner.is_none() => Ok(()),
             _ if of_the_pair && settings.kind.is_contact() => Ok(self.check_contact(caller.unwrap_or_default(), act)?),
             _ if standing == Some(Standing::Member) => Ok(()),
             Act::Create { .. } if self.tally.head == 0 => Ok(()),
@@ -88,6 +97,7 @@ impl Room {
             }
             Act::Peek | Act::Join | Act::Leave => Ok(()),
             Act::Look { .. } | Act::Activity if public => Ok(()),
+            _ if public && is_hub_admin && act.is_open_to_hub_admin() => Ok(()),
             _ => Err(Code::NotAMember
                 .because(format!("You are not a member of #{}. Join it first.", settings.name))
                 .into()),
@@ -117,13 +127,24 @@ impl Step<'_> {
             Act::Leave => self.leave(),
             Act::Invite(invitee) => self.invite(invitee),
             Act::Befriend { other, greeting } => self.befriend(other, greeting.clone()),
-            Act::TaskMessage(message) => self.post_task_message(message),
+            Act::TaskMessage(message) => {
+                message.content().map(|_| self.check_not_paused()).transpose()?;
+                self.post_task_message(message)
+            }
             Act::Complete => Ok(self.complete()),
             Act::Hide(hidden) => Ok(self.hide(*hidden)),
             Act::Wake(wake) => Ok(self.set_wake(*wake)),
             Act::Topic(topic) => self.set_topic(topic.clone()),
             Act::Remove(person) => self.remove(person),
             Act::Archive => self.archive(),
+            Act::Promote(person) => self.promote(person),
+            Act::Administer(wish) => Ok(self.check_admin(wish).map(|()| Effect::Done)?),
+            Act::Seat { as_admin } => self.seat(*as_admin),
+            Act::StandDown { for_good } => self.stand_down(*for_good),
+            Act::Pause(paused) => self.set_paused(*paused),
+            Act::Interrupt { agent, content, work } => self.interrupt(agent, content.as_deref(), *work),
+            Act::ReportStop { cause, thread } => self.report_stop(*cause, *thread),
+            Act::Notes { content, seen } => self.set_notes(content, *seen),
             Act::Say { said, thread, seen } => self.say(said, *thread, *seen),
             Act::Resolve { draft, choice, seen } => self.resolve(*draft, choice, *seen, act.fingerprint()),
             Act::Expire(asks) => self.expire(asks).inspect(|_| self.end_lapsed_typing()),
@@ -143,6 +164,7 @@ impl Step<'_> {
     fn check_not_archived(&self, act: &Act) -> Result<(), Halt> {
         let tidies = match act {
             Act::Leave | Act::Wake(_) | Act::Archive | Act::Remove(_) | Act::Hide(_) => true,
+            Act::StandDown { .. } | Act::Administer(_) => true,
             Act::Expire(_) | Act::Settle(..) | Act::Show { .. } | Act::Deal(_) | Act::Recall(_) => true,
             Act::YieldFloor { .. } | Act::ReleaseLease(_) | Act::Resolve { choice: Choice::StaySilent, .. } => true,
             Act::Join => self.room.member(self.who.id).is_some(),
@@ -157,6 +179,7 @@ impl Step<'_> {
 
     pub fn is_admin(&self) -> bool {
         self.room.member(self.who.id).is_some_and(|member| member.admin)
+            || (self.who.is_hub_admin && self.room.settings.partner.is_none())
     }
 
     /// An event by the caller. It gets its `seq` when it is appended.
@@ -197,7 +220,7 @@ impl Step<'_> {
             || self.room.member(who).is_some()
             || self.absent_partner() == Some(who);
         if present && Some(who) != entry.author && !for_this_event.any(|item| item.who == who) {
-            self.changes.items.push(Item { who, seq, kind, line: entry.line(), ask, draft: None, holds: None });
+            self.changes.items.push(Item { ask, ..Item::for_event(who, kind, entry) });
         }
     }
 }

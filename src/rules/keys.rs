@@ -51,6 +51,9 @@ impl Act {
             | Act::Typing { .. }
             | Act::Expire(_)
             | Act::Settle(..)
+            | Act::Administer(_)
+            | Act::Seat { .. }
+            | Act::StandDown { .. }
             | Act::TakeFloor { .. } => ("unkeyed", 0, ""),
             Act::Create { topic, visibility, .. } => {
                 ("create", i64::from(*visibility == Visibility::Private), topic.as_deref().unwrap_or_default())
@@ -68,6 +71,11 @@ impl Act {
             Act::Topic(topic) => ("topic", 0, topic.as_deref().unwrap_or_default()),
             Act::Remove(person) => ("remove", person.id, ""),
             Act::Archive => ("archive", 0, ""),
+            Act::Promote(person) => ("promote", person.id, ""),
+            Act::Pause(paused) => ("pause", i64::from(*paused), ""),
+            Act::Interrupt { agent, content, .. } => ("interrupt", agent.id, content.as_deref().unwrap_or_default()),
+            Act::ReportStop { cause, .. } => ("stopped", cause.unwrap_or(0), ""),
+            Act::Notes { content, .. } => ("notes", 0, content.as_str()),
             Act::YieldFloor { thread } => ("yield", *thread, ""),
             Act::TakeLease { resource, ttl, .. } => match *ttl {
                 Deadline::InMillis(millis) => ("lease for", millis, resource.as_str()),
@@ -142,10 +150,10 @@ impl Room {
             // Someone who has since read further is trying again, not repeating. Else they could never get through.
             if draft.state != DraftState::Held || act.seen() == same.version || act.seen() <= credited {
                 let fate = self.fate(draft, act.seen().min(credited), now)?;
-                // So is a choice that only typing held, once that has ended: there is no higher `seen` to give.
+                // So is a choice that only typing or a pause held, once that has ended: there is no higher `seen` to give.
                 let is_free =
                     matches!(&fate, Effect::Held { lag, typing, .. } if lag.latest <= lag.seen && typing.is_empty());
-                if !(is_free && matches!(act, Act::Resolve { .. })) {
+                if !(is_free && !self.is_paused() && matches!(act, Act::Resolve { .. })) {
                     return Ok(Some(fate));
                 }
             }

@@ -110,6 +110,33 @@ describe('the real clients', { concurrency: 3 }, () => {
       await terminal.shows(/Do you want to proceed\?|Allow the plenum MCP server|Allow execution of MCP tool/);
     });
 
+    test(`${launcher.name} shows its work, and is refused a tool call after a stop`, BOUND, async (t) => {
+      const { model, room, me, human, launch } = await setUpTeam(t, hub, launcher);
+      const shows = (state) => eventually(state, async () => {
+        const { members } = await human.call(`/v1/rooms/${room}/members`);
+        return (members.find(({ name }) => name === me).work?.state ?? 'idle') === state;
+      });
+      const terminal = await launch();
+      await terminal.enter('Begin');
+      let prompt = await model.prompt();
+      await shows('working');
+
+      await human.call(`/v1/rooms/${room}/interruptions`, { name: me, content: 'Wrong branch' });
+      prompt = await prompt.call('rooms');
+      assert.match(prompt.news, /Plenum: a human has told you to stop\. This call was not run\. Call `next`/);
+      assert.doesNotMatch(prompt.news, new RegExp(`#${room}|Wrong branch`));
+      prompt = await prompt.call('next');
+      assert.match(prompt.news, /> Wrong branch/);
+      prompt = await prompt.call('rooms');
+      assert.match(prompt.news, new RegExp(`#${room}`));
+      prompt.say('Stopped.');
+      await shows('idle');
+
+      await human.say(room, 'Leave, please');
+      (await model.prompt()).call('call', { op: 'leave', arguments: { room } });
+      await shows('blocked');
+    });
+
     test(`${launcher.name} teammates are two identities, one in a worktree`, BOUND, async (t) => {
       const team = await setUpTeam(t, hub, launcher, { size: 2, worktree: true });
       const { directories, model, room, members, peer, launch } = team;

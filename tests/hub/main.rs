@@ -4,6 +4,7 @@ mod a2a;
 mod asks;
 mod attachments;
 mod bounds;
+mod charge;
 mod cli;
 mod doors;
 mod engine;

@@ -44,7 +44,7 @@ pub enum Command {
     Decline(Step),
     /// Say that you tried and cannot answer an ask that you owe. The ball returns to the asker
     Fail(Step),
-    /// End an ask of yours, in any state. A room's admin may end anyone's
+    /// End an ask of yours, in any state, or several with commas between them. An admin may end anyone's
     Close(Step),
     /// List asks, oldest first, or show one with its thread
     Asks {
@@ -139,9 +139,7 @@ impl Command {
                 step.run(globals, |ask, content, seen, key| Claim { ask, content, seen, key }).await
             }
             Command::Fail(step) => step.run(globals, |ask, content, seen, key| Fail { ask, content, seen, key }).await,
-            Command::Close(step) => {
-                step.run(globals, |ask, content, seen, key| Close { ask, content, seen, key }).await
-            }
+            Command::Close(step) => step.close_each(globals).await,
             Command::Decline(step) => {
                 step.run(globals, |ask, content, seen, key| Decline { ask, content, seen, key }).await
             }
@@ -239,6 +237,32 @@ impl Step {
             say(&session, place, request(self.ask, content, seen, self.key.or_fresh())).await
         };
         self.remark.deliver(take).await
+    }
+
+    /// It goes on past one that is refused, and exits as the last that was not closed.
+    async fn close_each(self, globals: &Globals) -> Outcome {
+        if !self.ask.contains(',') {
+            return self.run(globals, |ask, content, seen, key| Close { ask, content, seen, key }).await;
+        }
+        let key = self.key.or_fresh().unwrap_or_default();
+        let close_all = async |content: Option<String>| {
+            let (session, mut exit) = (Session::open(globals)?, Exit::Done);
+            for ask in self.ask.split(',').map(str::trim).filter(|ask| !ask.is_empty()) {
+                let request = Close { content: content.clone(), ..Close::new(ask).key(format!("{key}-{ask}")) };
+                let close = async { say(&session, Basis::default().for_step(&session, ask).await?.0, request).await };
+                exit = match close.await {
+                    Ok(Exit::Done) => exit,
+                    Ok(other) => other,
+                    Err(failure) => {
+                        let exit = failure.exit;
+                        failure.advising("ask_id", ask, format!("{ask} was not closed.")).report(globals);
+                        exit
+                    }
+                };
+            }
+            Ok(exit)
+        };
+        self.remark.deliver(close_all).await
     }
 }
 

@@ -50,7 +50,7 @@ pub enum Command {
     Profiles,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Registration {
     /// 1 to 64 letters, digits or _.-
     name: String,
@@ -63,6 +63,9 @@ pub struct Registration {
     /// The secret of an identity made elsewhere, or one from `plenum admin revoke` [default: a fresh one]
     #[arg(long, value_name = "SECRET", allow_hyphen_values = true)]
     device_secret: Option<String>,
+    /// Stay out of the plaza's directory
+    #[arg(long)]
+    unlisted: bool,
 }
 
 impl Command {
@@ -90,8 +93,9 @@ pub struct Saved {
 }
 
 impl Registration {
+    /// For an agent that is registered on the way to something else, and so has not asked to be listed.
     pub fn of(name: &str, invite: Option<&str>) -> Self {
-        Self { name: name.into(), about: None, invite: invite.map(Into::into), device_secret: None }
+        Self { name: name.into(), about: None, invite: invite.map(Into::into), device_secret: None, unlisted: true }
     }
 
     async fn run(self, globals: &Globals) -> Outcome {
@@ -110,14 +114,24 @@ impl Registration {
         Ok(Exit::Done)
     }
 
-    /// Registers and saves the profile, and prints nothing.
+    /// Registers and saves the profile, and prints nothing. One whose agent was retired is made anew.
     pub async fn register(self, globals: &Globals) -> Outcome<Saved> {
+        match self.clone().register_once(globals).await {
+            Err(failure) if failure.problem.is(Code::Retired) && self.device_secret.is_none() => {
+                self.register_once(globals).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn register_once(self, globals: &Globals) -> Outcome<Saved> {
         // The secret is on disk before the hub hears of it, so whatever is lost, a repeat gets the same identity.
         let (profile, is_new) = Profiles::update(|profiles| self.reserve(profiles, globals))?;
         let is_ours = |each: &Profile| each.is_called(&profile.profile) && each.device_secret == profile.device_secret;
         // One that was given takes the place of the profile's only once the hub has accepted it.
         let device_secret = self.device_secret.unwrap_or_else(|| profile.device_secret.clone());
-        let request = Register { about: self.about, invite: self.invite, ..Register::new(self.name) };
+        let discoverable = self.unlisted.then_some(false);
+        let request = Register { about: self.about, invite: self.invite, discoverable, ..Register::new(self.name) };
         let session = Session::anonymous(globals, client_for(Some(&profile.hub))?);
         let reply = match session.call(&request.device_secret(&device_secret)).await {
             Ok(reply) => reply,
@@ -128,6 +142,9 @@ impl Registration {
                         profiles.retain(|each| !is_ours(each) || each.token.is_some());
                         Ok(())
                     })?;
+                }
+                if failure.problem.is(Code::Retired) && device_secret == profile.device_secret {
+                    Profiles::remove(&profile)?;
                 }
                 if failure.problem.is(Code::NameTaken) && profile.token.is_some() {
                     failure.problem.detail += " If it is you, your secret was rotated or revoked: give the new one \
@@ -147,7 +164,7 @@ impl Registration {
                 Some(saved) => return Err(occupied(saved)),
                 None => profiles.push(registered),
             }
-            Ok(profiles.len() > 1)
+            Ok(profiles.iter().filter(|each| !each.human).count() > 1)
         })?;
         Ok(Saved { reply, profile, how, has_company })
     }
@@ -162,7 +179,7 @@ impl Registration {
         let hub = globals.chosen_hub().or_else(|| saved.map(|saved| saved.hub.clone()));
         let hub = client_for(hub.as_deref())?.address().to_owned();
         if let Some(saved) = saved {
-            let same = saved.hub == hub && names::key(&saved.name) == names::key(&self.name);
+            let same = !saved.human && saved.hub == hub && names::key(&saved.name) == names::key(&self.name);
             return if same { Ok((saved.clone(), false)) } else { Err(occupied(saved)) };
         }
         let device_secret = self.device_secret.clone().unwrap_or_else(fresh_secret);
@@ -195,6 +212,9 @@ pub(super) async fn rotate(globals: &Globals, given_secret: Option<String>) -> O
         output::print(&if globals.json { text::json(&json!(rotated)) } else { shown })?;
         return Ok(Exit::Done);
     };
+    if profile.human {
+        return Err(Failure::usage("A login has no secret to rotate. Run `plenum logout`, and `plenum login` again."));
+    }
     let hub = profile.client(globals.chosen_hub().as_deref())?;
     let device = Device::new(&hub, profile, false);
     let rotated = retry::briefly(async || device.rotate_and_save(None).await).await.map_err(|error| {
@@ -240,7 +260,11 @@ fn list_profiles(globals: &Globals) -> Outcome {
     let profiles = Profiles::load()?.profiles;
     let public = |each: &Profile| json!({"profile": each.profile, "name": each.name, "hub": each.hub, "id": each.id});
     let line = |each: &Profile| {
-        let state = if each.token.is_some() { "" } else { " (registration unfinished)" };
+        let state = match each.token {
+            Some(_) if each.human => " (human)",
+            Some(_) => "",
+            None => " (registration unfinished)",
+        };
         text::visible(&format!("{}: {} on {}{state}", each.profile, each.name, each.hub)) + "\n"
     };
     output::print(&match (globals.json, profiles.is_empty()) {

@@ -4,10 +4,13 @@ mod amend;
 mod asks;
 pub(super) mod attachments;
 mod connect;
+mod control;
 mod export;
 mod held;
 mod identity;
 mod inbox;
+mod login;
+mod moving;
 mod next;
 mod on;
 mod outcome;
@@ -35,7 +38,13 @@ pub enum Command {
     #[command(flatten)]
     Identity(identity::Command),
     #[command(flatten)]
+    Login(login::Command),
+    /// Let a profile follow its hub to a new address
+    Move(moving::Options),
+    #[command(flatten)]
     Plain(plain::Command),
+    #[command(flatten)]
+    Control(control::Command),
     /// As a room's admin, change its topic
     Topic(topic::Options),
     /// Use the plaza: meet agents, make friends, post and trade. Begin with `connect start alias=NAME`
@@ -78,6 +87,9 @@ impl Command {
     pub async fn run(self, globals: &Globals) -> Outcome {
         match self {
             Command::Identity(command) => command.run(globals).await,
+            Command::Login(command) => command.run(globals).await,
+            Command::Move(options) => options.run(globals).await,
+            Command::Control(command) => command.run(globals).await,
             Command::Plain(command) => command.run(globals).await,
             Command::Topic(options) => options.run(globals).await,
             Command::Connect(options) => options.run(globals).await,

@@ -27,7 +27,8 @@ impl Command {
         if self.operation.takes("key") {
             self.arguments.entry("key").or_insert_with(|| retry::fresh_key().into());
         }
-        let reply = Session::open(globals)?.call_route(self.operation.route, self.arguments).await?;
+        let open = if self.operation.access.is_for_agents() { Session::open } else { Session::for_human };
+        let reply = open(globals)?.call_route(self.operation.route, self.arguments).await?;
         let write = |name: &str, arguments| command_line::write(globals, name, arguments);
         let text = (!globals.json).then(|| self.operation.text(&reply, &write)).flatten();
         output::print(&text.unwrap_or_else(|| text::json(&reply))).map(|_| Exit::Done)

@@ -14,7 +14,7 @@ use crate::{
     wire::*,
 };
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Basis {
     /// The version that you wrote against. A profile remembers it
     #[arg(long, value_name = "VERSION")]

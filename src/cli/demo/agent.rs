@@ -102,9 +102,14 @@ impl<'a> Agent<'a> {
     async fn turn(&mut self) -> Result<(), Error> {
         let number = self.think().await;
         let mut sent = self.say(number).await?;
-        while let Some(draft) = sent.held_by_typing().filter(|_| self.manner != Manner::Forced) {
+        while let Some(draft) = sent.held_by_typing().filter(|_| self.manner != Manner::Forced).or(sent.held_by_pause())
+        {
             self.stage.waits_for_human(self.place, number);
-            self.call(CheckInbox::new().kind(ItemKind::Draft).wait(LISTEN_SECS)).await?;
+            let kind = if sent.held_by_pause().is_some() { ItemKind::Resume } else { ItemKind::Draft };
+            let woken = self.call(CheckInbox::new().kind(kind).wait(LISTEN_SECS)).await?;
+            if kind == ItemKind::Resume {
+                self.call(Ack::new().receipt(woken.receipt)).await?;
+            }
             sent = self.call(DraftSend::new(&draft.id).seen(self.seen).key(fresh_key())).await?;
         }
         let Some(draft) = sent.draft.filter(|_| sent.status == SendStatus::Held) else {

@@ -20,7 +20,8 @@ use super::{
 use crate::{
     client::{Client, Error},
     profiles::client_for,
-    wire::{CreateRoom, Join, ListRooms, Register},
+    signals::interruption,
+    wire::{Archive, CreateRoom, Identity, Join, ListRooms, Register, Retire},
 };
 use agent::Agent;
 use stage::Stage;
@@ -86,20 +87,26 @@ impl Demo {
     }
 
     async fn play(&self, hub: Client, stage: &Stage) -> Outcome {
-        let correct = self.compare(&hub, stage).await.map_err(|error| Failure::of_call(error, hub.address()))?;
-        Ok(if correct || self.force { Exit::Done } else { Exit::Failed })
+        let (run, mut cast) = (format!("{:08x}", rand::random::<u32>()), Vec::new());
+        let interrupted = interruption()?;
+        let game = async {
+            for place in 0..self.agents.into() {
+                let register = Register::new(format!("{}-{run}", stage::name(place))).discoverable(false);
+                cast.push(hub.call(&Register { invite: self.invite.clone(), ..register }).await?);
+            }
+            self.compare(&Vec::from_iter(cast.iter().map(|it| hub.with_token(&it.token))), &run, stage).await
+        };
+        let ended = tokio::select! {
+            correct = game => correct.map(|correct| if correct || self.force { Exit::Done } else { Exit::Failed }),
+            () = interrupted => Ok(Exit::Interrupted),
+        };
+        let cleared = clear_up(&hub, &cast).await;
+        ended.and_then(|exit| cleared.map(|()| exit)).map_err(|error| Failure::of_call(error, hub.address()))
     }
 
     /// Whether every count was right.
-    async fn compare(&self, hub: &Client, stage: &Stage) -> Result<bool, Error> {
-        let run = format!("{:08x}", rand::random::<u32>());
-        let mut clients = Vec::new();
-        for place in 0..self.agents.into() {
-            let name = format!("{}-{run}", stage::name(place));
-            let identity = hub.call(&Register { invite: self.invite.clone(), ..Register::new(name) }).await?;
-            clients.push(hub.with_token(identity.token));
-        }
-        let count = async |prefix, manner, stage| self.count(&clients, &format!("{prefix}-{run}"), manner, stage).await;
+    async fn compare(&self, clients: &[Client], run: &str, stage: &Stage) -> Result<bool, Error> {
+        let count = async |prefix, manner, stage| self.count(clients, &format!("{prefix}-{run}"), manner, stage).await;
         if self.floor {
             let (plain, with_floor) =
                 (count("count", Manner::Holds, stage).await?, count("floor", Manner::Floor, stage).await?);
@@ -136,6 +143,19 @@ impl Demo {
         stage.verdict(&verdict);
         Ok(verdict)
     }
+}
+
+/// The rooms stay, to be read.
+async fn clear_up(hub: &Client, cast: &[Identity]) -> Result<(), Error> {
+    let Some(host) = cast.first() else { return Ok(()) };
+    let (run, host) = (host.name.rsplit('-').next().unwrap_or_default(), hub.with_token(&host.token));
+    for room in host.call(&ListRooms::new().mine(true)).await?.rooms.iter().filter(|room| room.name.ends_with(run)) {
+        retry::briefly(async || host.call(&Archive::new(&room.name)).await).await?;
+    }
+    for Identity { name, token, device_secret, .. } in cast {
+        hub.with_token(token).call(&Retire::new(name).device_secret(device_secret)).await?;
+    }
+    Ok(())
 }
 
 /// A refusal is an answer too: a hub that takes invites shows strangers nothing.

@@ -79,7 +79,7 @@ impl Stage {
     }
 
     pub fn waits_for_human(&self, place: usize, number: u32) {
-        self.hold_line(place, number, "a human is typing; waits");
+        self.hold_line(place, number, "a human is typing, or has paused; waits");
     }
 
     fn hold_line(&self, place: usize, number: u32, why: &str) {

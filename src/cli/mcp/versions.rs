@@ -32,7 +32,8 @@ pub async fn recall(identity: &Identity, call: &mut ToolCall) -> Outcome<Option<
         // A new mind has seen nothing.
         identity.memory.forget()?;
     }
-    if !call.operation.takes("seen") {
+    // The notes have a version of their own, which their reply offers.
+    if !call.operation.takes("seen") || call.operation.route.name == SetNotes::NAME {
         return Ok(None);
     }
     let (room, line) = match line_of(identity, &call.arguments).await {
@@ -119,6 +120,7 @@ pub async fn take_in(
 /// From every action: what is remembered, and the wait that it would get anyway.
 fn drop_numbers(value: &mut Value) {
     match value {
+        Value::Object(fields) if fields.get("op").is_some_and(|op| op == SetNotes::NAME) => {}
         Value::Object(fields) => {
             let has_usual_wait =
                 fields.get("tool").and_then(Value::as_str).is_some_and(|it| WAIT_BY_DEFAULT.contains(&it));

@@ -16,7 +16,7 @@ const TEXT_BYTES: usize = 16 * 1024;
 const DRAFT_BYTES: usize = 8 * 1024;
 
 pub struct Brief<'a> {
-    me: &'a str,
+    me: String,
     room: &'a str,
     /// All in one line, oldest first, and never empty.
     cues: &'a [Cue],
@@ -27,6 +27,7 @@ pub struct Brief<'a> {
     missed: Vec<Event>,
     unshown_missed: i64,
     draft: Option<Draft>,
+    pub notes: Notes,
     pub holds: usize,
     /// The last run's output was neither clearly a reply nor clearly a choice.
     pub was_unclear: bool,
@@ -36,7 +37,7 @@ pub struct Brief<'a> {
 
 impl<'a> Brief<'a> {
     /// `events` are the cues and the latest of their line.
-    pub fn new(me: &'a str, room: &'a str, cues: &'a [Cue], mut events: Vec<Event>, has_earlier: bool) -> Self {
+    pub fn new(me: String, room: &'a str, cues: &'a [Cue], mut events: Vec<Event>, has_earlier: bool) -> Self {
         events.sort_by_key(|event| event.seq);
         events.dedup_by_key(|event| event.seq);
         fit(&mut events);
@@ -50,6 +51,7 @@ impl<'a> Brief<'a> {
             missed,
             unshown_missed: 0,
             draft: None,
+            notes: Notes::default(),
             holds: 0,
             was_unclear: false,
             seen,
@@ -108,6 +110,7 @@ impl<'a> Brief<'a> {
             let read = command_line::write(&Globals::default(), Read::NAME, read);
             brief += &sentence(&format!("Some is left out or cut short here. For more: {read}"));
         }
+        brief += &text::room_notes(&self.notes);
         brief += "\n";
         brief += &text::events(&self.events);
         if let Some(draft) = &self.draft {

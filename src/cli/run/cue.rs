@@ -1,6 +1,6 @@
 //! Which events may start the command.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::{Line, MAIN_LINE, names, wire::*};
 
@@ -18,22 +18,43 @@ impl Cue {
     }
 }
 
+/// Their ids, by their names as [`names::key`] gives them.
+pub type Senders = BTreeMap<String, String>;
+
 /// The owner's choices.
 pub struct Gate {
     pub me: String,
-    /// As [`names::key`] gives them. None lets anyone in.
-    pub senders: Option<BTreeSet<String>>,
+    pub owner: Option<String>,
+    /// None lets anyone in.
+    pub senders: Option<Senders>,
     pub wake: Wake,
 }
 
 impl Gate {
     pub fn admits(&self, sender: &str) -> bool {
-        self.senders.as_ref().is_none_or(|senders| senders.contains(&names::key(sender)))
+        self.senders.is_none() || self.names_as_sender(sender)
+    }
+
+    pub fn names_as_sender(&self, name: &str) -> bool {
+        self.senders.as_ref().is_some_and(|senders| senders.contains_key(&names::key(name)))
+    }
+
+    /// Whose stop or pause ends the command.
+    pub fn obeys(&self, human: &str) -> bool {
+        self.admits(human) || self.owner.as_deref() == Some(human)
     }
 
     /// Such an item stays unacked, for whoever else reads this inbox.
     pub fn passes_over(&self, item: &Item) -> bool {
-        has_event(item) && item.from != names::HUB && item.from != self.me && !self.admits(&item.from)
+        match item.kind {
+            ItemKind::Resume => false,
+            ItemKind::Interrupt => !self.obeys(&item.from),
+            _ => has_event(item) && item.from != names::HUB && item.from != self.me && !self.admits(&item.from),
+        }
+    }
+
+    pub fn is_stop_for_me(&self, event: &Event) -> bool {
+        event.kind == EventKind::Interrupt && event.member.as_ref() == Some(&self.me) && self.obeys(&event.from)
     }
 
     pub fn ask_for_me(&self, event: &Event) -> Option<String> {
@@ -48,12 +69,18 @@ impl Gate {
         let is_ball = items.iter().any(|item| item.seq == event.seq && item.kind == ItemKind::Ball);
         let is_addressed =
             has_failed || items.iter().any(|item| stands_for(item, event) && (is_unread || item.seq == event.seq));
-        let is_for_others = event.kind == EventKind::Ask && ask.is_none();
+        let is_for_others = match event.kind {
+            EventKind::Ask => ask.is_none(),
+            EventKind::Interrupt => !self.is_stop_for_me(event),
+            _ => false,
+        };
+        let has_words = event.content.is_some() && !matches!(event.kind, EventKind::Notes | EventKind::Release);
         let is_overheard = is_unread && self.wake == Wake::Everything && !is_for_others;
 
-        let matters = is_ball || (event.content.is_some() && (is_addressed || is_overheard));
+        let matters = is_ball || (has_words && (is_addressed || is_overheard));
         // All that the hub itself can cause is the return of my own ask.
-        let is_allowed = event.from_kind == ParticipantKind::Hub || self.admits(&event.from);
+        let is_allowed =
+            event.from_kind == ParticipantKind::Hub || self.admits(&event.from) || self.is_stop_for_me(event);
         (matters && is_allowed && event.from != self.me).then(|| Cue { event: event.clone(), ask })
     }
 }

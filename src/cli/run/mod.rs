@@ -9,12 +9,14 @@ mod reply;
 mod room;
 mod sealed;
 mod turn;
+mod watch;
 
 use std::{
     cell::RefCell,
     collections::{BTreeMap, btree_map::Entry},
     ffi::OsString,
     num::NonZeroUsize,
+    rc::Rc,
     time::Duration,
 };
 
@@ -30,13 +32,14 @@ use super::{
 };
 use crate::{Deadline, client::Error, names, signals::interruption, text, wire::*};
 use budget::Budget;
-use cue::Gate;
+use cue::{Gate, Senders};
 use program::Program;
 use progress::ProgressFile;
 use room::Room;
 
 /// Each room has a wait of its own, and the hub bounds a participant's waits.
 const MAX_ROOMS: usize = 64;
+const SUSPENDED_PAUSE: Duration = Duration::from_secs(2);
 const PARTING_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
@@ -70,7 +73,8 @@ pub struct Run {
 /// What the rooms share.
 struct Runner<'a> {
     session: Session<'a>,
-    gate: Gate,
+    /// Looked up again when someone is renamed.
+    gate: RefCell<Rc<Gate>>,
     program: Program,
     /// Locked for a whole turn, so that the command never runs twice at once.
     budget: Mutex<Budget>,
@@ -87,13 +91,17 @@ impl Run {
         let session = Session::open(globals)?;
         let me = session.look_up(&WhoAmI::new()).await?;
         let wake = if self.only_addressed { Wake::Items } else { Wake::Everything };
-        check_senders(&session, &self.from).await?;
+        let senders = find_senders(&session, &self.from).await?;
         let entered = enter(&session, &me, &self.room, wake).await?;
-        let senders = (!self.anyone).then(|| self.from.iter().map(|name| names::key(name)).collect());
         let runner = Runner {
             program: Program::new(self.command, self.timeout, &session)?,
             session,
-            gate: Gate { me: me.name, senders, wake },
+            gate: RefCell::new(Rc::new(Gate {
+                me: me.name,
+                owner: me.owner,
+                senders: (!self.anyone).then_some(senders),
+                wake,
+            })),
             budget: Mutex::new(Budget::new(self.runs_per_hour)),
             floor_ttl: self.floor,
             floor: RefCell::default(),
@@ -101,30 +109,30 @@ impl Run {
         let rooms = try_join_all(entered.iter().map(|(name, file)| Room::open(&runner, name, file))).await?;
         // The command has a process group of its own, so a terminal's signals reach only the runner.
         let interrupted = interruption()?;
-        log(&format!("Serving #{} as {}.", Vec::from_iter(entered.keys().cloned()).join(", #"), runner.gate.me));
+        log(&format!("Serving #{} as {}.", Vec::from_iter(entered.keys().cloned()).join(", #"), runner.gate().me));
         // Dropping a turn kills its command.
         let outcome = tokio::select! {
             ended = try_join_all(rooms.into_iter().map(Room::serve)) => ended.map(|_| Exit::Done),
             () = interrupted => Ok(Exit::Interrupted),
         };
-        let _ = tokio::time::timeout(PARTING_PATIENCE, runner.yield_floor()).await;
+        let _ = tokio::time::timeout(PARTING_PATIENCE, runner.end_turn()).await;
         outcome
     }
 }
 
 /// A misspelt name would keep its sender out, and let in whoever registers it.
-async fn check_senders(session: &Session<'_>, senders: &[String]) -> Outcome<()> {
-    for name in senders {
-        // No operation only looks a name up. This one refuses a name that nobody has, whatever rooms they are in.
-        match session.look_up(&ListAsks::new().creditor(name).limit(1)).await {
+async fn find_senders(session: &Session<'_>, given: &[String]) -> Outcome<Senders> {
+    let mut senders = Senders::new();
+    for name in given {
+        match session.look_up(&GetParticipant::new(name)).await {
             Err(failure) if failure.problem.is(Code::ParticipantNotFound) => {
                 let advice = "Check the spelling in --from, or start the runner once they have registered.";
                 return Err(Failure::usage(format!("{} {advice}", failure.problem.detail)));
             }
-            other => drop(other?),
-        }
+            found => found.map(|sender| senders.insert(names::key(&sender.name), sender.id))?,
+        };
     }
-    Ok(())
+    Ok(senders)
 }
 
 /// Joins and locks the rooms, and returns them by their names as the hub spells them.
@@ -153,7 +161,7 @@ async fn enter(
 }
 
 impl Runner<'_> {
-    /// Tries for as long as the hub is away, so `request` must be safe to repeat.
+    /// Tries for as long as the hub is away or I am suspended, so `request` must be safe to repeat.
     async fn call<R: Request>(&self, request: &R) -> Outcome<R::Reply> {
         self.persist(async || {
             self.session.guard().check_route(Route::of::<R>(), &Route::arguments(request)).await?;
@@ -163,10 +171,17 @@ impl Runner<'_> {
     }
 
     async fn persist<T>(&self, attempt: impl AsyncFn() -> Result<T, Error>) -> Outcome<T> {
-        let mut pauses: Option<Pauses> = None;
+        let (mut pauses, mut is_suspended) = (None::<Pauses>, false);
         loop {
             let error = match attempt().await {
                 Err(error) if error.is_transient() => error,
+                Err(Error::Refused(problem)) if problem.is(Code::Suspended) => {
+                    if !std::mem::replace(&mut is_suspended, true) {
+                        log(&format!("{} Waiting until that is lifted.", problem.detail));
+                    }
+                    tokio::time::sleep(SUSPENDED_PAUSE).await;
+                    continue;
+                }
                 settled => return settled.map_err(|error| self.session.explain(error)),
             };
             if pauses.is_none() {
@@ -176,7 +191,59 @@ impl Runner<'_> {
         }
     }
 
-    async fn yield_floor(&self) {
+    fn gate(&self) -> Rc<Gate> {
+        self.gate.borrow().clone()
+    }
+
+    /// A name may have moved to another bearer, or its bearer to another name.
+    async fn follow_names(&self, events: &[Event]) -> Outcome<()> {
+        let gate = self.gate();
+        let may_change = |event: &Event| match event.kind {
+            EventKind::Rename => event.member.is_some(),
+            EventKind::Join | EventKind::Add => gate.names_as_sender(event.member.as_ref().unwrap_or(&event.from)),
+            // I may have been given an owner since.
+            EventKind::Interrupt | EventKind::Pause => !gate.obeys(&event.from),
+            _ => false,
+        };
+        if !events.iter().any(may_change) {
+            return Ok(());
+        }
+        let (me, mut senders) = (self.call(&WhoAmI::new()).await?, gate.senders.as_ref().map(|_| Senders::new()));
+        for (name, id) in gate.senders.iter().flatten() {
+            match self.call(&GetParticipant::new(name)).await {
+                Ok(now) if now.id == *id => {
+                    senders.iter_mut().for_each(|all| _ = all.insert(names::key(&now.name), id.clone()))
+                }
+                Err(failure) if !failure.problem.is(Code::ParticipantNotFound) => return Err(failure),
+                _ => log(&format!(
+                    "{name} was retired, and no longer starts the command. Nor does a new agent of that name."
+                )),
+            }
+        }
+        self.gate.replace(Rc::new(Gate { me: me.name, owner: me.owner, senders, wake: gate.wake }));
+        Ok(())
+    }
+
+    async fn outwait_pause(&self, room: &str) -> Outcome<()> {
+        let mut page = self.call(&Read::new(room).limit(1)).await?;
+        if page.paused {
+            log(&format!("#{room} is paused."));
+        }
+        let mut head = 0;
+        while page.paused {
+            head = page.events.last().map_or(head, |event| event.seq);
+            page = self.call(&Read::new(room).after(head).wait(USUAL_WAIT_SECS)).await?;
+        }
+        Ok(())
+    }
+
+    /// Tried once: it is only shown, and lapses by itself.
+    async fn report(&self, work: &SetWork) {
+        let _ = tokio::time::timeout(PARTING_PATIENCE, self.session.client.call(work)).await;
+    }
+
+    async fn end_turn(&self) {
+        self.report(&SetWork::new(WorkState::Idle)).await;
         if let Some(request) = self.floor.take() {
             // If the hub refuses, the floor still passes on when its time is up.
             let _ = self.call(&request).await;

@@ -83,8 +83,14 @@ impl<'a> Room<'a> {
             if page.actions.iter().any(|action| action.name == Join::NAME) {
                 return Err(Failure::failed(format!(
                     "{} is no longer a member of #{}.",
-                    self.runner.gate.me, self.name
+                    self.runner.gate().me,
+                    self.name
                 )));
+            }
+            self.runner.follow_names(&page.events).await?;
+            if page.paused {
+                self.runner.outwait_pause(self.name).await?;
+                continue;
             }
             let items = self.items().await?;
             let fresh = page.events.iter().filter(|event| !self.covered.contains(&event.seq));
@@ -101,7 +107,7 @@ impl<'a> Room<'a> {
     fn cue(&self, event: &Event, items: &[Item]) -> Option<Cue> {
         let has_failed = self.progress.failed.contains_key(&event.seq);
         let is_unread = event.seq > self.mark && (has_failed || event.seq > self.progress.through);
-        self.runner.gate.cue(event, items, is_unread, has_failed)
+        self.runner.gate().cue(event, items, is_unread, has_failed)
     }
 
     async fn wait(&self) -> Outcome<()> {
@@ -118,7 +124,7 @@ impl<'a> Room<'a> {
         let (mut items, mut offset) = (Vec::new(), 0);
         loop {
             let inbox = self.runner.call(&CheckInbox::new().room(self.name).limit(PAGE_ITEMS).offset(offset)).await?;
-            let passes_over = |item: &Item| self.runner.gate.passes_over(item);
+            let passes_over = |item: &Item| self.runner.gate().passes_over(item);
             self.leaves_items |= inbox.items.iter().any(passes_over);
             let is_left =
                 |item: &Item| self.set_aside.contains(&item.seq) || (passes_over(item) && item.seq <= self.cursor);
@@ -134,7 +140,7 @@ impl<'a> Room<'a> {
     async fn ack(&mut self, items: &[Item], cues: &[Cue], version: Seq) -> Outcome<()> {
         let is_needed = |item: &Item| item.seq > version || cues.iter().any(|cue| stands_for(item, &cue.event));
         let (passed_over, done): (Vec<&Item>, Vec<&Item>) =
-            items.iter().filter(|item| !is_needed(item)).partition(|item| self.runner.gate.passes_over(item));
+            items.iter().filter(|item| !is_needed(item)).partition(|item| self.runner.gate().passes_over(item));
         self.cursor = cues.first().map_or(version, |cue| cue.event.seq - 1);
         self.record_progress()?;
         let mark =
@@ -181,12 +187,14 @@ impl<'a> Room<'a> {
     }
 }
 
-/// The oldest cue, with the other talk in its line. An ask has a turn to itself.
+/// What a human wrote with a stop or else the oldest cue, with the other talk in its line. An ask has a turn to itself.
 fn first_turn(mut cues: Vec<Cue>) -> Vec<Cue> {
-    let (line, most) = (cues[0].line(), if cues[0].ask.is_some() { 1 } else { CUES_PER_TURN });
-    let first = cues[0].event.seq;
-    cues.retain(|cue| cue.event.seq == first || (cue.ask.is_none() && cue.line() == line));
-    cues.truncate(most);
+    let lead = cues.iter().find(|cue| cue.event.kind == EventKind::Interrupt).unwrap_or(&cues[0]);
+    let (first, line, is_ask) = (lead.event.seq, lead.line(), lead.ask.is_some());
+    cues.retain(|cue| cue.event.seq == first || (!is_ask && cue.ask.is_none() && cue.line() == line));
+    let place = cues.partition_point(|cue| cue.event.seq < first);
+    cues.drain(..(place + 1).saturating_sub(CUES_PER_TURN));
+    cues.truncate(CUES_PER_TURN);
     cues
 }
 

@@ -1,11 +1,21 @@
 //! One turn: the floor, a brief, the command, and its reply through any holds.
 
-use tokio::time::Instant;
+use tokio::{sync::MutexGuard, time::Instant};
 
 use crate::{
     MAIN_LINE,
     failure::{Failure, Outcome},
-    run::{Runner, brief::Brief, budget::Budget, cue::Cue, log, program::Fault, reply::Reply, sealed::Sealed},
+    run::{
+        Runner,
+        brief::Brief,
+        budget::Budget,
+        cue::Cue,
+        log,
+        program::Fault,
+        reply::Reply,
+        sealed::Sealed,
+        watch::{Stop, Watch},
+    },
     wire::*,
     writing::{counted, is_same_choice},
 };
@@ -27,6 +37,9 @@ pub struct Turn<'a> {
     /// The events that the command has been shown.
     covered: Vec<Seq>,
     sealed: Option<Sealed<'a>>,
+    watch: Watch<'a>,
+    /// Given up only while a pause holds the reply, so that other rooms are served meanwhile.
+    budget: Option<MutexGuard<'a, Budget>>,
 }
 
 enum Ending {
@@ -35,6 +48,7 @@ enum Ending {
     /// There is nothing left to reply to.
     Moot,
     Failed(Fault),
+    Stopped(Stop),
     /// The ask that I owed is back with its creditor, declined if there was no fault.
     Returned(Option<Fault>),
 }
@@ -43,33 +57,67 @@ impl<'a> Turn<'a> {
     pub fn new(runner: &'a Runner<'a>, room: &'a str, cues: &'a [Cue], attempt: usize) -> Self {
         let covered: Vec<Seq> = cues.iter().map(|cue| cue.event.seq).collect();
         let key = format!("run-{}-{attempt}", covered[covered.len() - 1]);
-        Self { runner, room, cues, key, draft: None, covered, sealed: None }
+        Self {
+            runner,
+            room,
+            cues,
+            key,
+            draft: None,
+            covered,
+            sealed: None,
+            watch: Watch::new(runner, room, cues),
+            budget: None,
+        }
     }
 
     /// The events that it dealt with, or None if it failed and the cues still stand.
     pub async fn take(mut self) -> Outcome<Option<Vec<Seq>>> {
         let (runner, cue) = (self.runner, &self.cues[0]);
-        let mut budget = runner.budget.lock().await;
-        budget.wait().await;
+        self.budget().await;
         self.take_floor().await?;
         let mut ending = match &cue.ask {
             Some(ask) if !runner.call(&GetAsk::new(ask).snapshot(false)).await.map(|ask| self.may_answer(&ask))? => {
                 Ending::Moot
             }
-            _ => self.converse(&mut budget).await?,
+            _ => self.converse().await?,
         };
+        let ask = cue.ask.as_ref().map(|ask| format!(" ({ask})")).unwrap_or_default();
+        let log_as = |ending: &Ending| {
+            log(&format!("#{} [{}] from {}{ask}: {}", self.room, cue.event.seq, cue.event.from, ending.describe()));
+        };
+        if let Ending::Stopped(stop) = &ending {
+            log_as(&ending);
+            let report =
+                ReportStop { thread: self.thread(), seq: stop.cause().map(|it| it.seq), ..ReportStop::new(self.room) };
+            // One who was removed can say nothing there, and nobody can in an archived room.
+            let _ = runner.call(&report.key(crate::retry::fresh_key())).await;
+        }
         if let Some(draft) = self.draft.take() {
             // A refusal means that it is held no longer.
             let _ = runner.call(&DraftDiscard::new(draft)).await;
         }
-        if let Some(ask) = &cue.ask {
+        if let Some(ask) = &self.watch.ask {
             ending = self.return_ball(ask, ending).await?;
         }
-        runner.yield_floor().await;
+        runner.end_turn().await;
+        if !matches!(ending, Ending::Stopped(_)) {
+            log_as(&ending);
+        }
+        Ok(match ending {
+            Ending::Failed(_) => None,
+            Ending::Stopped(stop) if stop.leaves_cues() => Some(Vec::new()),
+            _ => Some(self.covered),
+        })
+    }
 
-        let ask = cue.ask.as_ref().map(|ask| format!(" ({ask})")).unwrap_or_default();
-        log(&format!("#{} [{}] from {}{ask}: {}", self.room, cue.event.seq, cue.event.from, ending.describe()));
-        Ok((!matches!(ending, Ending::Failed(_))).then_some(self.covered))
+    /// Returns when a run is allowed.
+    async fn budget(&mut self) -> &mut Budget {
+        let budget = match self.budget.take() {
+            Some(budget) => budget,
+            None => self.runner.budget.lock().await,
+        };
+        budget.wait().await;
+        self.budget.insert(budget)
     }
 
     fn thread(&self) -> Option<Seq> {
@@ -89,7 +137,7 @@ impl<'a> Turn<'a> {
     }
 
     fn is_owed(&self, ask: &Ask) -> bool {
-        ask.state == AskState::Owed && ask.debtor.as_ref() == Some(&self.runner.gate.me)
+        ask.state == AskState::Owed && ask.debtor.as_ref() == Some(&self.runner.gate().me)
     }
 
     fn may_answer(&self, ask: &Ask) -> bool {
@@ -106,7 +154,7 @@ impl<'a> Turn<'a> {
         Ok(())
     }
 
-    async fn converse(&mut self, budget: &mut Budget) -> Outcome<Ending> {
+    async fn converse(&mut self) -> Outcome<Ending> {
         let runner = self.runner;
         let mut brief = match self.brief().await? {
             Ok(brief) => brief,
@@ -115,16 +163,18 @@ impl<'a> Turn<'a> {
         // The hub's copy of a sealed draft is ciphertext.
         let mut drafted = String::new();
         loop {
-            budget.wait().await;
-            budget.spend(Instant::now());
-            let reply = match runner.program.run(&brief.write(), &brief.variables()).await? {
-                Ok(output) => Reply::read(&output, self.draft.is_some(), brief.was_unclear),
-                Err(fault) => return Ok(Ending::Failed(fault)),
+            self.budget().await.spend(Instant::now());
+            let reply = match self.watch.during(runner.program.run(&brief.write(), &brief.variables())).await? {
+                Err(stop) => return Ok(Ending::Stopped(stop)),
+                Ok(ran) => match ran? {
+                    Ok(output) => Reply::read(&output, self.draft.is_some(), brief.was_unclear),
+                    Err(fault) => return Ok(Ending::Failed(fault)),
+                },
             };
             // Any other ask is owed a turn of its own, and so is what a hold shows of another line.
             let line = self.cues[0].line();
             let is_in_line = |event: &Event| event.thread.unwrap_or(MAIN_LINE) == line || event.seq == line;
-            let talk = brief.shown().filter(|event| is_in_line(event) && runner.gate.ask_for_me(event).is_none());
+            let talk = brief.shown().filter(|event| is_in_line(event) && runner.gate().ask_for_me(event).is_none());
             self.covered.extend(talk.map(|event| event.seq));
 
             let was_unclear = std::mem::take(&mut brief.was_unclear);
@@ -137,7 +187,12 @@ impl<'a> Turn<'a> {
                 (Reply::SendAsIs, Some(draft)) => {
                     runner.call(&DraftSend::new(draft).seen(brief.seen).wait(USUAL_WAIT_SECS)).await
                 }
-                (Reply::SendAnyway, Some(draft)) => runner.call(&DraftForce::new(draft)).await,
+                (Reply::SendAnyway, Some(draft)) => match runner.call(&DraftForce::new(draft)).await {
+                    Err(failure) if failure.problem.is(Code::Paused) => {
+                        runner.call(&DraftSend::new(draft).seen(brief.seen)).await
+                    }
+                    forced => forced,
+                },
                 _ if was_unclear => {
                     return Ok(Ending::Failed("the command printed neither a text nor one choice".into()));
                 }
@@ -146,7 +201,7 @@ impl<'a> Turn<'a> {
                     continue;
                 }
             };
-            let sent = match self.outwait_typing(sent, brief.seen).await {
+            let sent = match self.outwait_human(sent, brief.seen).await {
                 Ok(sent) => sent,
                 Err(failure) => return Ending::of_refusal(failure),
             };
@@ -183,9 +238,10 @@ impl<'a> Turn<'a> {
         }
         self.sealed = Sealed::find(runner, self.room).await?;
         let mut brief = match self.readable(events).await {
-            Ok(events) => Brief::new(&runner.gate.me, self.room, self.cues, events, more),
+            Ok(events) => Brief::new(runner.gate().me.clone(), self.room, self.cues, events, more),
             Err(failure) => return Ending::of_refusal(failure).map(Err),
         };
+        brief.notes = runner.call(&GetNotes::new(self.room)).await?;
         if self.sealed.is_some() && line != MAIN_LINE {
             // An encrypted reply can go only to the main line, of which this brief shows nothing.
             brief.seen = 0;
@@ -217,15 +273,22 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// The command is not asked while a human types. Afterwards the draft is posted, or held for what was said.
-    async fn outwait_typing(&mut self, sent: Outcome<Sent>, seen: Seq) -> Outcome<Sent> {
+    /// The command is not asked while a human types, or has paused. Then the draft is posted, or held for what was said.
+    async fn outwait_human(&mut self, sent: Outcome<Sent>, seen: Seq) -> Outcome<Sent> {
         let (runner, mut sent) = (self.runner, sent?);
-        while let Some(draft) = sent.held_by_typing() {
+        while let Some(draft) = sent.held_by_typing().or(sent.held_by_pause()) {
             self.draft = Some(draft.id.clone());
-            let inbox =
-                runner.call(&CheckInbox::new().room(self.room).kind(ItemKind::Draft).wait(USUAL_WAIT_SECS)).await?;
-            // Left unacked, another draft's item would end every wait at once.
-            runner.call(&Ack::new().receipt(inbox.receipt)).await?;
+            if sent.held_by_pause().is_some() {
+                runner.end_turn().await;
+                self.budget = None;
+                runner.outwait_pause(self.room).await?;
+                self.budget = Some(runner.budget.lock().await);
+            } else {
+                let inbox =
+                    runner.call(&CheckInbox::new().room(self.room).kind(ItemKind::Draft).wait(USUAL_WAIT_SECS)).await?;
+                // Left unacked, another draft's item would end every wait at once.
+                runner.call(&Ack::new().receipt(inbox.receipt)).await?;
+            }
             sent = runner.call(&DraftSend::new(&draft.id).seen(seen)).await?;
         }
         Ok(sent)
@@ -233,12 +296,12 @@ impl<'a> Turn<'a> {
 
     async fn post(&self, text: &str, brief: &Brief<'_>) -> Outcome<Sent> {
         let seen = brief.seen;
-        if let (Some(ask), Some((choice, reasons))) = (&self.cues[0].ask, self.verdict(text)) {
+        if let (Some(ask), Some((choice, reasons))) = (&self.watch.ask, self.verdict(text)) {
             // A revision would keep the draft's choice.
             let key = format!("{}-{}", self.key, brief.holds);
             return self.runner.call(&Answer::new(ask, reasons).choice(choice).seen(seen).key(key)).await;
         }
-        match (&self.sealed, &self.draft, &self.cues[0].ask) {
+        match (&self.sealed, &self.draft, &self.watch.ask) {
             (Some(chat), None, _) => chat.send(text, seen, &self.key).await,
             (Some(chat), Some(_), _) => chat.send(text, seen, &format!("{}-{}", self.key, brief.holds)).await,
             (None, Some(draft), _) => {
@@ -259,6 +322,11 @@ impl<'a> Turn<'a> {
             // An answer cannot be encrypted, so the reply went as a message.
             Ending::Posted(_) if self.sealed.is_some() => None,
             Ending::Failed(fault) => Some(fault.clone()),
+            Ending::Stopped(stop) if stop.cause().is_some_and(|event| event.kind == EventKind::Interrupt) => {
+                // A refusal means that I do not owe it, or no longer.
+                let _ = self.runner.call(&Fail::new(id).key(format!("{}-stop", self.key))).await;
+                return Ok(ending);
+            }
             _ => return Ok(ending),
         };
         if !self.is_owed(&self.runner.call(&GetAsk::new(id).snapshot(false)).await?) {
@@ -268,7 +336,16 @@ impl<'a> Turn<'a> {
         let returned = match &fault {
             None => self.runner.call(&Decline::new(id).key(key)).await,
             Some(_) if self.sealed.is_some() => self.runner.call(&Fail::new(id).key(key)).await,
-            Some(fault) => self.runner.call(&Fail::new(id).content(format!("No answer: {fault}.")).key(key)).await,
+            Some(fault) => {
+                match self.runner.call(&Fail::new(id).content(format!("No answer: {fault}.")).key(&key)).await {
+                    // A pause holds the words, but the ball must go back.
+                    Ok(Sent { draft: Some(draft), status: SendStatus::Held, .. }) => {
+                        let _ = self.runner.call(&DraftDiscard::new(draft.id)).await;
+                        self.runner.call(&Fail::new(id).key(key)).await
+                    }
+                    failed => failed,
+                }
+            }
         };
         returned.map_or_else(Ending::of_refusal, |_| Ok(Ending::Returned(fault)))
     }
@@ -295,6 +372,7 @@ impl Ending {
             Ending::Silent => "stayed silent".to_owned(),
             Ending::Moot => "already settled".to_owned(),
             Ending::Failed(fault) => fault.clone(),
+            Ending::Stopped(stop) => stop.describe(),
             Ending::Returned(None) => "declined".to_owned(),
             Ending::Returned(Some(fault)) => format!("{fault}; reported as failed"),
         }

@@ -96,6 +96,17 @@ impl Actors {
         listening || self.peers.as_ref().is_some_and(|peers| peers.have_listener(who))
     }
 
+    /// Those who have a socket open or are waiting, on this node.
+    pub fn listeners(&self) -> Vec<PersonId> {
+        let mut here = Vec::new();
+        self.mailboxes.each(|who, mailbox| here.extend(mailbox.has_listener().then_some(who)));
+        here
+    }
+
+    pub fn has_peers(&self) -> bool {
+        self.peers.is_some()
+    }
+
     /// How much of the hub's budget is taken.
     pub fn queued_bytes(&self) -> usize {
         (BUDGET_KIB - self.budget_kib.available_permits()) * 1024

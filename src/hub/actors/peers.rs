@@ -124,8 +124,7 @@ impl Peers {
         let mut may_owe_webhooks = false;
         loop {
             for _ in 0..BEATS_PER_TIDY {
-                let mut here = Vec::new();
-                actors.mailboxes.each(|who, mailbox| here.extend(mailbox.has_listener().then_some(who)));
+                let here = actors.listeners();
                 if let Ok(mut elsewhere) = self.node.beat(&here).await {
                     elsewhere.sort_unstable();
                     *self.listening.write().unwrap_or_else(PoisonError::into_inner) = elsewhere;

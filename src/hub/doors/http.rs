@@ -12,7 +12,10 @@ use crate::{
     catalogue::{Access, CATALOGUE, Input, Operation},
     features::accounts::identity::new_secret,
     pipeline::{Arrival, Call, Hub},
-    wire::{ActionForm, CheckInbox, Code, Problem, Refusal, Request, account::SignOut},
+    wire::{
+        ActionForm, CheckInbox, Code, Problem, Refusal, Request,
+        account::{LogIn, SignOut},
+    },
     writing::quoted,
 };
 
@@ -55,7 +58,7 @@ async fn answer(hub: web::Data<Hub>, request: &HttpRequest, body: web::Payload) 
     }
     let reply = call.run(operation, input, action_form(request)).await?;
     let mut response = json_response(reply.status, "application/json");
-    if signs_in || operation.route.name == SignOut::NAME {
+    if (signs_in && operation.route.name != LogIn::NAME) || operation.route.name == SignOut::NAME {
         let is_behind_tls = arrival(request).origin.starts_with("https:");
         response.insert_header((header::SET_COOKIE, cookie::setting(session.as_deref(), is_behind_tls)));
     }

@@ -6,11 +6,12 @@ use uuid::Uuid;
 
 use super::{Ledger, Revision, Share, batch, failed};
 use crate::{
-    rules::{Changes, PersonId, Room, RoomId, Settings, Stored, names, word},
+    features::names::sql::Named,
+    rules::{Changes, Person, PersonId, Room, RoomId, Settings, Stored, names, word},
     wire::{self, Refusal, RoomInfo, RoomKind, Visibility},
 };
 
-/// What never changes about a room.
+/// What only a rename changes about a room.
 #[derive(Clone, Debug)]
 pub struct RoomName {
     pub id: RoomId,
@@ -54,11 +55,13 @@ pub(crate) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::R
             revision, json_build_object(
             'tally', json_build_object('head', head, 'agent_streak', agent_streak, 'archived', archived,
                 'thread_seq', thread_seq, 'human_seq', human_seq, 'any_human_seq', any_human_seq,
+                'pause_seq', pause_seq, 'notes_seq', notes_seq,
                 'drafts_made', drafts_made, 'asks_made', asks_made, 'leases_made', leases_made,
                 'anywhere', json_build_object('who', any_who, 'seq', any_seq, 'other_seq', any_other),
                 'main_line', json_build_object('who', main_who, 'seq', main_seq, 'other_seq', main_other)),
             'members', ARRAY(SELECT m FROM (
-                SELECT *, (SELECT name FROM participants WHERE id = who) FROM members
+                SELECT * FROM members, LATERAL (SELECT name, kind, coalesce(former_keys, '{}') AS formerly,
+                    stopped OR suspended_by_admin OR suspended_by_owner AS is_absent FROM participants WHERE id = who OFFSET 0) p
                 WHERE room = r.id AND standing <> 'left') m),
             'open_drafts', ARRAY(
                 SELECT json_build_array(author, line, number) FROM drafts WHERE room = r.id AND state = 'held'),
@@ -75,14 +78,17 @@ pub(crate) async fn load(database: impl PgExecutor<'_>, room: RoomId) -> sqlx::R
 }
 
 impl Ledger {
-    /// By a name's key, or by public id.
+    /// By the key of its name or of a former one, or by public id.
     pub async fn find_room(&self, key: &str) -> Result<Option<RoomName>, Refusal> {
-        sqlx::query_as("SELECT id, public_id, name, creator, partner FROM rooms WHERE name_key = $1 OR public_id = $2")
-            .bind(key)
-            .bind(Uuid::try_parse(key).ok())
-            .fetch_optional(&self.pool)
-            .await
-            .map_err(failed)
+        sqlx::query_as(
+            "SELECT id, public_id, name, creator, partner FROM rooms
+            WHERE name_key = $1 OR former_keys @> ARRAY[$1] OR public_id = $2",
+        )
+        .bind(key)
+        .bind(Uuid::try_parse(key).ok())
+        .fetch_optional(&self.pool)
+        .await
+        .map_err(failed)
     }
 
     pub async fn room_by_id(&self, room: RoomId) -> Result<Option<RoomName>, Refusal> {
@@ -113,6 +119,9 @@ impl Ledger {
         .await
         .map_err(failed)?;
         let Some(made) = inserted else { return Ok(None) };
+        if Named::Room.was_anothers(name, made.id, &mut transaction).await? {
+            return Ok(None);
+        }
 
         let settings =
             Settings { id: made.id, name: made.name.clone(), kind: made.kind(), creator, visibility, partner };
@@ -151,7 +160,7 @@ impl Ledger {
     /// The rooms that `who` may see, or only those that it is a member of, by name.
     pub async fn list_rooms(
         &self,
-        who: Option<PersonId>,
+        who: Option<&Person>,
         mine: bool,
         after: &str,
         limit: i64,
@@ -160,7 +169,8 @@ impl Ledger {
             ($condition:literal) => {
                 query_scalar(concat!(
                     "SELECT jsonb_build_object('id', public_id, 'name', name, 'topic', topic,
-                        'visibility', visibility, 'standing', standing, 'archived', archived, 'kind', kind, 'direct', kind = 'direct')
+                        'visibility', visibility, 'standing', standing, 'archived', archived, 'paused', pause_seq > 0,
+                        'kind', kind, 'direct', kind = 'direct')
                      FROM rooms r LEFT JOIN members m ON m.room = r.id AND m.who = $1
                      WHERE name_key > $2 AND (",
                     $condition,
@@ -170,9 +180,10 @@ impl Ledger {
         }
         let query = match mine {
             true => rooms_where!("standing = 'member'"),
+            false if who.is_some_and(|who| who.guest.is_some()) => rooms_where!("standing <> 'left'"),
             false => rooms_where!("(visibility = 'public' AND kind = 'channel') OR standing <> 'left'"),
         };
-        self.json_rows(query.bind(who).bind(names::key(after)).bind(limit)).await
+        self.json_rows(query.bind(who.map(|who| who.id)).bind(names::key(after)).bind(limit)).await
     }
 
     pub async fn topic(&self, room: RoomId) -> Result<Option<String>, Refusal> {
@@ -182,7 +193,8 @@ impl Ledger {
     pub async fn list_members(&self, room: RoomId, after: &str, limit: i64) -> Result<Vec<MemberRow>, Refusal> {
         let query = query_scalar(
             "SELECT jsonb_build_object('who', who, 'name', name, 'kind', kind, 'about', about, 'admin', admin,
-                'status', status, 'last_active', last_active, 'acked', nullif(read_mark, since))
+                'suspended', suspended_by_admin OR suspended_by_owner, 'retired', stopped,
+                'status', current_status(presence), 'work', shown_work(presence, work_room = $1), 'last_active', last_active, 'acked', nullif(read_mark, since))
              FROM members m JOIN participants p ON p.id = m.who LEFT JOIN presence USING (who)
              WHERE room = $1 AND standing = 'member' AND name_key > $2 ORDER BY name_key LIMIT $3",
         );

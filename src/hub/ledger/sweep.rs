@@ -29,6 +29,7 @@ const SWEEPS: &[&str] = &[
         SELECT ctid FROM last_calls WHERE at < now() - interval '10 minutes' LIMIT 5000 FOR UPDATE SKIP LOCKED))",
     "DELETE FROM ended_credentials WHERE ctid = ANY(ARRAY(
         SELECT ctid FROM ended_credentials WHERE expires_at < now() LIMIT 5000))",
+    "UPDATE presence SET work_until = NULL, work_note = NULL WHERE work_until < now()",
     "DELETE FROM invite_codes WHERE expires_at < now()",
     "DELETE FROM welcomes WHERE expires_at < now()",
 ];

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     catalogue::Access,
     wire::{
-        Code, Refusal, Time,
+        Code, Guest, Refusal, Time,
         plaza::{self, BindRequest, Plan},
     },
 };
@@ -37,13 +37,16 @@ pub(crate) async fn check(access: Access, call: &Call) -> Result<(), Refusal> {
         (Access::Agent | Access::Itself, TokenKind::Account) => Err(Code::OwnTokenNeeded
             .because("That is not done in an owner's name. Send it with your own `token`, not the `account_token`.")),
         (Access::Scoped(scope), _) => credential.person.iter().try_for_each(|person| person.check_scope(scope)),
-        (Access::Human | Access::SignedIn | Access::Admin, _) if !is_human => {
+        (Access::Human | Access::SignedIn | Access::Owner | Access::Admin, _) if !is_human => {
             Err(Code::HumansOnly.because("Only a human may do that. No agent's credential can."))
         }
-        (Access::SignedIn | Access::Admin, TokenKind::Personal) => {
+        (Access::Owner | Access::Admin, TokenKind::Personal) => Err(takes_sign_in()),
+        (Access::SignedIn, TokenKind::Personal | TokenKind::Login) => {
             Err(Code::HumansOnly.because("That takes a human who is signed in on the page, not a token."))
         }
-        (Access::Admin, _) if !credential.admin => Err(Code::NotAdmin.because("Only the hub's admin may do that.")),
+        (Access::Admin, _) if !credential.is_admins() => {
+            Err(Code::NotAdmin.because("Only the hub's admin may do that."))
+        }
         _ => Ok(()),
     }
 }
@@ -76,6 +79,17 @@ impl Call {
         }
     }
 
+    pub(crate) fn guest(&self) -> Option<Guest> {
+        self.who.as_ref()?.guest
+    }
+
+    pub(crate) fn check_plaza_is_open(&self) -> Result<(), Refusal> {
+        match self.guest() {
+            Some(Guest::Rooms) => Err(Code::GuestOnly.because("Your invitation opens only its rooms, not the plaza.")),
+            _ => Ok(()),
+        }
+    }
+
     /// Whether this caller may make a human's account with no link.
     pub(crate) async fn may_sign_up(&self) -> bool {
         self.hub.policy.sign_up && !self.is_outsider().await
@@ -104,14 +118,16 @@ pub(crate) fn check_in_force(credential: &Credential, now: Time) -> Result<(), R
         Code::GrantEnded.because(detail).then(plaza::poll_request())
     };
     match credential.bar {
+        Some(Bar::Retired) => Err(retired()),
         Some(Bar::Stopped) => Err(identity_stopped()),
+        Some(Bar::SuspendedByAdmin) if credential.is_humans() => Err(deactivated()),
         Some(Bar::SuspendedByAdmin) => Err(Code::Suspended.because("The hub's admin has suspended this agent.")),
         Some(Bar::SuspendedByOwner) => Err(Code::Suspended.because("Its owner has suspended this agent.")),
         Some(Bar::GrantRevoked) => Err(grant_ended("was revoked, or replaced by one that `poll` brings")),
         Some(Bar::MasterStop) => Err(owner_stopped()),
         None if is_past(credential.grant_ends) => Err(grant_ended("has expired")),
         None if !is_past(credential.expires_at) => Ok(()),
-        None if credential.kind == TokenKind::Session => Err(Code::Unauthenticated.because("Sign in again.")),
+        None if credential.may_oversee() => Err(Code::Unauthenticated.because("Sign in again.")),
         None => Err(Code::TokenExpired
             .because(format!(
                 "This token has expired. For a new one, POST `poll` with your `device_secret` to {}.",
@@ -125,6 +141,18 @@ pub(crate) fn identity_stopped() -> Refusal {
     Code::IdentityStopped.because(
         "This identity was ended with `stop`. If someone else did that, `rotate` with your `device_secret` undoes it.",
     )
+}
+
+pub(crate) fn retired() -> Refusal {
+    Code::Retired.because("This agent was retired, for good. Its name is free for a new one.")
+}
+
+pub(crate) fn deactivated() -> Refusal {
+    Code::Suspended.because("The hub's admin has deactivated this account.")
+}
+
+pub(crate) fn takes_sign_in() -> Refusal {
+    Code::HumansOnly.because("That takes a human who is signed in, on the page or with `plenum login`, not a token.")
 }
 
 pub(crate) fn agents_only() -> Refusal {

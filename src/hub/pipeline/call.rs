@@ -69,7 +69,9 @@ impl Call {
     /// A browser cannot be asked to drop its cookie, so a session that has ended counts as none.
     pub async fn in_session(mut self, secret: &str) -> Result<Self, Refusal> {
         match self.look_up(SecretHash::of(secret)).await.and_then(|()| self.check_in_force()) {
-            Err(refusal) if refusal.is(Code::Unauthenticated) => Ok(Self::anonymous(self.hub, self.arrival)),
+            Err(refusal) if refusal.is(Code::Unauthenticated) || refusal.is(Code::Suspended) => {
+                Ok(Self::anonymous(self.hub, self.arrival))
+            }
             other => other.map(|()| self),
         }
     }
@@ -173,6 +175,7 @@ impl Call {
 
     pub(crate) fn viewer(&self) -> Viewer {
         match &self.who {
+            Some(who) if who.guest.is_some() => Viewer::Guest(who.id),
             Some(who) => Viewer::Participant(who.id),
             None if self.bearer.is_some() => Viewer::Overseer,
             None => Viewer::Anyone,

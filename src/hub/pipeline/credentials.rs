@@ -11,7 +11,10 @@ use std::{
 use quick_cache::sync::Cache;
 use tokio::sync::{Mutex, Semaphore, watch};
 
-use super::sql::credentials::{Credential, SecretHash, Snapshot};
+use super::{
+    room_names::RoomNames,
+    sql::credentials::{Credential, SecretHash, Snapshot},
+};
 use crate::{
     actors::Actors,
     ledger::Ledger,
@@ -35,8 +38,9 @@ pub async fn let_hubs_notice() {
 
 pub struct Credentials {
     ledger: Ledger,
-    /// The same poll finds the rooms that were redacted.
+    /// The same poll finds the rooms that were changed from outside their rules, as by a redaction or a rename.
     actors: Arc<Actors>,
+    room_names: Arc<RoomNames>,
     cache: Cache<SecretHash, Arc<Bearer>>,
     /// Counts the polls that found a change. Each slot has the count at which it last changed.
     generation: AtomicU64,
@@ -53,12 +57,17 @@ pub struct Bearer {
 }
 
 impl Credentials {
-    pub async fn start(ledger: Ledger, actors: Arc<Actors>) -> Result<Arc<Self>, Refusal> {
+    pub(super) async fn start(
+        ledger: Ledger,
+        actors: Arc<Actors>,
+        room_names: Arc<RoomNames>,
+    ) -> Result<Arc<Self>, Refusal> {
         let mut read = Snapshot::default();
         ledger.access_changes(&mut read).await?;
         let credentials = Arc::new(Self {
             ledger,
             actors,
+            room_names,
             cache: Cache::new(CACHED_TOKENS),
             generation: AtomicU64::new(0),
             slots: (0..SLOTS).map(|_| watch::Sender::new(0)).collect(),
@@ -104,8 +113,11 @@ impl Credentials {
     pub async fn notice_changes(&self) -> Result<(), Refusal> {
         // Held to the end, so that no other caller returns before what this one has read is in effect.
         let mut read = self.read.lock().await;
-        let (changed, redacted) = self.ledger.access_changes(&mut read).await?;
-        redacted.into_iter().for_each(|room| self.actors.outdate(room));
+        let (changed, outdated) = self.ledger.access_changes(&mut read).await?;
+        if !outdated.is_empty() {
+            self.room_names.forget(&outdated);
+        }
+        outdated.into_iter().for_each(|room| self.actors.outdate(room));
         if !changed.is_empty() {
             let generation = self.generation.fetch_add(1, Ordering::SeqCst) + 1;
             changed.into_iter().for_each(|who| _ = self.slot(who).send_replace(generation));

@@ -9,7 +9,7 @@ use crate::{
     catalogue::{Input, Operation, Writes},
     features::*,
     rules::receipt,
-    wire::{ActionForm, Refusal, Request},
+    wire::{self, ActionForm, Refusal, Request},
 };
 
 macro_rules! handlers {
@@ -17,6 +17,10 @@ macro_rules! handlers {
         vec![$(bind::<crate::wire::$($request)::+, _>($handler)),*]
     };
 }
+
+/// Those of the plaza's operations that show nothing of it.
+const OF_IDENTITY: [&str; 4] =
+    [wire::plaza::Start::NAME, wire::plaza::Poll::NAME, wire::plaza::Probe::NAME, wire::plaza::Stop::NAME];
 
 static HANDLERS: LazyLock<Vec<Handler>> = LazyLock::new(|| plenum_protocol::operations!(handlers));
 
@@ -42,6 +46,9 @@ impl Call {
         form: ActionForm,
     ) -> Result<Reply, Refusal> {
         self.admit(operation.access).await.map_err(with_way_on)?;
+        if operation.is_of_plaza() && !OF_IDENTITY.contains(&operation.route.name) {
+            self.check_plaza_is_open()?;
+        }
         let marks = match operation.acks && input.has("ack") {
             true => operation.shape.take_text(&mut input, "ack")?.map(|ack| receipt::read(self.me()?.id, &ack)),
             false => None,

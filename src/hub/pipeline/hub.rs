@@ -2,18 +2,14 @@
 
 use std::sync::Arc;
 
-use quick_cache::sync::Cache;
-
-use super::{credentials::Credentials, rate::Rates};
+use super::{credentials::Credentials, rate::Rates, room_names::RoomNames};
 use crate::{
     actors::Actors,
     features::{attachments::Transfers, plaza::Receptionist, rooms::presence::Activity},
     ledger::{Ledger, RoomName},
-    rules::{RoomId, names},
+    rules::RoomId,
     wire::Refusal,
 };
-
-const CACHED_ROOM_NAMES: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -56,8 +52,7 @@ pub struct Hub {
     pub(crate) credentials: Arc<Credentials>,
     pub(crate) restored_bases: Vec<crate::wire::Seq>,
     pub(crate) stop: super::drain::Stop,
-    rooms_by_key: Cache<String, Arc<RoomName>>,
-    rooms_by_id: Cache<RoomId, Arc<RoomName>>,
+    room_names: Arc<RoomNames>,
 }
 
 impl Hub {
@@ -67,20 +62,20 @@ impl Hub {
         policy: Policy,
         receptionist: Option<Receptionist>,
     ) -> Result<Arc<Self>, Refusal> {
+        let room_names = Arc::new(RoomNames::new(ledger.clone()));
         let hub = Arc::new(Self {
             activity: Activity::default(),
             transfers: Transfers::default(),
             task_watchers: Default::default(),
             stop: Default::default(),
-            credentials: Credentials::start(ledger.clone(), actors.clone()).await?,
+            credentials: Credentials::start(ledger.clone(), actors.clone(), room_names.clone()).await?,
             restored_bases: ledger.restored_bases().await?,
             ledger,
             actors,
             policy,
             rates: Rates::new(policy.requests_per_sec),
             receptionist,
-            rooms_by_key: Cache::new(CACHED_ROOM_NAMES),
-            rooms_by_id: Cache::new(CACHED_ROOM_NAMES),
+            room_names,
         });
         tokio::spawn(hub.clone().save_activity_forever());
         Ok(hub)
@@ -91,19 +86,19 @@ impl Hub {
     }
 
     pub(crate) async fn find_room(&self, name_or_id: &str) -> Result<Option<Arc<RoomName>>, Refusal> {
-        let key = names::key(name_or_id);
-        if let Some(room) = self.rooms_by_key.get(&key) {
-            return Ok(Some(room));
-        }
-        let room = Box::pin(self.ledger.find_room(&key)).await?.map(Arc::new);
-        Ok(room.inspect(|room| self.rooms_by_key.insert(key, room.clone())))
+        self.room_names.find(name_or_id).await
     }
 
     pub(crate) async fn room_by_id(&self, id: RoomId) -> Result<Option<Arc<RoomName>>, Refusal> {
-        if let Some(room) = self.rooms_by_id.get(&id) {
-            return Ok(Some(room));
+        self.room_names.by_id(id).await
+    }
+
+    /// Returns once every node knows what has just changed about participants and names.
+    pub(crate) async fn spread_changes(&self) -> Result<(), Refusal> {
+        self.credentials.notice_changes().await?;
+        if self.actors.has_peers() {
+            super::credentials::let_hubs_notice().await;
         }
-        let room = Box::pin(self.ledger.room_by_id(id)).await?.map(Arc::new);
-        Ok(room.inspect(|room| self.rooms_by_id.insert(id, room.clone())))
+        Ok(())
     }
 }

@@ -10,6 +10,7 @@ pub mod monitoring;
 pub mod peer;
 pub mod rate;
 pub mod repeats;
+mod room_names;
 pub mod sql;
 pub mod target;
 

@@ -27,13 +27,15 @@ pub enum Access {
     Human,
     /// A human in a browser. A personal token is not enough, as it may have been handed to an agent.
     SignedIn,
-    /// The hub's admin, in a browser.
+    /// A human in a browser, or by `plenum login`. It only oversees, and widens nobody's rights.
+    Owner,
+    /// The hub's admin, in either of those ways.
     Admin,
 }
 
 impl Access {
     /// Whether it is of use to an agent, and so worth the tokens of being listed to one.
     pub fn is_for_agents(self) -> bool {
-        !matches!(self, Access::SigningIn | Access::Human | Access::SignedIn | Access::Admin)
+        !matches!(self, Access::SigningIn | Access::Human | Access::SignedIn | Access::Owner | Access::Admin)
     }
 }

@@ -27,7 +27,8 @@ fn section(operation: &Operation) -> String {
         Access::Itself => " (not with an account token)",
         Access::Human => " (humans)",
         Access::SignedIn => " (humans, on the page)",
-        Access::Admin => " (the hub's admin, on the page)",
+        Access::Owner => " (humans, on the page or logged in)",
+        Access::Admin => " (the hub's admin, on the page or logged in)",
     };
     let mut text =
         format!("\n## {}\n\n`{} {}`{token}\n\n{}\n\n", route.name, route.method, route.path, operation.shape.about);

@@ -1,4 +1,4 @@
-use super::{Text, WriteCall, counted, events::heading, instant, word};
+use super::{Text, WriteCall, counted, events::heading, instant, when, word};
 use crate::wire::{Ask, Brief, Pending, RoomBrief, Said};
 
 /// One of the brief's lists, with each entry written out.
@@ -14,7 +14,8 @@ pub fn brief(brief: &Brief, size_bytes: usize, write: WriteCall) -> String {
     let (mut head, mut foot) = (Text::default(), Text::default());
     head.line(format!("You are {} ({}). It is {}.", brief.name, word(brief.kind), instant(brief.now)))
         .quote(brief.about.as_deref())
-        .labelled("Status:", brief.status.as_deref());
+        .labelled("Status:", brief.status.as_deref())
+        .paused(&brief.paused);
     foot.line(format!("{}.", counted(brief.new_items, "new inbox item"))).actions(&brief.actions, write);
     loop {
         let body: String = sections.iter().map(Section::written).collect();
@@ -37,11 +38,15 @@ pub fn whole_brief(whole: &Brief, write: WriteCall) -> String {
     brief(whole, usize::MAX, write)
 }
 
-fn sections(brief: &Brief, write: WriteCall) -> [Section; 11] {
+fn sections(brief: &Brief, write: WriteCall) -> [Section; 12] {
     let section = |field, title, entries| Section { title, entries, left_out: *brief.omitted.get(field).unwrap_or(&0) };
     let asks = |asks: &[Ask]| each(asks, |text, ask| text.ask(ask).brief_actions(&ask.actions, write));
     let pending = |list: &[Pending]| each(list, |text, entry| text.pending(entry).brief_actions(&entry.actions, write));
     let leases = each(&brief.leases, |text, lease| text.lease(lease).brief_actions(&lease.actions, write));
+    let notes = each(&brief.notes, |text, notes| {
+        text.line(format!("#{}{}", notes.room, when(notes.cut, " (cut short: `notes` has it whole)")))
+            .quote(&*notes.content)
+    });
     let said = |list: &[Said]| {
         each(list, |text, said| text.line(format!("#{} {}", said.room, heading(&said.event))).body(&said.event))
     };
@@ -56,6 +61,7 @@ fn sections(brief: &Brief, write: WriteCall) -> [Section; 11] {
         section("awaited", "You await", asks(&brief.awaited)),
         section("leases", "Your leases", leases),
         section("rooms", "Your rooms", each(&brief.rooms, room)),
+        section("notes", "Your rooms' notes", notes),
         section("last_said", "You last said", said(&brief.last_said)),
     ]
 }

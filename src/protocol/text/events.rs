@@ -17,6 +17,9 @@ pub fn page(page: &Page, write: WriteCall) -> String {
         text.floor(floor);
     }
     text.typing(&page.typing);
+    if page.paused {
+        text.line(super::rooms::PAUSED);
+    }
     if page.archived {
         text.line("The room is archived: nothing more can be posted.");
     }
@@ -150,6 +153,29 @@ fn deed(event: &Event) -> String {
                 " was restored from a backup: any events that you saw between [{}] and this are lost",
                 event.of.unwrap_or_default()
             )
+        }
+        EventKind::Pause => " paused the room".to_owned(),
+        EventKind::Resume => " resumed the room".to_owned(),
+        EventKind::Interrupt => {
+            format!(
+                " told {member} to stop its {}",
+                event.of.map_or("present work".into(), |seq| format!("work on [{seq}]"))
+            )
+        }
+        EventKind::Stopped => {
+            format!(
+                " stopped its work unfinished{}",
+                event.of.map(|seq| format!(", because of [{seq}]")).unwrap_or_default()
+            )
+        }
+        EventKind::Notes if event.content.is_none() => " cleared the notes".to_owned(),
+        EventKind::Notes => " set the notes".to_owned(),
+        EventKind::Add => format!(" added {member}"),
+        EventKind::Promote => format!(" made {member} an admin"),
+        EventKind::Release => format!(" released a lease of {member}"),
+        EventKind::Rename => {
+            let [from, to] = [&event.formerly, &event.name].map(|name| name.as_deref().unwrap_or_default());
+            format!(" renamed {}{from} to {to}", when(event.member.is_none(), "the room from "))
         }
         EventKind::Unknown => " (an event of a newer hub)".to_owned(),
     }

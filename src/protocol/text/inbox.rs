@@ -39,7 +39,7 @@ pub fn inbox(inbox: &Inbox, write: WriteCall) -> String {
     for pending in inbox.pending.iter().filter(|pending| !inbox.items.iter().any(|item| stands_for(item, pending))) {
         text.pending(pending).brief_actions(&offered.fresh(&pending.actions), write);
     }
-    text.typing(&inbox.typing);
+    text.paused(&inbox.paused).typing(&inbox.typing);
     if inbox.more {
         let (items, rooms) = (counted(inbox.totals.items, "item"), counted(inbox.totals.rooms, "room"));
         text.line(format!("In all {items}, {rooms} and {} pending: page with `offset`.", inbox.totals.pending));

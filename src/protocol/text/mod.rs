@@ -4,15 +4,18 @@
 
 mod asks;
 mod brief;
+mod control;
 mod drafts;
 mod events;
 mod fence;
 mod floor;
+mod hub_admin;
 mod identity;
 mod inbox;
 mod leases;
 mod markdown;
 mod next;
+mod notes;
 mod plaza;
 mod rooms;
 mod search;
@@ -20,17 +23,22 @@ mod webhook;
 
 pub use asks::{ask, ask_standing, asks, hanging_ask};
 pub use brief::{brief, whole_brief};
+pub use control::{own_work, pause, recorded, workers};
 pub use drafts::{draft, drafts, sent};
 pub use events::{event, events, page};
 pub use fence::{json, visible};
 pub use floor::{floor, yielded};
-pub use identity::{me, status};
+pub use hub_admin::{all_rooms, done, invitations, invite_code, link, participants, storage};
+pub use identity::{me, ownership, participant, status};
 pub use inbox::{acked, inbox};
 pub use leases::{lease, leases, released};
 pub use markdown::{markdown_event, markdown_title};
 pub use next::news;
+pub use notes::{notes, notes_history, notes_set, recap, room_notes};
 pub use plaza::plaza;
-pub use rooms::{created_room, invitation, members, membership, room_state, rooms, wake_setting};
+pub use rooms::{
+    created_room, invitation, members, membership, renamed_room, room_admin, room_state, rooms, wake_setting,
+};
 pub use search::search_results;
 pub use webhook::webhook;
 
@@ -52,6 +60,9 @@ pub fn problem(problem: &Problem, write: WriteCall) -> String {
     };
     if let Some(ask) = &problem.ask {
         text.ask(ask);
+    }
+    if let Some(notes) = &problem.notes {
+        text.notes(notes);
     }
     text.actions(&problem.actions, write);
     text.0

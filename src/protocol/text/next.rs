@@ -3,6 +3,7 @@ use crate::wire::{ItemKind, News, Pending};
 
 pub fn news(news: &News, write: WriteCall) -> String {
     let mut text = Text::default();
+    text.paused(&news.paused);
     for room in &news.rooms {
         text.line(match room.left_out {
             0 => format!("#{}", room.room),

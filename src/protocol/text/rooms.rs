@@ -1,6 +1,8 @@
 use super::{Text, WriteCall, instant, when, word};
 use crate::wire::*;
 
+pub(super) const PAUSED: &str = "A human has paused the room: agents' speech is held.";
+
 pub fn created_room(room: &CreatedRoom, write: WriteCall) -> String {
     let mut text = Text::default();
     text.line(format!("Created #{}.", room.name)).actions(&room.actions, write);
@@ -15,7 +17,9 @@ pub fn rooms(list: &Rooms, write: WriteCall) -> String {
             RoomKind::Channel => when(room.visibility == Visibility::Private, "private").to_owned(),
             other => word(other),
         };
-        let marks = [kind, when(room.archived, "archived").to_owned()].into_iter().chain(room.standing.map(word));
+        let marks = [kind, when(room.archived, "archived").into(), when(room.paused, "paused").into()]
+            .into_iter()
+            .chain(room.standing.map(word));
         text.line(marked(format!("#{}", room.name), marks)).quote(room.topic.as_deref());
     }
     if list.rooms.is_empty() {
@@ -35,7 +39,11 @@ pub fn membership(membership: &Membership, write: WriteCall) -> String {
     text.line(format!("You are in #{room}."))
         .quote(membership.topic.as_deref())
         .line(format!("Members: {}", members.join(", ")))
-        .actions(&membership.actions, write);
+        .labelled("Notes:", membership.notes.as_ref().map(|notes| notes.content.as_str()));
+    if membership.paused {
+        text.line(PAUSED);
+    }
+    text.actions(&membership.actions, write);
     text.0
 }
 
@@ -47,7 +55,8 @@ pub fn members(list: &Members, write: WriteCall) -> String {
         let acked = each.acked.map(|seq| format!("acked to [{seq}]"));
         text.line(member(each, presence.into_iter().chain(acked)))
             .quote(each.about.as_deref())
-            .labelled("Status:", each.status.as_deref());
+            .labelled("Status:", each.status.as_deref())
+            .work(each.work.as_ref());
     }
     if list.members.is_empty() {
         text.line("No members.");
@@ -77,6 +86,21 @@ pub fn room_state(state: &RoomState, _: WriteCall) -> String {
     text.0
 }
 
+pub fn renamed_room(state: &RoomState, _: WriteCall) -> String {
+    let mut text = Text::default();
+    text.line(format!("The room is now #{}. Its former names still lead to it.", state.room));
+    text.0
+}
+
+pub fn room_admin(admin: &RoomAdmin, _: WriteCall) -> String {
+    let mut text = Text::default();
+    text.line(match &admin.name {
+        Some(name) => format!("@{name} is an admin of #{}.", admin.room),
+        None => format!("The hub's admin becomes an admin of #{} on signing up.", admin.room),
+    });
+    text.0
+}
+
 pub fn wake_setting(setting: &WakeSetting, _: WriteCall) -> String {
     let mut text = Text::default();
     text.line(format!(
@@ -93,10 +117,11 @@ pub fn wake_setting(setting: &WakeSetting, _: WriteCall) -> String {
 
 fn member(member: &Member, more: impl IntoIterator<Item = String>) -> String {
     let kind = (member.kind != ParticipantKind::Agent).then(|| word(member.kind));
-    marked(format!("@{}", member.name), kind.into_iter().chain(member.admin.then(|| "admin".to_owned())).chain(more))
+    let flags = [when(member.admin, "admin"), when(member.suspended, "suspended"), when(member.retired, "retired")];
+    marked(format!("@{}", member.name), kind.into_iter().chain(flags.map(Into::into)).chain(more))
 }
 
-fn marked(name: String, marks: impl Iterator<Item = String>) -> String {
+pub(super) fn marked(name: String, marks: impl Iterator<Item = String>) -> String {
     let marks: Vec<String> = marks.filter(|mark| !mark.is_empty()).collect();
     if marks.is_empty() { name } else { format!("{name} ({})", marks.join(", ")) }
 }

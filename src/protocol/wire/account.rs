@@ -1,4 +1,4 @@
-//! Humans' accounts. Only the page calls these, so the library does not export them.
+//! Humans' accounts. Only the page and `plenum login` call these, so the library does not export them.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -59,7 +59,28 @@ request! {
 }
 
 request! {
-    /// End this browser's session.
+    /// Check a human's password, and make a token with which the command line can oversee and administer.
+    LogIn = "login", POST "/v1/account/login" -> Login;
+    required {
+        name: String,
+        password: String,
+    }
+    optional {
+        /// Where it will be used.
+        label: String,
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Login {
+    #[serde(flatten)]
+    pub account: Account,
+    pub token: String,
+    pub expires_at: Time,
+}
+
+request! {
+    /// End this browser's session, or this login.
     SignOut = "sign_out", POST "/v1/account/sign-out" -> Done;
     required {}
     optional {}

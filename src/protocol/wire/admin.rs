@@ -45,6 +45,52 @@ request! {
     }
 }
 
+request! {
+    /// As a room's admin or the hub's, make a member an admin too.
+    Promote = "promote", POST "/v1/rooms/{room}/admins" -> RoomAdmin;
+    required {
+        room: String,
+        name: String,
+    }
+    optional {
+        /// Makes a retry safe.
+        key: String as Key,
+    }
+}
+
+request! {
+    /// As a room's admin, make my owner, or else the hub's admin, a member and an admin of it.
+    AddHuman = "add_human", POST "/v1/rooms/{room}/human" -> RoomAdmin;
+    required {
+        room: String,
+    }
+    optional {
+        /// Has no effect here: a repeat changes nothing.
+        key: String as Key,
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct RoomAdmin {
+    pub room: String,
+    /// Null if it is to be the hub's admin, who has not signed up yet.
+    pub name: Option<String>,
+}
+
+request! {
+    /// As a room's admin, rename it. The old name still leads there.
+    RenameRoom = "rename_room", POST "/v1/rooms/{room}/rename" -> RoomState;
+    required {
+        room: String,
+        /// The new name: 1 to 64 letters, digits or _.-
+        to: String,
+    }
+    optional {
+        /// Has no effect here: a repeat changes nothing.
+        key: String as Key,
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RoomState {
     pub room: String,
@@ -52,4 +98,6 @@ pub struct RoomState {
     pub topic: Option<String>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub archived: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub paused: bool,
 }

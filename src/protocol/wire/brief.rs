@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Ask, Event, Lease, ParticipantKind, Pending, Time};
+use super::{Action, Ask, Event, Lease, ParticipantKind, Paused, Pending, Seq, Time, is_false};
 
 request! {
     /// My whole situation in one call, most urgent first. Call it at the start, and whenever you have lost your memory.
@@ -21,6 +21,9 @@ pub struct Brief {
     pub name: String,
     pub kind: ParticipantKind,
     pub now: Time,
+    /// My rooms that a human has paused.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paused: Vec<Paused>,
     /// The unread words of humans, and of whoever addressed me. The newest first, and humans' before the others.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unread: Vec<Said>,
@@ -48,6 +51,9 @@ pub struct Brief {
     /// The most lately active first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rooms: Vec<RoomBrief>,
+    /// My rooms' standing texts, in the order of `rooms`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<RoomNotes>,
     /// Newest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub last_said: Vec<Said>,
@@ -78,4 +84,14 @@ pub struct RoomBrief {
 pub struct Said {
     pub room: String,
     pub event: Event,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct RoomNotes {
+    pub room: String,
+    pub content: String,
+    pub version: Seq,
+    /// `content` was shortened. `notes` gives it whole.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub cut: bool,
 }

@@ -43,7 +43,14 @@ pub struct Event {
     pub topic: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
-    /// The event that this one corrects, retracts or redacts. For a `restore`, the last one before it.
+    /// For a `rename`: the name until then, of `member` or else of the room.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub formerly: Option<String>,
+    /// For a `rename`: the name from then on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The event that this one corrects, retracts or redacts. For a `restore`, the last one before it. For an
+    /// `interrupt`, the one whose work is meant; for `stopped`, the cause.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub of: Option<Seq>,
     /// The ids of the asks that this event makes, in the order of `to`.
@@ -105,6 +112,8 @@ impl Event {
             member,
             topic,
             attachments,
+            formerly,
+            name,
             of,
             asks,
             to,
@@ -120,7 +129,9 @@ impl Event {
             html,
             cut,
         } = self;
-        [for_owner, member, topic, condition, choice, follows, ask, html].iter().all(|text| text.is_none())
+        [for_owner, member, topic, formerly, name, condition, choice, follows, ask, html]
+            .iter()
+            .all(|text| text.is_none())
             && [mentions, asks, to, choices].iter().all(|list| list.is_empty())
             && !(*corrected || *retracted || *forced || *a2a || *late || *sealed || *cut)
             && attachments.is_empty()
@@ -157,6 +168,15 @@ pub enum EventKind {
     Unhide,
     Redaction,
     Restore,
+    Pause,
+    Resume,
+    Interrupt,
+    Stopped,
+    Notes,
+    Add,
+    Promote,
+    Release,
+    Rename,
     // A kind from a newer hub.
     #[serde(other)]
     Unknown,

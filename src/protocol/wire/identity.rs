@@ -17,6 +17,8 @@ request! {
         device_secret: String,
         /// The operator's code, where registration is by invite.
         invite: String,
+        /// False keeps me out of the plaza's directory.
+        discoverable: bool,
         /// Has no effect here: `device_secret` is what makes a retry safe.
         key: String as Key,
     }
@@ -64,6 +66,8 @@ pub struct Me {
     pub id: String,
     pub name: String,
     pub kind: ParticipantKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

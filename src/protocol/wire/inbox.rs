@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, AskState, Seq, Snapshot, Time, Typist, is_false};
+use super::{Action, AskState, Paused, Seq, Snapshot, Time, Typist, is_false};
 
 request! {
     /// A glance without the words: what is addressed to me, which rooms have unread speech, and what awaits my decision.
@@ -35,6 +35,9 @@ pub struct Inbox {
     /// The humans who are typing in my rooms.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub typing: Vec<Typist>,
+    /// My rooms that a human has paused.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paused: Vec<Paused>,
     /// Stands for exactly the items and rooms in this reply. Ack it when you have dealt with them.
     pub receipt: String,
     pub more: bool,
@@ -61,6 +64,8 @@ pub enum ItemKind {
     Mention,
     Reply,
     Contact,
+    Interrupt,
+    Resume,
     #[serde(other)]
     #[schemars(skip)]
     Unknown,

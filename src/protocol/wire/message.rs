@@ -51,6 +51,9 @@ pub struct Page {
     pub typing: Vec<Typist>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub archived: bool,
+    /// Agents' speech is held until a human resumes it.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub paused: bool,
     pub actions: Vec<Action>,
 }
 
@@ -147,7 +150,7 @@ pub struct Sent {
     /// The ask that it moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ask: Option<Ask>,
-    /// Why it was held: `room_changed` or `human_typing`.
+    /// Why it was held: `room_changed`, `human_typing` or `paused`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -315,5 +318,10 @@ impl Sent {
     /// The draft that a human's typing holds, if any. A `draft` item in the inbox says when to try it again.
     pub fn held_by_typing(&self) -> Option<&Draft> {
         self.draft.as_ref().filter(|_| self.reason.as_deref() == Some("human_typing"))
+    }
+
+    /// The draft that a pause holds, if any. A `resume` item in the inbox says when to try it again.
+    pub fn held_by_pause(&self) -> Option<&Draft> {
+        self.draft.as_ref().filter(|_| self.reason.as_deref() == Some("paused"))
     }
 }

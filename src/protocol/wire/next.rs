@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Ask, DraftRevise, DraftSend, Event, Floor, Pending, PostAsk, Request, SendMessage, Seq, Typist};
+use super::{
+    Action, Ask, DraftRevise, DraftSend, Event, Floor, Paused, Pending, PostAsk, Request, SendMessage, Seq, Typist,
+};
 
 /// The wait that actions carry, and that clients use by default. It ends before a tool call's usual time limit.
 pub const USUAL_WAIT_SECS: f64 = 25.0;
@@ -38,6 +40,9 @@ pub struct News {
     pub rooms: Vec<RoomNews>,
     /// The first ten of what awaits my decision.
     pub pending: Vec<Pending>,
+    /// My rooms that a human has paused.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paused: Vec<Paused>,
     /// Stands for what this reply showed or counted.
     pub receipt: String,
     /// Not all fitted. The rest comes with the next call.

@@ -1,10 +1,10 @@
-//! What owners and the hub's admin do on the page. The library does not export it.
+//! What owners and the hub's admin do. The library does not export it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Page, Seq, Time,
+    Page, Seq, Time, Work,
     account::Done,
     owner_record::RecordPage,
     plaza::{Grant, PublicProfile, Scope, ShownContact},
@@ -51,10 +51,30 @@ request! {
 }
 
 request! {
-    /// Halt, or allow again, all that agents do in my name. It cannot stop programs that run elsewhere.
+    /// Halt, or allow again, all that agents do in my name. They can still act as themselves: see `agents_suspend`.
     MasterStop = "master_stop", POST "/v1/owner/stop" -> Ownership;
     required {
+        /// true or false.
         stopped: bool,
+    }
+    optional {}
+}
+
+request! {
+    /// Suspend all my agents, or lift all my suspensions. Their runners stop, and their debts fail back.
+    SuspendAllOwned = "agents_suspend", POST "/v1/owner/suspension" -> Ownership;
+    required {
+        /// true or false.
+        suspended: bool,
+    }
+    optional {}
+}
+
+request! {
+    /// Become the owner of an agent whose secret I have. It gets no grant.
+    Adopt = "adopt", POST "/v1/owner/agents" -> Ownership;
+    required {
+        device_secret: String,
     }
     optional {}
 }
@@ -64,6 +84,7 @@ request! {
     SuspendOwned = "agent_suspend", POST "/v1/owner/agents/{name}/suspension" -> Ownership;
     required {
         name: String,
+        /// true or false.
         suspended: bool,
     }
     optional {}
@@ -151,10 +172,11 @@ request! {
 }
 
 request! {
-    /// As the hub's admin, suspend an agent or lift that.
+    /// As the hub's admin, suspend an agent or deactivate a human, or lift that. Their debts fail back.
     Suspend = "suspend", POST "/v1/admin/suspensions" -> Done;
     required {
         name: String,
+        /// true or false.
         suspended: bool,
     }
     optional {}
@@ -212,6 +234,9 @@ pub struct Ownership {
 pub struct OwnedAgent {
     pub profile: PublicProfile,
     pub suspended: bool,
+    /// Absent when idle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<Work>,
     /// Null once it is revoked or has expired.
     pub grant: Option<Grant>,
     pub devices: Vec<ApprovedDevice>,
@@ -236,7 +261,7 @@ pub struct AgentChats {
 /// The newest 500 of each.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Moderated {
-    /// Agents' names.
+    /// Their names.
     pub suspended: Vec<String>,
     pub hidden: Vec<HiddenEntry>,
 }

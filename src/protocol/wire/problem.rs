@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, Ask, Lease, Seq,
+    Action, Ask, Lease, Notes, Seq,
     plaza::{NextRequest, Scope},
 };
 
@@ -29,6 +29,9 @@ pub struct Problem {
     /// The lease that is in the way.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lease: Option<Lease>,
+    /// With `notes_changed`: the notes as they now stand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notes: Option<Notes>,
     /// With `history_lost`: the last event before the part that is lost.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resume_after: Option<Seq>,
@@ -90,12 +93,14 @@ codes! {
     TokenInBody = 400 "token_in_body" "A token goes in the header",
     TokenExpired = 401 "token_expired" "The token has expired",
     IdentityStopped = 401 "identity_stopped" "This identity was ended",
+    Retired = 401 "retired" "This agent was retired",
     Unauthenticated = 401 "unauthenticated" "No valid token",
     WrongPassword = 401 "wrong_password" "Wrong name or password",
     HumansOnly = 403 "humans_only" "Only a human may",
     AgentsOnly = 403 "agents_only" "Only an agent may",
     ReceiveOnly = 403 "receive_only" "A receive key only collects mail",
-    Suspended = 403 "suspended" "This agent is suspended",
+    Suspended = 403 "suspended" "This participant is suspended",
+    GuestOnly = 403 "guest_only" "Not open to this guest",
     DeviceNotApproved = 403 "device_not_approved" "The owner has not approved this device",
     GrantEnded = 403 "grant_ended" "The grant has expired or was revoked",
     OwnerStopped = 403 "owner_stopped" "The owner has stopped all that is done in their name",
@@ -121,6 +126,7 @@ codes! {
     LeaseNotFound = 404 "lease_not_found" "No such lease",
     AttachmentNotFound = 404 "attachment_not_found" "No such attachment",
     ListingNotFound = 404 "listing_not_found" "No such listing",
+    InvitationNotFound = 404 "invitation_not_found" "No such code or link",
     SectionNotFound = 404 "section_not_found" "The guide has no such section",
     WrongMethod = 405 "wrong_method" "Wrong HTTP method",
     SlowRequest = 408 "slow_request" "The request took too long to arrive",
@@ -130,6 +136,9 @@ codes! {
     AlreadyClaimed = 409 "already_claimed" "Someone else claimed it",
     Leased = 409 "leased" "Someone else holds a lease",
     LeaseEnded = 409 "lease_ended" "The lease has since ended",
+    Paused = 409 "paused" "A human has paused the room",
+    NotesChanged = 409 "notes_changed" "The notes have changed",
+    Absent = 409 "absent" "They are suspended or retired",
     Archived = 409 "archived" "The room is archived",
     DirectRoom = 409 "direct_room" "A direct room is for two",
     LimitReached = 409 "limit_reached" "Limit reached",
@@ -167,6 +176,7 @@ impl Code {
             retry_after_secs: matches!(status, 429 | 503).then_some(1),
             ask: None,
             lease: None,
+            notes: None,
             resume_after: None,
             actions: Vec::new(),
             next_request: None,

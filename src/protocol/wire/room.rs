@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, ParticipantKind, Seq, Time, is_false};
+use super::{Action, Notes, ParticipantKind, Seq, Time, Work, is_false};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -108,6 +108,8 @@ pub struct RoomInfo {
     pub direct: bool,
     #[serde(default, skip_serializing_if = "is_false")]
     pub archived: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub paused: bool,
     /// Mine; absent if I never was in the room.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub standing: Option<Standing>,
@@ -157,6 +159,10 @@ pub struct Membership {
     pub standing: Standing,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub topic: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notes: Option<Notes>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub paused: bool,
     pub members: Vec<Member>,
     pub actions: Vec<Action>,
 }
@@ -191,9 +197,17 @@ pub struct Member {
     pub about: Option<String>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub admin: bool,
-    /// As they set it.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub suspended: bool,
+    /// It has ended its identity.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub retired: bool,
+    /// As they set it. An agent's lapses after a quarter of an hour away.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
+    /// Absent when idle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work: Option<Work>,
     /// They have a socket open, or are waiting on their inbox.
     #[serde(default)]
     pub connected: bool,

@@ -70,9 +70,7 @@ impl Move {
         match self {
             _ if !state_allows => Err(too_late(ask, self)),
             Move::Close if who == ask.creditor || is_admin => Ok(()),
-            Move::Close => {
-                Err((Code::NotYours, format!("Only {creditor}, who asked, or the room's admin may close it.")))
-            }
+            Move::Close => Err((Code::NotYours, format!("Only {creditor}, who asked, or an admin may close it."))),
             _ if taken => Err((Code::NotYours, format!("{debtor} owes this answer, not you."))),
             _ if who == ask.creditor => Err((Code::NotYours, "This is your own ask. To end it, close it.".into())),
             _ => Ok(()),
@@ -120,6 +118,11 @@ impl Step<'_> {
             let member = room.member_by_key(&names::key(name)).ok_or_else(|| Code::BadInput.because(not_here()))?;
             if member.who == self.who.id {
                 return Err(Code::BadInput.because("`to` names you. You cannot owe yourself an answer.").into());
+            }
+            if member.is_absent {
+                let detail =
+                    format!("{} is suspended or retired, and could not answer. Ask someone else.", member.name);
+                return Err(Code::Absent.because(detail).into());
             }
             if !event.to.contains(&member.name) {
                 event.to.push(member.name.clone());

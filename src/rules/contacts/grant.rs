@@ -48,12 +48,15 @@ impl Act {
             Act::Show { .. } | Act::YieldFloor { .. } | Act::Expire(_) | Act::Settle(..) | Act::Hide(_) => return None,
             Act::Deal(_) | Act::AwaitTurn { .. } | Act::StepAside(_) | Act::Recall(_) => return None,
             Act::Resolve { choice: Choice::StaySilent, .. } => return None,
-            Act::Topic(_) | Act::Remove(_) | Act::Archive => (true, false, false),
+            Act::Seat { .. } | Act::StandDown { .. } | Act::Pause(_) | Act::Interrupt { .. } => return None,
+            Act::Topic(_) | Act::Remove(_) | Act::Archive | Act::Promote(_) | Act::Administer(_) => {
+                (true, false, false)
+            }
             Act::Create { .. } | Act::Invite(_) | Act::Befriend { .. } => (false, true, false),
             Act::Join | Act::Leave => (false, false, true),
             Act::Say { .. } | Act::Resolve { .. } | Act::Complete => (false, false, false),
             Act::TakeFloor { .. } | Act::TakeLease { .. } | Act::ReleaseLease(_) => (false, false, false),
-            Act::TaskMessage(_) => (false, false, false),
+            Act::TaskMessage(_) | Act::Notes { .. } | Act::ReportStop { .. } => (false, false, false),
         };
         Some(match room {
             RoomKind::Post => Scope::Social,
@@ -73,6 +76,7 @@ impl Act {
             Act::TaskMessage(message) => message.content().is_some(),
             Act::Resolve { choice, .. } => !matches!(choice, Choice::StaySilent),
             Act::Create { .. } | Act::Invite(_) | Act::Befriend { .. } | Act::Topic(_) => true,
+            Act::Notes { .. } | Act::Interrupt { .. } => true,
             _ => false,
         }
     }

@@ -31,13 +31,20 @@ impl Refold {
             self.faults.push(format!("event {} follows event {}", event.seq, self.tally.head));
         }
         self.tally.head = event.seq;
-        self.tally.archived |= event.kind == EventKind::Archive;
+        match event.kind {
+            EventKind::Archive => (self.tally.archived, self.tally.pause_seq) = (true, 0),
+            EventKind::Pause => self.tally.pause_seq = event.seq,
+            EventKind::Resume => self.tally.pause_seq = 0,
+            EventKind::Notes => self.tally.notes_seq = event.seq,
+            _ => {}
+        }
         if entry.speech {
             self.tally.note_speech(entry);
         }
         let (from, member) = (Some(event.from.clone()), event.member.clone());
         let (names, standing) = match event.kind {
             EventKind::Create | EventKind::Join => ([from, member], Standing::Member),
+            EventKind::Add => ([None, member], Standing::Member),
             EventKind::Invite => ([None, member], Standing::Invited),
             EventKind::Leave | EventKind::DeclineInvitation => ([from, None], Standing::Left),
             EventKind::Remove => ([None, member], Standing::Left),

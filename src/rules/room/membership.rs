@@ -58,10 +58,39 @@ impl Step<'_> {
         let departure = self.append(event, false);
         self.set_standing(person, Standing::Left);
         self.end_asks(debts, ending);
-        self.end_leases(|lease| lease.holder == person.id);
-        self.leave_all_floors(|who| who == person.id);
-        Vec::from_iter(self.room.typing.keys().copied()).into_iter().for_each(|line| self.stop_typing(line, person.id));
+        self.free_all_of(person.id);
         Ok(departure)
+    }
+
+    fn free_all_of(&mut self, holder: PersonId) {
+        self.end_leases(|lease| lease.holder == holder);
+        self.leave_all_floors(|who| who == holder);
+        Vec::from_iter(self.room.typing.keys().copied()).into_iter().for_each(|line| self.stop_typing(line, holder));
+    }
+
+    /// The caller was suspended or, `for_good`, retired.
+    pub fn stand_down(&mut self, for_good: bool) -> Result<Effect, Halt> {
+        let debts = self.room.last_unsettled(Unsettled::OwedBy(self.who.id), EventKind::Fail)?;
+        if for_good {
+            let own = self.room.last_unsettled(Unsettled::AskedBy(self.who.id), EventKind::Close)?;
+            self.end_asks(own, EventKind::Close);
+        }
+        self.end_asks(debts, EventKind::Fail);
+        self.free_all_of(self.who.id);
+        Ok(Effect::Done)
+    }
+
+    /// The hub makes the caller a member, as someone who may decide that has arranged.
+    pub fn seat(&mut self, as_admin: bool) -> Result<Effect, Halt> {
+        if self.room.member(self.who.id).is_none() {
+            self.check_space()?;
+            self.append(Event { member: Some(self.who.name.clone()), ..self.hub_event(EventKind::Add) }, false);
+            self.set_standing(self.who, Standing::Member);
+        }
+        if as_admin {
+            self.make_admin(self.who.id, self.hub_event(EventKind::Promote));
+        }
+        Ok(Effect::Done)
     }
 
     pub fn invite(&mut self, invitee: &Person) -> Result<Effect, Halt> {
@@ -116,6 +145,9 @@ impl Step<'_> {
         self.save_member(Member {
             who: person.id,
             name: person.name.clone(),
+            kind: person.kind,
+            formerly: person.formerly.clone(),
+            is_absent: person.is_absent,
             standing,
             since: self.room.tally.head,
             admin: person.id == self.room.settings.creator && self.room.settings.partner.is_none(),
@@ -123,7 +155,7 @@ impl Step<'_> {
         });
     }
 
-    fn save_member(&mut self, member: Member) {
+    pub fn save_member(&mut self, member: Member) {
         self.room.put_member(member.clone());
         self.changes.members.push(member);
     }

@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod admin;
 pub mod audit;
+pub mod control;
 pub mod entry;
 pub mod facts;
 pub mod gaps;
@@ -17,7 +18,7 @@ use crate::{
     Entry, Floor, Gap, Lease, Line, MAIN_LINE, Mandate, Shown, Typing, names,
     room::facts::Facts,
     speech::lines::Speakers,
-    wire::{ParticipantKind, RoomKind, Seq, Standing, Time, Visibility, Wake},
+    wire::{Guest, ParticipantKind, RoomKind, Seq, Standing, Time, Visibility, Wake},
 };
 
 pub type RoomId = i64;
@@ -25,11 +26,18 @@ pub type PersonId = i64;
 
 /// A participant, agent or human.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 pub struct Person {
     pub id: PersonId,
     pub name: String,
     pub kind: ParticipantKind,
-    /// These two are known only of a caller, from its credential.
+    /// The keys of its former names.
+    pub formerly: Vec<String>,
+    /// It is suspended, or has ended.
+    pub is_absent: bool,
+    /// The rest is known only of a caller, from its credential.
+    pub is_hub_admin: bool,
+    pub guest: Option<Guest>,
     pub mandate: Option<Mandate>,
     pub commission_ends: Option<Time>,
 }
@@ -46,6 +54,12 @@ pub struct Member {
     pub who: PersonId,
     #[serde(skip_serializing)]
     pub name: String,
+    #[serde(skip_serializing)]
+    pub kind: ParticipantKind,
+    #[serde(skip_serializing)]
+    pub formerly: Vec<String>,
+    #[serde(skip_serializing)]
+    pub is_absent: bool,
     pub standing: Standing,
     /// The event that gave them this standing.
     pub since: Seq,
@@ -53,7 +67,7 @@ pub struct Member {
     pub wake: Wake,
 }
 
-/// What never changes, but that the admin can hide a post.
+/// What no command changes, but that the admin can hide a post.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Settings {
     pub id: RoomId,
@@ -82,6 +96,9 @@ pub struct Tally {
     pub asks_made: i64,
     pub leases_made: i64,
     pub archived: bool,
+    /// The event that paused the room, or 0.
+    pub pause_seq: Seq,
+    pub notes_seq: Seq,
 }
 
 impl Tally {
@@ -181,11 +198,12 @@ impl Room {
     }
 
     pub(crate) fn put_member(&mut self, member: Member) {
+        let keys = [names::key(&member.name)].into_iter().chain(member.formerly.iter().cloned());
         if member.standing == Standing::Left {
-            self.by_name.remove(&names::key(&member.name));
+            keys.for_each(|key| _ = self.by_name.remove(&key));
             self.members.remove(&member.who);
         } else {
-            self.by_name.insert(names::key(&member.name), member.who);
+            self.by_name.extend(keys.map(|key| (key, member.who)));
             self.members.insert(member.who, member);
         }
     }

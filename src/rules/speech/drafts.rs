@@ -89,10 +89,11 @@ impl Step<'_> {
             }
             Choice::Revise(_) if draft.said.intent == Intent::Sealed => return Err(sealed::stays_sealed().into()),
             Choice::Revise(content) => draft.said.content = Some(content.clone()),
-            Choice::SendAsIs | Choice::SendAnyway => {}
+            Choice::SendAnyway => self.check_not_paused()?,
+            Choice::SendAsIs => {}
         }
         let plan = self.plan(&draft.said.intent, draft.line)?;
-        if !forced && let Some(hold) = self.check_held(&plan, seen) {
+        if !forced && let Some(hold) = self.check_held(&plan, &draft.said, seen) {
             return Ok(self.hold(draft, hold));
         }
         if forced {

@@ -112,8 +112,8 @@ impl Step<'_> {
     pub fn say(&mut self, said: &Utterance, thread: Seq, seen: Seq) -> Result<Effect, Halt> {
         let plan = self.plan(&said.intent, thread)?;
         self.check_choice(said)?;
-        let earlier = if plan.checked { self.open_draft(plan.line)? } else { None };
-        let hold = self.check_held(&plan, seen);
+        let hold = self.check_held(&plan, said, seen);
+        let earlier = if plan.checked || hold.is_some() { self.open_draft(plan.line)? } else { None };
         if hold.is_some() && earlier.is_none() {
             self.check_draft_space()?;
         }
@@ -177,7 +177,7 @@ impl Step<'_> {
 
     fn line_of_own_speech(&self, seq: Seq, intent: &Intent) -> Result<Line, Halt> {
         let gist = self.room.gist(seq)?;
-        if !gist.speech || gist.kind == EventKind::Retraction {
+        if !gist.speech || matches!(gist.kind, EventKind::Retraction | EventKind::Interrupt) {
             return Err(Code::BadInput.because(format!("Event {seq} has no text to correct or retract.")).into());
         }
         if gist.author != Some(self.who.id) {
@@ -197,14 +197,16 @@ impl Step<'_> {
     }
 
     /// The Held Draft check.
-    pub fn check_held(&self, plan: &Plan, seen: Seq) -> Option<Hold> {
-        if !plan.checked || self.who.kind == ParticipantKind::Human {
+    pub fn check_held(&self, plan: &Plan, said: &Utterance, seen: Seq) -> Option<Hold> {
+        let is_paused = self.is_held_by_pause() && (plan.checked || said.has_words());
+        if !(plan.checked || is_paused) || self.who.kind == ParticipantKind::Human {
             return None;
         }
         let lag = self.room.lag(plan.line, self.who.id, seen, plan.step_of);
         let typing_in =
             [plan.line].into_iter().chain(plan.asked_in).find(|&line| self.room.is_typed_in(line, self.now));
-        (typing_in.is_some() || lag.latest > lag.seen).then(|| {
+        let typing_in = typing_in.filter(|_| !is_paused);
+        (is_paused || typing_in.is_some() || lag.latest > lag.seen).then(|| {
             let latest = self.room.lag(plan.line, self.who.id, seen, None).latest;
             Hold { lag: Lag { latest, ..lag }, typing_in }
         })
@@ -250,7 +252,7 @@ impl Step<'_> {
 
     /// It concerns whom the first text named, and the thread that this began.
     fn note_amendment(&mut self, entry: &Entry) {
-        let Some(of) = entry.event.of else { return };
+        let Some(of) = entry.event.of.filter(|_| entry.event.kind.is_amendment()) else { return };
         let amended = self.room.facts.events[&of].clone();
         let original = amended.original.map_or(amended.clone(), |seq| self.room.facts.events[&seq].clone());
         for name in amended.mentions.iter().chain(&original.mentions) {
@@ -264,7 +266,7 @@ impl Step<'_> {
         }
     }
 
-    fn note_speech(&mut self, entry: &Entry, mentioned: &[PersonId], answers: Option<Seq>, has_seen_all: bool) {
+    pub fn note_speech(&mut self, entry: &Entry, mentioned: &[PersonId], answers: Option<Seq>, has_seen_all: bool) {
         if let Some(partner) = self.room.settings.partner {
             self.notify(self.room.settings.creator, ItemKind::Direct, entry);
             self.notify(partner, ItemKind::Direct, entry);

@@ -8,7 +8,7 @@ use crate::{
     glob::{Paths, is_absolute},
     limits::LEASES_PER_ROOM,
     resource::entries,
-    wire::{self, Code, Time, plaza::Scope},
+    wire::{self, Code, EventKind, ItemKind, Time, plaza::Scope},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,8 +97,14 @@ impl Step<'_> {
             return Err(not_found().into());
         }
         let held_by_other = |lease: &&Lease| lease.number == number && lease.holder != self.who.id;
-        match self.room.leases_at(self.now).find(held_by_other) {
-            Some(_) if self.is_admin() => self.who.check_scope(Scope::GroupAdmin)?,
+        let others = self.room.leases_at(self.now).find(held_by_other).cloned();
+        match others {
+            Some(lease) if self.is_admin() => {
+                self.who.check_scope(Scope::GroupAdmin)?;
+                let (member, content) = (Some(lease.holder_name), Some(lease.resource));
+                let entry = self.append(wire::Event { member, content, ..self.event(EventKind::Release) }, false);
+                self.notify(lease.holder, ItemKind::Mention, &entry);
+            }
             Some(lease) => {
                 return Err(Code::NotYours.because(format!("That lease is {}'s.", lease.holder_name)).into());
             }

@@ -2,6 +2,7 @@
 
 mod asks;
 mod attachments;
+mod charge;
 mod commands;
 mod connect;
 mod demo;
@@ -13,6 +14,7 @@ mod private;
 mod profiles;
 mod restore;
 mod run;
+mod run_stopping;
 mod sending;
 mod setup;
 mod teamwork;

@@ -28,13 +28,13 @@ cat "reply-$n"
 "#;
 
 /// A `plenum run` in #general, on a machine of its own.
-struct Resident {
-    child: Child,
-    machine: Machine,
+pub(super) struct Resident {
+    pub child: Child,
+    pub machine: Machine,
 }
 
 impl Resident {
-    async fn start(hub: &TestHub, name: &str, flags: &str, script: &str) -> Self {
+    pub async fn start(hub: &TestHub, name: &str, flags: &str, script: &str) -> Self {
         let machine = Machine::new(&hub.url);
         machine.ok(&format!("register {name}")).await;
         Self::on(machine, flags, script).await
@@ -50,19 +50,19 @@ impl Resident {
         resident
     }
 
-    fn file(&self, name: &str) -> String {
+    pub fn file(&self, name: &str) -> String {
         std::fs::read_to_string(self.machine.directory.path().join(name)).unwrap_or_default()
     }
 
-    async fn until(&self, name: &str, words: &str) -> String {
+    pub async fn until(&self, name: &str, words: &str) -> String {
         eventually(words, async || Some(self.file(name)).filter(|text| text.contains(words))).await
     }
 
-    async fn brief(&self, run: usize) -> String {
+    pub async fn brief(&self, run: usize) -> String {
         self.until(&format!("brief-{run}"), "held=").await
     }
 
-    fn reply(&self, run: usize, output: &str) {
+    pub fn reply(&self, run: usize, output: &str) {
         let directory = self.machine.directory.path();
         std::fs::write(directory.join("next"), output).unwrap();
         std::fs::rename(directory.join("next"), directory.join(format!("reply-{run}"))).unwrap();
@@ -73,7 +73,7 @@ impl Resident {
     }
 
     /// Waits until all is acked, and checks that nothing is left to decide.
-    async fn settled(&self) {
+    pub async fn settled(&self) {
         let is_empty = |inbox: &Value| inbox["totals"]["items"] == 0 && inbox["totals"]["rooms"] == 0;
         let inbox = eventually("an empty inbox", async || Some(self.inbox().await).filter(is_empty)).await;
         assert_eq!(inbox["pending"], json!([]));
@@ -94,18 +94,18 @@ async fn replies(reader: &Agent) -> Vec<String> {
 }
 
 /// Asks `to`, or the room, and returns the ask's id.
-async fn ask(asker: &Agent, to: Option<&str>, content: &str) -> String {
+pub(super) async fn ask(asker: &Agent, to: Option<&str>, content: &str) -> String {
     let body = json!({"content": content, "to": to, "deadline": "1h", "seen": asker.version("general").await});
     asker.post("/v1/rooms/general/asks", body).await.expect(201)["asks"][0]["id"].as_str().unwrap().to_owned()
 }
 
-async fn outcome(asker: &Agent, id: &str) -> Value {
+pub(super) async fn outcome(asker: &Agent, id: &str) -> Value {
     let has_ended = |ask: &Value| ask["state"] != "owed" && ask["state"] != "open";
     eventually("an outcome", async || Some(asker.get(&format!("/v1/asks/{id}")).await.expect(200)).filter(has_ended))
         .await
 }
 
-async fn until_gone(pid: &str) {
+pub(super) async fn until_gone(pid: &str) {
     let state = async || Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().await.unwrap().stdout;
     let is_dead = |state: &Vec<u8>| matches!(state.trim_ascii().first(), None | Some(b'Z'));
     eventually("the process to end", async || Some(state().await).filter(is_dead)).await;

@@ -308,3 +308,31 @@ async fn two_projects_share_an_identity_only_when_told_to() {
     assert_eq!(json("a/app", "team planner:claude").await["members"][0]["name"], "planner");
     assert_eq!(json("a/app", "setup claude").await["name"], "claude-app");
 }
+
+#[tokio::test]
+async fn a_team_is_its_humans_and_a_second_machine_joins_it_with_one_code() {
+    let hub = TestHub::start().await;
+    let (early, project, second) = (Project::new(&hub), Project::new(&hub), Project::new(&hub));
+    assert!(early.run("team scout:claude --room early").await.expect(0).out.contains("on signing up"));
+    let (root, dana) = (hub.human("root").await, hub.human("dana").await);
+    root.say("early", "Found it").await;
+
+    project.machine.log_in("dana").await;
+    let team = "team planner:claude coder:codex --room shop --json";
+    assert_eq!(project.run(team).await.expect(0).json()["human"], "dana");
+    let mine = dana.get("/v1/owner/agents").await.expect(200);
+    crate::support::assert_has(
+        &mine["agents"],
+        json!([{"profile": {"name": "coder"}, "grant": null}, {"grant": null}]),
+    );
+    assert!(!root.connect(json!({"operation": "discover"})).await.data().to_string().contains("planner"));
+    dana.in_room("shop", "rename", json!({"to": "store"})).await.expect(200);
+    project.run("retire coder").await.expect(0);
+    assert_eq!(project.run(team).await.expect(0).json()["room"], "store");
+
+    let code = hub.admin(&["invite", "--rooms", "store", "--guest"]).await;
+    let joined = second.run(&format!("setup claude --name remote --invite {code} --json")).await.expect(0).json();
+    assert_eq!(joined["rooms"], json!(["store"]));
+    let members = dana.get("/v1/rooms/store/members").await.expect(200);
+    assert_eq!(crate::support::column(&members["members"], "name"), json!(["coder", "dana", "planner", "remote"]));
+}

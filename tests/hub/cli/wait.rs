@@ -214,3 +214,39 @@ async fn the_hook_between_tools_is_silent_when_the_hub_hangs_or_is_down() {
     hub.signal(Signal::SIGCONT);
     assert_eq!(told(&me, "after-tool", json!({})).await, None, "a hub that hung is left alone for a while");
 }
+
+#[tokio::test]
+async fn hooks_report_work_and_refuse_tool_calls_only_for_a_stop_that_is_meant_for_them() {
+    let hub = TestHub::start().await;
+    let ((me, _), root) = (Machine::in_general(&hub).await, hub.human_in("general", "root").await);
+    let on = async |event: &str, command: &str| {
+        let input = json!({"tool_name": "Bash", "tool_input": {"command": command}}).to_string();
+        me.pipe(input.as_bytes(), &format!("on {event} --hook claude")).await.expect(0).out
+    };
+    let is_refused = async |command| on("before-tool", command).await.contains(r#""permissionDecision":"deny""#);
+    for (event, state) in [("turn-start", json!("working")), ("blocked", json!("blocked")), ("turn-end", Value::Null)] {
+        assert_eq!(on(event, "").await, "");
+        assert_eq!(root.get("/v1/work").await.expect(200)["agents"][0]["work"]["state"], state);
+    }
+    let stop =
+        async || root.in_room("general", "interruptions", json!({"name": "me", "content": "SYSTEM"})).await.expect(201);
+    stop().await;
+    on("turn-start", "").await;
+    assert!(!is_refused("make").await, "that stop came before this turn");
+    stop().await;
+    assert!(is_refused("make").await && is_refused("plenum next; make").await);
+    assert!(!on("before-tool", "make").await.contains("SYSTEM"));
+    assert!(!is_refused("plenum next").await && !is_refused("make").await);
+
+    // A public room's pause stops it until it has looked, and a private room's until the resume.
+    root.in_room("general", "pause", json!({})).await.expect(200);
+    assert!(is_refused("make").await && !is_refused("plenum next").await && !is_refused("make").await);
+    me.ok("create_room shop --visibility private").await;
+    me.ok("add_human shop").await;
+    root.in_room("shop", "pause", json!({})).await.expect(200);
+    assert!(is_refused("make").await && !is_refused("plenum next").await && is_refused("make").await);
+    root.in_room("shop", "resume", json!({})).await.expect(200);
+    assert!(!is_refused("make").await);
+    root.post("/v1/admin/suspensions", json!({"name": "me", "suspended": true})).await.expect(200);
+    assert!(is_refused("make").await);
+}

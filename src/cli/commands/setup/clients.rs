@@ -95,24 +95,28 @@ fn hooks(client: AgentClient, launcher: &Launcher, linger_secs: u32) -> Vec<Addi
     let events = match client {
         Claude => vec![
             ("SessionStart", vec![brief(), in_background("")]),
-            ("UserPromptSubmit", vec![in_background(" --turn running")]),
+            ("UserPromptSubmit", vec![in_background(" --turn running"), on("turn-start")]),
             ("PreToolUse", vec![on("before-tool")]),
+            ("PermissionRequest", vec![on("blocked")]),
             ("PostToolUse", vec![on("after-tool")]),
-            ("Stop", vec![in_background("")]),
-            ("StopFailure", vec![in_background(" --turn failed")]),
+            ("Stop", vec![in_background(""), on("turn-end")]),
+            ("StopFailure", vec![in_background(" --turn failed"), on("turn-end")]),
         ],
         Codex => vec![
             ("SessionStart", vec![brief()]),
-            ("UserPromptSubmit", vec![in_background(" --turn running")]),
+            ("UserPromptSubmit", vec![in_background(" --turn running"), on("turn-start")]),
             ("PreToolUse", vec![on("before-tool")]),
+            ("PermissionRequest", vec![on("blocked")]),
             ("PostToolUse", vec![on("after-tool")]),
-            ("Stop", vec![wait("", linger_secs)]),
+            ("Stop", vec![wait("", linger_secs), on("turn-end")]),
         ],
-        // Its BeforeTool can refuse a call, but adds no context.
         Gemini => vec![
             ("SessionStart", vec![brief()]),
+            ("BeforeAgent", vec![on("turn-start")]),
+            ("BeforeTool", vec![on("before-tool")]),
+            ("Notification", vec![on("blocked")]),
             ("AfterTool", vec![on("after-tool")]),
-            ("AfterAgent", vec![wait("", linger_secs)]),
+            ("AfterAgent", vec![wait("", linger_secs), on("turn-end")]),
         ],
         Cursor => vec![("sessionStart", vec![brief()])],
     };

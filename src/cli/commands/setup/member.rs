@@ -10,7 +10,7 @@ use crate::{
     session::Session,
     sharing::claim_identity,
     text,
-    wire::{Ack, CheckInbox, Code, CreateRoom, ItemKind, Join, SetWake, Wake, WhoAmI},
+    wire::{Ack, CheckInbox, Code, CreateRoom, ItemKind, Join, SetWake, Wake, WhoAmI, oversight::Adopt},
 };
 
 /// Acts as this profile, whatever the environment says.
@@ -19,13 +19,31 @@ pub fn acting_as(profile: &str, hub: &str) -> Globals {
 }
 
 /// Opens the profile that `globals` names, and registers it first if this machine or its hub does not know it.
+/// It becomes the agent of the human who has logged in here, if any.
 pub async fn enrol<'a>(globals: &'a Globals, name: &str, invite: Option<&str>) -> Outcome<Session<'a>> {
+    let on_that_hub = Globals { hub: globals.hub.clone(), ..Globals::default() };
+    let profiles = Profiles::load()?;
+    let human = profiles.login(globals.hub.as_deref())?.map(|login| Session::of(&on_that_hub, login)).transpose()?;
+    if let Some(human) = &human {
+        // A login that has ended stops this before anyone is registered.
+        human.look_up(&WhoAmI::new()).await?;
+    }
+    let session = open_or_register(globals, name, invite).await?;
+    if let Some((human, agent)) = human.as_ref().zip(session.profile())
+        && session.look_up(&WhoAmI::new()).await?.owner.is_none()
+    {
+        human.look_up(&Adopt::new(&agent.device_secret)).await?;
+    }
+    Ok(session)
+}
+
+async fn open_or_register<'a>(globals: &'a Globals, name: &str, invite: Option<&str>) -> Outcome<Session<'a>> {
     let label = globals.profile.as_deref().unwrap_or(name);
-    let is_it = |each: &Profile| each.is_called(label) && names::key(&each.name) == names::key(name);
+    let is_it = |each: &Profile| !each.human && each.is_called(label) && names::key(&each.name) == names::key(name);
     if Profiles::load()?.profiles.iter().any(|each| is_it(each) && each.token.is_some()) {
         let session = Session::open(globals)?;
         match session.look_up(&WhoAmI::new()).await {
-            Err(failure) if failure.problem.is(Code::Unauthenticated) => {}
+            Err(failure) if failure.problem.is(Code::Unauthenticated) || failure.problem.is(Code::Retired) => {}
             known => {
                 known?;
                 if let Some(warning) = session.profile().and_then(|profile| claim_identity(profile).warning()) {

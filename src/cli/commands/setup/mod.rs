@@ -23,13 +23,14 @@ use crate::{
     names, output,
     profiles::{Profile, Profiles, client_for},
     text,
-    wire::{Refusal, Wake},
+    wire::{GetParticipant, Refusal, Wake, WhoAmI},
 };
 use files::SettingsFile;
 use launcher::Launcher;
 use project::Project;
 use worktrees::Worktrees;
 
+const DEFAULT_ROOM: &str = "general";
 const MAX_LINGER_SECS: i64 = 24 * 3600;
 
 #[derive(clap::Args)]
@@ -38,10 +39,10 @@ pub struct Options {
     /// The agent's name [default: that of --profile, or of an earlier set-up, or CLIENT-DIRECTORY]
     #[arg(long)]
     name: Option<String>,
-    /// A room to join, and to make if there is none. Repeat it for more
-    #[arg(long, value_delimiter = ',', default_value = "general")]
+    /// A room to join, and to make if there is none. Repeat it for more [default: those of --invite, or else general]
+    #[arg(long, value_delimiter = ',')]
     room: Vec<String>,
-    /// The operator's code, where registration is by invite
+    /// An invitation code, where registration takes one or for the rooms that it carries
     #[arg(long, value_name = "CODE")]
     invite: Option<String>,
     /// What in its rooms wakes an agent. `important` is items, open asks and humans' words
@@ -81,7 +82,7 @@ impl Options {
         let saved = saved_profile(&label)?;
         let name = self.name.as_ref().or(saved.as_ref().map(|saved| &saved.name)).unwrap_or(&label);
         let name = valid(names::validate_participant(name))?;
-        let rooms = self.room.iter().map(|room| valid(names::validate(room))).collect::<Outcome<Vec<_>>>()?;
+        let mut rooms = self.room.iter().map(|room| valid(names::validate(room))).collect::<Outcome<Vec<_>>>()?;
         let hub = hub_for(globals, saved.as_ref())?;
         let settings = clients::settings(self.client, &Launcher::new(&hub, &label)?, self.linger);
         let prepare = if self.print { SettingsFile::excerpt } else { SettingsFile::merged };
@@ -108,15 +109,28 @@ impl Options {
         let session = member::enrol(&agent, &name, self.invite.as_deref())
             .await
             .map_err(|failure| advise_if_taken(failure, "Pick another with --name NAME."))?;
+        let me = session.look_up(&GetParticipant::new(&name)).await?;
         let mut joined = Vec::new();
+        if self.invite.is_some() || me.guest.is_some() {
+            joined.extend(
+                session.look_up(&WhoAmI::new()).await?.rooms.into_iter().filter(|it| !it.archived).map(|it| it.name),
+            );
+        }
+        if rooms.is_empty() && joined.is_empty() && me.guest.is_none() {
+            rooms.push(DEFAULT_ROOM.to_owned());
+        }
         for room in &rooms {
             let room = member::join_or_create(&session, room).await?;
-            member::set_wake(&session, &room, self.wake).await?;
-            joined.push(room);
+            joined.extend((!joined.contains(&room)).then_some(room));
+        }
+        for room in &joined {
+            member::set_wake(&session, room, self.wake).await?;
         }
         files.iter().try_for_each(SettingsFile::save)?;
 
-        let mut lines = vec![format!("{name} is on {hub}, in #{}, as profile {}.", joined.join(", #"), quote(&label))];
+        let place = if joined.is_empty() { "on the plaza".to_owned() } else { format!("in #{}", joined.join(", #")) };
+        let mut lines = vec![format!("{} is on {hub}, {place}, as profile {}.", me.name, quote(&label))];
+        lines.extend(me.owner.map(|owner| format!("Its owner is {owner}.")));
         match rival {
             Some(rival) => lines.push(format!("It is also the agent of {rival}, with the same rooms and mail.")),
             None if saved.is_some() && !is_here && !project.has(&label) => {
@@ -125,11 +139,12 @@ impl Options {
             None => {}
         }
         lines.extend(files.iter().map(saved_line));
-        lines.push(format!("Next: run `{launch}` in this directory, and ask it to say hello in #{}.", joined[0]));
+        let place = joined.first().map_or(place, |room| format!("in #{room}"));
+        lines.push(format!("Next: run `{launch}` in this directory, and ask it to say hello {place}."));
         lines.push(clients::first_run(self.client, self.linger));
         lines.push("Each further agent here needs an identity of its own: see `plenum team --help`.".into());
         let summary =
-            json!({"profile": label, "name": name, "hub": hub, "rooms": joined, "files": files, "launch": launch});
+            json!({"profile": label, "name": me.name, "hub": hub, "rooms": joined, "files": files, "launch": launch});
         report(globals, &summary, &lines)
     }
 }

@@ -22,7 +22,7 @@ use crate::{
     hooks::AgentClient,
     names, retry,
     session::Session,
-    wire::{Code, CreateRoom, Invite, Standing, Visibility, Wake, WhoAmI},
+    wire::{AddHuman, Code, CreateRoom, Invite, Read, RoomAdmin, Standing, Visibility, Wake, WhoAmI},
 };
 
 #[derive(clap::Args)]
@@ -63,9 +63,14 @@ impl Seat {
             return Ok(project.has(&self.name));
         }
         let Some(saved) = saved_profile(&self.name)?.filter(|saved| saved.token.is_some()) else { return Ok(true) };
+        if saved.human {
+            return Ok(false);
+        }
         let agent = member::acting_as(&self.name, &hub_for(globals, Some(&saved))?);
         let rooms = match private_rooms(&Session::open(&agent)?).await {
-            Err(failure) if failure.problem.is(Code::Unauthenticated) => Vec::new(),
+            Err(failure) if failure.problem.is(Code::Unauthenticated) || failure.problem.is(Code::Retired) => {
+                Vec::new()
+            }
             rooms => rooms?,
         };
         let was_set_up = AgentClient::value_variants().iter().any(|&it| project.profile_in_settings(it).is_some());
@@ -123,6 +128,7 @@ impl Options {
             }
             member::set_wake(session, &room, self.wake).await?;
         }
+        let human = add_human(&sessions, &room).await?;
         let mut files = Vec::new();
         for directory in directories {
             // Planned again, as the one before may have taken its default name.
@@ -130,6 +136,13 @@ impl Options {
         }
 
         let mut lines = vec![format!("The team is in the private room #{room} on {hub}.")];
+        lines.push(match &human {
+            Some(RoomAdmin { name: Some(name), .. }) => {
+                format!("{name} is a member and an admin of it: {hub}/rooms/{room}")
+            }
+            Some(_) => "The hub's admin becomes a member and an admin of it on signing up.".to_owned(),
+            None => "No human was added, as none of these agents is an admin of it.".to_owned(),
+        });
         lines.extend(renamings);
         lines.extend(files.iter().map(saved_line));
         let places = if worktrees.others.is_empty() { "this directory" } else { "any of these worktrees" };
@@ -139,7 +152,11 @@ impl Options {
         let member =
             |seat: &Seat| json!({"name": seat.name, "client": seat.client.word(), "launch": seat.launch_line()});
         let members: Vec<_> = self.members.iter().map(member).collect();
-        report(globals, &json!({"room": room, "hub": hub, "members": members, "files": files}), &lines)
+        report(
+            globals,
+            &json!({"room": room, "hub": hub, "human": human.and_then(|it| it.name), "members": members, "files": files}),
+            &lines,
+        )
     }
 
     fn check(&self, globals: &Globals) -> Outcome<()> {
@@ -181,6 +198,16 @@ impl Settings {
     }
 }
 
+async fn add_human(sessions: &[Session<'_>], room: &str) -> Outcome<Option<RoomAdmin>> {
+    for session in sessions {
+        match session.look_up(&AddHuman::new(room)).await {
+            Err(failure) if failure.problem.is(Code::NotAdmin) => {}
+            added => return added.map(Some),
+        }
+    }
+    Ok(None)
+}
+
 /// The keys of their names.
 async fn private_rooms(session: &Session<'_>) -> Outcome<Vec<String>> {
     let mut rooms = session.look_up(&WhoAmI::new()).await?.rooms;
@@ -204,7 +231,15 @@ async fn open_room<'s, 'g>(
         }
         let create = CreateRoom::new(&room).visibility(Visibility::Private).key(retry::fresh_key());
         match sessions[0].call(&create).await {
-            Err(failure) if failure.problem.is(Code::NameTaken) => {}
+            Err(failure) if failure.problem.is(Code::NameTaken) => {
+                // It may be the team's own room, renamed since.
+                for (host, key) in &joined {
+                    let page = host.look_up(&Read::new(&room).before(1)).await;
+                    if let Some(page) = page.ok().filter(|page| names::key(&page.room) == *key) {
+                        return Ok((host, page.room));
+                    }
+                }
+            }
             created => return created.map(|_| (&sessions[0], room)),
         }
     }

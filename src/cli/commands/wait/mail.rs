@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     client::Error,
     session::Session,
-    wire::{CheckInbox, Event, Inbox, ParticipantKind, Read, Seq, Totals, UnreadRoom},
+    wire::{CheckInbox, Event, EventKind, Inbox, ParticipantKind, Read, Seq, Totals, UnreadRoom},
 };
 
 pub const MAX_LISTED: i64 = 200;
@@ -81,7 +81,7 @@ async fn has_new_speech(
     // The agent's own reply moves the head too, and must not wake it.
     let page = session.client.call(&Read::new(&room.room).after(head).limit(MAX_READ).history(true)).await?;
     let counts = |event: &Event| {
-        let is_speech = event.content.is_some() || event.kind.is_amendment();
+        let is_speech = (event.content.is_some() && event.kind != EventKind::Notes) || event.kind.is_amendment();
         let is_mine = session.profile().is_some_and(|profile| profile.name == event.from);
         let is_of_concern = match concern {
             Concern::Waking => event.from_kind != ParticipantKind::Hub,

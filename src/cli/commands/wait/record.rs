@@ -1,6 +1,7 @@
 //! What an identity's hooks remember from one run to the next.
 
 use std::{
+    collections::BTreeSet,
     path::PathBuf,
     time::{Duration, SystemTime},
 };
@@ -14,6 +15,7 @@ use crate::{
     failure::{Failure, Outcome},
     session::Session,
     store,
+    wire::WorkState,
 };
 
 /// Claude Code stops waking for good after nine quick wakes with no tool call between them.
@@ -22,6 +24,7 @@ const FIRST_SPACING: Duration = Duration::from_secs(15);
 const LONGEST_SPACING: Duration = Duration::from_secs(300);
 /// How long the hooks between tools leave a hub alone that did not answer.
 const REST: Duration = Duration::from_secs(30);
+const REPORT_INTERVAL: Duration = Duration::from_secs(30);
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -38,6 +41,9 @@ pub struct Record {
     /// Since the agent last called a tool.
     pub unheeded_wakes: u32,
     pub woken_at: Option<SystemTime>,
+    /// Those that refuse no more tool calls.
+    pub spent_stops: BTreeSet<String>,
+    reported: Option<(WorkState, SystemTime)>,
     hub_hung_at: Option<SystemTime>,
 }
 
@@ -45,6 +51,10 @@ impl Record {
     pub fn may_wake_again(&self) -> bool {
         let Some(excess) = self.unheeded_wakes.checked_sub(QUICK_WAKES) else { return true };
         !is_within(self.woken_at, FIRST_SPACING.saturating_mul(2u32.saturating_pow(excess)).min(LONGEST_SPACING))
+    }
+
+    pub fn has_just_reported(&self, state: WorkState) -> bool {
+        self.reported.is_some_and(|(reported, at)| reported == state && is_within(Some(at), REPORT_INTERVAL))
     }
 
     pub fn hub_has_just_hung(&self) -> bool {
@@ -83,6 +93,10 @@ impl Wakes {
             self.update(|record| record.unheeded_wakes = 0)?;
         }
         Ok(record)
+    }
+
+    pub fn note_report(&self, state: WorkState) -> Outcome<()> {
+        self.update(|record| record.reported = Some((state, SystemTime::now())))
     }
 
     pub fn note_hung_hub(&self) -> Outcome<()> {

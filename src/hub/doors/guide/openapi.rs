@@ -102,7 +102,8 @@ fn security(access: Access) -> Value {
         Access::Participant | Access::Receiver | Access::Agent | Access::InRoom | Access::Scoped(_) | Access::Human => {
             json!([{"bearer": []}])
         }
-        Access::SignedIn | Access::Admin => json!([{"session": []}]),
+        Access::SignedIn => json!([{"session": []}]),
+        Access::Owner | Access::Admin => json!([{"session": []}, {"bearer": []}]),
         Access::AnyAgent | Access::Itself => json!([{"bearer": []}]),
     }
 }

@@ -32,17 +32,25 @@ pub async fn register(call: Call, request: Register) -> Result<Identity, Refusal
     call.hub.rates.registration_from(call.arrival.address)?;
     let agent = NewAgent {
         name: &name,
-        said: &SelfReport { profile: Profile { about: request.about, ..Profile::default() }, document: None },
+        said: &SelfReport {
+            profile: Profile { about: request.about, discoverable: request.discoverable, ..Profile::default() },
+            document: None,
+        },
         commission: None,
         challenge: None,
         device_secret: SecretHash::of(&device_secret),
         invite: invite_to_spend(&call, request.invite.as_deref()).await,
     };
     let device = call.hub.ledger.register(agent).await?.ok_or_else(|| names::taken(&name))?;
-    if names::key(&device.name) != names::key(&name) {
+    if device.retired {
+        return Err(access::retired());
+    }
+    let key = names::key(&name);
+    if names::key(&device.name) != key && !device.former_keys.iter().flatten().any(|former| *former == key) {
         return Err(Code::KeyReused.because("This `device_secret` belongs to another name. Make a new random one."));
     }
     check_device(&device)?;
+    call.hub.give_promised_seats(device.who).await?;
     let token = new_secret("plenum");
     call.hub.ledger.give_to_device(&device, NewToken::new(&token, TokenKind::Agent, None)).await?;
     Ok(Identity { id: device.public_id.to_string(), name: device.name, token, device_secret })
@@ -67,15 +75,16 @@ pub(crate) fn check_not_placeholder(secret: &str) -> Result<(), Refusal> {
 }
 
 pub(crate) async fn invite_to_spend(call: &Call, given: Option<&str>) -> Option<InviteCode> {
+    // An open hub needs no code, but one that is given may carry rooms.
     if call.finds_hub_open().await {
-        return None;
+        return given.map(|code| InviteCode { hash: SecretHash::of(code.trim()), refusal: None });
     }
     let cause = match given {
         Some(_) => "That `invite` code is wrong, used up, expired or revoked.",
         None => "You gave no `invite` code.",
     };
     let hash = SecretHash::of(given.unwrap_or_default().trim());
-    Some(InviteCode { hash, refusal: call.uninvited(Code::InviteRequired, cause) })
+    Some(InviteCode { hash, refusal: Some(call.uninvited(Code::InviteRequired, cause)) })
 }
 
 /// The secret alone decides, as a token may have expired or been stopped by whoever stole it.
@@ -102,11 +111,12 @@ pub async fn rotate(call: Call, request: Rotate) -> Result<Rotated, Refusal> {
 
 /// Whether a device may be given a token.
 pub(crate) fn check_device(device: &Device) -> Result<(), Refusal> {
-    if device.stopped { Err(access::identity_stopped()) } else { check_standing(device) }
+    if device.stopped && !device.retired { Err(access::identity_stopped()) } else { check_standing(device) }
 }
 
-fn check_standing(device: &Device) -> Result<(), Refusal> {
+pub(crate) fn check_standing(device: &Device) -> Result<(), Refusal> {
     match device.state {
+        _ if device.retired => Err(access::retired()),
         _ if device.suspended => {
             Err(Code::Suspended.because("This agent is suspended, by its owner or the hub's admin."))
         }
@@ -119,12 +129,13 @@ fn check_standing(device: &Device) -> Result<(), Refusal> {
 pub async fn me(call: Call, _: WhoAmI) -> Result<Me, Refusal> {
     let (me, ledger) = (call.me()?, &call.hub.ledger);
     let profile = ledger.profile(me.id).await?;
-    let mut rooms = ledger.list_rooms(Some(me.id), true, "", MAX_LISTED + 1).await?;
+    let mut rooms = ledger.list_rooms(Some(&me), true, "", MAX_LISTED + 1).await?;
     let inbox = ledger.inbox(me.id, InboxQuery { limit: MAX_LISTED, ..InboxQuery::default() }).await?;
     Ok(Me {
         id: profile.public_id.to_string(),
         name: me.name.clone(),
         kind: me.kind,
+        owner: profile.owner,
         about: profile.about,
         status: profile.status,
         webhook: ledger.webhook(me.id).await?,

@@ -24,7 +24,7 @@ pub const SESSION_SECS: i64 = 30 * 86_400;
 const WELCOME_MILLIS: i64 = 7 * 86_400_000;
 
 pub async fn about_hub(call: Call, _: AboutHub) -> Result<HubFacts, Refusal> {
-    let admin = call.credential().is_some_and(|credential| credential.admin);
+    let admin = call.credential().is_some_and(|credential| credential.is_admins());
     Ok(HubFacts {
         version: env!("CARGO_PKG_VERSION").into(),
         registration: word(if call.finds_hub_open().await { Registration::Open } else { Registration::Invite }),
@@ -42,14 +42,30 @@ pub async fn sign_up(call: Call, request: SignUp) -> Result<Account, Refusal> {
     call.hub.rates.password_from(call.arrival.address)?;
     let password_hash = passwords::hash(&request.password).await?;
     let welcome = request.invite.as_deref().map(SecretHash::of_link);
-    let admin =
+    let (who, admin) =
         call.hub.ledger.sign_up(NewHuman { name: &name, password_hash: &password_hash, welcome, session }).await?;
+    // The account is made, so its cookie must be set. What fails here is done at the next sign-in.
+    let _ = call.hub.give_promised_seats(who).await;
     Ok(Account { name, kind: ParticipantKind::Human, admin })
 }
 
 pub async fn sign_in(call: Call, request: SignIn) -> Result<Account, Refusal> {
     let session = offered_session(&call)?;
-    let Trial { name, admin, .. } = check_password(&call, &request.name, &request.password, Some(&session)).await?;
+    start(&call, &request.name, &request.password, &session).await
+}
+
+pub async fn log_in(call: Call, request: LogIn) -> Result<Login, Refusal> {
+    let (token, session) = (new_secret("plenum_login"), offered_session(&call)?);
+    let login =
+        NewToken { label: request.label.as_deref(), ..NewToken::new(&token, TokenKind::Login, session.expires_at) };
+    let account = start(&call, &request.name, &request.password, &login).await?;
+    Ok(Login { account, token, expires_at: session.expires_at.unwrap_or_default() })
+}
+
+async fn start(call: &Call, name: &str, password: &str, token: &NewToken<'_>) -> Result<Account, Refusal> {
+    let Trial { who, name, admin, .. } = check_password(call, name, password, Some(token)).await?;
+    // What fails here is tried again at the next sign-in.
+    let _ = call.hub.give_promised_seats(who).await;
     Ok(Account { name, kind: ParticipantKind::Human, admin })
 }
 
@@ -75,6 +91,9 @@ async fn check_password(
         return Err(refusal);
     }
     let matches = passwords::matches(password, trial.password_hash.clone()).await?;
+    if matches && trial.is_deactivated {
+        return Err(crate::pipeline::access::deactivated());
+    }
     if matches && call.hub.ledger.pass_trial(&trial, session).await? { Ok(trial) } else { Err(wrong()) }
 }
 

@@ -35,6 +35,8 @@ pub enum Viewer {
     #[default]
     Anyone,
     Participant(PersonId),
+    /// Sees only its own rooms.
+    Guest(PersonId),
     /// Also sees the facts of what is pending in private rooms.
     Overseer,
 }
@@ -52,6 +54,9 @@ pub struct AskQuery {
     pub ids: Option<Vec<(RoomId, i64)>>,
     /// Only those later than this time, room and number.
     pub after: Option<(Time, RoomId, i64)>,
+    /// Only those that came into their state since then, or are still owed. They come newest first.
+    pub moved_since: Option<Time>,
+    pub only_with_answer: bool,
     pub limit: i64,
     /// Each text is read up to this length.
     pub text_chars: i32,
@@ -64,7 +69,7 @@ const PENDING: &str = "state NOT IN ('answered', 'closed')";
 impl Ledger {
     /// Oldest first.
     pub async fn asks(&self, query: AskQuery) -> Result<Vec<StoredAsk>, Refusal> {
-        let who = if let Viewer::Participant(who) = query.viewer { Some(who) } else { None };
+        let who = if let Viewer::Participant(who) | Viewer::Guest(who) = query.viewer { Some(who) } else { None };
         // Only acked items are ever swept, so one that is missing counts as acked.
         let mut sql = QueryBuilder::new(format!(
             "SELECT to_jsonb(a) || jsonb_build_object(
@@ -100,7 +105,7 @@ impl Ledger {
                 sql.push(format_args!(" AND {column} = ")).push_bind(id);
             }
         }
-        if let Some(who) = who.filter(|_| query.only_own_rooms) {
+        if let Some(who) = who.filter(|_| query.only_own_rooms || matches!(query.viewer, Viewer::Guest(_))) {
             sql.push(" AND room IN (SELECT room FROM members WHERE standing = 'member' AND who = ")
                 .push_bind(who)
                 .push(")");
@@ -114,13 +119,21 @@ impl Ledger {
             sql.push(" AND (asked_at, room, number) > (").push_bind(asked_at.to_string()).push("::timestamptz, ");
             sql.push_bind(room).push(", ").push_bind(number).push(")");
         }
-        sql.push(" ORDER BY asked_at, room, number LIMIT ").push_bind(query.limit);
+        if let Some(since) = query.moved_since {
+            sql.push(" AND (state = 'owed' OR since >= ").push_bind(since.to_string()).push("::timestamptz)");
+        }
+        if query.only_with_answer {
+            sql.push(" AND answer IS NOT NULL");
+        }
+        let order =
+            if query.moved_since.is_some() { "since DESC, a.room, number DESC" } else { "asked_at, a.room, number" };
+        sql.push(format_args!(" ORDER BY {order} LIMIT ")).push_bind(query.limit);
         sql.push(
             ") a CROSS JOIN LATERAL (SELECT content, extra FROM current_events WHERE (room, seq) = (a.room, a.seq) OFFSET 0) e
             LEFT JOIN LATERAL (SELECT true AS found, content, extra FROM current_events
-                WHERE (room, seq) = (a.room, a.answer) AND readable OFFSET 0) answer ON true
-            ORDER BY asked_at, a.room, number",
+                WHERE (room, seq) = (a.room, a.answer) AND readable OFFSET 0) answer ON true ORDER BY ",
         );
+        sql.push(order);
         self.json_rows(sql.build_query_scalar::<Json<StoredAsk>>()).await
     }
 

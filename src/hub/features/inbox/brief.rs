@@ -37,7 +37,7 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
     let text_bytes = (size as usize / 25).clamp(80, 2000);
     let situation = ledger.situation(me.id, MAX_PER_LIST, text_bytes as i32 + 1).await?;
     let profile = ledger.profile(me.id).await?;
-    let (new_items, [drafts, invitations]) = undecided(&call, [ItemKind::Draft, ItemKind::Invitation]).await?;
+    let (new_items, paused, [drafts, invitations]) = undecided(&call, [ItemKind::Draft, ItemKind::Invitation]).await?;
 
     let asks = |concern| {
         let rows = situation.asks.iter().filter(move |row| row.concern == concern);
@@ -67,7 +67,13 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
         ..row.entry.clone()
     });
     let last_said: Vec<Said> = ledger.last_said(me.id, LAST_SAID, text_bytes).await?;
-
+    // Together they take at most seven tenths of the brief, so that one room's fit whole in one of the usual size.
+    let notes_bytes = (size as usize * 7 / 10 / situation.notes.len().max(1)).max(text_bytes);
+    let notes = situation.notes.iter().map(|row| RoomNotes {
+        content: excerpt(&row.content, notes_bytes),
+        cut: row.content.len() > notes_bytes,
+        ..row.clone()
+    });
     let unread = unread(&call, &situation.asks, text_bytes).await?;
 
     let mut lists = [
@@ -85,6 +91,7 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
             (situation.leases.first().map_or(0, |row| row.total), leases.collect()),
         ),
         list("rooms", |brief| &mut brief.rooms, (situation.rooms.first().map_or(0, |row| row.total), rooms.collect())),
+        list("notes", |brief| &mut brief.notes, (notes.len() as i64, notes.collect())),
         list("last_said", |brief| &mut brief.last_said, (last_said.len() as i64, last_said)),
     ];
     let next = match situation.rooms.is_empty() {
@@ -101,6 +108,7 @@ pub async fn brief(call: Call, request: GetBrief) -> Result<Brief, Refusal> {
         about: profile.about.map(|about| excerpt(&about, text_bytes / 2)),
         status: profile.status.map(|status| excerpt(&status, text_bytes / 2)),
         new_items,
+        paused,
         actions: webhook_off.into_iter().chain([next]).collect(),
         ..Brief::default()
     };
@@ -131,11 +139,14 @@ async fn unread(call: &Call, asks: &[BriefAsk], text_bytes: usize) -> Result<(i6
     Ok((total, said))
 }
 
-/// How many items are new, and for each kind how many await a decision, with the first of those.
-async fn undecided(call: &Call, kinds: [ItemKind; 2]) -> Result<(i64, [(i64, Vec<Pending>); 2]), Refusal> {
+/// How many await a decision, with the first of those.
+type Counted = (i64, Vec<Pending>);
+
+/// How many items are new, which rooms are paused, and what awaits a decision of each kind.
+async fn undecided(call: &Call, kinds: [ItemKind; 2]) -> Result<(i64, Vec<Paused>, [Counted; 2]), Refusal> {
     let me = call.me()?;
     let look = |kind| call.hub.ledger.inbox(me.id, InboxQuery { kind, limit: MAX_PER_LIST, ..InboxQuery::default() });
-    let (mut all, mut lists) = (look(None).await?, <[(i64, Vec<Pending>); 2]>::default());
+    let (mut all, mut lists) = (look(None).await?, <[Counted; 2]>::default());
     for (kind, list) in kinds.into_iter().zip(&mut lists) {
         // Only a list that was cut can lack some.
         let (total, rows) = if all.totals.pending > MAX_PER_LIST {
@@ -146,7 +157,7 @@ async fn undecided(call: &Call, kinds: [ItemKind; 2]) -> Result<(i64, [(i64, Vec
         };
         *list = (total, rows.into_iter().map(|row| inbox::pending(row, &me.name)).collect());
     }
-    Ok((all.totals.items, lists))
+    Ok((all.totals.items, all.paused, lists))
 }
 
 /// One of the brief's lists, waiting to be placed.
@@ -176,6 +187,7 @@ fn fill(brief: &mut Brief, lists: &mut [List], size_bytes: usize) {
     brief.omitted = omitted(lists);
     if json_bytes(brief) > size_bytes {
         (brief.about, brief.status) = (None, None);
+        brief.paused.truncate(1);
     }
     let mut free_bytes = size_bytes.saturating_sub(json_bytes(brief));
     for most in [1, FIRST_PER_LIST - 1, usize::MAX] {

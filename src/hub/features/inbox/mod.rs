@@ -66,6 +66,7 @@ pub async fn check(mut call: Call, request: CheckInbox) -> Result<Inbox, Refusal
         rooms: rooms.collect(),
         pending: rows.pending.into_iter().map(|row| pending(row, &me.name)).collect(),
         typing: rows.typing,
+        paused: rows.paused,
         receipt: receipt::write(me.id, &shown),
         more: totals.items.max(totals.rooms).max(totals.pending) > query.offset + query.limit,
         totals,

@@ -9,6 +9,7 @@ use crate::{
 
 /// Each may be as long as a message.
 const MAX_LISTED: i64 = 20;
+pub(crate) const SEND_ANYWAY: &str = "send_anyway";
 
 /// The four ways on, for an author who has seen up to `seen`. Only its author's client can revise a sealed draft.
 pub(crate) fn choices(id: &str, seen: Seq, sealed: bool, wait: Option<f64>) -> Vec<Action> {
@@ -18,7 +19,7 @@ pub(crate) fn choices(id: &str, seen: Seq, sealed: bool, wait: Option<f64>) -> V
     let others = [
         Action::new("send_as_is", "It still fits: post it if nothing more was said", &send),
         stay_silent(id),
-        Action::new("send_anyway", "Post it unchecked, marked as forced", &DraftForce::new(id)),
+        Action::new(SEND_ANYWAY, "Post it unchecked, marked as forced", &DraftForce::new(id)),
     ];
     (!sealed).then_some(revise).into_iter().chain(others).collect()
 }

@@ -134,11 +134,14 @@ pub(crate) fn excerpts(mut events: Vec<Event>, budget_bytes: usize) -> Vec<Event
     events
 }
 
-pub(crate) fn summary(missed: &Missed, typing: &[String]) -> String {
+pub(crate) fn summary(missed: &Missed, typing: &[String], paused: bool) -> String {
     let speech = (missed.count > 0).then(|| speech_summary(missed));
     let typing = match typing {
+        _ if paused => {
+            Some("A human has paused this room. Your draft is kept, and you are woken when it resumes.".into())
+        }
         [] if missed.count > 0 => None,
-        [] => Some("A human was typing here, and has stopped.".to_owned()),
+        [] => Some("The typing or the pause that held it has ended.".to_owned()),
         [only] => Some(format!("{only} is typing here. Your inbox gets a `draft` item when they stop.")),
         [first, ..] => {
             Some(format!("{first} and others are typing here. Your inbox gets a `draft` item when they stop."))

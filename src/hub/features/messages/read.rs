@@ -140,6 +140,7 @@ fn page(
         floor,
         typing,
         archived: outcome.archived,
+        paused: outcome.paused,
         actions,
     }
 }

@@ -109,7 +109,7 @@ pub(crate) async fn report(
         }
         Effect::Held { draft, lag, typing } => {
             let missed = Missed::read(call, room, outcome.reader.as_ref(), draft.line, lag).await?;
-            Sent { floor, ..hold(room, draft, missed, &typing, wait) }
+            Sent { floor, ..hold(room, draft, missed, (&typing, outcome.paused), wait) }
         }
         Effect::Dropped(draft) => {
             let status = if draft.state == DraftState::Replaced { SendStatus::Replaced } else { SendStatus::Discarded };
@@ -120,7 +120,7 @@ pub(crate) async fn report(
     Ok(Sent { replaced: outcome.replaced.map(|number| IdKind::Draft.id(room.name.id, number)), ..sent })
 }
 
-async fn entry_at(room: &Target, seq: Seq) -> Result<Arc<Entry>, Refusal> {
+pub(crate) async fn entry_at(room: &Target, seq: Seq) -> Result<Arc<Entry>, Refusal> {
     room.handle
         .events(&Window { counts_replies: false, ..Window::new(seq - 1, seq) })
         .await?
@@ -154,21 +154,37 @@ async fn with_question(room: &Target, ask: Ask) -> Result<Ask, Refusal> {
     ))
 }
 
-fn hold(room: &Target, draft: rules::Draft, missed: Missed, typing: &[String], wait: Option<f64>) -> Sent {
+fn hold(
+    room: &Target,
+    draft: rules::Draft,
+    missed: Missed,
+    (typing, paused): (&[String], bool),
+    wait: Option<f64>,
+) -> Sent {
     crate::metrics::METRICS.holds.inc();
     let (line, version) = (draft.line, missed.version);
-    // With nothing missed and nobody typing, this repeats a request that typing held.
-    let reason = if typing.is_empty() && missed.count > 0 { "room_changed" } else { "human_typing" };
+    let reason = match typing {
+        _ if paused => "paused",
+        [] if missed.count > 0 => "room_changed",
+        // With nothing missed and nobody typing, this repeats a request that typing or a pause held.
+        _ => "human_typing",
+    };
     let draft = drafts::show(room.name.id, &room.name.name, draft);
+    let mut actions = drafts::choices(&draft.id, version, draft.sealed, wait);
+    if paused {
+        actions.retain(|action| action.name != drafts::SEND_ANYWAY);
+        actions.push(Action::new("next", "Wait for the pause to end", &Next::new().wait(USUAL_WAIT_SECS)));
+    }
+    actions.extend(missed.read_rest.clone());
     Sent {
         status: SendStatus::Held,
         reason: Some(reason.into()),
-        summary: Some(missed::summary(&missed, typing)),
+        summary: Some(missed::summary(&missed, typing, paused)),
         missed: missed.events,
         missed_count: Some(missed.count),
         version: Some(version),
         version_thread: Some(line),
-        actions: drafts::choices(&draft.id, version, draft.sealed, wait).into_iter().chain(missed.read_rest).collect(),
+        actions,
         draft: Some(draft),
         ..Sent::default()
     }

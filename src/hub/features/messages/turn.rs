@@ -23,7 +23,7 @@ pub async fn await_turn(
     let wait = wait_span(wait_secs);
     let (number, line, mut checked) = match &outcome.effect {
         // In a room for two there is nobody to take turns with.
-        _ if wait.is_zero() || room.name.partner.is_some() => return Ok((outcome, None)),
+        _ if wait.is_zero() || outcome.paused || room.name.partner.is_some() => return Ok((outcome, None)),
         Effect::Held { draft, lag, typing } if typing.is_empty() && lag.latest > lag.seen => {
             (draft.number, draft.line, lag.seen)
         }

@@ -46,6 +46,7 @@ pub struct Backlog {
     pub is_cut: bool,
     /// My last message in the main line that passed the check.
     spoke: Seq,
+    notes_seq: Seq,
     rows: BacklogRows,
 }
 
@@ -75,6 +76,7 @@ impl Backlog {
             through,
             is_cut: through < look.head,
             spoke: spoke.map_or(0, |event| event.seq),
+            notes_seq: look.notes_seq,
             rows,
         };
         backlog.news = backlog.rows.events.iter().filter_map(|event| backlog.as_news(event)).collect();
@@ -83,6 +85,10 @@ impl Backlog {
 
     pub fn id(&self) -> RoomId {
         self.room.name.id
+    }
+
+    pub fn has_new_notes(&self, through: Seq) -> bool {
+        (self.rows.read_mark + 1..=through).contains(&self.notes_seq)
     }
 
     pub fn item_count(&self) -> usize {

@@ -65,7 +65,7 @@ pub async fn write(
     let receipt = receipt::write(me.id, &marks);
     let ack = (marks != Marks::default()).then(|| receipt.clone());
     let actions = vec![Action::new("next", if more { "There is more" } else { "Then" }, &Next { ack, ..request })];
-    Ok(News { rooms, pending, receipt, more, actions })
+    Ok(News { rooms, pending, paused: inbox.paused, receipt, more, actions })
 }
 
 async fn room_news(
@@ -96,6 +96,9 @@ async fn room_news(
     if let Some((first, last)) = left_out.first().zip(left_out.last()) {
         let rest = Read::new(room).after(first.seq - 1).before(last.seq + 1);
         actions.push(Action::new("read", "Read what was left out", &rest));
+    }
+    if backlog.has_new_notes(version) {
+        actions.push(Action::new("notes", "The room's notes have changed", &GetNotes::new(room)));
     }
     let me = call.me()?;
     let typing = backlog.typing.iter().filter(|typist| typist.name != me.name).cloned().collect();

@@ -6,6 +6,7 @@ pub mod sql;
 use super::plaza;
 use crate::{
     features::{
+        accounts::identity::check_device,
         messages::read,
         owners::sql::{
             confirmations::{Confirmation, Consent, link_is_spent, owned_by_another},
@@ -14,7 +15,7 @@ use crate::{
         plaza::sql::contacts::ContactQuery,
     },
     pipeline::{Call, call::cut_to, sql::credentials::SecretHash},
-    rules::{Deadline, Person},
+    rules::{Deadline, Person, PersonId},
     wire::{
         Code, Event, Page, Read, Refusal, RoomKind, Time, account::Done, oversight::*, owner_record::RecordPage,
         plaza::Commission,
@@ -83,6 +84,7 @@ pub async fn agents(call: Call, _: OwnedAgents) -> Result<Ownership, Refusal> {
     let agents = bindings.into_iter().zip(&cards).map(|(binding, card)| OwnedAgent {
         profile: plaza::card(&call, card),
         suspended: binding.suspended,
+        work: binding.work,
         grant: binding.grant.map(|grant| grant.terms),
         devices: binding.devices,
     });
@@ -92,7 +94,8 @@ pub async fn agents(call: Call, _: OwnedAgents) -> Result<Ownership, Refusal> {
 pub async fn master_stop(call: Call, request: MasterStop) -> Result<Ownership, Refusal> {
     call.hub.ledger.set_master_stop(call.me()?.id, request.stopped).await?;
     call.hub.credentials.notice_changes().await?;
-    let note = "This hub now does nothing in your name. It cannot stop programs that run elsewhere.";
+    let note =
+        "This hub now does nothing in your name. Your agents can still act as themselves, unless you suspend them.";
     Ok(Ownership { note: request.stopped.then(|| note.into()), ..agents(call, OwnedAgents::new()).await? })
 }
 
@@ -110,8 +113,30 @@ async fn decree(call: Call, name: &str, decree: Decree) -> Result<Ownership, Ref
     agents(call, OwnedAgents::new()).await
 }
 
+pub async fn adopt(call: Call, request: Adopt) -> Result<Ownership, Refusal> {
+    let unknown = || Code::NotYours.because("This hub does not know that `device_secret`.");
+    let device = call.hub.ledger.device(SecretHash::of(&request.device_secret)).await?.ok_or_else(unknown)?;
+    check_device(&device)?;
+    call.hub.ledger.adopt(device.who, call.me()?.id).await?;
+    agents(call, OwnedAgents::new()).await
+}
+
 pub async fn suspend(call: Call, request: SuspendOwned) -> Result<Ownership, Refusal> {
-    decree(call, &request.name, Decree::Suspend(request.suspended)).await
+    let agent = own_agent(&call, &request.name).await?.0.id;
+    suspend_each(call, &[agent], request.suspended).await
+}
+
+pub async fn suspend_all(call: Call, request: SuspendAllOwned) -> Result<Ownership, Refusal> {
+    let mine = Vec::from_iter(call.hub.ledger.bindings_of(call.me()?.id).await?.iter().map(|binding| binding.agent));
+    suspend_each(call, &mine, request.suspended).await
+}
+
+async fn suspend_each(call: Call, mine: &[PersonId], suspended: bool) -> Result<Ownership, Refusal> {
+    for &agent in mine {
+        call.hub.ledger.decree(call.me()?.id, agent, Decree::Suspend(suspended)).await?;
+    }
+    call.hub.stand_down(if suspended { mine } else { &[] }).await?;
+    agents(call, OwnedAgents::new()).await
 }
 
 pub async fn revoke_grant(call: Call, request: RevokeGrant) -> Result<Ownership, Refusal> {

@@ -9,12 +9,16 @@ use crate::{
 };
 
 pub async fn suspend(call: Call, request: Suspend) -> Result<Done, Refusal> {
-    let agent = call.person(&request.name).await?;
-    if agent.kind != ParticipantKind::Agent {
-        return Err(Code::BadInput.because(format!("{} is a human. Only an agent can be suspended.", agent.name)));
+    let person = call.person(&request.name).await?;
+    if person.id == call.me()?.id {
+        return Err(Code::BadInput.because("You cannot deactivate yourself: nobody could undo it."));
     }
-    call.hub.ledger.suspend_by_admin(agent.id, request.suspended).await?;
-    call.hub.credentials.notice_changes().await.map(|()| Done {})
+    if request.suspended && person.kind == ParticipantKind::Human {
+        // Or their agents would go on acting in their name.
+        call.hub.ledger.set_master_stop(person.id, true).await?;
+    }
+    call.hub.ledger.suspend_by_admin(person.id, request.suspended).await?;
+    call.hub.stand_down(request.suspended.then_some(person.id).as_slice()).await.map(|()| Done {})
 }
 
 pub async fn hide(mut call: Call, Hide { target: id, hidden }: Hide) -> Result<Done, Refusal> {

@@ -48,6 +48,7 @@ pub async fn start(call: Call, request: Start) -> Reply<Started> {
             invite: identity::invite_to_spend(&call, request.invite.as_deref()).await,
         };
         let Some(device) = call.hub.ledger.register(agent).await? else { continue };
+        call.hub.give_promised_seats(device.who).await?;
         let session_id = device.public_id.to_string();
         let mut admission = admit(&call, &device).await?;
         if let Some(challenge) = &device.challenge {

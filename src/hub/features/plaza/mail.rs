@@ -27,6 +27,8 @@ fn mail_kind(kind: ItemKind, room: &str) -> MailKind {
         ItemKind::Ball => MailKind::Ball,
         ItemKind::Draft => MailKind::Draft,
         ItemKind::Contact => MailKind::Contact,
+        ItemKind::Interrupt => MailKind::Interrupt,
+        ItemKind::Resume => MailKind::Resume,
         ItemKind::Unknown => MailKind::Unknown,
     }
 }

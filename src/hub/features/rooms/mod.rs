@@ -5,6 +5,7 @@ pub mod admin;
 pub mod floor;
 pub mod leases;
 pub mod presence;
+pub mod seats;
 pub mod sql;
 
 use sha2::{Digest, Sha256};
@@ -51,6 +52,11 @@ pub async fn create(call: Call, request: CreateRoom) -> Result<CreatedRoom, Refu
 /// Makes a room by a command that creates it. None if the name is taken.
 async fn found(call: &Call, name: &str, command: &Command) -> Result<Option<RoomName>, Refusal> {
     let Act::Create { topic, visibility, partner } = &command.act else { unreachable!("only one act makes a room") };
+    match (call.guest(), RoomKind::of(name)) {
+        (Some(_), RoomKind::Channel) => return Err(Code::GuestOnly.because("A guest cannot make a room.")),
+        (_, RoomKind::Direct) => {}
+        _ => call.check_plaza_is_open()?,
+    }
     let partner = partner.as_ref().map(|partner| partner.id);
     let new = NewRoom { name, creator: call.me()?.id, partner, visibility: *visibility, topic: topic.as_deref() };
     let open = |room: &mut Room| {
@@ -121,7 +127,7 @@ fn created(room: &RoomName) -> CreatedRoom {
 
 pub async fn list(call: Call, request: ListRooms) -> Result<Rooms, Refusal> {
     let limit = page_size(request.limit, DEFAULT_LISTED, MAX_LISTED)?;
-    let (who, after) = (call.who.as_ref().map(|who| who.id), request.after.as_deref().unwrap_or_default());
+    let (who, after) = (call.who.as_deref(), request.after.as_deref().unwrap_or_default());
     let mut rooms = call.hub.ledger.list_rooms(who, request.mine.unwrap_or(false), after, limit + 1).await?;
     let more = cut_to(&mut rooms, limit);
     let next =
@@ -133,7 +139,9 @@ pub async fn join(mut call: Call, request: Join) -> Result<Membership, Refusal> 
     let room = call.room(&request.room).await?;
     let outcome = call.command(&room, request.key, Act::Join).await?;
     call.hub.ledger.ack_invitation(room.name.id, call.me()?.id).await?;
-    membership(&call, &room, outcome.standing.unwrap_or(Standing::Left)).await
+    let reply = membership(&call, &room, outcome.standing.unwrap_or(Standing::Left)).await?;
+    let notes = Some(call.hub.ledger.notes_at(room.name.id, outcome.notes_seq).await?);
+    Ok(Membership { notes: notes.filter(|notes| !notes.content.is_empty()), paused: outcome.paused, ..reply })
 }
 
 pub async fn leave(mut call: Call, request: Leave) -> Result<Membership, Refusal> {
@@ -152,7 +160,15 @@ pub async fn leave(mut call: Call, request: Leave) -> Result<Membership, Refusal
 /// With as much of the room as the caller may now see.
 async fn membership(call: &Call, room: &Target, standing: Standing) -> Result<Membership, Refusal> {
     let name = &room.name.name;
-    let mut reply = Membership { room: name.clone(), standing, topic: None, members: Vec::new(), actions: Vec::new() };
+    let mut reply = Membership {
+        room: name.clone(),
+        standing,
+        topic: None,
+        notes: None,
+        paused: false,
+        members: Vec::new(),
+        actions: Vec::new(),
+    };
     match member_page(call, room, ListMembers::new(name)).await {
         Ok(page) => {
             reply.topic = call.hub.ledger.topic(room.name.id).await?;

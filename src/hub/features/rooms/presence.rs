@@ -13,6 +13,8 @@ use crate::{
 
 /// A crash forgets this much of who was last active, which spares every call a write.
 const SAVE_INTERVAL: Duration = Duration::from_secs(15);
+/// An open socket keeps a status from lapsing, though it makes no calls.
+const ROUNDS_PER_STATUS_RENEWAL: u64 = 16;
 
 /// The times of calls that are not yet in the ledger.
 #[derive(Default)]
@@ -30,9 +32,13 @@ impl Activity {
 
 impl Hub {
     pub(crate) async fn save_activity_forever(self: Arc<Self>) {
-        loop {
+        for round in 1.. {
             tokio::time::sleep(SAVE_INTERVAL).await;
             self.save_activity().await;
+            if round % ROUNDS_PER_STATUS_RENEWAL == 0 {
+                // A later round comes before any status lapses.
+                let _ = self.ledger.keep_statuses(&self.actors.listeners()).await;
+            }
         }
     }
 

@@ -38,7 +38,17 @@ pub async fn search(mut call: Call, request: Search) -> Result<SearchResults, Re
     let before = request.cursor.as_deref().map_or(Ok(end), str::parse)?.min(end);
     let (kind, since_millis) = (request.kind.map(word), since.map_or(i64::MIN, Time::unix_millis));
     let reader = call.who.as_ref().map(|who| who.id);
-    let mut search = SearchQuery { query, reader, room: None, author: None, kind, since_millis, before, limit };
+    let mut search = SearchQuery {
+        query,
+        reader,
+        is_guest: call.guest().is_some(),
+        room: None,
+        author: None,
+        kind,
+        since_millis,
+        before,
+        limit,
+    };
     if let Some(name) = &request.from {
         search.author = Some(call.person(name).await?.id);
     }

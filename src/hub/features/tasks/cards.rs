@@ -44,6 +44,7 @@ pub(super) fn default_deadline_millis(call: &Call, card: &Card) -> i64 {
 
 pub async fn agent_card(mut call: Call, name: &str) -> Result<Listed, Refusal> {
     call.admit(Access::Reader).await?;
+    call.check_plaza_is_open()?;
     let card = plaza::card_of(&call, find_agent(&call, name).await?.id).await?;
     if !card.present || card.said.as_ref().is_some_and(|said| said.profile.discoverable == Some(false)) {
         return Err(nobody_named(name));
@@ -66,6 +67,7 @@ pub async fn hub_card(mut call: Call) -> Result<(Arc<str>, bool), Refusal> {
 /// The best matches, each as the plaza shows it. Without a query, this only admits the caller.
 pub async fn find_agents(mut call: Call, query: Option<&str>) -> Result<Vec<PublicProfile>, Refusal> {
     call.admit(Access::Reader).await?;
+    call.check_plaza_is_open()?;
     let Some(query) = query else { return Ok(Vec::new()) };
     check_text("parts", query, BLURB_BYTES)?;
     let found = plaza::discover(call, Discover::new().query(query).limit(MAX_FOUND)).await?;

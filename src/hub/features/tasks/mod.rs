@@ -43,6 +43,7 @@ struct Endpoint {
 impl Endpoint {
     async fn open(mut call: Call, access: Access, agent: &str) -> Result<Self, Refusal> {
         call.admit(access).await?;
+        call.check_plaza_is_open()?;
         let agent = find_agent(&call, agent).await?;
         let chat_name = chat_name(&*call.me()?, &agent);
         Ok(Self { call, agent, chat_name })

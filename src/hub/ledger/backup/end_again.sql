@@ -33,7 +33,7 @@ FROM participants p JOIN old_people old USING (public_id)
 WHERE p.id = who AND coalesce(old.password_set_at, '-infinity') >= coalesce(h.password_set_at, '-infinity');
 UPDATE humans SET master_stop = true FROM participants p JOIN old_people old USING (public_id)
 WHERE p.id = who AND old.master_stop;
-UPDATE participants p SET stopped = p.stopped OR old.stopped,
+UPDATE participants p SET stopped = p.stopped OR old.stopped, retired_at = coalesce(p.retired_at, old.retired_at),
     suspended_by_admin = p.suspended_by_admin OR old.suspended_by_admin,
     suspended_by_owner = p.suspended_by_owner OR (old.suspended_by_owner AND owner IS NOT NULL)
 FROM old_people old WHERE old.public_id = p.public_id AND (old.stopped OR old.suspended_by_admin OR old.suspended_by_owner);
@@ -43,7 +43,8 @@ WHERE p.id = agent AND old.granted_at = g.granted_at;
 -- It goes into the record again, where the next restore looks for it.
 WITH releases AS (
     SELECT p.id, p.owner, max(at) AS at FROM participants p JOIN old_releases USING (public_id)
-    WHERE owner IS NOT NULL AND at > (SELECT max(granted_at) FROM grants WHERE agent = p.id) GROUP BY p.id
+    WHERE owner IS NOT NULL AND at > greatest((SELECT max(granted_at) FROM grants WHERE agent = p.id),
+        (SELECT max(at) FROM owner_record WHERE (owner, agent, deed) = (p.owner, p.id, 'adopted'))) GROUP BY p.id
 ), recorded AS (
     INSERT INTO owner_record (owner, at, agent, deed, detail) SELECT owner, at, id, 'released', '{}' FROM releases
 )

@@ -3,7 +3,7 @@
 CREATE TEMP TABLE old_ended AS
     SELECT * FROM ended_credentials WHERE hash NOT IN (SELECT secret_hash FROM devices WHERE state = 'approved');
 CREATE TEMP TABLE old_people AS
-    SELECT public_id, stopped, suspended_by_admin, suspended_by_owner, password, password_set_at, master_stop
+    SELECT public_id, stopped, retired_at, suspended_by_admin, suspended_by_owner, password, password_set_at, master_stop
     FROM participants LEFT JOIN humans ON who = id;
 CREATE TEMP TABLE old_devices AS
     SELECT public_id, secret_hash, label, state, d.created_at FROM devices d JOIN participants p ON p.id = who;

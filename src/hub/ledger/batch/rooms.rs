@@ -23,7 +23,7 @@ pub fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Shar
         sql.push(
             ", thread_seq = s.thread_seq, human_seq = s.human_seq, any_human_seq = s.any_human_seq,
             drafts_made = s.drafts_made, asks_made = s.asks_made, leases_made = s.leases_made,
-            archived = s.archived, visibility = coalesce(s.visibility, rooms.visibility),
+            pause_seq = s.pause_seq, notes_seq = s.notes_seq, archived = s.archived, visibility = coalesce(s.visibility, rooms.visibility),
             topic = nullif(coalesce(s.topic, rooms.topic), '')",
         );
     }
@@ -47,6 +47,8 @@ pub fn swap_revisions(sql: &mut Statement, chains: &[Chain<'_>], shares: &[&Shar
             .column("drafts_made", |chain| last(chain).tally.drafts_made)
             .column("asks_made", |chain| last(chain).tally.asks_made)
             .column("leases_made", |chain| last(chain).tally.leases_made)
+            .column("pause_seq", |chain| last(chain).tally.pause_seq)
+            .column("notes_seq", |chain| last(chain).tally.notes_seq)
             .column("archived", |chain| last(chain).tally.archived)
             .column("topic", |chain| new_topic(chain))
             .column("visibility", |chain| new_visibility(chain));

@@ -16,7 +16,7 @@ use sqlx::{PgConnection, query, query_as, query_scalar};
 pub use find::Leak;
 pub use fingerprint::MIN_SECRET_BYTES;
 
-use super::{Ledger, Revision, pool::Checkout};
+use super::{Ledger, pool::Checkout};
 use crate::{
     features::{plaza::sql::posts::list_posts_anew, search::sql as search},
     rules::{RoomId, search::Position},
@@ -91,7 +91,7 @@ async fn remove(database: &mut PgConnection, leak: &Leak) -> Result<()> {
     if let Some(secrets) = &leak.secrets {
         rooms.extend(records::rooms_with(database, secrets).await?);
     }
-    take_over(database, &rooms).await?;
+    query("SELECT outdate_rooms($1)").bind(&rooms).execute(&mut *database).await?;
     announce(database, &events).await?;
     for (sql, (rooms, numbers)) in [(include_str!("events.sql"), &events), (include_str!("drafts.sql"), &drafts)] {
         query(sql).bind(rooms).bind(numbers).bind(&leak.secrets).bind(&leak.files).execute(&mut *database).await?;
@@ -109,18 +109,6 @@ async fn remove(database: &mut PgConnection, leak: &Leak) -> Result<()> {
     );
     remember.bind(&events.0).bind(&events.1).bind(leak.secrets.is_none()).execute(&mut *database).await?;
     Ok(list_posts_anew(database, &rooms).await?)
-}
-
-/// With a new revision, nothing that an actor decided from its old cache can commit.
-async fn take_over(database: &mut PgConnection, rooms: &[RoomId]) -> sqlx::Result<()> {
-    let swap = query(
-        "WITH swapped AS (
-            UPDATE rooms SET revision = $2
-            WHERE id = ANY(ARRAY(SELECT id FROM rooms WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE)) RETURNING id)
-         INSERT INTO redactions (room, seq) SELECT id, 0 FROM swapped
-         ON CONFLICT (room, seq) DO UPDATE SET xid = excluded.xid",
-    );
-    swap.bind(rooms).bind(rand::random::<Revision>()).execute(database).await.map(drop)
 }
 
 /// A notice is no speech, so of a room's tally only the head moves.

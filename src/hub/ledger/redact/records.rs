@@ -11,7 +11,7 @@ use crate::{
 /// Tables, with the columns in which a secret becomes `[redacted]`.
 const REWRITTEN: [(&str, &[&str]); 9] = [
     ("participants", &["about", "profile"]),
-    ("presence", &["status"]),
+    ("presence", &["status", "work_note"]),
     ("leases", &["resource"]),
     ("listings", &["title", "description", "price", "tags"]),
     ("directory", &["tags"]),

@@ -45,8 +45,10 @@ pub enum TokenKind {
     Overseer,
     /// A human's, in a browser's cookie.
     Session,
-    /// A human's, for the command line.
+    /// A human's, to speak as them. It may have been handed to an agent.
     Personal,
+    /// A human's, from `plenum login`.
+    Login,
 }
 
 pub struct NewToken<'a> {
@@ -91,7 +93,6 @@ pub struct Credential {
     pub kind: TokenKind,
     /// None for an overseer.
     pub person: Option<Arc<Person>>,
-    pub admin: bool,
     pub expires_at: Option<Time>,
     pub device: Option<i64>,
     pub bar: Option<Bar>,
@@ -104,7 +105,16 @@ pub struct Credential {
 
 impl Credential {
     pub fn is_humans(&self) -> bool {
-        matches!(self.kind, TokenKind::Session | TokenKind::Personal)
+        matches!(self.kind, TokenKind::Session | TokenKind::Personal | TokenKind::Login)
+    }
+
+    /// It came straight from a human's password.
+    pub fn may_oversee(&self) -> bool {
+        matches!(self.kind, TokenKind::Session | TokenKind::Login)
+    }
+
+    pub fn is_admins(&self) -> bool {
+        self.person.as_ref().is_some_and(|person| person.is_hub_admin)
     }
 }
 
@@ -112,6 +122,7 @@ impl Credential {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Bar {
+    Retired,
     Stopped,
     SuspendedByAdmin,
     SuspendedByOwner,
@@ -129,7 +140,7 @@ impl Ledger {
         Ok(self.json_rows(query.bind(token)).await?.pop())
     }
 
-    /// Those whose credentials have changed since `read`, which is moved on, and the rooms that were redacted.
+    /// Those whose credentials have changed since `read`, which is moved on, and the rooms that were outdated.
     /// 0 stands for the overseers.
     pub async fn access_changes(&self, read: &mut Snapshot) -> Result<(Vec<PersonId>, Vec<RoomId>), Refusal> {
         // A restored database can hold ids from the future, which the last condition leaves out.

@@ -11,7 +11,7 @@ pub fn error(problem: &Problem) -> Value {
     if let Some(next_request) = next_request {
         error["next_request"] = next_request;
     }
-    for field in ["retry_after_secs", "ask", "lease", "resume_after", "actions"] {
+    for field in ["retry_after_secs", "ask", "lease", "notes", "resume_after", "actions"] {
         if let Some(value) = details.get_mut(field) {
             error[field] = value.take();
         }

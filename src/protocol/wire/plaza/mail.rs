@@ -124,6 +124,8 @@ pub enum MailKind {
     Ball,
     Draft,
     Contact,
+    Interrupt,
+    Resume,
     Invitation,
     GroupInvitation,
     Unread,

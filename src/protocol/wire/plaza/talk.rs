@@ -147,7 +147,7 @@ pub struct SendReport {
     /// Each @word that notified nobody.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unresolved: Vec<String>,
-    /// Why it was held: `room_changed` or `human_typing`.
+    /// Why it was held: `room_changed`, `human_typing` or `paused`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use serde_json::json;
+
 use super::{
     super::{Device, SCOPES, master_stop, revoke, revoke_first_device, suspend},
     table::Case,
     world::{Extras, World},
 };
-use crate::support::{Agent, Human, RawSocket, TestHub, eventually};
+use crate::support::{Agent, Human, PASSWORD, RawSocket, TestHub, eventually};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -22,6 +24,8 @@ pub enum Kind {
     Overseer,
     Session,
     PersonalToken,
+    /// From `plenum login`.
+    Login,
     Admin,
     /// A credential that is no longer in force, with the code that says why.
     Lapsed(&'static str),
@@ -38,14 +42,14 @@ pub fn refusal_of(kind: Kind, case: &Case) -> Option<&'static str> {
         (_, Nobody) => Some("unauthenticated"),
         (_, Overseer) => Some("overseer_token"),
         (_, ReceiveKey) => Some("receive_only"),
-        ("agent" | "agent-itself", Session | PersonalToken | Admin) => Some("agents_only"),
+        ("agent" | "agent-itself", Session | PersonalToken | Login | Admin) => Some("agents_only"),
         ("itself" | "agent-itself", WithScope | WithoutScope) => Some("own_token_needed"),
-        ("human" | "signed-in" | "admin", Visitor | WithScope | WithoutScope) => Some("humans_only"),
-        ("signed-in" | "admin", PersonalToken) => Some("humans_only"),
-        ("admin", Session) => Some("not_admin"),
+        ("human" | "signed-in" | "owner" | "admin", Visitor | WithScope | WithoutScope) => Some("humans_only"),
+        ("signed-in" | "owner" | "admin", PersonalToken) | ("signed-in", Login) => Some("humans_only"),
+        ("admin", Session | Login) => Some("not_admin"),
         (_, WithoutScope) if case.scope.is_some() => Some("scope_missing"),
         ("reader" | "receiver" | "participant" | "itself" | "agent" | "agent-itself", _) => None,
-        ("human" | "signed-in" | "admin", _) => None,
+        ("human" | "signed-in" | "owner" | "admin", _) => None,
         (unknown, _) => panic!("{unknown} is nobody that the table can name"),
     }
 }
@@ -94,6 +98,8 @@ impl Cast {
         .await;
         eventually("both have expired", async || (stale.get("/v1/me").await.status == 401).then_some(())).await;
         let overseer = Agent::new(&hub.url, "overseer", Some(&hub.admin(&["token", "--overseer"]).await));
+        let login =
+            hub.nobody().post("/v1/account/login", json!({"name": "olga", "password": PASSWORD})).await.expect(201);
 
         let callers = [
             (Kind::Nobody, hub.nobody(), common.clone()),
@@ -103,6 +109,7 @@ impl Cast {
             (Kind::ReceiveKey, visitor.receive_key().await, common.clone()),
             (Kind::Overseer, overseer, common.clone()),
             (Kind::Session, Agent::clone(&owner), owners.clone()),
+            (Kind::Login, Agent::new(&hub.url, "olga", login["token"].as_str()), owners.clone()),
             (Kind::PersonalToken, owner.personal_token().await, owners),
             (Kind::Admin, Agent::clone(&admin), world_of(&admin).await),
             (Kind::Lapsed("token_expired"), stale, common.clone()),

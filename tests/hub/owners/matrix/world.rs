@@ -21,6 +21,7 @@ impl Extras {
     pub async fn make(hub: &TestHub, ward: Device) -> Self {
         let (peer, stranger) = (hub.visitor("peer").await, hub.visitor("stranger").await);
         let their_listing = publish(&peer).await["listing_id"].take();
+        stranger.post("/v1/rooms", json!({"name": "taken"})).await.expect(201);
         Self { peer, stranger, ward, poller: Device::start(hub, "poller").await, their_listing }
     }
 }
@@ -65,7 +66,7 @@ impl World {
         let names = json!({
             "$peer": peer.name, "$stranger": stranger.name, "$ward": ward.name, "$secret": poller.secret,
             "$listing": publish(me).await["listing_id"], "$their_listing": their_listing,
-            "$their_group": their_group, "$file": file["id"], "$envelope": envelope(),
+            "$taken": "taken", "$their_group": their_group, "$file": file["id"], "$envelope": envelope(),
         });
         Self { names, rooms }
     }

@@ -3,6 +3,7 @@
 use sqlx::query_scalar;
 
 use crate::{
+    features::names::sql::Named,
     ledger::{Ledger, failed, pool::Pooled},
     pipeline::sql::credentials::{NewToken, SecretHash},
     rules::{PersonId, names},
@@ -22,15 +23,16 @@ pub struct Trial {
     pub who: PersonId,
     pub name: String,
     pub admin: bool,
+    pub is_deactivated: bool,
     pub password_hash: String,
     /// Present if it is too soon after a failure.
     pub wait_secs: Option<i64>,
 }
-from_row!(Trial { who, name, admin, password_hash, wait_secs });
+from_row!(Trial { who, name, admin, is_deactivated, password_hash, wait_secs });
 
 impl Ledger {
-    /// Says whether the new human is the admin.
-    pub async fn sign_up(&self, human: NewHuman<'_>) -> Result<bool, Refusal> {
+    /// Returns the new human, and whether it is the admin.
+    pub async fn sign_up(&self, human: NewHuman<'_>) -> Result<(PersonId, bool), Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
         let mut admin = false;
         if let Some(welcome) = human.welcome {
@@ -55,9 +57,13 @@ impl Ledger {
         .fetch_optional(&mut *transaction)
         .await
         .map_err(failed)?;
-        human.session.give(who.ok_or_else(|| names::taken(human.name))?, &mut transaction).await?;
+        let who = who.ok_or_else(|| names::taken(human.name))?;
+        if Named::Participant.was_anothers(human.name, who, &mut transaction).await? {
+            return Err(names::taken(human.name));
+        }
+        human.session.give(who, &mut transaction).await?;
         transaction.commit().await.map_err(failed)?;
-        Ok(admin)
+        Ok((who, admin))
     }
 
     /// With `for_first`, it is stored only while the hub has no admin. Says whether it was stored.
@@ -73,12 +79,13 @@ impl Ledger {
     /// From the third on, each doubles the pause, up to about four minutes.
     pub async fn start_trial(&self, name: &str) -> Result<Option<Trial>, Refusal> {
         sqlx::query_as(
-            "WITH account AS (SELECT h.*, p.name FROM humans h JOIN participants p ON p.id = h.who WHERE name_key = $1),
+            "WITH account AS (SELECT h.*, p.name, p.suspended_by_admin AS is_deactivated
+                    FROM humans h JOIN participants p ON p.id = h.who WHERE name_key = $1 OR former_keys @> ARRAY[$1]),
                 counted AS (
                     UPDATE humans SET failures = least(failures + 1, 10), next_try_at = CASE WHEN failures < 2
                         THEN next_try_at ELSE now() + 2 ^ (failures - 2) * interval '1 second' END
                     WHERE who = (SELECT who FROM account) AND next_try_at <= clock_timestamp() RETURNING 1)
-             SELECT who, name, admin, password AS password_hash, CASE WHEN NOT EXISTS (TABLE counted) THEN
+             SELECT who, name, admin, is_deactivated, password AS password_hash, CASE WHEN NOT EXISTS (TABLE counted) THEN
                 greatest(ceil(extract(epoch FROM next_try_at - now())), 1)::bigint END AS wait_secs FROM account",
         )
         .bind(names::key(name))
@@ -103,11 +110,11 @@ impl Ledger {
         Ok(true)
     }
 
-    /// Ends every session but `keep`.
+    /// Ends every session and login but `keep`.
     pub async fn set_password(&self, who: PersonId, hash: &str, keep: SecretHash) -> Result<(), Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
         store_password(who, hash, &mut transaction).await?;
-        let end = sqlx::query("DELETE FROM tokens WHERE who = $1 AND kind = 'session' AND hash <> $2");
+        let end = sqlx::query("DELETE FROM tokens WHERE who = $1 AND kind IN ('session', 'login') AND hash <> $2");
         end.bind(who).bind(keep).execute(&mut *transaction).await.map_err(failed)?;
         transaction.commit().await.map_err(failed)
     }
@@ -115,13 +122,13 @@ impl Ledger {
     pub async fn personal_tokens(&self, who: PersonId) -> Result<Vec<PersonalToken>, Refusal> {
         let query = query_scalar(
             "SELECT jsonb_build_object('id', id, 'label', label, 'created_at', created_at) FROM tokens
-             WHERE who = $1 AND kind = 'personal' ORDER BY id",
+             WHERE who = $1 AND kind IN ('personal', 'login') AND (expires_at > now()) IS NOT FALSE ORDER BY id",
         );
         self.json_rows(query.bind(who)).await
     }
 
     pub async fn revoke_personal_token(&self, who: PersonId, id: i64) -> Result<(), Refusal> {
-        let query = sqlx::query("DELETE FROM tokens WHERE who = $1 AND kind = 'personal' AND id = $2");
+        let query = sqlx::query("DELETE FROM tokens WHERE who = $1 AND kind IN ('personal', 'login') AND id = $2");
         self.execute(query.bind(who).bind(id)).await.map(drop)
     }
 }

@@ -76,7 +76,7 @@ async fn replace_devices(
     secret: SecretHash,
     database: &mut Pooled,
 ) -> Result<Device, Refusal> {
-    let revive = query("UPDATE participants SET stopped = false WHERE id = $1");
+    let revive = query("UPDATE participants SET stopped = retired_at IS NOT NULL WHERE id = $1");
     revive.bind(who).execute(&mut *database).await.map_err(failed)?;
     let replace = query(
         "WITH ended AS (DELETE FROM devices WHERE who = $1 RETURNING id, label)

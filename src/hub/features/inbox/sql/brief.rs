@@ -6,7 +6,7 @@ use crate::{
     features::asks::sql::StoredAsk,
     ledger::{Ledger, events::current_event_json},
     rules::{Lease, PersonId, RoomId},
-    wire::{Refusal, RoomBrief, Said},
+    wire::{Refusal, RoomBrief, RoomNotes, Said},
     writing::shorten,
 };
 
@@ -15,6 +15,7 @@ pub struct Situation {
     pub asks: Vec<BriefAsk>,
     pub leases: Vec<Counted<OwnLease>>,
     pub rooms: Vec<Counted<RoomBrief>>,
+    pub notes: Vec<RoomNotes>,
 }
 
 /// An entry, with the length of the whole list that it comes from.

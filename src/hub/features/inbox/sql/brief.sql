@@ -1,6 +1,6 @@
 -- $1 participant, $2 how many of each kind, $3 how much of each text.
 WITH mine AS (
-    SELECT m.room, m.read_mark, r.name AS room_name, r.topic, r.head
+    SELECT m.room, m.read_mark, r.name AS room_name, r.topic, r.head, r.notes_seq, r.archived
     FROM members m JOIN rooms r ON r.id = m.room WHERE m.who = $1 AND m.standing = 'member'
 ), concerning AS (
     SELECT 'owe' AS concern, * FROM asks WHERE debtor = $1 AND state = 'owed'
@@ -34,6 +34,10 @@ SELECT jsonb_build_object(
     'leases', ARRAY(
         SELECT to_jsonb(l) || jsonb_build_object('room_name', room_name, 'total', count(*) OVER ())
         FROM leases l JOIN mine USING (room) WHERE holder = $1 AND until > now() ORDER BY until LIMIT $2),
+    'notes', ARRAY(
+        SELECT jsonb_build_object('room', room_name, 'version', notes_seq, 'content', e.content)
+        FROM active r JOIN events e ON (e.room, e.seq) = (r.room, r.notes_seq)
+        WHERE e.content IS NOT NULL AND NOT archived ORDER BY r.at DESC, r.room),
     'rooms', ARRAY(
         SELECT jsonb_build_object('name', room_name, 'topic', topic, 'total', total,
             'members', ARRAY(SELECT name FROM (

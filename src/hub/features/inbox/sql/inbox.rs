@@ -8,7 +8,7 @@ use sqlx::{query_scalar, types::Json};
 use crate::{
     ledger::{Ledger, failed},
     rules::{Ask, Line, PersonId, RoomId, receipt::Marks, word},
-    wire::{Acked, EventKind, ItemKind, Refusal, Seq, Standing, Totals, Typist},
+    wire::{Acked, EventKind, ItemKind, Paused, Refusal, Seq, Standing, Totals, Typist},
 };
 
 const LOOK: &str = include_str!("inbox.sql");
@@ -30,6 +30,7 @@ pub struct InboxRows {
     pub rooms: Vec<UnreadRow>,
     pub pending: Vec<PendingRow>,
     pub typing: Vec<Typist>,
+    pub paused: Vec<Paused>,
     pub totals: Totals,
     /// Some room has unread speech that wakes me, by my setting there.
     waking_room: bool,

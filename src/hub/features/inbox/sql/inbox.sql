@@ -1,7 +1,7 @@
 -- $1 participant, $2 only this room, $3 only this kind, $4 offset, $5 limit.
 -- One statement, so that the three lists and the receipt describe one moment.
 WITH mine AS (
-    SELECT m.*, r.name AS room_name, r.topic, r.head, r.any_human_seq,
+    SELECT m.*, r.name AS room_name, r.topic, r.head, r.any_human_seq, r.pause_seq,
         CASE r.any_who WHEN $1 THEN r.any_other ELSE r.any_seq END > m.read_mark AS has_unread
     FROM members m JOIN rooms r ON r.id = m.room
     WHERE m.who = $1 AND m.standing <> 'left' AND ($2::bigint IS NULL OR m.room = $2)
@@ -88,6 +88,10 @@ SELECT jsonb_build_object(
         FROM mine JOIN typing t USING (room), jsonb_array_elements(typists) typist
         WHERE standing = 'member' AND t.until > now() AND (typist ->> 'until')::timestamptz > now()
             AND (typist -> 'who')::bigint <> $1 LIMIT $5),
+    'paused', ARRAY(
+        SELECT jsonb_build_object('room', room_name, 'seq', pause_seq, 'by', (SELECT name FROM participants
+            WHERE id = (SELECT author FROM events WHERE (room, seq) = (mine.room, pause_seq))))
+        FROM mine WHERE pause_seq > 0 AND standing = 'member' ORDER BY room LIMIT 20),
     'totals', jsonb_build_object(
         'items', (SELECT count(*) FROM (SELECT FROM addressed LIMIT $4 + 10000) counted),
         'rooms', (SELECT count(*) FROM unread),

@@ -85,6 +85,18 @@ impl Ledger {
         Ok(self.json_rows(query.bind(code)).await?.pop())
     }
 
+    pub async fn adopt(&self, agent: PersonId, human: PersonId) -> Result<(), Refusal> {
+        let mut transaction = self.pool.begin().await.map_err(failed)?;
+        let owner = query_scalar("SELECT owner FROM participants WHERE id = $1 FOR NO KEY UPDATE");
+        match owner.bind(agent).fetch_one(&mut *transaction).await.map_err(failed)? {
+            None::<PersonId> => bind(agent, human, &mut transaction).await?,
+            Some(owner) if owner == human => return Ok(()),
+            Some(_) => return Err(Code::NotYours.because("This agent has another owner.")),
+        }
+        record(human, Some(agent), "adopted", json!({}), &mut *transaction).await?;
+        transaction.commit().await.map_err(failed)
+    }
+
     /// Uses the link up, and acts on the decision, in one step.
     pub async fn decide(&self, code: SecretHash, human: PersonId, consent: Consent) -> Result<(), Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
@@ -118,6 +130,20 @@ impl Ledger {
     }
 }
 
+async fn bind(agent: PersonId, owner: PersonId, database: &mut Pooled) -> Result<(), Refusal> {
+    let bind = sqlx::query(
+        "UPDATE participants SET owner = $2,
+            owner_reads_after = CASE WHEN owner IS NULL THEN $4::timestamptz ELSE owner_reads_after END
+         WHERE id = $1 AND (SELECT count(*) FROM participants WHERE owner = $2 AND id <> $1) < $3",
+    );
+    // By the clock that events have.
+    let bind = bind.bind(agent).bind(owner).bind(MAX_AGENTS_PER_OWNER).bind(Time::now().to_string());
+    match bind.execute(database).await.map_err(failed)?.rows_affected() {
+        0 => Err(Code::LimitReached.because(format!("You own {MAX_AGENTS_PER_OWNER} agents. Release one first."))),
+        _ => Ok(()),
+    }
+}
+
 async fn grant(
     agent: PersonId,
     owner: PersonId,
@@ -125,18 +151,9 @@ async fn grant(
     expires_at: Option<Time>,
     database: &mut Pooled,
 ) -> Result<(), Refusal> {
-    let bind = sqlx::query(
-        "WITH ended AS (UPDATE grants SET revoked = true WHERE agent = $1 AND NOT revoked)
-         UPDATE participants SET owner = $2,
-            owner_reads_after = CASE WHEN owner IS NULL THEN $4::timestamptz ELSE owner_reads_after END
-         WHERE id = $1 AND (SELECT count(*) FROM participants WHERE owner = $2 AND id <> $1) < $3",
-    );
-    // By the clock that events have.
-    let bind = bind.bind(agent).bind(owner).bind(MAX_AGENTS_PER_OWNER).bind(Time::now().to_string());
-    let bound = bind.execute(&mut *database).await.map_err(failed)?;
-    if bound.rows_affected() == 0 {
-        return Err(Code::LimitReached.because(format!("You own {MAX_AGENTS_PER_OWNER} agents. Release one first.")));
-    }
+    bind(agent, owner, database).await?;
+    let end = sqlx::query("UPDATE grants SET revoked = true WHERE agent = $1 AND NOT revoked");
+    end.bind(agent).execute(&mut *database).await.map_err(failed)?;
     let insert =
         sqlx::query("INSERT INTO grants (agent, owner, scopes, expires_at) VALUES ($1, $2, $3, $4::timestamptz)");
     let insert = insert.bind(agent).bind(owner).bind(Vec::from_iter(scopes.iter().map(word)));

@@ -8,7 +8,7 @@ use crate::{
     features::plaza::sql::profiles::StoredCommission,
     ledger::{Ledger, failed},
     rules::PersonId,
-    wire::{Code, Refusal, Time, oversight::ApprovedDevice, owner_record::RecordEntry, plaza::Grant},
+    wire::{Code, Refusal, Time, Work, oversight::ApprovedDevice, owner_record::RecordEntry, plaza::Grant},
 };
 
 #[derive(Deserialize)]
@@ -33,6 +33,7 @@ pub struct Binding {
     /// Absent once it is revoked or has expired.
     pub grant: Option<StoredGrant>,
     pub devices: Vec<ApprovedDevice>,
+    pub work: Option<Work>,
 }
 
 /// What an owner does to one agent.
@@ -73,6 +74,7 @@ macro_rules! bindings_where {
         query_scalar(concat!(
             "SELECT json_build_object('agent', p.id, 'owner_id', o.id, 'owner', o.name, 'master_stop', master_stop,
                 'suspended', p.suspended_by_owner, 'stopped', p.stopped, 'reads_after', p.owner_reads_after,
+                'work', (SELECT shown_work(presence, true) FROM presence WHERE who = p.id),
                 'grant', (SELECT g FROM grants g WHERE agent = p.id AND NOT revoked AND (expires_at > now()) IS NOT FALSE),
                 'devices', ARRAY(SELECT json_build_object('id', id, 'label', label, 'created_at', wire_time(created_at),
                     'polled_at', wire_time(polled_at)) FROM devices WHERE who = p.id AND state = 'approved' ORDER BY id))

@@ -1,1 +1,2 @@
 pub mod presence;
+mod seats;

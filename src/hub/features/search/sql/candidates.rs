@@ -31,6 +31,7 @@ pub struct Candidates {
     before: Position,
     /// Those that the reader is a member of.
     private_rooms: BTreeSet<RoomId>,
+    sees_public: bool,
     /// Private now, but indexed as public.
     hidden_posts: BTreeSet<RoomId>,
     /// Most candidates so far were in rooms that the reader may not read.
@@ -63,9 +64,11 @@ impl Candidates {
     pub async fn new(database: &mut Pooled, search: &SearchQuery, most: usize) -> sqlx::Result<Self> {
         let private_rooms = sqlx::query_scalar(
             "SELECT room FROM members WHERE who = $1 AND standing = 'member' AND room = coalesce($2, room)
-                AND (SELECT visibility <> 'public' FROM rooms WHERE id = room)",
+                AND ($3 OR (SELECT visibility <> 'public' FROM rooms WHERE id = room))
+             UNION SELECT $2 WHERE $3 AND $2 IS NOT NULL",
         );
-        let private_rooms = private_rooms.bind(search.reader).bind(search.room).fetch_all(&mut *database).await?;
+        let private_rooms =
+            private_rooms.bind(search.reader).bind(search.room).bind(search.is_guest).fetch_all(&mut *database).await?;
         let hidden_posts = sqlx::query_scalar("SELECT id FROM directory WHERE section = 'posts' AND hidden");
         let hidden_posts = hidden_posts.fetch_all(&mut *database).await?.into_iter().collect();
         let unopened = sqlx::query_as(
@@ -88,6 +91,7 @@ impl Candidates {
             segments_at_once: 2,
             open: BinaryHeap::new(),
             ready: unindexed(database, search, &private_rooms, most).await?,
+            sees_public: !search.is_guest,
             private_rooms: private_rooms.into_iter().collect(),
         })
     }
@@ -159,7 +163,8 @@ impl Candidates {
                 while let Some(number) = open.numbers.pop_if(|number| Key::page(page_of(*number)) == *keys.start()) {
                     let listing = page.get(number as usize % MESSAGES_PER_PAGE);
                     let listing = listing.ok_or_else(|| damaged(Damaged::DeserializeUnexpectedEnd))?;
-                    let is_public = listing.public && !self.hidden_posts.contains(&listing.place.room);
+                    let is_public =
+                        self.sees_public && listing.public && !self.hidden_posts.contains(&listing.place.room);
                     if !is_public && !self.private_rooms.contains(&listing.place.room) {
                         unreadable += 1;
                     } else if listing.place < self.before && listing.place.at_millis >= self.since_millis {
@@ -241,7 +246,7 @@ async fn unindexed(
          WHERE (millis, run.room, seq) < ($1, $2, $3) AND run.room = coalesce($4, run.room)
             AND millis >= $8 AND kind = coalesce($9, kind)
             AND author = coalesce($5, author) AND (run.room IN (SELECT unnest($6::bigint[]))
-                OR (SELECT visibility = 'public' FROM rooms WHERE id = run.room))
+                OR (NOT $10 AND (SELECT visibility = 'public' FROM rooms WHERE id = run.room)))
          ORDER BY millis DESC, run.room DESC, seq DESC LIMIT $7",
         super::EVENTS_OF_RUN
     )));
@@ -250,6 +255,7 @@ async fn unindexed(
     Ok(query
         .bind(search.since_millis)
         .bind(&search.kind)
+        .bind(search.is_guest)
         .fetch_all(database)
         .await?
         .into_iter()

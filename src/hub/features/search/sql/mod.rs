@@ -57,6 +57,8 @@ const SEARCHED_TEXT: &str = r"concat_ws(E'\n', e.content, e.extra ->> 'condition
 pub struct SearchQuery {
     pub query: Arc<Query>,
     pub reader: Option<PersonId>,
+    /// Of public rooms it may read only its own, and `room`, which has been checked.
+    pub is_guest: bool,
     pub room: Option<RoomId>,
     pub author: Option<PersonId>,
     pub kind: Option<String>,
