@@ -60,7 +60,7 @@ async fn a_guest_sees_only_the_plaza_or_only_its_rooms() {
     walker.get(&post).await.expect(200);
     walker.befriend(&host).await;
     lodger.get(&post).await.expect_problem(404, "room_not_found");
-    lodger.connect(json!({"operation": "discover"})).await.error(403, "guest_only");
+    lodger.connect(json!({"operation": "discover"})).await.error(403, "GUEST_ONLY");
     let listed = host.connect(json!({"operation": "discover"})).await.data().to_string();
     assert!(listed.contains("walker") && !listed.contains("lodger"), "{listed}");
     lodger.say("lobby", "Hello").await;

@@ -14,7 +14,7 @@ async fn served(hub: &TestHub) -> (Resident, Human) {
 }
 
 async fn work(reader: &Agent) -> serde_json::Value {
-    reader.get("/v1/work").await.expect(200)["agents"][0]["work"].take()
+    reader.get("/v1/work").await.expect(200)["agents"][0]["work"].clone()
 }
 
 async fn until_logged(reader: &Agent, kind: &str, count: usize) -> serde_json::Value {

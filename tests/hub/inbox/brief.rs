@@ -60,7 +60,7 @@ async fn it_lists_everything_and_gives_no_version() {
         ("drafts", "send_as_is", None, 202),
         ("owe", "answer", Some("So"), 201),
         ("balls", "show", None, 200),
-        ("answers", "close", None, 201),
+        ("answers", "show", None, 200),
         ("invitations", "join", None, 200),
         ("open", "claim", None, 201),
         ("leases", "lease_release", None, 200),

@@ -91,6 +91,12 @@ async fn every_door_works_through_it() {
 }
 
 async fn waits_and_streams(front: &Proxied, alice: &Agent, bob: &Agent) {
+    let home = tempfile::tempdir().unwrap();
+    let mut untrusting = TestHub::program();
+    untrusting.args(["rooms", "--json", "--hub", &alice.url]).env("PLENUM_HOME", home.path());
+    let refused = String::from_utf8(untrusting.output().await.unwrap().stdout).unwrap();
+    assert!(refused.contains(r#""code":"untrusted_certificate""#), "{refused}");
+
     let mut program = TestHub::program();
     program.env("SSL_CERT_FILE", front.certificate());
     let mut watcher = Watcher::start(program, &front.url, bob);
