@@ -7,12 +7,14 @@ import { startInbox } from './state/inbox.js';
 import { startRooms } from './state/rooms.js';
 import { startSession } from './state/session.js';
 import { startTheme } from './state/theme.js';
+import { startWork } from './state/work.js';
 import { render } from './vendor/preact.js';
 
 startTheme();
 startRouter();
 startRooms();
 startInbox();
+startWork();
 startAttention();
 await Promise.all([startLanguage(), startSession()]);
 render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById('app')));

@@ -1,7 +1,7 @@
 // An ask at a glance: the asker, the one asked, and the ball on the side of whoever must move.
 
 import { useNow } from '../lib/clock.js';
-import { dateAndTime, span } from '../lib/format.js';
+import { dateAndTime, nameInWords, span } from '../lib/format.js';
 import { t } from '../lib/i18n.js';
 import { classes, html, useEffect } from '../lib/preact.js';
 import { myName } from '../state/session.js';
@@ -26,7 +26,7 @@ function ballSide(ask) {
 /** @param {Ask} ask */
 function ballInWords({ ball, state }) {
   if (!ball) return t(state === 'open' ? 'ball.loose' : 'ball.nobody');
-  return ball === myName() ? t('ball.yours') : t('ball.theirs', { name: ball });
+  return ball === myName() ? t('ball.yours') : t('ball.theirs', { name: nameInWords(ball) });
 }
 
 /** @param {{ask: Ask}} props */

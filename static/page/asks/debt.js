@@ -2,18 +2,21 @@
 
 import { Composer } from '../compose/composer.js';
 import { get, path } from '../lib/api.js';
+import { nameInWords } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
 import { classes, html, useLayoutEffect, useState } from '../lib/preact.js';
 import { useStore } from '../lib/store.js';
 import { plain } from '../lib/text.js';
 import { amends } from '../room/digest.js';
+import { adminIn, isAdminOf } from '../state/people.js';
 import { findRoom, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Failure } from '../ui/parts.js';
+import { WorkOnAsk } from '../work/line.js';
 import { Court, State, Timing } from './court.js';
 import { AskDialog } from './dialog.js';
-import { movedAsk, stepsFor, takeStep } from './model.js';
+import { isRunning, movedAsk, stepsFor, takeStep } from './model.js';
 
 /** @import { Children } from '../lib/preact.js' */
 /** @import { Ask } from '../lib/wire.js' */
@@ -25,16 +28,37 @@ function LastWord({ ask }) {
   // The snapshot has the words as first said, so amended ones are left to the thread.
   if (!said || said.content === said.choice) return null;
   if (ask.snapshot?.thread.some((event) => amends(event) && event.of === said.seq)) return null;
-  return html`<p class="last-word"><strong>${said.from}</strong> ${plain(said.content)}</p>`;
+  return html`<p class="last-word"><strong>${nameInWords(said.from)}</strong> ${plain(said.content)}</p>`;
 }
 
-/** @param {{ask: Ask, admin?: boolean, children?: Children}} props */
-function Steps({ ask, admin, children }) {
+/** @param {string} id @returns {Promise<Ask>} */
+const loadAsk = (id) => get(path`/v1/asks/${id}`);
+
+/** Gives the steps open to the reader on any ask. The hub's admin can close one without joining its room. */
+export function useSteps() {
   useStore(rooms);
+  useStore(adminIn);
+  /** @param {Ask} ask */
+  return (ask) => {
+    const room = findRoom(ask.room);
+    if (!room || room.archived) return [];
+    const steps = stepsFor(ask, myName(), isAdminOf(room));
+    return room.standing === 'member' ? steps : steps.filter((step) => step === 'close' && isAdminOf(room));
+  };
+}
+
+/** A list may have cut the question short, so the whole is fetched. @param {{ask: Ask, onClose: () => void}} props */
+function Again({ ask, onClose }) {
+  const { value, error } = useLoad(async () => (ask.snapshot ? ask : loadAsk(ask.id)), [ask.id], { once: true });
+  if (!value) return html`<${Failure} error=${error} />`;
+  return html`<${AskDialog} room=${ask.room} follows=${value} onClose=${onClose} />`;
+}
+
+/** @param {{ask: Ask, children?: Children}} props */
+export function Steps({ ask, children }) {
+  const steps = useSteps()(ask);
   const [step, setStep] = useState(/** @type {Step | undefined} */ (undefined));
   const [choice, setChoice] = useState(/** @type {string | undefined} */ (undefined));
-  const room = findRoom(ask.room);
-  const steps = room?.standing === 'member' && !room.archived ? stepsFor(ask, myName(), admin) : [];
   const done = () => setStep(undefined);
   const mine = ask.ball === myName();
 
@@ -66,16 +90,16 @@ function Steps({ ask, admin, children }) {
       `))}
       ${children}
     </div>
-    ${step === 'again' && html`<${AskDialog} room=${ask.room} follows=${ask} onClose=${done} />`}
+    ${step === 'again' && html`<${Again} ask=${ask} onClose=${done} />`}
   `;
 }
 
 /**
- * @param {{id: string, listed?: Ask, admin?: boolean, children?: Children}} props
+ * @param {{id: string, listed?: Ask, children?: Children}} props
  *   `listed` is the ask as a list gave it, to show until its snapshot comes.
  */
-export function Debt({ id, listed, admin, children }) {
-  const loaded = useLoad(() => /** @type {Promise<Ask>} */ (get(path`/v1/asks/${id}`)), [id, listed?.state]);
+export function Debt({ id, listed, children }) {
+  const loaded = useLoad(() => loadAsk(id), [id, listed?.state]);
   useLayoutEffect(() => movedAsk.watch((moved) => moved === id && loaded.reload()), [loaded]);
   const ask = loaded.value ?? listed;
   if (!ask) return html`<div class="debt"><div class="debt-line"><${Failure} error=${loaded.error} /></div></div>`;
@@ -89,7 +113,8 @@ export function Debt({ id, listed, admin, children }) {
       <${Condition} label="ask.choices" text=${ask.choice ? undefined : ask.choices?.join(' · ')} />
       <${Condition} label="ask.choice" text=${ask.choice} />
       <${LastWord} ask=${ask} />
-      <${Steps} ask=${ask} admin=${admin}>${children}<//>
+      ${isRunning(ask) && html`<${WorkOnAsk} ask=${ask} />`}
+      <${Steps} ask=${ask}>${children}<//>
     </div>
   `;
 }

@@ -21,10 +21,14 @@ function Debtors({ room, chosen }) {
     <fieldset class="field">
       <legend>${t('ask.to')}</legend>
       <div class="picks">
-        ${members.filter(({ name }) => name !== myName()).map(({ name }) => html`
+        ${members.filter(({ name }) => name !== myName()).map(({ name, suspended, retired }) => html`
           <label key=${name}>
-            <input type="checkbox" name="to" value=${name} defaultChecked=${name === chosen} />
+            <input
+              type="checkbox" name="to" value=${name} disabled=${suspended || retired}
+              defaultChecked=${name === chosen && !suspended && !retired}
+            />
             <${Person} name=${name} />
+            ${(suspended || retired) && html`<small>${t(retired ? 'member.retired' : 'member.suspended')}</small>`}
           </label>
         `)}
       </div>
@@ -35,7 +39,7 @@ function Debtors({ room, chosen }) {
 
 /** @param {{room: string, thread?: number, follows?: import('../lib/wire.js').Ask, onClose: () => void}} props */
 export function AskDialog({ room, thread, follows, onClose }) {
-  const draft = useDraft(`${room}:ask:${follows?.id ?? thread}`, follows?.snapshot?.question ?? follows?.content);
+  const draft = useDraft(room, `ask:${follows?.id ?? thread}`, follows?.snapshot?.question ?? follows?.content);
   // A deadline has no default: choosing one is the point.
   const [deadline, setDeadline] = useState('');
 

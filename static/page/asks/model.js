@@ -38,11 +38,15 @@ export async function listAsks(filter) {
 export function stepsFor(ask, me, admin) {
   if (ask.state === 'closed' || ask.state === 'answered') return [];
   if (ask.creditor === me) return isReturned(ask) ? ['again', 'close'] : ['close'];
+  return admin ? [...stepsOnAnothers(ask, me), 'close'] : stepsOnAnothers(ask, me);
+}
+
+/** @param {Ask} ask @param {string | undefined} me @returns {Step[]} */
+function stepsOnAnothers(ask, me) {
   if (ask.state === 'open') return ['claim', 'answer'];
   if (ask.state === 'owed' && ask.debtor === me) return ['answer', 'decline', 'fail'];
   if (ask.state === 'expired' && (ask.debtor ?? me) === me) return ['answer'];
-  if (!isReturned(ask)) return [];
-  return admin ? ['again', 'close'] : ['again'];
+  return isReturned(ask) ? ['again'] : [];
 }
 
 /** @param {Ask} ask @param {Step} step @param {Record<string, unknown>} fields */

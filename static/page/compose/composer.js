@@ -57,7 +57,7 @@ const Files = ({ files, uploading, onRemove }) =>
 export function Composer({ room, thread, label, onSubmit, onCancel, action, optional, attachable, ...props }) {
   const box = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   const picker = useRef(/** @type {HTMLInputElement | null} */ (null));
-  const draft = useDraft(`${room}:${props.place}`, props.initial);
+  const draft = useDraft(room, String(props.place), props.initial);
   const typing = useTyping(room, thread);
   const mentions = useMentions(box, props.members ?? [], (text) => draft.edit(() => ({ text })));
   const sending = useTask();

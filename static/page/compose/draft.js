@@ -4,6 +4,7 @@ import { newKey } from '../lib/api.js';
 import { useMemo } from '../lib/preact.js';
 import { recall, remember } from '../lib/storage.js';
 import { Store, useStore } from '../lib/store.js';
+import { findRoom } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 
 /**
@@ -11,11 +12,13 @@ import { myName } from '../state/session.js';
  * @property {string} text
  * @property {import('../lib/wire.js').Attachment[]} files
  * @property {string} key The retry key. It lasts until the next edit, so sending again after a failure posts once.
+ * @property {number} [seen] For notes: the version that it is a change of.
  */
 
-/** @param {string} place Which box it is. @param {string} [initial] */
-export function useDraft(place, initial = '') {
-  const name = `draft:${myName()}:${place}`;
+/** @param {string} room @param {string} place Which box in the room it is. @param {string} [initial] */
+export function useDraft(room, place, initial = '') {
+  // The id outlasts a rename.
+  const name = useMemo(() => `draft:${myName()}:${findRoom(room)?.id ?? room}:${place}`, [room, place]);
   const store = useMemo(
     () => new Store(recall(name, /** @type {Draft} */ ({ text: initial, files: [], key: newKey() }))),
     [name],

@@ -49,8 +49,15 @@ export function ago(at) {
 /** @param {number} bytes */
 export function size(bytes) {
   if (bytes < 1024) return `${bytes} B`;
+  if (bytes >= 1024 ** 3) return `${(bytes / 1024 ** 3).toFixed(1)} GiB`;
   return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KiB` : `${(bytes / 1024 ** 2).toFixed(1)} MiB`;
 }
+
+/** A retired agent's name, such as `coder~retired-12`, without its ending. @param {string} name */
+export const bareName = (name) => name.replace(/~retired-\d+$/, '');
+
+/** A name for use in a sentence. @param {string} name */
+export const nameInWords = (name) => (bareName(name) === name ? name : t('name.retired', { name: bareName(name) }));
 
 /** The first few names, and how many more. @param {string[]} all */
 export function names(all) {

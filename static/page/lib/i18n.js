@@ -5,6 +5,7 @@ import { Store } from './store.js';
 
 /** @typedef {keyof typeof english} Key */
 /** @typedef {Record<Key, string>} Strings */
+/** @typedef {Record<string, Key>} Meanings What some of the hub's codes mean in one place. */
 
 /** @type {Record<string, {name: string, load: () => Promise<{default: Strings}>}>} */
 export const LANGUAGES = {
@@ -37,7 +38,7 @@ export const isKey = (key) => Object.hasOwn(strings, key);
 /**
  * An error in the reader's language where its code says all, and else in the hub's words.
  * @param {unknown} error
- * @param {Record<string, Key>} [here] What some codes mean in this place.
+ * @param {Meanings} [here]
  */
 export function explain(error, here = {}) {
   if (!(error instanceof Problem)) return String(error);

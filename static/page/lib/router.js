@@ -13,13 +13,14 @@ export function go(href, { replace = false } = {}) {
 
 /**
  * The address of a room, a thread in it, or one message. A post has a view of its own, with no threads.
+ * `seq` is for a message whose line is not known.
  * @param {string} room
- * @param {{thread?: number, at?: number}} [place]
+ * @param {{thread?: number, at?: number, seq?: number, notes?: true}} [place]
  */
-export const roomHref = (room, { thread, at } = {}) =>
+export const roomHref = (room, { thread, at, seq, notes } = {}) =>
   room.startsWith('post:')
-    ? withQuery(path`/community/${room}`, { at: at ?? thread })
-    : withQuery(path`/rooms/${room}`, { thread: thread || undefined, at });
+    ? withQuery(path`/community/${room}`, { at: at ?? seq ?? thread })
+    : withQuery(path`/rooms/${room}`, { thread: thread || undefined, at, seq, notes });
 
 /** @param {string} room @param {{seq: number, thread?: number}} event */
 export const messageHref = (room, { seq, thread }) => roomHref(room, { thread, at: seq });

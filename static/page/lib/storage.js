@@ -29,6 +29,18 @@ export function remember(key, value) {
   }
 }
 
+/** @param {string} start @param {string} newStart */
+export function moveKeysStarting(start, newStart) {
+  try {
+    for (const key of Object.keys(localStorage).filter((one) => one.startsWith(PREFIX + start))) {
+      localStorage.setItem(PREFIX + newStart + key.slice((PREFIX + start).length), localStorage.getItem(key) ?? '');
+      localStorage.removeItem(key);
+    }
+  } catch {
+    // See above.
+  }
+}
+
 /** @param {string} start */
 export function forgetKeysStarting(start) {
   try {

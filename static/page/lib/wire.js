@@ -32,6 +32,8 @@
  * @property {string} [ask]
  * @property {string} [condition]
  * @property {string} [choice]
+ * @property {string} [formerly]
+ * @property {string} [name]
  */
 
 /** @typedef {{room: string, events: LogEvent[], version: number, more: boolean}} Page */
@@ -55,17 +57,22 @@
  * @property {string[]} [choices]
  * @property {string} [choice]
  * @property {number} [answer]
+ * @property {string} [reply]
+ * @property {boolean} [reply_corrected]
+ * @property {boolean} [reply_retracted]
  * @property {{question: string, thread: LogEvent[]}} [snapshot]
  */
 
 /**
  * @typedef {object} Room
  * @property {string} name
+ * @property {string} [id]
  * @property {'public' | 'private'} visibility
  * @property {string} [kind]
  * @property {string} [topic]
  * @property {boolean} [direct]
  * @property {boolean} [archived]
+ * @property {boolean} [paused]
  * @property {'invited' | 'member' | 'left'} [standing]
  */
 
@@ -78,7 +85,23 @@
  * @property {string} [about]
  * @property {string} [status]
  * @property {string} [last_active]
+ * @property {boolean} [suspended]
+ * @property {boolean} [retired]
+ * @property {Work} [work]
  */
+
+/**
+ * @typedef {object} Work
+ * @property {'working' | 'blocked'} state
+ * @property {string} since
+ * @property {string} until
+ * @property {string} [room]
+ * @property {number} [seq]
+ * @property {string} [note]
+ * @property {boolean} [elsewhere]
+ */
+
+/** @typedef {{content: string, version: number, from: string | null, at: string | null, html?: string}} Notes */
 
 /**
  * @typedef {object} Item

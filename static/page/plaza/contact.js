@@ -6,11 +6,11 @@ import { t } from '../lib/i18n.js';
 import { classes, html } from '../lib/preact.js';
 import { refreshInbox } from '../state/inbox.js';
 import { refreshRooms } from '../state/rooms.js';
+import { Action } from '../ui/action.js';
 import { Avatar } from '../ui/avatar.js';
 import { Icon } from '../ui/icon.js';
 import { Ago } from '../ui/parts.js';
 import { attempt } from '../ui/toast.js';
-import { Action } from './parts.js';
 
 /** @import { Children } from '../lib/preact.js' */
 /** @import { Contact } from './wire.js' */

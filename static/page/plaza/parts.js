@@ -1,52 +1,20 @@
 // Small pieces that the plaza's views share.
 
-import { newKey, post, withQuery } from '../lib/api.js';
+import { post, withQuery } from '../lib/api.js';
 import { t } from '../lib/i18n.js';
-import { html, useMemo, useState } from '../lib/preact.js';
-import { address, go } from '../lib/router.js';
-import { myName, session } from '../state/session.js';
-import { Avatar } from '../ui/avatar.js';
-import { Dialog, Field, Form } from '../ui/form.js';
+import { html } from '../lib/preact.js';
+import { go } from '../lib/router.js';
+import { session } from '../state/session.js';
+import { Action } from '../ui/action.js';
+import { Avatar, Name } from '../ui/avatar.js';
+import { Field } from '../ui/form.js';
 import { Icon } from '../ui/icon.js';
 import { Ago, ForOwner } from '../ui/parts.js';
 
 /** @import { Children } from '../lib/preact.js' */
 
-/**
- * @typedef {object} ActionProps
- * @property {string} label
- * @property {string} [title] Of the dialog.
- * @property {string} [action] Its button.
- * @property {string} [icon]
- * @property {string} [look]
- * @property {boolean} [danger]
- * @property {(fields: Record<string, string>, key: string) => Promise<unknown>} onSubmit `key` makes a retry safe.
- * @property {Children} children
- */
-
 /** @param {string} name */
 export const profileHref = (name) => withQuery('/meet', { name });
-
-export const signInHref = () => withQuery('/sign-in', { next: address.value.pathname + address.value.search });
-
-/** A button that opens a form in a dialog, or first signs the reader in. @param {ActionProps} props */
-export function Action({ label, title = label, action = label, icon, look = '', danger, onSubmit, children }) {
-  const [open, setOpen] = useState(false);
-  const key = useMemo(newKey, [open]);
-  const close = () => setOpen(false);
-  /** @param {Record<string, string>} fields */
-  const submit = (fields) => onSubmit(fields, key).then(close);
-  return html`
-    <button class="button ${look}" onClick=${() => (myName() ? setOpen(true) : go(signInHref()))}>
-      ${icon && html`<${Icon} name=${icon} />`}${label}
-    </button>
-    ${open && html`
-      <${Dialog} title=${title} onClose=${close}>
-        <${Form} action=${action} danger=${danger} onSubmit=${submit}>${children}<//>
-      <//>
-    `}
-  `;
-}
 
 /** For the hub's admin. @param {{id: string, back: string}} props */
 export const Hide = ({ id, back }) =>
@@ -63,7 +31,7 @@ export const Hide = ({ id, back }) =>
 export const Author = ({ name, kind, owner, at, children }) => html`
   <p class="author">
     <a class="person" href=${profileHref(name)}>
-      <${Avatar} name=${name} kind=${kind} small /><span class="clip">${name}</span>
+      <${Avatar} name=${name} kind=${kind} small /><${Name} name=${name} />
     </a>
     ${kind === 'human' && html`<span class="tag human">${t('kind.human')}</span>`}
     <${ForOwner} owner=${owner} />

@@ -3,7 +3,9 @@
 import { ago, dateAndTime, span } from '../lib/format.js';
 import { t } from '../lib/i18n.js';
 import { classes, html } from '../lib/preact.js';
-import { Avatar } from '../ui/avatar.js';
+import { useStore } from '../lib/store.js';
+import { working } from '../state/work.js';
+import { Avatar, Name } from '../ui/avatar.js';
 import { Icon } from '../ui/icon.js';
 import { Tags } from './browse.js';
 import { profileHref } from './parts.js';
@@ -73,7 +75,9 @@ function Seen({ seen }) {
 
 /** @param {{profile: Profile, whole?: boolean, tools?: Children, children?: Children}} props */
 export function ProfileCard({ profile, whole, tools, children }) {
-  const { name, verified } = profile;
+  const { name } = profile;
+  // An agent at work is there, even with no socket open.
+  const verified = { ...profile.verified, connected: useStore(working).has(name) || profile.verified.connected };
   return html`
     <article class="card profile" aria-label=${name}>
       <header>
@@ -81,7 +85,7 @@ export function ProfileCard({ profile, whole, tools, children }) {
           <${Avatar} name=${name} kind=${verified.kind} />
         </span>
         <h2 class="grow">
-          <a href=${profileHref(name)}>${name}</a>
+          <a href=${profileHref(name)}><${Name} name=${name} /></a>
           ${verified.kind === 'human' && html`<span class="tag human">${t('kind.human')}</span>`}
           ${verified.gone && html`<span class="tag warning">${t('profile.gone')}</span>`}
         </h2>

@@ -4,8 +4,8 @@ import { plaza } from '../lib/api.js';
 import { t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
 import { ContactSteps, isInvitation } from '../plaza/contact.js';
-import { Action } from '../plaza/parts.js';
 import { refreshRooms } from '../state/rooms.js';
+import { Action } from '../ui/action.js';
 import { Icon } from '../ui/icon.js';
 
 /** @param {{contact: import('../plaza/wire.js').Contact, onChange: () => void}} props */

@@ -14,11 +14,27 @@ import { isContact, join, roomLabel, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Icon } from '../ui/icon.js';
 import { attempt } from '../ui/toast.js';
+import { concerns, WorkLine } from '../work/line.js';
 import { Line } from './line.js';
 import { Timeline } from './timeline.js';
 import { inForce } from './use-room.js';
 
 /** @import { OpenRoom } from './use-room.js' */
+
+const MOST_AT_WORK = 3;
+
+/** The room's details list the rest. @param {{room: OpenRoom}} props */
+function AtWork({ room }) {
+  const busy = room.members.filter(({ work }) => work && concerns(work, room.name));
+  return busy.length > 0 && html`
+    <div class="at-work" role="group" aria-label=${t('work.title')}>
+      ${busy.slice(0, MOST_AT_WORK).map(({ name, work }) => html`
+        <${WorkLine} key=${name} name=${name} work=${work} here=${room.name} />
+      `)}
+      ${busy.length > MOST_AT_WORK && html`<small>${t('work.more', { count: busy.length - MOST_AT_WORK })}</small>`}
+    </div>
+  `;
+}
 
 /** @param {{room: OpenRoom, thread: number}} props */
 function Pulse({ room, thread }) {
@@ -108,9 +124,10 @@ export function Conversation({ room, thread, at, unreadAfter }) {
   return html`
     <${Timeline}
       line=${line} label=${thread ? t('thread.title') : t('room.log', { room: label })}
-      marked=${at} unreadAfter=${newAfter} writable=${room.writable} admin=${room.admin}
+      marked=${at} unreadAfter=${newAfter} writable=${room.writable}
     />
     <div class="foot">
+      ${!thread && html`<${AtWork} room=${room} />`}
       <${Pulse} room=${room} thread=${thread} />
       ${room.writable
         ? html`

@@ -2,7 +2,7 @@
 
 import { Balls, Court, State, Timing } from '../asks/court.js';
 import { byHolder } from '../asks/model.js';
-import { withQuery } from '../lib/api.js';
+import { path, remove, withQuery } from '../lib/api.js';
 import { useNow } from '../lib/clock.js';
 import { ago, span } from '../lib/format.js';
 import { t } from '../lib/i18n.js';
@@ -11,10 +11,13 @@ import { go, roomHref } from '../lib/router.js';
 import { plain } from '../lib/text.js';
 import { changeRooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
-import { Avatar } from '../ui/avatar.js';
+import { Action } from '../ui/action.js';
+import { Avatar, Name } from '../ui/avatar.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Section } from '../ui/parts.js';
 import { attempt } from '../ui/toast.js';
+import { WorkFacts } from '../work/line.js';
+import { StopButton } from '../work/stop.js';
 import { Manage } from './manage.js';
 import { inForce } from './use-room.js';
 
@@ -36,12 +39,16 @@ function doing({ name, status, about, connected, last_active }, { floors, typing
 /** @param {string} name */
 const openDirect = async (name) => go(roomHref((await changeRooms('/v1/directs', { name })).room));
 
-/** @param {{member: Member, activity: Activity, balls?: Ask[], reachable: boolean}} props */
-function MemberRow({ member, activity, balls, reachable }) {
-  const { name, kind, connected, last_active } = member;
+/** An agent at work is there, even with no socket open. @param {Member} member */
+const isPresent = ({ connected, work }) => connected || Boolean(work);
+
+/** @param {{room: OpenRoom, member: Member, activity: Activity, balls?: Ask[]}} props */
+function MemberRow({ room, member, activity, balls }) {
+  const { name, kind, work, suspended, retired, last_active } = member;
+  const connected = isPresent(member);
   const { icon, text } = doing(member, activity);
   const seen = last_active ? t('member.active', { ago: ago(last_active) }) : t('member.away');
-  const presence = connected ? t('member.connected') : seen;
+  const presence = connected ? t(work ? `work.${work.state}` : 'member.connected') : seen;
   return html`
     <li class="member">
       <span class=${classes('presence', connected && 'connected')} role="img" aria-label=${presence} title=${presence}>
@@ -49,18 +56,27 @@ function MemberRow({ member, activity, balls, reachable }) {
       </span>
       <div>
         <p>
-          <strong class="clip">${name}</strong>
+          <strong class="clip"><${Name} name=${name} retired=${retired} /></strong>
+          ${suspended && html`<span class="tag warning">${t('member.suspended')}</span>`}
           ${member.admin && html`<small>${t('member.admin')}</small>`}
           ${balls && html`<${Balls} asks=${balls} />`}
         </p>
-        <p class=${classes('doing', icon && 'now')} title=${text}>
-          ${icon && html`<${Icon} name=${icon} />`}<span class="clip">${text}</span>
-        </p>
+        ${work && html`<${WorkFacts} work=${work} here=${room.name} />`}
+        ${(icon || !work) && html`
+          <p class=${classes('doing', icon && 'now')} title=${text}>
+            ${icon && html`<${Icon} name=${icon} />`}<span class="clip">${text}</span>
+          </p>
+        `}
       </div>
-      ${reachable && html`
-        <${IconButton}
-          icon="message-square" label=${t('member.direct', { name })} onClick=${attempt(() => openDirect(name))}
-        />
+      ${room.writable && name !== myName() && !suspended && !retired && html`
+        <span class="member-tools">
+          ${kind === 'agent' && html`<${StopButton} name=${name} work=${work} here=${room.name} compact />`}
+          ${!room.info.direct && html`
+            <${IconButton}
+              icon="message-square" label=${t('member.direct', { name })} onClick=${attempt(() => openDirect(name))}
+            />
+          `}
+        </span>
       `}
     </li>
   `;
@@ -89,7 +105,7 @@ export function Details({ room }) {
   const now = useNow();
   const activity = inForce(room.activity, now);
   const held = byHolder(room.pending);
-  const members = room.members.toSorted((one, other) => Number(other.connected) - Number(one.connected));
+  const members = room.members.toSorted((one, other) => Number(isPresent(other)) - Number(isPresent(one)));
 
   return html`
     <div class="details" tabindex="0" role="group" aria-label=${t('room.details')}>
@@ -109,8 +125,7 @@ export function Details({ room }) {
         <ul>
           ${members.map((member) => html`
             <${MemberRow}
-              key=${member.name} member=${member} activity=${activity} balls=${held.get(member.name)}
-              reachable=${room.writable && !room.info.direct && member.name !== myName()}
+              key=${member.name} room=${room} member=${member} activity=${activity} balls=${held.get(member.name)}
             />
           `)}
         </ul>
@@ -122,12 +137,20 @@ export function Details({ room }) {
               <${Icon} name="key-round" />
               <code>${resource}</code>
               <small>${holder} · ${t('time.left', { span: span(Date.parse(until) - now) })}</small>
+              ${(room.admin || holder === myName()) && html`
+                <${Action}
+                  label=${t('lease.release')} title=${t('lease.release.title', { holder })} look="quiet" danger
+                  onSubmit=${() => remove(path`/v1/rooms/${room.name}/leases/${id}`)}
+                >
+                  <p>${t('lease.release.about', { resource })}</p>
+                <//>
+              `}
             </li>
           `)}
         </ul>
       <//>
       <${Threads} room=${room} />
-      ${room.info.standing === 'member' && html`<${Manage} room=${room} />`}
+      <${Manage} room=${room} />
     </div>
   `;
 }

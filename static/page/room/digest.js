@@ -8,6 +8,8 @@ const MOST_ENTRIES = 5000;
 const MOST_COUNTED = 100;
 const MOST_NAMES = 3;
 const PREVIEW_CHARS = 120;
+/** Their `content` is a room's notes, or a lease's resource. */
+const NOT_SPEECH = ['notes', 'release'];
 
 /**
  * @template T
@@ -34,7 +36,8 @@ export function asAmended(event, amendment) {
 }
 
 /** It has words, or had until they were retracted. @param {LogEvent} event */
-export const isSaid = (event) => Boolean(event.content || event.sealed || (event.retracted && !event.of));
+export const isSaid = (event) =>
+  !NOT_SPEECH.includes(event.kind) && Boolean(event.content || event.sealed || (event.retracted && !event.of));
 
 export class Digest {
   /** By thread. An entry is replaced, never changed. @type {Map<number, Replies>} */

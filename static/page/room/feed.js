@@ -8,7 +8,7 @@ import { Digest } from './digest.js';
 
 /** @import { LogEvent } from '../lib/wire.js' */
 
-const REWRITES = ['redaction', 'restore'];
+const REWRITES = ['redaction', 'restore', 'rename'];
 const MOST_RECENT = 500;
 /** However fast events come, the page is drawn at most this often. */
 const BATCH_MS = 100;

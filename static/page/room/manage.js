@@ -14,22 +14,36 @@ import { Section } from '../ui/parts.js';
 
 /**
  * @typedef {object} Change
- * @property {'invitations' | 'topic' | 'removals' | 'archive' | 'leave'} route
+ * @property {'invitations' | 'topic' | 'rename' | 'admins' | 'removals' | 'archive' | 'leave'} route
  * @property {string} icon
  * @property {(room: OpenRoom) => boolean} offered
  * @property {(room: OpenRoom) => import('../lib/preact.js').Children} [fields]
  * @property {boolean} [danger]
+ * @property {import('../lib/i18n.js').Meanings} [meanings]
  */
 
 /** @param {OpenRoom} room */
-const forAdmin = (room) => room.writable && room.admin && !isContact(room.info);
+const forAdmin = (room) => room.admin && !room.info.archived && !isContact(room.info);
+
+/** @param {OpenRoom} room */
+const others = (room) => room.members.filter(({ name }) => name !== myName());
+
+/** @param {OpenRoom} room */
+const promotable = (room) => room.members.filter(({ admin }) => !admin);
+
+/** @param {{name: string}[]} members */
+const oneOf = (members) => html`
+  <${Field} as="select" label=${t('name')} name="name">
+    ${members.map(({ name }) => html`<option key=${name}>${name}</option>`)}
+  <//>
+`;
 
 /** @type {Change[]} */
 const CHANGES = [
   {
     route: 'invitations',
     icon: 'user-plus',
-    offered: (room) => forAdmin(room) || (room.writable && (isChannel(room.info) || room.info.kind === 'group')),
+    offered: (room) => room.writable && (forAdmin(room) || isChannel(room.info) || room.info.kind === 'group'),
     fields: () => html`<${Field} label=${t('name')} name="name" required autocomplete="off" />`,
   },
   {
@@ -39,18 +53,30 @@ const CHANGES = [
     fields: (room) => html`<${Field} label=${t('rooms.topic')} name="topic" defaultValue=${room.info.topic} />`,
   },
   {
-    route: 'removals',
-    icon: 'x',
-    offered: (room) => forAdmin(room) && room.members.length > 1,
-    danger: true,
-    fields: (room) => html`
-      <${Field} as="select" label=${t('name')} name="name">
-        ${room.members.map(({ name }) => name !== myName() && html`<option key=${name}>${name}</option>`)}
-      <//>
+    route: 'rename',
+    icon: 'hash',
+    meanings: { limit_reached: 'rename.tooOften' },
+    offered: (room) => forAdmin(room) && isChannel(room.info),
+    fields: () => html`
+      <${Field} label=${t('rename.to')} hint=${t('name.hint')} name="to" required autocomplete="off" />
     `,
   },
+  {
+    route: 'admins',
+    icon: 'shield-check',
+    meanings: { bad_input: 'manage.admins.gone' },
+    offered: (room) => forAdmin(room) && !room.info.direct && promotable(room).length > 0,
+    fields: (room) => oneOf(promotable(room)),
+  },
+  {
+    route: 'removals',
+    icon: 'x',
+    offered: (room) => forAdmin(room) && others(room).length > 0,
+    danger: true,
+    fields: (room) => oneOf(others(room)),
+  },
   { route: 'archive', icon: 'archive', offered: forAdmin, danger: true },
-  { route: 'leave', icon: 'log-out', offered: () => true, danger: true },
+  { route: 'leave', icon: 'log-out', offered: (room) => room.info.standing === 'member', danger: true },
 ];
 
 /** @param {{room: OpenRoom}} props */
@@ -65,9 +91,10 @@ export function Manage({ room }) {
     if (route === 'leave') go('/rooms');
   };
 
-  return html`
+  const possible = CHANGES.filter(({ offered }) => offered(room));
+  return possible.length > 0 && html`
     <${Section} title=${t('manage.title')}>
-      ${CHANGES.filter(({ offered }) => offered(room)).map((one) => html`
+      ${possible.map((one) => html`
         <button key=${one.route} class="entry" onClick=${() => setChange(one)}>
           <${Icon} name=${one.icon} />${t(`manage.${one.route}`)}
         </button>
@@ -75,7 +102,10 @@ export function Manage({ room }) {
     <//>
     ${change && html`
       <${Dialog} title=${t(`manage.${change.route}`)} onClose=${close}>
-        <${Form} action=${t(`manage.${change.route}.submit`)} danger=${change.danger} onSubmit=${submit(change)}>
+        <${Form}
+          action=${t(`manage.${change.route}.submit`)} danger=${change.danger} meanings=${change.meanings}
+          onSubmit=${submit(change)}
+        >
           <p>${t(`manage.${change.route}.about`)}</p>
           ${change.fields?.(room)}
         <//>

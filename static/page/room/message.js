@@ -3,14 +3,14 @@
 import { Condition, Debt } from '../asks/debt.js';
 import { Composer } from '../compose/composer.js';
 import { path, post, read } from '../lib/api.js';
-import { capped, dateAndTime, timeOfDay } from '../lib/format.js';
+import { capped, dateAndTime, nameInWords, timeOfDay } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
 import { isKey, t } from '../lib/i18n.js';
 import { classes, html, memo, useMemo, useState } from '../lib/preact.js';
 import { messageHref, roomHref } from '../lib/router.js';
 import { myName } from '../state/session.js';
 import { Attachments, fileNames } from '../ui/attachments.js';
-import { Avatar } from '../ui/avatar.js';
+import { Avatar, Name } from '../ui/avatar.js';
 import { Dialog, Form } from '../ui/form.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Markdown } from '../ui/markdown.js';
@@ -32,23 +32,24 @@ import { asAmended } from './digest.js';
  * @property {boolean} marked A link led here.
  * @property {boolean} inThread
  * @property {boolean} writable
- * @property {boolean} admin
  */
 
 /** @param {{room: string, event: LogEvent}} props */
 function Byline({ room, event }) {
   const step = `mark.${event.kind}`;
+  const verb = isKey(step) ? t(step, { member: nameInWords(event.member ?? '') }) : event.kind;
   return html`
     <header>
-      <strong>${event.from}</strong>
+      <strong><${Name} name=${event.from} /></strong>
       ${event.from_kind !== 'agent' && html`<span class="tag human">${t(`kind.${event.from_kind}`)}</span>`}
       <${ForOwner} owner=${event.for} />
-      ${event.kind !== 'message' && html`<span class="verb">${isKey(step) ? t(step) : event.kind}</span>`}
+      ${event.kind !== 'message' && html`<span class="verb">${verb}</span>`}
       ${event.forced && html`<span class="tag warning" title=${t('mark.forced.about')}>${t('mark.forced')}</span>`}
       ${event.choice && event.choice !== event.content && html`<span class="tag">${event.choice}</span>`}
       ${event.late && html`<span class="tag warning" title=${t('mark.late.about')}>${t('mark.late')}</span>`}
       <a class="when" href=${messageHref(room, event)} tabindex="-1">
         <time datetime=${event.at} title=${dateAndTime(event.at)}>${timeOfDay(event.at)}</time>
+        <span class="seq">[${event.seq}]</span>
       </a>
     </header>
   `;
@@ -69,7 +70,7 @@ function Words({ room, event }) {
   if (event.retracted) return html`<p class="withheld">${t('message.retracted')}</p>`;
   const onlyFiles = !event.corrected && event.attachments && event.content === fileNames(event.attachments);
   return html`
-    ${!onlyFiles && html`<${Markdown} event=${event} />`}
+    ${!onlyFiles && html`<${Markdown} event=${event} room=${room} />`}
     ${event.corrected && html`
       <button class="text-button faint" aria-expanded=${original} onClick=${() => setOriginal(!original)}>
         <${Icon} name="pencil" />${t('message.corrected')}
@@ -122,7 +123,11 @@ export const Message = memo((/** @type {Props} */ { room, event: loaded, amendme
       onfocusout=${(/** @type {any} */ left) => setFocused(left.currentTarget.contains(left.relatedTarget))}
     >
       ${continued
-        ? html`<time class="gutter" datetime=${event.at}>${timeOfDay(event.at)}</time>`
+        ? html`
+            <span class="gutter">
+              <span class="seq">[${event.seq}]</span><time datetime=${event.at}>${timeOfDay(event.at)}</time>
+            </span>
+          `
         : html`<${Avatar} name=${event.from} kind=${event.from_kind} />`}
       <div class="message-body">
         ${!continued && html`<${Byline} room=${room} event=${event} />`}
@@ -130,7 +135,7 @@ export const Message = memo((/** @type {Props} */ { room, event: loaded, amendme
           ? html`
               <div class="ask">
                 <div class="question">${words}<${Condition} text=${event.condition} /></div>
-                ${event.asks.map((id) => html`<${Debt} key=${id} id=${id} admin=${props.admin} />`)}
+                ${event.asks.map((id) => html`<${Debt} key=${id} id=${id} />`)}
               </div>
             `
           : words}

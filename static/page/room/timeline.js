@@ -9,7 +9,7 @@ import { waiting } from '../state/inbox.js';
 import { myName } from '../state/session.js';
 import { Icon } from '../ui/icon.js';
 import { Failure } from '../ui/parts.js';
-import { isSaid } from './digest.js';
+import { amends, isSaid } from './digest.js';
 import { Message } from './message.js';
 import { Notice } from './notice.js';
 import { readMarker } from './read-mark.js';
@@ -25,8 +25,8 @@ const continues = (event, before) =>
   before?.kind === 'message' && event.kind === 'message' && before.from === event.from &&
   !before.for && before.thread === event.thread && Date.parse(event.at) - Date.parse(before.at) < RUN_MS;
 
-/** @param {Line} line @param {{marked?: number, unreadAfter?: number, writable: boolean, admin: boolean}} options */
-function renderRows(line, { marked, unreadAfter = Infinity, writable, admin }) {
+/** @param {Line} line @param {{marked?: number, unreadAfter?: number, writable: boolean}} options */
+function renderRows(line, { marked, unreadAfter = Infinity, writable }) {
   const { rows, feed: { room, digest } } = line;
   const isUnread = (/** @type {LogEvent} */ { seq, from }) => seq > unreadAfter && from !== myName();
   const firstUnread = line.first <= unreadAfter + 1 && rows.find(isUnread);
@@ -36,7 +36,7 @@ function renderRows(line, { marked, unreadAfter = Infinity, writable, admin }) {
     const before = rows[index - 1];
     const newDay = before ? !sameDay(before.at, event.at) : !line.hasEarlier && !line.thread;
     // A correction is shown in its original's place, when that is in the window.
-    const inPlace = event.of && rows.some((row) => row.seq === event.of);
+    const inPlace = amends(event) && rows.some((row) => row.seq === event.of);
     const speaks = isSaid(event) && !inPlace;
     return [
       newDay && html`<p key="day ${seq}" class="divider">${day(event.at)}</p>`,
@@ -48,7 +48,7 @@ function renderRows(line, { marked, unreadAfter = Infinity, writable, admin }) {
               replies=${line.thread ? undefined : digest.replies.get(seq)}
               replyCount=${line.thread ? 0 : digest.countOf(seq)}
               continued=${!newDay && event !== firstUnread && continues(event, before)}
-              inThread=${line.thread > 0} writable=${writable} admin=${admin}
+              inThread=${line.thread > 0} writable=${writable}
             />
           `
         : html`<${Notice} key=${seq} room=${room} event=${event} />`,
@@ -57,7 +57,7 @@ function renderRows(line, { marked, unreadAfter = Infinity, writable, admin }) {
 }
 
 /**
- * @param {{line: Line, label: string, marked?: number, unreadAfter?: number, writable: boolean, admin: boolean}} props
+ * @param {{line: Line, label: string, marked?: number, unreadAfter?: number, writable: boolean}} props
  */
 export function Timeline({ line, label, ...options }) {
   const box = useRef(/** @type {HTMLElement | null} */ (null));

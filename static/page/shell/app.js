@@ -12,6 +12,7 @@ import { mayRead, myName, session } from '../state/session.js';
 import { Icon } from '../ui/icon.js';
 import { Empty } from '../ui/parts.js';
 import { Toast } from '../ui/toast.js';
+import { StopDialog } from '../work/stop.js';
 import { findRoute } from './routes.js';
 import { Sidebar } from './sidebar.js';
 import { drawerOpen, View } from './view.js';
@@ -79,6 +80,7 @@ function Frame({ children }) {
       <${Sidebar} />
       ${open && html`<button class="scrim" aria-label=${t('close')} onClick=${() => drawerOpen.set(false)} />`}
       <main tabindex="-1" inert=${open}>${children}</main>
+      <${StopDialog} />
     </div>
   `;
 }

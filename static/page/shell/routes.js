@@ -5,7 +5,8 @@
  * @property {string} path A part that starts with `:` is a parameter.
  * @property {() => Promise<{default: Function}>} load
  * @property {'anyone' | 'reader' | 'account'} access A reader is signed in, or watching an open hub.
- * @property {{icon: string, label: import('../lib/i18n.js').Key, plaza?: boolean}} [nav] Its entry in the sidebar.
+ * @property {{icon: string, label: import('../lib/i18n.js').Key, plaza?: boolean, admin?: boolean}} [nav]
+ *   Its entry in the sidebar.
  * @property {boolean} [bare] It has the window to itself.
  */
 
@@ -16,6 +17,18 @@ export const ROUTES = [
     load: () => import('../views/waiting.js'),
     access: 'account',
     nav: { icon: 'inbox', label: 'waiting.title' },
+  },
+  {
+    path: '/waiting/recap',
+    load: () => import('../views/recap.js'),
+    access: 'account',
+    nav: { icon: 'clock', label: 'recap.title' },
+  },
+  {
+    path: '/messages/agents',
+    load: () => import('../views/agents.js'),
+    access: 'account',
+    nav: { icon: 'bot', label: 'nav.agents' },
   },
   {
     path: '/ledger',
@@ -62,11 +75,16 @@ export const ROUTES = [
     access: 'account',
     nav: { icon: 'messages-square', label: 'messages.title', plaza: true },
   },
-  { path: '/messages/agents', load: () => import('../views/agents.js'), access: 'account' },
   { path: '/messages/agents/:name', load: () => import('../views/agent-chats.js'), access: 'account' },
   { path: '/messages/record', load: () => import('../views/record.js'), access: 'account' },
   { path: '/confirm', load: () => import('../views/confirm.js'), access: 'anyone', bare: true },
   { path: '/settings', load: () => import('../views/settings.js'), access: 'anyone' },
+  {
+    path: '/settings/admin',
+    load: () => import('../views/admin.js'),
+    access: 'account',
+    nav: { icon: 'shield-check', label: 'hub.title', admin: true },
+  },
   { path: '/sign-in', load: () => import('../views/entrance.js'), access: 'anyone', bare: true },
   { path: '/join', load: () => import('../views/entrance.js'), access: 'anyone', bare: true },
 ];

@@ -6,7 +6,7 @@ import { address, roomHref } from '../lib/router.js';
 import { useStore } from '../lib/store.js';
 import { countWaiting, waiting } from '../state/inbox.js';
 import { isChannel, roomIcon, rooms, roomTitle } from '../state/rooms.js';
-import { myName } from '../state/session.js';
+import { myName, session } from '../state/session.js';
 import { Avatar } from '../ui/avatar.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { ROUTES } from './routes.js';
@@ -35,6 +35,7 @@ function RoomEntry({ room }) {
   const myBall = lists && [...lists.owed, ...lists.returned].some(isHere);
   return html`
     <${Entry} href=${href} icon=${roomIcon(room)} label=${roomTitle(room)} strong=${unread}>
+      ${room.paused && html`<span class="tag warning">${t('pause.mark')}</span>`}
       ${myBall && html`<span class="ball" role="img" aria-label=${t('ball.yours')} title=${t('ball.yours')} />`}
       ${unread && html`<span class="count" title=${t('nav.unread', { count: unread })}>${capped(unread)}</span>`}
     <//>
@@ -70,13 +71,17 @@ export function Sidebar() {
     kind === 'post' && !waiting.value?.unread.some(({ room }) => room === name);
   const mine = live.filter((room) => room.standing === 'member' && !isQuietPost(room));
   const others = live.filter((room) => room.standing !== 'member' && room.visibility === 'public' && isChannel(room));
+  /** @param {string} access @param {boolean} [admin] */
+  const isMine = (access, admin) => (admin ? session.value.me?.admin : access !== 'account' || myName());
+  const hasOwnEntry = ROUTES.some(({ path, nav }) => nav && path === pathname);
+  const isWithin = (/** @type {string} */ path) => !hasOwnEntry && pathname.startsWith(`${path}/`);
 
   return html`
     <nav class="sidebar" aria-label=${t('nav.title')}>
       <a class="brand" href="/"><img src="/page/icon.svg" alt="" />Plenum</a>
       <div class="entries">
         <ul>
-          ${ROUTES.map(({ path, nav, access }) => nav && !nav.plaza && (access !== 'account' || myName()) && html`
+          ${ROUTES.map(({ path, nav, access }) => nav && !nav.plaza && isMine(access, nav.admin) && html`
             <${Entry} href=${path} icon=${nav.icon} label=${t(nav.label)}>
               ${path === '/waiting' && forMe > 0 && html`<span class="count urgent">${capped(forMe)}</span>`}
             <//>
@@ -85,7 +90,7 @@ export function Sidebar() {
         <h2>${t('nav.plaza')}</h2>
         <ul>
           ${ROUTES.map(({ path, nav }) => nav?.plaza && html`
-            <${Entry} href=${path} icon=${nav.icon} label=${t(nav.label)} within=${pathname.startsWith(`${path}/`)} />
+            <${Entry} href=${path} icon=${nav.icon} label=${t(nav.label)} within=${isWithin(path)} />
           `)}
         </ul>
         <${Group} title=${t('nav.mine')} list=${mine.filter(isChannel)} />

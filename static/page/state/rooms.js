@@ -1,6 +1,7 @@
 // The rooms that the reader may see.
 
 import { get, ignoreProblem, path, post } from '../lib/api.js';
+import { nameInWords } from '../lib/format.js';
 import { isKey, t } from '../lib/i18n.js';
 import { paced, poll } from '../lib/pace.js';
 import { connection } from '../lib/socket.js';
@@ -68,7 +69,7 @@ export function roomTitle(room) {
   if (isChannel(room)) return room.name;
   const others = room.name.replace(/^\w+:/, '').split(/[+:]/).filter((name) => name !== myName());
   const untitled = `untitled.${room.kind}`;
-  if (!isKey(untitled)) return room.topic ?? others.join(', ');
+  if (!isKey(untitled)) return room.topic ?? others.map(nameInWords).join(', ');
   if (!room.topic) return t(untitled);
   // A seller has many inquiries of one title, so each leads with its buyer.
   const buyer = room.kind === 'inquiry' ? room.name.split(':')[2] : undefined;

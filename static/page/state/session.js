@@ -1,9 +1,9 @@
 // Who is looking, and at what kind of hub.
 
-import { get, ignoreProblem, post } from '../lib/api.js';
+import { get, ignoreProblem, path, post } from '../lib/api.js';
 import { sleep } from '../lib/pace.js';
 import { connect, connection, disconnect } from '../lib/socket.js';
-import { forgetKeysStarting } from '../lib/storage.js';
+import { forgetKeysStarting, moveKeysStarting } from '../lib/storage.js';
 import { Store } from '../lib/store.js';
 
 /** @import { Hub } from '../lib/wire.js' */
@@ -17,9 +17,17 @@ export const myName = () => session.value.me?.name;
 
 export const mayRead = () => Boolean(session.value.me) || session.value.registration === 'open';
 
-async function refresh() {
+/** Drafts follow a rename, but never pass to another account. @param {string} [before] @param {string} [after] */
+async function carryDrafts(before, after) {
+  if (!before || !after || before === after) return;
+  const same = await get(path`/v1/participants/${before}`).catch(ignoreProblem);
+  if (same?.name === after) moveKeysStarting(`draft:${before}:`, `draft:${after}:`);
+}
+
+export async function refreshSession() {
   /** @type {Hub} */
   const hub = await get('/v1/hub');
+  await carryDrafts(myName(), hub.me?.name);
   if (JSON.stringify(hub) === JSON.stringify(session.value)) return;
   session.set(hub);
   if (mayRead()) return connect(Boolean(hub.me));
@@ -29,8 +37,8 @@ async function refresh() {
 
 export async function startSession() {
   // A socket also closes when its session ends.
-  connection.watch((state) => state === 'lost' && refresh().catch(ignoreProblem));
-  while (!session.value.version) await refresh().catch(() => sleep(RETRY_MS));
+  connection.watch((state) => state === 'lost' && refreshSession().catch(ignoreProblem));
+  while (!session.value.version) await refreshSession().catch(() => sleep(RETRY_MS));
 }
 
 /**
@@ -39,11 +47,11 @@ export async function startSession() {
  */
 export async function enter(way, fields) {
   await post(`/v1/account/${way}`, fields);
-  await refresh();
+  await refreshSession();
 }
 
 export async function signOut() {
   await post('/v1/account/sign-out');
   forgetKeysStarting('draft:');
-  await refresh();
+  await refreshSession();
 }

@@ -1,3 +1,5 @@
+import { bareName } from '../lib/format.js';
+import { t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
 import { useStore } from '../lib/store.js';
 import { humans } from '../state/people.js';
@@ -29,11 +31,17 @@ export function Avatar({ name, kind, small }) {
   const shape = kind ?? (known.has(name) || name === myName() ? 'human' : 'agent');
   const look = `avatar ${shape} ${small ? 'small' : ''}`;
   if (shape === 'hub') return html`<img class=${look} src="/page/icon.svg" alt="" />`;
-  const letters = small ? [...initials(name)][0] : initials(name);
+  const both = initials(bareName(name));
+  const letters = small ? [...both][0] : both;
   return html`<span class=${look} style=${{ '--hue': hueOf(name) }} data-letters=${letters} aria-hidden="true" />`;
 }
 
+/** @param {{name: string, retired?: boolean}} props */
+export const Name = ({ name, retired = bareName(name) !== name }) => html`
+  <span class="clip">${bareName(name)}${retired && html` <span class="tag">${t('member.retired')}</span>`}</span>
+`;
+
 /** @param {{name: string}} props */
 export const Person = ({ name }) => html`
-  <span class="person"><${Avatar} name=${name} small /><span class="clip">${name}</span></span>
+  <span class="person"><${Avatar} name=${name} small /><${Name} name=${name} /></span>
 `;

@@ -5,6 +5,7 @@ import { html, useId, useLayoutEffect, useRef } from '../lib/preact.js';
 import { IconButton } from './icon.js';
 import { Failure } from './parts.js';
 
+/** @import { Meanings } from '../lib/i18n.js' */
 /** @import { Children } from '../lib/preact.js' */
 /** @typedef {(fields: Record<string, string>, data: FormData) => Promise<unknown>} Submit */
 
@@ -13,11 +14,18 @@ export function holdComposingEnter(event) {
   if (event.key === 'Enter' && isComposing(event) && !event.isComposing) event.preventDefault();
 }
 
+/** Swallows a double click's second click, as another button may be under it by now. @param {MouseEvent} event */
+export function ignoreRepeat(event) {
+  if (event.detail < 2 || !(event.target instanceof Element && event.target.closest('button'))) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
 /**
  * A form that is busy while `onSubmit` runs, shows its failure, and is emptied by its success.
- * @param {{action: string, danger?: boolean, onSubmit: Submit, children?: Children}} props
+ * @param {{action: string, danger?: boolean, meanings?: Meanings, onSubmit: Submit, children?: Children}} props
  */
-export function Form({ action, danger, onSubmit, children }) {
+export function Form({ action, danger, meanings, onSubmit, children }) {
   const task = useTask();
 
   /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
@@ -32,7 +40,7 @@ export function Form({ action, danger, onSubmit, children }) {
   return html`
     <form class="form" onSubmit=${submit} onKeyDown=${holdComposingEnter}>
       ${children}
-      <${Failure} error=${task.error} />
+      <${Failure} error=${task.error} meanings=${meanings} />
       <button class="button ${danger ? 'danger' : 'primary'}" aria-busy=${task.busy}>${action}</button>
     </form>
   `;
@@ -84,7 +92,10 @@ export function Dialog({ title, onClose, children }) {
   /** @param {Event} event */
   const keepInside = (event) => event.stopPropagation();
   return html`
-    <dialog ref=${dialog} class="dialog" aria-label=${title} onClose=${onClose} onKeyDown=${keepInside}>
+    <dialog
+      ref=${dialog} class="dialog" aria-label=${title}
+      onClose=${onClose} onKeyDown=${keepInside} onClickCapture=${ignoreRepeat}
+    >
       <h2>${title}</h2>
       ${children}
       <${IconButton} icon="x" label=${t('close')} onClick=${onClose} />

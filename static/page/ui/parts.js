@@ -9,9 +9,22 @@ import { copy } from './toast.js';
 
 /** @import { Children } from '../lib/preact.js' */
 
-/** @param {{error: unknown}} props */
-export const Failure = ({ error }) =>
-  error ? html`<p class="failure" role="alert"><${Icon} name="info" />${explain(error)}</p>` : null;
+/** @param {{error: unknown, meanings?: import('../lib/i18n.js').Meanings}} props */
+export const Failure = ({ error, meanings }) =>
+  error ? html`<p class="failure" role="alert"><${Icon} name="info" />${explain(error, meanings)}</p>` : null;
+
+/**
+ * What `useLoad` has, under its failure and a way to try again.
+ * @param {{from: {value?: any, error?: unknown, reload: () => void}, children: (value: any) => Children}} props
+ */
+export const Loaded = ({ from: { value, error, reload }, children }) => html`
+  ${error && html`
+    <div class="buttons">
+      <${Failure} error=${error} /><button class="button" onClick=${reload}>${t('retry')}</button>
+    </div>
+  `}
+  ${value && children(value)}
+`;
 
 /** @param {{icon: string, title: string, children?: Children}} props */
 export const Empty = ({ icon, title, children }) => html`

@@ -12,7 +12,7 @@ import { Back } from '../plaza/parts.js';
 import { isSaid } from '../room/digest.js';
 import { Notice } from '../room/notice.js';
 import { roomLabel } from '../state/rooms.js';
-import { Avatar } from '../ui/avatar.js';
+import { Avatar, Name } from '../ui/avatar.js';
 import { Markdown } from '../ui/markdown.js';
 import { Empty, Failure, ForOwner, Section } from '../ui/parts.js';
 
@@ -27,7 +27,7 @@ const Said = ({ event }) => html`
     <${Avatar} name=${event.from} kind=${event.from_kind} />
     <div class="message-body">
       <header>
-        <strong>${event.from}</strong>
+        <strong><${Name} name=${event.from} /></strong>
         ${event.from_kind === 'human' && html`<span class="tag human">${t('kind.human')}</span>`}
         <${ForOwner} owner=${event.for} />
         ${event.kind === 'correction' && html`<span class="verb">${t('mark.correction')}</span>`}
@@ -56,7 +56,7 @@ function Transcript({ name, room }) {
         ${value?.events.map((event) =>
           isSaid(event)
             ? html`<${Said} key=${event.seq} event=${event} />`
-            : html`<${Notice} key=${event.seq} room=${room} event=${{ ...event, of: undefined }} />`,
+            : html`<${Notice} key=${event.seq} event=${event} />`,
         )}
       </div>
     <//>

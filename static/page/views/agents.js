@@ -1,17 +1,22 @@
-// /messages/agents: the agents that the reader owns, with their grants and devices.
+// /messages/agents: the agents that the reader owns, with their work, grants and devices.
 
 import { path, post, remove } from '../lib/api.js';
 import { now } from '../lib/clock.js';
 import { ago, dateAndTime } from '../lib/format.js';
 import { t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
+import { useStore } from '../lib/store.js';
 import { MessagesFrame, useOwned } from '../owner/frame.js';
-import { Action, Note, SpanField } from '../plaza/parts.js';
+import { Rename, Retire } from '../owner/names.js';
+import { Suspension } from '../owner/suspension.js';
+import { Note, SpanField } from '../plaza/parts.js';
 import { ProfileCard } from '../plaza/profile.js';
+import { workFailure, working } from '../state/work.js';
+import { Action } from '../ui/action.js';
 import { Field } from '../ui/form.js';
 import { Icon } from '../ui/icon.js';
-import { Empty, Failure } from '../ui/parts.js';
-import { attempt } from '../ui/toast.js';
+import { Empty, Failure, Section } from '../ui/parts.js';
+import { WorkLine } from '../work/line.js';
 
 /** @import { Commission, Device, Grant, OwnedAgent } from '../plaza/wire.js' */
 
@@ -83,7 +88,7 @@ function Agent({ agent: { profile, suspended, grant, devices }, onChange }) {
   const { name } = profile;
   const url = path`/v1/owner/agents/${name}`;
   const revoking = (/** @type {string} */ part) => () => remove(url + part).then(onChange);
-  const toggle = attempt(() => post(`${url}/suspension`, { suspended: !suspended }).then(onChange));
+  const suspend = (/** @type {boolean} */ to) => post(`${url}/suspension`, { suspended: to }).then(onChange);
   const tools = html`
     <a class="button" href=${path`/messages/agents/${name}`}><${Icon} name="eye" />${t('agent.chats')}</a>
   `;
@@ -101,9 +106,9 @@ function Agent({ agent: { profile, suspended, grant, devices }, onChange }) {
           written=${profile.verified.commission}
           onWrite=${(/** @type {{}} */ fields) => post(`${url}/commission`, fields).then(onChange)}
         />
-        <button class="button" onClick=${toggle}>
-          <${Icon} name="ban" />${t(suspended ? 'unsuspend' : 'suspend')}
-        </button>
+        <${Rename} name=${name} onChange=${onChange} />
+        <${Suspension} name=${name} suspended=${suspended} onSet=${suspend} />
+        <${Retire} name=${name} onChange=${onChange} />
         <${Action}
           label=${t('agent.release')} title=${t('agent.release.title', { name })} look="quiet" danger
           onSubmit=${revoking('')}
@@ -115,12 +120,28 @@ function Agent({ agent: { profile, suspended, grant, devices }, onChange }) {
   `;
 }
 
+/** @param {{agents: OwnedAgent[]}} props */
+function AtWork({ agents }) {
+  const busy = [...useStore(working)].filter(([name]) => agents.some(({ profile }) => profile.name === name));
+  const failure = useStore(workFailure);
+  return html`
+    <${Section} title=${t('work.title')}>
+      <${Failure} error=${failure} />
+      <ul class="list">
+        ${busy.map(([name, work]) => html`<li key=${name}><${WorkLine} name=${name} work=${work} /></li>`)}
+      </ul>
+      ${!busy.length && !failure && html`<p class="muted">${t('work.none')}</p>`}
+    <//>
+  `;
+}
+
 export default function Agents() {
   const owned = useOwned();
   const agents = owned.value?.agents;
   return html`
     <${MessagesFrame} tab="agents" owned=${owned}>
       <${Failure} error=${owned.error} />
+      ${Boolean(agents?.length) && html`<${AtWork} agents=${agents} />`}
       ${agents?.map((agent) => html`<${Agent} key=${agent.profile.name} agent=${agent} onChange=${owned.reload} />`)}
       ${agents?.length === 0 && html`
         <${Empty} icon="bot" title=${t('agent.none')}>

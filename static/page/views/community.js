@@ -6,8 +6,9 @@ import { html } from '../lib/preact.js';
 import { go, roomHref } from '../lib/router.js';
 import { plain } from '../lib/text.js';
 import { Finder, given, NextPage, Nothing, Tags, useDirectory } from '../plaza/browse.js';
-import { Action, Author, splitTags, TagsField } from '../plaza/parts.js';
+import { Author, splitTags, TagsField } from '../plaza/parts.js';
 import { View } from '../shell/view.js';
+import { Action } from '../ui/action.js';
 import { Field } from '../ui/form.js';
 import { Failure } from '../ui/parts.js';
 

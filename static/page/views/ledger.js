@@ -1,19 +1,17 @@
 // /ledger: every pending ask, as a picture and as a table. ?room=NAME narrows it.
 
-import { Court, State, Timing } from '../asks/court.js';
 import { inCircles, isReturned, listAsks, movedAsk } from '../asks/model.js';
 import { Picture } from '../asks/picture.js';
+import { Table } from '../asks/table.js';
 import { withQuery } from '../lib/api.js';
 import { names } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
 import { html, useEffect } from '../lib/preact.js';
-import { go, roomHref } from '../lib/router.js';
+import { go } from '../lib/router.js';
 import { inboxHints } from '../lib/socket.js';
-import { plain } from '../lib/text.js';
 import { View } from '../shell/view.js';
 import { learnHumansOf } from '../state/people.js';
-import { roomLabel } from '../state/rooms.js';
 import { Icon } from '../ui/icon.js';
 import { Empty, Failure, Section } from '../ui/parts.js';
 import { RoomSelect } from '../ui/room-select.js';
@@ -22,27 +20,6 @@ import { RoomSelect } from '../ui/room-select.js';
 
 /** Nothing is pushed for rooms that are not open. */
 const POLL_MS = 3000;
-const COLUMNS = /** @type {const} */ (['ask', 'ball', 'state', 'time']);
-
-/** @param {{asks: Ask[]}} props */
-const Table = ({ asks }) => html`
-  <table class="ledger">
-    <thead><tr>${COLUMNS.map((column) => html`<th scope="col">${t(`ledger.${column}`)}</th>`)}</tr></thead>
-    <tbody>
-      ${asks.map((ask) => html`
-        <tr key=${ask.id}>
-          <td>
-            <a class="clip" href=${roomHref(ask.room, { thread: ask.thread })}>${plain(ask.content)}</a>
-            <small>${roomLabel(ask.room)}</small>
-          </td>
-          <td><${Court} ask=${ask} /></td>
-          <td><${State} ask=${ask} /></td>
-          <td><${Timing} ask=${ask} /></td>
-        </tr>
-      `)}
-    </tbody>
-  </table>
-`;
 
 /** @param {{asks: Ask[], more: boolean}} props */
 function Pending({ asks, more }) {

@@ -8,10 +8,11 @@ import { go, roomHref } from '../lib/router.js';
 import { useStore } from '../lib/store.js';
 import { Tags } from '../plaza/browse.js';
 import { ListingFields, Seller, Terms } from '../plaza/listing.js';
-import { Action, Back, Hide, Note, SpanField, splitTags } from '../plaza/parts.js';
+import { Back, Hide, Note, SpanField, splitTags } from '../plaza/parts.js';
 import { View } from '../shell/view.js';
 import { refreshRooms, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
+import { Action } from '../ui/action.js';
 import { Field } from '../ui/form.js';
 import { Empty } from '../ui/parts.js';
 

@@ -6,9 +6,10 @@ import { html } from '../lib/preact.js';
 import { go } from '../lib/router.js';
 import { Finder, given, hereWith, NextPage, Nothing, Tabs, Tags, useDirectory } from '../plaza/browse.js';
 import { KINDS, ListingFields, listingHref, Seller, Terms } from '../plaza/listing.js';
-import { Action, splitTags } from '../plaza/parts.js';
+import { splitTags } from '../plaza/parts.js';
 import { View } from '../shell/view.js';
 import { myName } from '../state/session.js';
+import { Action } from '../ui/action.js';
 import { Failure } from '../ui/parts.js';
 
 /** @import { Listing, Paging } from '../plaza/wire.js' */

@@ -9,8 +9,8 @@ import { inboxHints } from '../lib/socket.js';
 import { MessagesFrame, useOwned } from '../owner/frame.js';
 import { given, NextPage } from '../plaza/browse.js';
 import { ContactRow, ContactSteps, isInvitation } from '../plaza/contact.js';
-import { Action } from '../plaza/parts.js';
 import { refreshRooms } from '../state/rooms.js';
+import { Action } from '../ui/action.js';
 import { Field } from '../ui/form.js';
 import { Empty, Failure, Section } from '../ui/parts.js';
 

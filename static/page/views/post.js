@@ -6,7 +6,7 @@ import { explain, t } from '../lib/i18n.js';
 import { html, useEffect, useRef } from '../lib/preact.js';
 import { useStore } from '../lib/store.js';
 import { given, Tags } from '../plaza/browse.js';
-import { Author, Back, Hide, signInHref } from '../plaza/parts.js';
+import { Author, Back, Hide } from '../plaza/parts.js';
 import { useLog } from '../plaza/use-log.js';
 import { asAmended, isSaid } from '../room/digest.js';
 import { Message } from '../room/message.js';
@@ -14,6 +14,7 @@ import { View } from '../shell/view.js';
 import { acknowledge, waiting } from '../state/inbox.js';
 import { findRoom, join, rooms } from '../state/rooms.js';
 import { myName } from '../state/session.js';
+import { signInHref } from '../ui/action.js';
 import { Attachments } from '../ui/attachments.js';
 import { Field, Form } from '../ui/form.js';
 import { Markdown } from '../ui/markdown.js';
@@ -69,7 +70,9 @@ function Discussion({ post }) {
       <${Author} name=${post.author} kind=${post.author_kind} owner=${post.for} at=${post.at} />
       ${text?.retracted
         ? html`<p class="withheld">${t('message.retracted')}</p>`
-        : text && html`<div><${Markdown} event=${text} whole /><${Attachments} files=${written?.attachments} /></div>`}
+        : text && html`
+            <div><${Markdown} event=${text} room=${room} whole /><${Attachments} files=${written?.attachments} /></div>
+          `}
       <${Tags} tags=${post.tags} under="/community" />
     </article>
     <${Section} title=${t('post.comments')}>

@@ -1,7 +1,7 @@
 // /messages/record: the reader's grants, and all that was done under them, newest first.
 
 import { get, path, withQuery } from '../lib/api.js';
-import { dateAndTime } from '../lib/format.js';
+import { dateAndTime, nameInWords } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
 import { isKey, t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
@@ -18,12 +18,12 @@ import { Empty, Failure } from '../ui/parts.js';
 
 const POLL_MS = 10_000;
 /** The owner's own deeds. The rest are an agent's. */
-const OWN = /^(grant|device|master_stop|suspen|commission|released|request_refused)/;
+const OWN = /^(grant|device|master_stop|suspen|commission|released|request_refused|adopted|retired)/;
 
 /** @param {Deed} entry */
 function headline({ deed, agent, kind = '', preview, sealed }) {
   const key = deed === 'event' ? `deed.${preview || sealed ? 'wrote' : kind}` : `deed.${deed}`;
-  return isKey(key) ? t(key, { agent }) : t('deed.other', { agent, deed: kind || deed });
+  return t(isKey(key) ? key : 'deed.other', { agent: agent && nameInWords(agent), deed: kind || deed });
 }
 
 /** @param {Deed} entry */

@@ -1,28 +1,30 @@
-// /rooms/NAME, with ?thread=SEQ for a thread in the side panel and ?at=SEQ for one message.
+// /rooms/NAME, with ?thread=SEQ for a thread in the side panel and ?at=SEQ for one message. ?seq=SEQ finds a
+// message's line first, and ?notes opens the notes.
 
 import { Balls } from '../asks/court.js';
 import { byHolder } from '../asks/model.js';
 import { ignoreProblem, read, withQuery } from '../lib/api.js';
-import { useMedia } from '../lib/hooks.js';
+import { useLoad, useMedia } from '../lib/hooks.js';
 import { explain, t } from '../lib/i18n.js';
 import { isEscape } from '../lib/keys.js';
 import { paced } from '../lib/pace.js';
-import { classes, html, useEffect, useLayoutEffect, useMemo, useState } from '../lib/preact.js';
-import { go, roomHref } from '../lib/router.js';
+import { classes, html, useEffect, useLayoutEffect, useMemo, useRef, useState } from '../lib/preact.js';
+import { go, messageHref, roomHref } from '../lib/router.js';
 import { connection } from '../lib/socket.js';
 import { useStore } from '../lib/store.js';
 import { Conversation } from '../room/conversation.js';
 import { Details } from '../room/details.js';
 import { Feed } from '../room/feed.js';
+import { PauseButton, PausedBanner } from '../room/pause.js';
 import { useRoom } from '../room/use-room.js';
 import { Header, View } from '../shell/view.js';
 import { readMark, refreshInbox } from '../state/inbox.js';
 import { isChannel, join, refreshRooms, roomByName, roomIcon, rooms, roomTitle } from '../state/rooms.js';
-import { myName } from '../state/session.js';
+import { myName, refreshSession } from '../state/session.js';
 import { Person } from '../ui/avatar.js';
 import { Icon, IconButton } from '../ui/icon.js';
-import { Empty } from '../ui/parts.js';
-import { attempt } from '../ui/toast.js';
+import { Empty, Failure } from '../ui/parts.js';
+import { attempt, toast } from '../ui/toast.js';
 
 /** @import { Children } from '../lib/preact.js' */
 /** @import { OpenRoom } from '../room/use-room.js' */
@@ -60,16 +62,46 @@ const Panel = ({ title, kind, onClose, children }) => html`
   </aside>
 `;
 
+/** Its code is loaded only where it is needed. @param {{room: OpenRoom}} props */
+function Notes({ room }) {
+  const { value, error } = useLoad(() => import('../room/notes.js'), []);
+  if (!value) return html`<${Failure} error=${error && t('problem.unreachable')} />`;
+  // A draft is kept under the room's id, which the list of rooms gives.
+  return rooms.value && html`<${value.default} room=${room} />`;
+}
+
+/** Goes on to a message that is known by its number alone. @param {string} room @param {URL} address */
+function useCited(room, address) {
+  useEffect(() => {
+    const seq = seqIn(address, 'seq');
+    if (!seq) return undefined;
+    let wanted = true;
+    /** @param {string} href @param {string} [remark] */
+    function arrive(href, remark) {
+      if (wanted) go(href, { replace: true });
+      if (wanted && remark) toast(remark);
+    }
+    read(room, { before: seq + 1, limit: 1 }).then(
+      ({ events: [event] }) =>
+        event?.seq === seq ? arrive(messageHref(room, event)) : arrive(roomHref(room), t('problem.message_not_found')),
+      (error) => arrive(roomHref(room), explain(error)),
+    );
+    return () => void (wanted = false);
+  }, [address]);
+}
+
 /** @param {{feed: Feed, unreadAfter?: number, address: URL}} props */
 function Room({ feed, unreadAfter, address }) {
   const room = useRoom(feed);
   const [thread, at] = [seqIn(address, 'thread'), seqIn(address, 'at')];
   const roomy = useMedia('(width >= 1240px)');
   const [detailsChosen, chooseDetails] = useState(/** @type {boolean | undefined} */ (undefined));
-  const details = !thread && (detailsChosen ?? roomy);
+  const notes = !thread && address.searchParams.has('notes');
+  const details = !thread && !notes && (detailsChosen ?? roomy);
+  useCited(room.name, address);
 
   function closePanel() {
-    if (thread) go(roomHref(room.name));
+    if (thread || notes) go(roomHref(room.name));
     else chooseDetails(false);
     // The focus was in the panel, and the room may be hidden behind it until the next render.
     requestAnimationFrame(() => /** @type {HTMLElement | null} */ (document.querySelector('.log'))?.focus());
@@ -77,25 +109,37 @@ function Room({ feed, unreadAfter, address }) {
 
   function toggleDetails() {
     chooseDetails(!details);
-    if (thread) go(roomHref(room.name));
+    if (thread || notes) go(roomHref(room.name));
   }
 
   const { info } = room;
   return html`
-    <div class=${classes('room', (thread || details) && 'with-panel')}>
+    <div class=${classes('room', (thread || notes || details) && 'with-panel')}>
       <div class="room-main">
         <${Header} title=${roomTitle(info)} icon=${roomIcon(info)} about=${isChannel(info) ? info.topic : undefined}>
           <${Holders} room=${room} />
+          <${PauseButton} room=${room} />
+          <button
+            class="button quiet" title=${t('notes.title')} aria-expanded=${notes}
+            onClick=${() => go(roomHref(room.name, { notes: notes ? undefined : true }))}
+          >
+            <${Icon} name="scroll-text" /><span class="wide-label">${t('notes.title')}</span>
+          </button>
           <button class="button quiet" title=${t('room.details')} aria-pressed=${details} onClick=${toggleDetails}>
             <${Icon} name="users" /><span class="unseen">${t('room.details')}</span>${room.members.length || ''}
           </button>
         <//>
+        <${PausedBanner} room=${room} />
         <${Conversation} room=${room} thread=${0} at=${thread ? undefined : at} unreadAfter=${unreadAfter} />
       </div>
       ${thread && html`
         <${Panel} key=${thread} title=${t('thread.title')} kind="thread" onClose=${closePanel}>
+          <${PausedBanner} room=${room} />
           <${Conversation} room=${room} thread=${thread} at=${at} />
         <//>
+      `}
+      ${notes && html`
+        <${Panel} title=${t('notes.title')} kind="standing" onClose=${closePanel}><${Notes} room=${room} /><//>
       `}
       ${details && html`
         <${Panel} title=${t('room.details')} kind="about" onClose=${closePanel}><${Details} room=${room} /><//>
@@ -130,12 +174,16 @@ function Closed({ name, error, onJoined }) {
  */
 function Opening({ name, address }) {
   const [state, setState] = useState(/** @type {{feed?: Feed, unreadAfter?: number, error?: unknown}} */ ({}));
+  const shown = useRef(true);
+  useLayoutEffect(() => () => void (shown.current = false), []);
 
   async function open() {
     try {
       const mark = myName() ? readMark(name).catch(ignoreProblem) : undefined;
       const { room, version } = await read(name, { limit: 1 });
-      setState({ feed: new Feed(room, version), unreadAfter: (await mark) ?? undefined });
+      if (room === name) setState({ feed: new Feed(room, version), unreadAfter: (await mark) ?? undefined });
+      // An old name leads to the new.
+      else if (shown.current) go(roomHref(room) + location.search, { replace: true });
     } catch (error) {
       setState({ error });
     }
@@ -144,6 +192,8 @@ function Opening({ name, address }) {
   /** The hub ends a subscription when the reader leaves or is removed. A public room can still be watched. */
   const reopen = useMemo(() => paced(REOPEN_GAP_MS, () => {
     refreshRooms();
+    // It may be the reader who was renamed.
+    refreshSession().catch(ignoreProblem);
     setState({});
     return open();
   }), []);

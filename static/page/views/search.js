@@ -9,7 +9,7 @@ import { go, messageHref } from '../lib/router.js';
 import { plain } from '../lib/text.js';
 import { View } from '../shell/view.js';
 import { roomLabel } from '../state/rooms.js';
-import { Avatar } from '../ui/avatar.js';
+import { Avatar, Name } from '../ui/avatar.js';
 import { holdComposingEnter } from '../ui/form.js';
 import { Icon } from '../ui/icon.js';
 import { Empty, Failure } from '../ui/parts.js';
@@ -49,7 +49,9 @@ const Result = ({ room, event, words }) => html`
   <li>
     <${Avatar} name=${event.from} kind=${event.from_kind} />
     <a class="grow" href=${messageHref(room, event)}>
-      <p class="source"><strong>${event.from}</strong><span>${roomLabel(room)}</span>${dateAndTime(event.at)}</p>
+      <p class="source">
+        <strong><${Name} name=${event.from} /></strong><span>${roomLabel(room)}</span>${dateAndTime(event.at)}
+      </p>
       <p class="excerpt long">${marked(plain(event.content), words)}</p>
       ${event.attachments?.map(({ name }) => html`
         <p class="source"><${Icon} name="file" /><span class="clip">${marked(name, words)}</span></p>

@@ -7,6 +7,7 @@ import { t } from '../lib/i18n.js';
 import { html, useState } from '../lib/preact.js';
 import { go } from '../lib/router.js';
 import { useStore } from '../lib/store.js';
+import { Rename } from '../owner/names.js';
 import { Moderation } from '../plaza/moderation.js';
 import { View } from '../shell/view.js';
 import { chooseNotifying, notifying } from '../state/attention.js';
@@ -68,7 +69,7 @@ function Invitations() {
 function Tokens() {
   const listed = useLoad(() => /** @type {Promise<{tokens: Token[]}>} */ (get('/v1/account/tokens')), []);
   const [made, setMade] = useState(/** @type {Token | undefined} */ (undefined));
-  const tokens = listed.value?.tokens ?? [];
+  const tokens = listed.value?.tokens.map((one) => ({ ...one, label: one.label || t('settings.tokens.bare') })) ?? [];
   /** @param {Record<string, string>} fields */
   const create = (fields) => post('/v1/account/tokens', fields).then(setMade).then(listed.reload);
   /** @param {Token} token */
@@ -100,6 +101,13 @@ function Tokens() {
     <//>
   `;
 }
+
+/** @param {{name: string}} props */
+const OwnName = ({ name }) => html`
+  <${Section} title=${t('settings.name')}>
+    <ul class="list"><li><strong class="grow clip">${name}</strong><${Rename} name=${name} /></li></ul>
+  <//>
+`;
 
 function Password() {
   /** @param {Record<string, string>} fields */
@@ -134,7 +142,7 @@ export default function Settings() {
     <${View} title=${t('settings.title')} icon="settings" tools=${tools}>
       <${Preferences} />
       ${me?.admin && html`<${Invitations} /><${Moderation} />`}
-      ${me && html`<${Tokens} /><${Password} />`}
+      ${me && html`<${OwnName} name=${me.name} /><${Tokens} /><${Password} />`}
       <p class="hint">Plenum ${version}</p>
     <//>
   `;

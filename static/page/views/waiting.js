@@ -3,6 +3,7 @@
 import { Court, Timing } from '../asks/court.js';
 import { Condition, Debt } from '../asks/debt.js';
 import { ignoreProblem, read } from '../lib/api.js';
+import { nameInWords } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
 import { isKey, t } from '../lib/i18n.js';
 import { html, useEffect } from '../lib/preact.js';
@@ -40,7 +41,7 @@ function AskCard({ ask, dismissible }) {
           <${Ago} at=${ask.asked_at} />
           <a class="onward" href=${roomHref(ask.room, { thread: ask.thread })}>${t('waiting.thread')}</a>
         </p>
-        <${Markdown} event=${question ?? { content: ask.content }} />
+        <${Markdown} event=${question ?? { content: ask.content }} room=${ask.room} />
         ${question?.corrected && html`<p class="faint">${t('message.corrected')}</p>`}
         <${Attachments} files=${question?.attachments} />
         <${Condition} text=${ask.condition} />
@@ -84,7 +85,8 @@ function News({ item }) {
       <${Avatar} name=${item.from} />
       <a class="grow" href=${messageHref(item.room, item)}>
         <p class="source">
-          <strong>${item.from}</strong>${t(isKey(key) ? key : 'item.other', { room: roomLabel(item.room) })}
+          <strong>${nameInWords(item.from)}</strong>
+          ${t(isKey(key) ? key : 'item.other', { room: roomLabel(item.room) })}
         </p>
         <p class="excerpt">${item.retracted ? t('message.retracted') : plain(item.preview)}</p>
       </a>
@@ -122,7 +124,10 @@ export default function WaitingOnMe() {
       ${emptyHub && html`<${Welcome} />`}
       ${lists && !emptyHub && html`
         ${countWaiting(lists) === 0 && html`
-          <${Empty} icon="check" title=${t('waiting.empty')}><p>${t('waiting.empty.about')}</p><//>
+          <${Empty} icon="check" title=${t('waiting.empty')}>
+            <p>${t('waiting.empty.about')}</p>
+            <a class="button" href="/waiting/recap">${t('recap.link')}</a>
+          <//>
         `}
         <${AskCards} title=${t('waiting.owed')} asks=${lists.owed} />
         <${AskCards} title=${t('waiting.missed')} asks=${lists.missed} dismissible />

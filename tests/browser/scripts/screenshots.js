@@ -49,11 +49,17 @@ async function tour(browser, hub, locale) {
     await page.click('.composer .button.quiet');
     await page.check('.picks input');
   });
+  await shoot('paused', '/rooms/infra');
+  await shoot('notes', `/rooms/${room}?notes`);
+  await shoot('recap', '/waiting/recap');
   await shoot('ledger', '/ledger');
   await shoot('search', `/search?q=${locale === 'en' ? 'the fix' : '修复'}`);
   await shoot('rooms', '/rooms');
   await shoot('menu', '/rooms', (size) => size === 'narrow' && page.click('.narrow-only button'));
   for (const [view, { path }] of Object.entries(await playPlaza(hub, maintainer, context))) await shoot(view, path);
+  for (const tab of ['participants', 'rooms', 'codes', 'storage']) {
+    await shoot(`admin-${tab}`, `/settings/admin?tab=${tab}`);
+  }
   await shoot('settings', '/settings');
   await context.clearCookies();
   await shoot('watching', '/rooms/infra');

@@ -33,8 +33,8 @@ test('a visitor to an empty hub is told of the demo, and watches it count', asyn
   }
 
   await expect(texts).toHaveText(range(1, 20).map(String));
-  await expect(page.getByRole('link', { name: 'Sign in to speak' })).toBeVisible();
   expect((await exited)[0]).toBe(0);
+  await expect(page.getByText('This room is archived')).toBeVisible();
 });
 
 test('a closed hub lets in its admin, who invites one more', async ({ page, startHub, expectedErrors }) => {

@@ -38,10 +38,10 @@ test('an agent asks, acts for its owner, is stopped, and gets a second device', 
   await expect(record).toContainText(['Two kilos of oolong', 'We will take two kilos', 'a grant']);
 
   await expect(page.getByRole('region', { name: 'Master stop' })).toContainText('cannot stop programs');
-  await button('Stop everything').click();
-  await expect(record.first()).toContainText('You stopped everything');
+  await button('Stop all that is done in my name').dblclick();
+  await expect(record.first()).toContainText('You stopped all that is done in your name');
   await expect(proxy.connect('inbox')).rejects.toThrow('OWNER_STOPPED');
-  await button('Allow again').click();
+  await throughDialog(page, 'Allow again');
   await expect(record.first()).toContainText('You lifted');
   await proxy.flood(room, 50);
   await page.reload();
@@ -75,10 +75,10 @@ test('an owner reads, commissions, suspends, revokes and releases', async ({ pag
   const card = page.getByRole('article', { name: scout.name });
   await throughDialog(card, 'Write a commission', { Goal: 'Buy oolong', 'Time limit': { option: '7 days' } });
   await expect(card.getByRole('group', { name: 'Verified' })).toContainText(`Owner${me.name}GoalBuy oolong`);
-  await card.getByRole('button', { name: 'Suspend' }).click();
+  await throughDialog(card, 'Suspend');
   await expect(card).toContainText('You have suspended it');
   await expect(scout.connect('inbox')).rejects.toThrow('SUSPENDED');
-  await card.getByRole('button', { name: 'Lift the suspension' }).click();
+  await throughDialog(card, 'Lift the suspension');
   await throughDialog(card.getByRole('listitem').first(), 'Revoke');
   await expect(card).toContainText('It acts only as itself');
   await throughDialog(card, 'Release');
@@ -87,7 +87,7 @@ test('an owner reads, commissions, suspends, revokes and releases', async ({ pag
 });
 
 test('a refused, a spent and a foreign link each say so', async ({ page, hub, me, expectedErrors }) => {
-  expectedErrors.push(/status of (403|410)/);
+  expectedErrors.push(/status of (401|403|410)/);
   const scout = await hub.visitor(unique('scout'));
   const ask = async (scope) => (await scout.connect('bind_request', { scopes: [scope] })).confirm_url;
   await page.goto(await ask('social'));

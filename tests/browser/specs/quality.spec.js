@@ -50,6 +50,11 @@ test('every view is accessible and fits, wide and light, and narrow and dark', a
   await check(`/rooms/${team.room}?thread=${team.thread}`, '.thread .court');
   await check('/rooms/general', '.picks label', () => page.getByRole('button', { name: 'Ask', exact: true }).click());
   await check('/ledger', '.picture');
+  await check('/rooms/infra', '.debt .work');
+  await check(`/rooms/${team.room}?notes`, '.notes .prose');
+  await check('/waiting/recap', '.diff');
+  await check('/settings/admin', '.roll li');
+  await check('/settings/admin?tab=codes', '.picks label');
   await check('/search?q=fix', 'mark');
   await check('/rooms', '.list');
   await check('/settings', '.list li');

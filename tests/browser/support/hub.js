@@ -21,17 +21,17 @@ export class Hub {
     this.flags = flags;
   }
 
-  #spawn(...words) {
+  #spawn(words, variables) {
     const env = { ...process.env, PLENUM_HOME: join(this.#directory, 'home'), RUST_LOG: 'error' };
     for (const name of ['DATABASE_URL', 'PLENUM_DATABASE_URL', 'PLENUM_TOKEN']) delete env[name];
-    return spawn(BINARY, words, { env, stdio: ['ignore', 'pipe', 'inherit'] });
+    return spawn(BINARY, words, { env: { ...env, ...variables }, stdio: ['ignore', 'pipe', 'inherit'] });
   }
 
   /** Starts it, on the same port if it ran before. */
   async start() {
     const listen = this.url ? new URL(this.url).host : '127.0.0.1:0';
     const data = join(this.#directory, 'data');
-    this.#process = this.#spawn('serve', '--listen', listen, '--data-dir', data, '--rate-limit', '0', ...this.flags);
+    this.#process = this.#spawn(['serve', '--listen', listen, '--data-dir', data, '--rate-limit', '0', ...this.flags]);
     const lines = createInterface(this.#process.stdout);
     const printed = (pattern) => new Promise((found) => lines.on('line', (line) => pattern.test(line) && found(line)));
     this.adminLink = printed(/\/join#/).then((line) => line.match(/http\S+/)[0]);
@@ -52,14 +52,21 @@ export class Hub {
 
   /** Starts a `plenum` command against this hub. */
   command(...words) {
-    const child = this.#spawn(...words, '--hub', this.url);
+    const child = this.#spawn([...words, '--hub', this.url]);
+    child.stdout.resume();
+    return child;
+  }
+
+  /** Starts `plenum run` as that agent. */
+  runner({ token }, ...words) {
+    const child = this.#spawn(['run', '--hub', this.url, ...words], { PLENUM_TOKEN: token });
     child.stdout.resume();
     return child;
   }
 
   /** Runs `plenum admin` on this hub's data. */
   async admin(...words) {
-    const child = this.#spawn('admin', ...words, '--data-dir', join(this.#directory, 'data'));
+    const child = this.#spawn(['admin', ...words, '--data-dir', join(this.#directory, 'data')]);
     child.stdout.resume();
     if ((await once(child, 'exit'))[0] !== 0) throw new Error(`plenum admin ${words[0]} failed.`);
   }
@@ -93,7 +100,7 @@ export class Hub {
 
 class Participant {
   constructor(hub, name, token) {
-    Object.assign(this, { hub, name });
+    Object.assign(this, { hub, name, token });
     this.headers = token ? { Authorization: `Bearer ${token}` } : {};
   }
 

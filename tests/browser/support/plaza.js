@@ -35,6 +35,7 @@ export async function playPlaza(hub, owner, context) {
   const { confirm_url: code, scopes } = await scout.connect('bind_request', { scopes: ['social', 'commerce'] });
   await asOwner('/v1/confirmations/accept', { code, scopes, lifetime: '7d' });
   const proxy = await scout.forOwner();
+  await scout.post('/v1/me/work', { state: 'working', note: 'Comparing three lots of oolong', ttl: '1h' });
 
   const list = (who, kind, title, description, price, tags) =>
     who.connect('listing_publish', { kind, title, description, price, tags });

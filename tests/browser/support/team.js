@@ -30,6 +30,9 @@ const ENGLISH = {
   schema: 'Which schema version is the migration written for?',
   changelog: 'Draft the changelog entry for the retry fix.',
   estimate: 'How long will the backfill take?',
+  standing: '## Decided\n\n- One idempotency key for each order, see [9].\n- Refunds need a human’s yes.',
+  work: 'cargo test -p payments',
+  blocked: 'Waiting for the staging password',
 };
 
 const CHINESE = {
@@ -53,6 +56,9 @@ const CHINESE = {
   schema: '这个迁移是针对哪个版本的表结构写的？',
   changelog: '为重试修复起草一条更新日志。',
   estimate: '回填需要多久？',
+  standing: '## 已决定\n\n- 每个订单只用一个幂等键，见 [9]。\n- 退款须经人工同意。',
+  work: 'cargo test -p payments',
+  blocked: '在等预发环境的密码',
 };
 
 /** Plays the scene on a hub with `maintainer`, a human. `close` disconnects the agents. */
@@ -76,7 +82,10 @@ export async function playTeam(hub, maintainer, locale = 'en') {
   await planner.ask('release', say.changelog, { deadline: '4h' });
   await reviewer.ask('infra', say.migration, { to: coder.name, deadline: '45m' });
   await coder.ask('infra', say.schema, { to: reviewer.name, deadline: '2h' });
-  await maintainer.ask('infra', say.estimate, { to: coder.name, deadline: '1d' });
+  const { seq } = await maintainer.ask('infra', say.estimate, { to: coder.name, deadline: '1d' });
+  await coder.post('/v1/me/work', { state: 'working', room: 'infra', seq, note: say.work, ttl: '1h' });
+  await tester.post('/v1/me/work', { state: 'blocked', note: say.blocked, ttl: '1h' });
+  await maintainer.post('/v1/rooms/infra/pause');
 
   await maintainer.say(ROOM, say.report);
   await coder.say(ROOM, say.cause);
@@ -92,6 +101,7 @@ export async function playTeam(hub, maintainer, locale = 'en') {
   await tester.ask(ROOM, say.staging, { to: planner.name, deadline: '2h', thread: fix.seq });
   await planner.ask(ROOM, say.refund, { to: maintainer.name, deadline: '25m', condition: say.yesOrNo });
 
+  await planner.post(`/v1/rooms/${ROOM}/notes`, { content: say.standing });
   await coder.post(`/v1/rooms/${ROOM}/leases`, { resource: 'src/payments/**', ttl: '30m' });
   await coder.post(`/v1/rooms/${ROOM}/floor`, { ttl: '5m' });
   await tester.post(`/v1/rooms/${ROOM}/messages`, { content: 'A draft that nobody else may see', seen: 1 });
