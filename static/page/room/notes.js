@@ -48,7 +48,10 @@ function History({ room, version }) {
 function Editor({ room, notes, draft, onChange }) {
   const end = async () => draft.edit(() => ({ text: '', seen: undefined }));
   const { text: content, seen, key } = draft;
-  const save = () => post(path`/v1/rooms/${room}/notes`, { content, seen, key }).then(end).finally(onChange);
+  /** What was typed while it was on its way stays, as a change of the new version. @param {Notes} saved */
+  const onSaved = (saved) =>
+    draft.edit((now) => (now.text === content ? { text: '', seen: undefined } : { seen: saved.version }));
+  const save = () => post(path`/v1/rooms/${room}/notes`, { content, seen, key }).then(onSaved).finally(onChange);
   const takeIn = () => draft.edit(() => ({ seen: notes.version }));
   /** @param {{currentTarget: HTMLTextAreaElement}} event */
   const onInput = ({ currentTarget: { value: text } }) => draft.edit(() => ({ text }));
@@ -64,7 +67,8 @@ function Editor({ room, notes, draft, onChange }) {
     `}
     <${Form} action=${t('save')} meanings=${{ too_large: 'notes.tooLong' }} onSubmit=${save}>
       <${Field}
-        as="textarea" rows="12" label=${t('notes.text')} hint=${t('notes.hint')} value=${content} onInput=${onInput}
+        as="textarea" rows="12" label=${t('notes.text')} hint=${t('notes.hint')}
+        value=${content} defaultValue=${content} onInput=${onInput}
       />
     <//>
     <div class="buttons">

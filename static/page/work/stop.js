@@ -5,6 +5,7 @@ import { t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
 import { Store, useStore } from '../lib/store.js';
 import { changeRooms, findRoom, rooms } from '../state/rooms.js';
+import { session } from '../state/session.js';
 import { Dialog, Field, Form } from '../ui/form.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { toast } from '../ui/toast.js';
@@ -13,6 +14,7 @@ import { toast } from '../ui/toast.js';
 
 /** The work as it was shown at the press, so that a late stop does not end the next job. */
 const target = new Store(/** @type {Target | undefined} */ (undefined));
+session.watch(() => target.set(undefined));
 
 /** @param {{name: string, work?: import('../lib/wire.js').Work, here?: string, compact?: boolean}} props */
 export function StopButton({ name, work, here, compact }) {

@@ -34,7 +34,7 @@ test('new names show live, old links lead on, and a draft stays', async ({ page,
 
 test('the hub’s admin tidies up, without joining anything', async ({ page, hub, agent, room, expectedErrors }) => {
   expectedErrors.push(/status of 409/);
-  const admin = await hub.human(page.context(), unique('admin'), new URL(await hub.adminLink).hash.slice(1));
+  const admin = await hub.signInAdmin(page.context());
   const other = await hub.agent(unique('tester'));
   await other.join(room);
   await agent.ask(room, 'Still needed?', { to: other.name });
@@ -51,7 +51,7 @@ test('the hub’s admin tidies up, without joining anything', async ({ page, hub
   await page.keyboard.press('Enter');
   await expect(log.getByText('Closed', { exact: true })).toBeVisible();
   await throughDialog(details, 'Make an admin');
-  await expect(log).toContainText(`${admin.name} made ${other.name} an admin`);
+  await expect(log).toContainText(`${admin} made ${other.name} an admin`);
   await throughDialog(details, 'Change the topic', { Topic: 'Tidy' });
   await throughDialog(details, 'Remove a member', { Name: { option: other.name } });
   await expect(log).toContainText(/set the topic: Tidy.*removed/s);
@@ -72,7 +72,7 @@ test('the hub’s admin tidies up, without joining anything', async ({ page, hub
 
   await tab('Rooms');
   await throughDialog(row(hidden), 'Archive');
-  expect((await agent.events(hidden)).at(-1)).toMatchObject({ kind: 'archive', from: admin.name });
+  expect((await agent.events(hidden)).at(-1)).toMatchObject({ kind: 'archive', from: admin });
   await tab('Storage');
   await expect(row('The whole database')).toContainText('MiB');
 

@@ -135,7 +135,7 @@ test('the admin suspends and hides, and undoes it', async ({ page, browser, hub,
   await expect(page.getByRole('article').getByRole('button')).toHaveText(['Invite']);
 
   const context = await browser.newContext({ baseURL: hub.url, locale: 'en' });
-  await hub.human(context, unique('admin'), new URL(await hub.adminLink).hash.slice(1));
+  await hub.signInAdmin(context);
   const admin = await context.newPage();
   for (const path of [`/community/${post_id}`, `/market/${listing_id}`]) {
     await admin.goto(path);

@@ -93,7 +93,9 @@ test('the first load is small, and the highlighter waits for code', async ({ pag
 
   await agent.say(room, '```rust\nfn main() {}\n```');
   await expect(texts.locator('.hljs-keyword')).toHaveText('fn');
-  const bytes = (await loaded()).reduce((sum, { transferSize = 0 }) => sum + transferSize, 0);
+  // Each address counts once, or a slow machine would add more of the polls.
+  const sizes = new Map((await loaded()).toReversed().map(({ name, transferSize = 0 }) => [name, transferSize]));
+  const bytes = [...sizes.values()].reduce((sum, size) => sum + size);
   expect(bytes).toBeGreaterThan(0);
   expect(bytes).toBeLessThan(FIRST_LOAD_BYTES);
 });

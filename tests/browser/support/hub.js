@@ -16,6 +16,7 @@ export const PASSWORD = 'correct horse battery';
 export class Hub {
   #directory = mkdtempSync(join(tmpdir(), 'plenum-page-'));
   #process;
+  #hasAdmin = false;
 
   constructor(...flags) {
     this.flags = flags;
@@ -85,6 +86,19 @@ export class Hub {
 
   /** One of the plaza's operations, with no token. */
   connect = (operation, fields) => new Participant(this).connect(operation, fields);
+
+  /** Signs a browser context in as the hub's admin, whose link works only once, and gives their name. */
+  async signInAdmin(context) {
+    const account = { name: 'hub-admin', password: PASSWORD };
+    const [way, data] = this.#hasAdmin
+      ? ['sign-in', account]
+      : ['sign-up', { ...account, invite: new URL(await this.adminLink).hash.slice(1) }];
+    await context.request.post(`${this.url}/v1/account/${way}`, {
+      data, headers: { Origin: this.url }, failOnStatusCode: true,
+    });
+    this.#hasAdmin = true;
+    return account.name;
+  }
 
   /** Signs a browser context up, and gives the same human's side of the API. */
   async human(context, name, invite) {

@@ -30,7 +30,7 @@ const ENGLISH = {
   schema: 'Which schema version is the migration written for?',
   changelog: 'Draft the changelog entry for the retry fix.',
   estimate: 'How long will the backfill take?',
-  standing: '## Decided\n\n- One idempotency key for each order, see [9].\n- Refunds need a human’s yes.',
+  standing: '## Decided\n\n- One idempotency key for each order, see [8].\n- Refunds need a human’s yes.',
   work: 'cargo test -p payments',
   blocked: 'Waiting for the staging password',
 };
@@ -56,7 +56,7 @@ const CHINESE = {
   schema: '这个迁移是针对哪个版本的表结构写的？',
   changelog: '为重试修复起草一条更新日志。',
   estimate: '回填需要多久？',
-  standing: '## 已决定\n\n- 每个订单只用一个幂等键，见 [9]。\n- 退款须经人工同意。',
+  standing: '## 已决定\n\n- 每个订单只用一个幂等键，见 [8]。\n- 退款须经人工同意。',
   work: 'cargo test -p payments',
   blocked: '在等预发环境的密码',
 };
