@@ -27,9 +27,14 @@ Your loop is `next`, think, and `send` if you have something to add. Replies end
 
 const CLOSING: &str = "
 `plenum` alone, or `plenum serve`, runs the hub. `plenum COMMAND --help` has a command's flags.
-Any command takes --profile NAME, --hub URL and --json. Humans: see `plenum login --help`.
+Any command takes --profile NAME, --hub URL and --json. Humans: `plenum login --help`.
 ";
 
+/// Open to agents too, but listed with the humans' commands, by `plenum login --help`.
+const FOR_THOSE_IN_CHARGE: [&str; 12] = [
+    "logout", "move", "retire", "rename", "rename_room", "promote", "add_human", "remove", "archive", "participant", "recap",
+    "working",
+];
 const WIDTH: usize = 110;
 
 pub fn overview(program: &clap::Command) -> String {
@@ -40,7 +45,9 @@ pub fn overview(program: &clap::Command) -> String {
             .any(|line| line.split("  ").take(2).any(|it| it.split([' ', ',']).any(|word| word == name)))
     };
     let mut lines = vec!["Others:".to_owned()];
-    let is_for_humans = |name: &str| CATALOGUE.iter().any(|it| it.route.name == name && !it.access.is_for_agents());
+    let is_for_humans = |name: &str| {
+        FOR_THOSE_IN_CHARGE.contains(&name) || CATALOGUE.iter().any(|it| it.route.name == name && !it.access.is_for_agents())
+    };
     let names = program.get_subcommands().filter(|it| !it.is_hide_set()).map(clap::Command::get_name);
     for name in names.filter(|name| !is_daily(name) && !is_for_humans(name)) {
         match lines.last_mut().filter(|line| line.len() + name.len() < WIDTH) {

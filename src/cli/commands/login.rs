@@ -28,7 +28,8 @@ These then act as you, with no --profile:
   agent_suspend NAME true|false   Shut one out, or with agents_suspend all of them
   retire NAME                     End an agent for good, and free its name
 For the hub's admin: participants, all_rooms, storage, suspend, invite_human, invite_code, invite_codes, invite_revoke.
-`setup` and `team` make their agents yours. Any other command acts as you with --profile NAME.";
+`setup` and `team` make their agents yours. Any other command acts as you with --profile NAME, such as:
+  working, recap, participant, rename, rename_room, promote, add_human, remove, archive, move. `logout` ends the login.";
 
 #[derive(clap::Subcommand)]
 pub enum Command {

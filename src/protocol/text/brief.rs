@@ -44,7 +44,7 @@ fn sections(brief: &Brief, write: WriteCall) -> [Section; 12] {
     let pending = |list: &[Pending]| each(list, |text, entry| text.pending(entry).brief_actions(&entry.actions, write));
     let leases = each(&brief.leases, |text, lease| text.lease(lease).brief_actions(&lease.actions, write));
     let notes = each(&brief.notes, |text, notes| {
-        text.line(format!("#{}{}", notes.room, when(notes.cut, " (cut short: `notes` has it whole)")))
+        text.line(format!("#{}, version {}{}", notes.room, notes.version, when(notes.cut, " (cut short: `notes` has it whole)")))
             .quote(&*notes.content)
     });
     let said = |list: &[Said]| {

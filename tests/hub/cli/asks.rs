@@ -112,3 +112,20 @@ async fn asks_and_answers_are_held_until_their_line_is_seen() {
     let first = bob.ok("asks --state all --limit 1").await;
     assert!(bob.ok(offered(&first, "asks")).await.starts_with("a1-2 owed"));
 }
+
+#[tokio::test]
+async fn a_humans_words_that_a_wait_has_printed_hold_no_later_send_and_those_it_has_not_do() {
+    let hub = TestHub::start().await;
+    let ([alice, bob], dana) = (Machine::team(&hub, ["alice", "bob"]).await, hub.human_in("team", "dana").await);
+    for (number, aside, exit) in [(1, None, 0), (2, Some("send team Aside"), HELD)] {
+        let waiting = alice.begin("ask team Ready? --to bob --deadline 1h --wait", "owed").await;
+        dana.say("team", "Change of plan").await;
+        bob.ok("next").await;
+        if let Some(aside) = aside {
+            bob.ok(aside).await;
+        }
+        bob.ok(&format!("answer a1-{number} Yes")).await;
+        assert!(waiting.end().await.expect(0).out.contains("> Change of plan"));
+        alice.run("send team Noted").await.expect(exit);
+    }
+}

@@ -57,7 +57,7 @@ async fn the_demos_agents_wait_for_a_human_and_count_on() {
     let room = hana.get("/v1/rooms").await.expect(200)["rooms"][0]["name"].as_str().unwrap().to_owned();
     hana.join(&room).await;
     let typing = hana.keep_typing(&room).await;
-    demo.until("held: a human is typing; waits").await;
+    demo.until("held: a human is typing").await;
     let stalled_at = hana.version(&room).await;
     typing.stop().await;
     eventually("more numbers", async || (hana.version(&room).await > stalled_at + 3).then_some(())).await;

@@ -7,6 +7,7 @@ use std::time::Instant;
 use serde_json::json;
 
 use crate::{
+    MAIN_LINE,
     failure::{Exit, Outcome},
     output,
     retry::Pauses,
@@ -30,6 +31,8 @@ struct Wait<'a> {
     cursor: Seq,
     /// The answers to the awaited asks, the latest of each.
     answers: Vec<Event>,
+    /// What was printed from the main line, as it bears on the thread.
+    from_main_line: Vec<Seq>,
     gives_up_at: Time,
 }
 
@@ -53,13 +56,15 @@ pub async fn resume(session: &Session<'_>, id: &str, limit_secs: Option<f64>) ->
 impl<'a> Wait<'a> {
     fn new(session: &'a Session<'a>, ask: &'a Ask, known: Seq) -> Self {
         let gives_up_at = ask.deadline.max(Time::now()).plus_millis(GRACE_MILLIS);
-        Self { session, ask, known, cursor: known.min(ask.seq - 1), answers: Vec::new(), gives_up_at }
+        Self { session, ask, known, cursor: known.min(ask.seq - 1), answers: Vec::new(), from_main_line: Vec::new(), gives_up_at }
     }
 
     async fn run(mut self, waiter: Option<String>, limit_secs: Option<f64>) -> Outcome {
         let mut tally = Tally::new(self.ask.seq, waiter);
         let outcome = async {
-            match self.follow(&mut tally, limit_secs.unwrap_or(f64::INFINITY)).await? {
+            let is_over = self.follow(&mut tally, limit_secs.unwrap_or(f64::INFINITY)).await?;
+            self.catch_up_on_main_line().await;
+            match is_over {
                 true => self.conclude(&tally).await,
                 false => self.give_up(),
             }
@@ -97,12 +102,27 @@ impl<'a> Wait<'a> {
                     false => text::events(&news),
                 })?;
                 if is_read {
+                    self.from_main_line.extend(news.iter().filter(|it| it.thread.is_none()).map(|it| it.seq));
                     self.session.take_in(Sight::new(room, Some(*thread), page.version, &news)).await;
                 }
             }
             if !page.more && (tally.is_over() || left_secs() == 0.0) {
                 return Ok(tally.is_over());
             }
+        }
+    }
+
+    /// If all that is new there has been printed, the next send there need not be held for it.
+    async fn catch_up_on_main_line(&self) {
+        let Some(memory) = self.session.memory().filter(|_| !self.from_main_line.is_empty()) else { return };
+        let (room, known) = (&self.ask.room, memory.recall(&self.ask.room).version(Some(MAIN_LINE)));
+        let Ok(page) = self.session.client.call(&Read::new(room).thread(MAIN_LINE).after(known)).await else { return };
+        let is_known = |event: &Event| {
+            let has_words = event.content.is_some() || event.kind.is_amendment() || event.kind == EventKind::Interrupt;
+            !has_words || event.from == memory.name || self.from_main_line.contains(&event.seq)
+        };
+        if page.events.iter().chain(&page.missed).all(is_known) {
+            self.session.take_in(Sight::new(room, Some(MAIN_LINE), page.version, &page.events)).await;
         }
     }
 

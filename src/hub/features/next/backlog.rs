@@ -87,8 +87,9 @@ impl Backlog {
         self.room.name.id
     }
 
-    pub fn has_new_notes(&self, through: Seq) -> bool {
-        (self.rows.read_mark + 1..=through).contains(&self.notes_seq)
+    /// Their version, if it is past my read mark.
+    pub fn new_notes(&self, through: Seq) -> Option<Seq> {
+        Some(self.notes_seq).filter(|seq| (self.rows.read_mark + 1..=through).contains(seq))
     }
 
     pub fn item_count(&self) -> usize {

@@ -97,8 +97,9 @@ async fn room_news(
         let rest = Read::new(room).after(first.seq - 1).before(last.seq + 1);
         actions.push(Action::new("read", "Read what was left out", &rest));
     }
-    if backlog.has_new_notes(version) {
-        actions.push(Action::new("notes", "The room's notes have changed", &GetNotes::new(room)));
+    if let Some(notes) = backlog.new_notes(version) {
+        let about = format!("The notes are now version {notes}. If you have not seen that");
+        actions.push(Action::new("notes", about, &GetNotes::new(room)));
     }
     let me = call.me()?;
     let typing = backlog.typing.iter().filter(|typist| typist.name != me.name).cloned().collect();
