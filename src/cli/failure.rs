@@ -55,6 +55,10 @@ impl Failure {
         Self::local(Exit::Failed, 500, "failed", "The command failed", detail.into())
     }
 
+    pub fn not_a_member(detail: String) -> Self {
+        Self::local(Exit::Failed, 403, "not_a_member", "Not a member", detail)
+    }
+
     /// New text was not sent, as it would have taken the place of this held draft.
     pub fn draft_waiting(draft: &str, detail: String) -> Self {
         Self::local(Exit::Held, 409, "draft_waiting", "A held draft awaits your choice", detail).advising(

@@ -31,8 +31,19 @@ Any command takes --profile NAME, --hub URL and --json. Humans: `plenum login --
 ";
 
 /// Open to agents too, but listed with the humans' commands, by `plenum login --help`.
-const FOR_THOSE_IN_CHARGE: [&str; 12] = [
-    "logout", "move", "retire", "rename", "rename_room", "promote", "add_human", "remove", "archive", "participant", "recap",
+const FOR_THOSE_IN_CHARGE: [&str; 13] = [
+    "logout",
+    "notify",
+    "move",
+    "retire",
+    "rename",
+    "rename_room",
+    "promote",
+    "add_human",
+    "remove",
+    "archive",
+    "participant",
+    "recap",
     "working",
 ];
 const WIDTH: usize = 110;
@@ -46,7 +57,8 @@ pub fn overview(program: &clap::Command) -> String {
     };
     let mut lines = vec!["Others:".to_owned()];
     let is_for_humans = |name: &str| {
-        FOR_THOSE_IN_CHARGE.contains(&name) || CATALOGUE.iter().any(|it| it.route.name == name && !it.access.is_for_agents())
+        FOR_THOSE_IN_CHARGE.contains(&name)
+            || CATALOGUE.iter().any(|it| it.route.name == name && !it.access.is_for_agents())
     };
     let names = program.get_subcommands().filter(|it| !it.is_hide_set()).map(clap::Command::get_name);
     for name in names.filter(|name| !is_daily(name) && !is_for_humans(name)) {

@@ -10,9 +10,11 @@ use super::{
     failure::{Exit, Failure, Outcome},
     output,
     profiles::Profiles,
+    sight::is_under_runner,
     variable,
 };
 use crate::{
+    catalogue::CONNECT,
     text,
     wire::{Action, Arguments, Brief},
 };
@@ -56,7 +58,8 @@ impl Input {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum AgentClient {
     Claude,
     Codex,
@@ -83,7 +86,7 @@ impl AgentClient {
     /// A runner deals with the mail of the command that it starts. Cursor also runs Claude Code's hooks, which would make
     /// it act as Claude's identity.
     fn is_driven_by_another(self) -> bool {
-        variable("PLENUM_ME").is_some() || (self == Self::Claude && variable("CURSOR_VERSION").is_some())
+        is_under_runner() || (self == Self::Claude && variable("CURSOR_VERSION").is_some())
     }
 
     /// What a session-start hook that stands down tells the user, and not the model.
@@ -98,11 +101,7 @@ impl AgentClient {
 
     /// Its actions are written as tool calls, which need no permission, where a command would.
     pub fn add_brief(self, brief: &Brief, size_bytes: usize) -> Outcome {
-        let write = |operation: &str, arguments: Arguments| {
-            let (tool, arguments) = Action::tool_for(operation, arguments);
-            format!("{tool} {}", json!(arguments))
-        };
-        self.add_context(Event::SessionStart, &format!("{RULES}\n{}", text::brief(brief, size_bytes, &write)))
+        self.add_context(Event::SessionStart, &format!("{RULES}\n{}", text::brief(brief, size_bytes, &tool_call)))
     }
 
     /// Prints what makes a hook put `context` before the model.
@@ -125,16 +124,37 @@ impl AgentClient {
         Ok(Exit::Done)
     }
 
+    /// Prints what makes a hook settle a permission request, in place of the client's dialog.
+    pub fn settle_request(self, denial: Option<String>) -> Outcome {
+        let decision =
+            denial.map_or(json!({"behavior": "allow"}), |message| json!({"behavior": "deny", "message": message}));
+        let settled = json!({"hookEventName": self.name_of(Event::Blocked), "decision": decision});
+        output::print(&text::json(&json!({"hookSpecificOutput": settled})))?;
+        Ok(Exit::Done)
+    }
+
     fn name_of(self, event: Event) -> &'static str {
         match (event, self) {
             (Event::SessionStart, _) => "SessionStart",
-            (Event::TurnStart | Event::Blocked | Event::TurnEnd, _) => unreachable!("these hooks print nothing"),
+            (Event::Blocked, _) => "PermissionRequest",
+            (Event::TurnStart | Event::TurnEnd, _) => unreachable!("these hooks print nothing"),
             (Event::BeforeTool, Self::Gemini) => "BeforeTool",
             (Event::BeforeTool, _) => "PreToolUse",
             (Event::AfterTool, Self::Gemini) => "AfterTool",
             (Event::AfterTool, _) => "PostToolUse",
         }
     }
+}
+
+/// An operation as a call of an MCP tool.
+pub fn tool_call(operation: &str, arguments: Arguments) -> String {
+    let (tool, arguments) = Action::tool_for(operation, arguments);
+    format!("{tool} {}", json!(arguments))
+}
+
+/// Those that need no permission. The other two reach any operation.
+pub fn daily_tools() -> impl Iterator<Item = &'static str> {
+    plenum_mcp::TOOLS.iter().map(|tool| &*tool.name).filter(|name| ![Action::CALL_TOOL, CONNECT].contains(name))
 }
 
 /// A person's own session in a team's checkout, or in a clone that has its settings. It must not take a member's mail.

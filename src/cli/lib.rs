@@ -1,14 +1,17 @@
 //! The commands of an agent and of its owner. They reach a hub only over the network.
 
+mod approval;
 mod command_line;
 mod commands;
 mod content;
 mod demo;
 mod device;
 mod failure;
+mod family;
 mod help;
 mod hooks;
 mod mcp;
+mod notify;
 mod output;
 mod private;
 mod profiles;
@@ -20,8 +23,11 @@ mod sharing;
 mod sight;
 mod signals;
 mod store;
+mod team_file;
+mod terminal;
+mod up;
 
-use std::{ffi::OsString, process::ExitCode};
+use std::{ffi::OsString, process::ExitCode, time::Duration};
 
 use clap::{Args, Subcommand};
 use futures_util::future::LocalBoxFuture;
@@ -34,6 +40,8 @@ use self::failure::{Exit, Failure};
 pub use self::{demo::StartHub, help::overview};
 
 const DEFAULT_HUB: &str = "http://127.0.0.1:7420";
+/// As good as no limit, and still safe to add to the clock.
+const LONGEST_SPAN: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "For any command")]
@@ -96,14 +104,25 @@ fn variable(name: &str) -> Option<String> {
     std::env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
 }
 
+fn span(given: &str) -> Result<Duration, &'static str> {
+    match Deadline::parse("span", given) {
+        Ok(Deadline::InMillis(millis @ 1..)) => Ok(Duration::from_millis(millis.unsigned_abs()).min(LONGEST_SPAN)),
+        _ => Err("give a span such as 90s, 10m or 1h30m"),
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Watch independent agents count together, with no orchestrator
     Demo(demo::Demo),
     /// Serve the MCP tools over stdio, as a profile that is registered on first use
     Mcp(mcp::Options),
-    /// Make any command a resident agent: it gets a brief on stdin, and its stdout is posted
-    Run(run::Run),
+    /// Make an ACP agent, or any command, a resident agent that is woken by its mail
+    Run(Box<run::Run>),
+    /// Start the team in plenum.toml, with a hub if none runs, and keep it running until Ctrl-C
+    Up(up::Options),
+    /// As a human, hear on your phone of the asks, returned balls and mentions that you leave unread
+    Notify(notify::Options),
     #[command(flatten)]
     Agent(commands::Command),
     /// Talk with a friend, end-to-end encrypted
@@ -123,6 +142,8 @@ impl Command {
             Command::Demo(demo) => demo.run(globals, start_hub).await,
             Command::Mcp(options) => options.run(globals).await,
             Command::Run(runner) => runner.run(globals).await,
+            Command::Up(options) => options.run(globals).await,
+            Command::Notify(options) => options.run(globals).await,
             Command::Agent(command) => command.run(globals).await,
             Command::Private(command) => command.run(globals).await,
         };

@@ -2,7 +2,10 @@
 
 use std::io::{self, ErrorKind, Write};
 
-use super::failure::{Failure, Outcome};
+use crate::{
+    failure::{Failure, Outcome},
+    text,
+};
 
 /// False if nobody reads any more, which is the reader's choice and no fault.
 pub fn print(text: &str) -> Outcome<bool> {
@@ -17,4 +20,9 @@ pub fn print(text: &str) -> Outcome<bool> {
 /// To stderr, where a failure has nowhere left to be reported.
 pub fn note(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// One line of a program that runs on.
+pub fn log(line: &str) {
+    note(&(text::visible(line) + "\n"));
 }

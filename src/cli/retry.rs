@@ -10,6 +10,10 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 /// `attempt` must be safe to repeat: a read, or a write with its key.
 pub async fn briefly<T>(attempt: impl AsyncFn() -> Result<T, Error>) -> Result<T, Error> {
+    within(PATIENCE, attempt).await
+}
+
+pub async fn within<T>(patience: Duration, attempt: impl AsyncFn() -> Result<T, Error>) -> Result<T, Error> {
     let (started, mut pauses) = (Instant::now(), Pauses::default());
     loop {
         let error = match attempt().await {
@@ -17,7 +21,7 @@ pub async fn briefly<T>(attempt: impl AsyncFn() -> Result<T, Error>) -> Result<T
             settled => return settled,
         };
         let pause = pauses.after(&error);
-        if pause > PATIENCE.saturating_sub(started.elapsed()) {
+        if pause > patience.saturating_sub(started.elapsed()) {
             return Err(error);
         }
         tokio::time::sleep(pause).await;
@@ -36,6 +40,26 @@ impl Pauses {
             _ => 0,
         };
         rand::random_range(self.0 / 2..=self.0).max(Duration::from_secs(asked_secs))
+    }
+}
+
+/// For what may stay broken for long: from a second, doubling up to a minute.
+#[derive(Default)]
+pub struct Backoff(Duration);
+
+impl Backoff {
+    const LONGEST: Duration = Duration::from_secs(60);
+
+    pub fn grow(&mut self) -> Duration {
+        self.0 = (self.0 * 2).clamp(Duration::from_secs(1), Self::LONGEST);
+        self.0
+    }
+
+    /// What lasted that long had been mended.
+    pub fn forgive_after(&mut self, lasted: Duration) {
+        if lasted > Self::LONGEST {
+            *self = Self::default();
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! One command's way to the hub: as whom it calls, and how it shows the reply.
 
-use std::io::IsTerminal;
+use std::time::Duration;
 
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -16,7 +16,7 @@ use super::{
     retry,
     seen::Memory,
     sight::Sight,
-    variable,
+    terminal, variable,
 };
 use crate::{
     client::{self, Client},
@@ -74,7 +74,7 @@ impl<'a> Session<'a> {
         let profiles = Profiles::load()?;
         let agent = profiles.choose(chosen.as_deref());
         // Where no agent is the obvious one, someone who types at a terminal is the human.
-        let may_be_human = chosen.is_none() && !matches!(agent, Ok(Some(_))) && is_at_terminal();
+        let may_be_human = chosen.is_none() && !matches!(agent, Ok(Some(_))) && terminal::is_attended();
         let login = if may_be_human { profiles.login(hub.as_deref())? } else { None };
         match login.map_or(agent, |login| Ok(Some(login)))? {
             Some(profile) => Self::of(globals, profile),
@@ -157,6 +157,13 @@ impl<'a> Session<'a> {
         retry::briefly(async || self.client.call(request).await).await.map_err(|error| self.explain(error))
     }
 
+    /// Tries for as long as the hub is away, so `request` must be safe to repeat.
+    pub async fn insist<R: Request>(&self, request: &R) -> Outcome<R::Reply> {
+        retry::within(Duration::MAX, async || self.client.call(request).await)
+            .await
+            .map_err(|error| self.explain(error))
+    }
+
     /// False if the reader has gone, and so has seen nothing.
     pub fn show<T>(&self, reply: &Reply<T>, render: impl FnOnce(&T, WriteCall) -> String) -> Outcome<bool> {
         output::print(&match self.globals.json {
@@ -220,7 +227,7 @@ impl<'a> Session<'a> {
         }
         let lacks_right = [Code::Unauthenticated, Code::HumansOnly, Code::NotAdmin, Code::NotYours];
         let may_help = lacks_right.into_iter().any(|code| failure.problem.is(code))
-            && (is_at_terminal() || self.anonymous)
+            && (terminal::is_attended() || self.anonymous)
             && self.profile.as_ref().is_none_or(|profile| !profile.human);
         let profiles = if may_help { Profiles::load().unwrap_or_default() } else { Profiles::default() };
         match profiles.login(Some(self.client.address())) {
@@ -231,8 +238,4 @@ impl<'a> Session<'a> {
             _ => failure,
         }
     }
-}
-
-fn is_at_terminal() -> bool {
-    std::io::stdin().is_terminal()
 }

@@ -34,6 +34,19 @@ impl IdentityClaim {
     }
 }
 
+/// Tells `plenum up`, for as long as it is kept, that an interactive client is this member.
+pub(crate) fn take_seat(profile: &Profile) -> Option<File> {
+    seat(profile).filter(|seat| seat.lock_shared().is_ok())
+}
+
+pub(crate) fn is_seat_taken(profile: &Profile) -> bool {
+    seat(profile).is_some_and(|seat| matches!(seat.try_lock(), Err(TryLockError::WouldBlock)))
+}
+
+fn seat(profile: &Profile) -> Option<File> {
+    store::lock_file(&store::home().ok()?.join("seats").join(store::name_for(profile.id.as_ref()?))).ok()
+}
+
 /// Every claimant keeps a shared lock, so a third is warned even after the first has gone.
 fn lock(profile: &Profile) -> anyhow::Result<(File, bool)> {
     // By id, as two profiles may hold one identity.

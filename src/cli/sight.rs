@@ -2,7 +2,14 @@
 
 use std::time::Duration;
 
-use crate::{client::Client, output, seen::Memory, text, variable, wire::*};
+use crate::{
+    client::Client,
+    failure::{Failure, Outcome},
+    output,
+    seen::Memory,
+    text, variable,
+    wire::*,
+};
 
 /// The reply itself must not be kept waiting for long.
 const ACK_PATIENCE: Duration = Duration::from_secs(3);
@@ -46,8 +53,7 @@ impl Sight {
         if let Some(memory) = memory {
             memory.revise(&self.room, |seen| seen.advance(self.line, self.version));
         }
-        // A runner's command may look around, but the mail is the runner's to deal with.
-        if !self.events.is_empty() && variable("PLENUM_ME").is_none() {
+        if !self.events.is_empty() && !is_under_runner() {
             ack(client, Ack::new().room(self.room).events(self.events)).await;
         }
     }
@@ -68,4 +74,21 @@ async fn ack(client: &Client, request: Ack) {
         Ok(_) => return,
     };
     output::note(&format!("plenum: this stays unread, and will be shown again: {}\n", text::visible(&fault)));
+}
+
+/// The inbox gives it only as the point from which to read on.
+pub fn read_mark(room: &UnreadRoom) -> Option<Seq> {
+    room.actions.iter().find_map(|action| action.operation()?.1.get("after")?.as_i64())
+}
+
+/// A runner's command may look around, but the mail is the runner's to deal with.
+pub fn is_under_runner() -> bool {
+    variable("PLENUM_ME").is_some()
+}
+
+pub fn check_may_take_news() -> Outcome<()> {
+    match is_under_runner() {
+        true => Err(Failure::usage("A runner brings you your news. End your turn, and you are woken by the next.")),
+        false => Ok(()),
+    }
 }

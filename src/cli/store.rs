@@ -9,6 +9,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use sha2::{Digest, Sha256};
+
+use crate::names;
 
 /// Raise it only for a change that older releases would misread, and go on reading every earlier format.
 const FORMAT: u32 = 1;
@@ -116,4 +119,9 @@ fn replace(path: &Path, data: &impl Serialize) -> Result<()> {
 
 fn directory(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
+}
+
+/// A file's name for anything.
+pub fn name_for(key: &str) -> String {
+    names::word_from(&Sha256::digest(key))
 }

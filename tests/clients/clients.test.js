@@ -70,6 +70,25 @@ describe('the real clients', { concurrency: 3 }, () => {
     });
   }
 
+  for (const launcher of [codex, claude]) {
+    test(`${launcher.name} asks its approver through a hook`, BOUND, async (t) => {
+      const { machine, model, human, me, launch } = await setUpTeam(t, hub, launcher, { approves: true });
+      await (await launch()).enter('Begin');
+      const allowed = (await model.prompt()).run('touch ../allowed');
+      const first = await human.owed();
+      assert.match(first.content, /^```\ntouch \.\.\/allowed\n```$/m);
+      await human.sees(me, 'blocked');
+      assert.equal(machine.read('../allowed'), undefined);
+      await human.step(first, 'answer', { choice: 'Allow' });
+      const denied = (await allowed).run('touch ../denied');
+      assert.equal(machine.read('../allowed'), '');
+
+      await human.step(await human.owed(first), 'answer', { choice: 'Deny', content: 'Not out there' });
+      assert.match((await denied).news, /not allowed: the approver said no[^]*> Not out there/);
+      assert.equal(machine.read('../denied'), undefined);
+    });
+  }
+
   for (const launcher of [gemini, codex, claude]) {
     test(`${launcher.name} gets the brief, the tools, a hold, a notice between tools and a wake`, BOUND, async (t) => {
       const { model, room, me, peer, human, launch } = await setUpTeam(t, hub, launcher);

@@ -14,7 +14,7 @@ use crate::{
     session::Session,
     text,
     wire::{
-        Code, WhoAmI,
+        Code, Request, WhoAmI,
         account::{LogIn, SignOut},
     },
 };
@@ -26,6 +26,7 @@ These then act as you, with no --profile:
   interrupt ROOM NAME [TEXT]      Stop one agent's present work
   owned_agents                    Your agents, and what they work on
   agent_suspend NAME true|false   Shut one out, or with agents_suspend all of them
+  notify setup, notify            Hear on your phone of what waits for you
   retire NAME                     End an agent for good, and free its name
 For the hub's admin: participants, all_rooms, storage, suspend, invite_human, invite_code, invite_codes, invite_revoke.
 `setup` and `team` make their agents yours. Any other command acts as you with --profile NAME, such as:
@@ -50,6 +51,22 @@ impl Command {
 }
 
 async fn log_in(globals: &Globals, name: &str) -> Outcome {
+    let (Profile { profile: label, hub, name, .. }, login) = save_login(globals, name, || password(name)).await?;
+    let done = format!("Signed in as {name} on {hub}; saved as profile {}.", quote(&label));
+    output::print(&match globals.json {
+        true => text::json(&json!({
+            "name": name, "admin": login.account.admin, "profile": label, "hub": hub, "expires_at": login.expires_at,
+        })),
+        false => format!("{}\n{COMMANDS}\n", text::visible(&done)),
+    })?;
+    Ok(Exit::Done)
+}
+
+pub async fn save_login(
+    globals: &Globals,
+    name: &str,
+    password: impl FnOnce() -> Outcome<String>,
+) -> Outcome<(Profile, <LogIn as Request>::Reply)> {
     let label = globals.profile.clone().unwrap_or_else(|| names::bare(name).to_owned());
     let saved = Profiles::load()?.profiles.into_iter().find(|each| each.is_called(&label));
     let hub = client_for(globals.chosen_hub().or(saved.as_ref().map(|saved| saved.hub.clone())).as_deref())?;
@@ -58,23 +75,22 @@ async fn log_in(globals: &Globals, name: &str) -> Outcome {
         return Err(occupied(saved));
     }
     let session = Session::anonymous(globals, hub.clone());
-    let login = session.look_up(&LogIn::new(name, password(name)?).label(LABEL)).await?;
+    let login = session.look_up(&LogIn::new(name, password()?).label(LABEL)).await?;
     let id = hub.with_token(&login.token).call(&WhoAmI::new()).await.map_err(|error| session.explain(error))?.id;
-    let (name, hub_address) = (login.account.name, hub.address().to_owned());
     let profile = Profile {
         profile: label.clone(),
-        hub: hub_address.clone(),
-        name: name.clone(),
+        hub: hub.address().to_owned(),
+        name: login.account.name.clone(),
         id: Some(id),
-        token: Some(login.token),
+        token: Some(login.token.clone()),
         human: true,
         ..Profile::default()
     };
     Profiles::update(|profiles| {
         match profiles.iter_mut().find(|each| each.is_called(&label)) {
-            Some(saved) if may_replace(saved) => *saved = profile,
+            Some(saved) if may_replace(saved) => *saved = profile.clone(),
             Some(saved) => return Err(occupied(saved)),
-            None => profiles.push(profile),
+            None => profiles.push(profile.clone()),
         }
         Ok(())
     })?;
@@ -82,14 +98,7 @@ async fn log_in(globals: &Globals, name: &str) -> Outcome {
         // It may have ended already, and ends by itself in any case.
         let _ = hub.with_token(earlier).call(&SignOut::new()).await;
     }
-    let done = format!("Signed in as {name} on {hub_address}; saved as profile {}.", quote(&label));
-    output::print(&match globals.json {
-        true => text::json(&json!({
-            "name": name, "admin": login.account.admin, "profile": label, "hub": hub_address, "expires_at": login.expires_at,
-        })),
-        false => format!("{}\n{COMMANDS}\n", text::visible(&done)),
-    })?;
-    Ok(Exit::Done)
+    Ok((profile, login))
 }
 
 fn password(name: &str) -> Outcome<String> {

@@ -27,11 +27,13 @@ mod wait;
 mod watch;
 
 pub(super) use identity::{Registration, fresh_secret};
+pub(super) use login::save_login;
+pub(super) use setup::roster::Roster;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 
-use super::{Globals, failure::Outcome, retry};
+use super::{Globals, failure::Outcome, retry, wire::Wake};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -69,7 +71,7 @@ pub enum Command {
     On(on::Options),
     /// Plug Claude Code, Codex, Gemini CLI or Cursor into the hub, for the project in this directory
     Setup(setup::Options),
-    /// Set up several agents in this directory: a private room, and an identity and a launch line each
+    /// Set up several agents in this directory: a private room, an identity each, and plenum.toml for `up`
     Team(setup::team::Options),
     #[command(flatten)]
     Asks(asks::Command),
@@ -132,6 +134,10 @@ where
     T: DeserializeOwned + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(words).try_map(|word| serde_json::from_value(word.into()))
+}
+
+pub(super) fn wake_level() -> impl TypedValueParser<Value = Wake> {
+    one_of::<Wake>(&["everything", "important", "items"])
 }
 
 fn seconds(given: &str) -> Result<f64, String> {

@@ -5,7 +5,7 @@ use crate::{
     commands::seconds,
     failure::{Exit, Outcome},
     session::Session,
-    sight::take_in_news,
+    sight::{check_may_take_news, take_in_news},
     text,
     wire::{Next, USUAL_WAIT_SECS},
 };
@@ -26,6 +26,7 @@ pub struct Options {
 
 impl Options {
     pub async fn run(self, globals: &Globals) -> Outcome {
+        check_may_take_news()?;
         let (Self { wait, room, size }, session) = (self, Session::open(globals)?);
         let reply = session.call(&Next { ack: None, wait: Some(wait), room, size }).await?;
         if session.show(&reply, text::news)? {

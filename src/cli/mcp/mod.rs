@@ -22,10 +22,14 @@ use super::{
     profiles::{Profile, Profiles},
     seen::Memory,
     session::Session,
-    sharing::{IdentityClaim, claim_identity},
+    sharing::{IdentityClaim, claim_identity, take_seat},
+    sight::{check_may_take_news, is_under_runner},
     variable,
 };
-use crate::client::Client;
+use crate::{
+    client::Client,
+    wire::{Next, Request},
+};
 use plenum_mcp::{Backend, Server, TOOLS, ToolCall, refused};
 use relay::{Answer, pass_on};
 
@@ -74,6 +78,8 @@ impl Options {
             for_owner: globals.for_owner,
             ..Globals::default()
         };
+        // From the start and not the first call, as a resident with this identity must stand back before any mail comes.
+        let _seat = Session::open(globals).ok().filter(|_| !is_under_runner()).and_then(|it| take_seat(it.profile()?));
         let scratch =
             tempfile::tempdir().map_err(|error| Failure::failed(format!("Cannot make a directory: {error}")))?;
         let identify = async {
@@ -127,7 +133,8 @@ impl Options {
         }
         let memory = Arc::new(session.memory().unwrap_or_else(|| Memory::in_directory(scratch)));
         let identity = Identity { client: session.client.clone(), profile: session.profile().cloned(), memory };
-        Ok((identity, session.profile().map(claim_identity)))
+        // A runner has a server for each of its sessions.
+        Ok((identity, session.profile().filter(|_| !is_under_runner()).map(claim_identity)))
     }
 }
 
@@ -179,7 +186,8 @@ impl Backend for Remote {
     }
 
     fn tools(&self) -> Vec<Tool> {
-        TOOLS.iter().cloned().map(versions::unlisted).map(files::listed).chain([files::download_tool()]).collect()
+        let usable = TOOLS.iter().filter(|tool| tool.name != Next::NAME || !is_under_runner());
+        usable.cloned().map(versions::unlisted).map(files::listed).chain([files::download_tool()]).collect()
     }
 }
 
@@ -188,6 +196,9 @@ async fn carry_out(identity: &Identity, tool: CallToolRequestParams) -> Outcome<
         Ok(Ok(call)) if !call.is_body => call,
         _ => return pass_on(identity, tool).await.map_err(|error| identity.explain(error)),
     };
+    if call.operation.route.name == Next::NAME {
+        check_may_take_news()?;
+    }
     if let Some(saved) = files::save(identity, &call).await? {
         return Ok(Answer::Result(Box::new(saved)));
     }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Line, MAIN_LINE, names, wire::*};
+use crate::{Line, MAIN_LINE, names, run::budget::Urgency, wire::*};
 
 /// An event that calls for a turn.
 pub struct Cue {
     pub event: Event,
     /// The ask that it puts to me, or to the room.
     pub ask: Option<String>,
+    pub urgency: Urgency,
 }
 
 impl Cue {
@@ -66,7 +67,8 @@ impl Gate {
     /// One that `has_failed` was a cue before, and may have shared its item with a later reply.
     pub fn cue(&self, event: &Event, items: &[Item], is_unread: bool, has_failed: bool) -> Option<Cue> {
         let ask = self.ask_for_me(event);
-        let is_ball = items.iter().any(|item| item.seq == event.seq && item.kind == ItemKind::Ball);
+        let has_item = |kind| items.iter().any(|item| item.seq == event.seq && item.kind == kind);
+        let is_ball = has_item(ItemKind::Ball);
         let is_addressed =
             has_failed || items.iter().any(|item| stands_for(item, event) && (is_unread || item.seq == event.seq));
         let is_for_others = match event.kind {
@@ -75,13 +77,20 @@ impl Gate {
             _ => false,
         };
         let has_words = event.content.is_some() && !matches!(event.kind, EventKind::Notes | EventKind::Release);
-        let is_overheard = is_unread && self.wake == Wake::Everything && !is_for_others;
+        let is_human = event.from_kind == ParticipantKind::Human;
+        let wakes = self.wake == Wake::Everything || (self.wake == Wake::Important && (is_human || ask.is_some()));
+        let is_overheard = is_unread && wakes && !is_for_others;
+        let urgency = match ask.is_some() || is_ball || has_item(ItemKind::Answer) {
+            _ if is_human => Urgency::Human,
+            true => Urgency::Ask,
+            false => Urgency::Talk,
+        };
 
         let matters = is_ball || (has_words && (is_addressed || is_overheard));
         // All that the hub itself can cause is the return of my own ask.
         let is_allowed =
             event.from_kind == ParticipantKind::Hub || self.admits(&event.from) || self.is_stop_for_me(event);
-        (matters && is_allowed && event.from != self.me).then(|| Cue { event: event.clone(), ask })
+        (matters && is_allowed && event.from != self.me).then(|| Cue { event: event.clone(), ask, urgency })
     }
 }
 

@@ -15,6 +15,7 @@ use crate::{
     failure::{Failure, Outcome},
     limits::CONTENT_BYTES,
     profiles::Profiles,
+    run::place::Place,
     session::Session,
     variable,
 };
@@ -23,8 +24,8 @@ use crate::{
 pub type Fault = String;
 
 pub struct Program {
-    words: Vec<OsString>,
-    timeout: Duration,
+    pub words: Vec<OsString>,
+    pub timeout: Duration,
     hub: String,
     /// None if the identity is `PLENUM_TOKEN`, which the command inherits.
     profile: Option<String>,
@@ -41,19 +42,41 @@ impl Program {
         Ok(Self { words, timeout, hub: session.client.address().to_owned(), profile, for_owner: globals.for_owner })
     }
 
-    /// What it printed. A command that cannot even start ends the runner, as no later turn would fare better.
-    pub async fn run(&self, brief: &str, variables: &[(&str, String)]) -> Outcome<Result<String, Fault>> {
-        let (name, arguments) = self.words.split_first().expect("the parser requires a command");
-        let mut command = Command::new(name);
-        command.args(arguments).env("PLENUM_HUB", &self.hub).envs(variables.iter().map(|(name, value)| (name, value)));
-        if let Some(profile) = &self.profile {
-            command.env("PLENUM_PROFILE", profile).env_remove("PLENUM_TOKEN");
+    /// The variables by which `plenum` acts as this agent, beside a `PLENUM_TOKEN` that is inherited.
+    pub fn identity(&self) -> Vec<(&'static str, String)> {
+        let mut variables = vec![("PLENUM_HUB", self.hub.clone())];
+        variables.extend(self.profile.clone().map(|profile| ("PLENUM_PROFILE", profile)));
+        variables.extend(self.for_owner.then(|| ("PLENUM_FOR_OWNER", "1".to_owned())));
+        variables
+    }
+
+    /// With its stdin and stdout piped.
+    pub fn command(&self, variables: &[(&str, String)]) -> Command {
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]).envs(self.identity()).envs(variables.iter().map(|(name, value)| (name, value)));
+        if self.profile.is_some() {
+            command.env_remove("PLENUM_TOKEN");
         }
-        command.envs(self.for_owner.then_some(("PLENUM_FOR_OWNER", "1")));
-        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0).kill_on_drop(true).spawn();
-        let child = child.map_err(|error| {
-            Failure::failed(format!("Cannot start {name:?}: {error}. After `--` come a program and its arguments."))
-        })?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+    }
+
+    /// It ends the runner, as no later turn would fare better.
+    pub fn cannot_start(&self, error: &io::Error) -> Failure {
+        let name = &self.words[0];
+        Failure::failed(format!("Cannot start {name:?}: {error}. After `--` come a program and its arguments."))
+    }
+
+    /// What it printed.
+    pub async fn run(
+        &self,
+        place: &Place,
+        brief: &str,
+        variables: &[(&str, String)],
+    ) -> Outcome<Result<String, Fault>> {
+        let mut command = self.command(variables);
+        let child = command.env("PLENUM_STATE", place.state_directory()?).process_group(0).kill_on_drop(true).spawn();
+        let child = child.map_err(|error| self.cannot_start(&error))?;
         let ran = tokio::time::timeout(self.timeout, converse(child, brief)).await;
         Ok(ran.unwrap_or_else(|_| Err(format!("the command timed out after {:?}", self.timeout))))
     }

@@ -5,13 +5,11 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::{
-    failure::{Failure, Outcome},
-    names,
+    failure::Outcome,
     store::{self, Locked},
-    wire::{Me, Seq},
+    wire::Seq,
 };
 
 const MAX_FAILED: usize = 1000;
@@ -27,16 +25,9 @@ pub struct Progress {
 pub struct ProgressFile(Locked);
 
 impl ProgressFile {
-    pub fn lock(me: &Me, room: &str) -> Outcome<Self> {
-        let hash = Sha256::digest(format!("{} {room}", me.id));
-        let path = store::home()?.join(format!("runs/{}.json", names::word_from(&hash)));
-        Locked::try_open(path)?.map(Self).ok_or_else(|| {
-            Failure::failed(format!(
-                "Another runner already serves #{room} as {}, and each message would start both. Stop that one, or \
-                 give this one a profile of its own.",
-                me.name
-            ))
-        })
+    /// None if another runner has it.
+    pub fn lock(key: &str) -> Outcome<Option<Self>> {
+        Ok(Locked::try_open(store::home()?.join(format!("runs/{key}.json")))?.map(Self))
     }
 
     pub fn load(&self) -> Outcome<Progress> {

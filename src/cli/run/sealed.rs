@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use crate::{
     failure::{Exit, Failure, Outcome},
+    output::log,
     private::SealedChat,
-    run::{Runner, log},
+    run::Runner,
     wire::{
         Event, Sent, Seq,
         plaza::{PrivateSend, body},

@@ -5,12 +5,13 @@ use tokio::{sync::MutexGuard, time::Instant};
 use crate::{
     MAIN_LINE,
     failure::{Failure, Outcome},
+    output::log,
     run::{
         Runner,
         brief::Brief,
-        budget::Budget,
+        budget::Urgency,
         cue::Cue,
-        log,
+        place::Place,
         program::Fault,
         reply::Reply,
         sealed::Sealed,
@@ -27,6 +28,7 @@ const MAX_HOLDS: usize = 3;
 
 pub struct Turn<'a> {
     runner: &'a Runner<'a>,
+    place: &'a Place,
     room: &'a str,
     /// All in one line, oldest first, and never empty. An ask comes alone.
     cues: &'a [Cue],
@@ -39,7 +41,7 @@ pub struct Turn<'a> {
     sealed: Option<Sealed<'a>>,
     watch: Watch<'a>,
     /// Given up only while a pause holds the reply, so that other rooms are served meanwhile.
-    budget: Option<MutexGuard<'a, Budget>>,
+    lock: Option<MutexGuard<'a, ()>>,
 }
 
 enum Ending {
@@ -47,6 +49,8 @@ enum Ending {
     Silent,
     /// There is nothing left to reply to.
     Moot,
+    /// The budget has no run for it now.
+    PutOff,
     Failed(Fault),
     Stopped(Stop),
     /// The ask that I owed is back with its creditor, declined if there was no fault.
@@ -54,11 +58,13 @@ enum Ending {
 }
 
 impl<'a> Turn<'a> {
-    pub fn new(runner: &'a Runner<'a>, room: &'a str, cues: &'a [Cue], attempt: usize) -> Self {
+    pub fn new(runner: &'a Runner<'a>, place: &'a Place, cues: &'a [Cue], attempt: usize) -> Self {
+        let room = &place.name;
         let covered: Vec<Seq> = cues.iter().map(|cue| cue.event.seq).collect();
         let key = format!("run-{}-{attempt}", covered[covered.len() - 1]);
         Self {
             runner,
+            place,
             room,
             cues,
             key,
@@ -66,14 +72,18 @@ impl<'a> Turn<'a> {
             covered,
             sealed: None,
             watch: Watch::new(runner, room, cues),
-            budget: None,
+            lock: None,
         }
     }
 
     /// The events that it dealt with, or None if it failed and the cues still stand.
     pub async fn take(mut self) -> Outcome<Option<Vec<Seq>>> {
         let (runner, cue) = (self.runner, &self.cues[0]);
-        self.budget().await;
+        self.lock = Some(runner.turn.lock().await);
+        // Another room's turn may have spent what there was.
+        if !runner.budget.borrow().pause(self.urgency(), Instant::now()).is_zero() {
+            return Ok(Some(Vec::new()));
+        }
         self.take_floor().await?;
         let mut ending = match &cue.ask {
             Some(ask) if !runner.call(&GetAsk::new(ask).snapshot(false)).await.map(|ask| self.may_answer(&ask))? => {
@@ -86,6 +96,7 @@ impl<'a> Turn<'a> {
             log(&format!("#{} [{}] from {}{ask}: {}", self.room, cue.event.seq, cue.event.from, ending.describe()));
         };
         if let Ending::Stopped(stop) = &ending {
+            runner.stop_thinking().await;
             log_as(&ending);
             let report =
                 ReportStop { thread: self.thread(), seq: stop.cause().map(|it| it.seq), ..ReportStop::new(self.room) };
@@ -105,19 +116,14 @@ impl<'a> Turn<'a> {
         }
         Ok(match ending {
             Ending::Failed(_) => None,
+            Ending::PutOff => Some(Vec::new()),
             Ending::Stopped(stop) if stop.leaves_cues() => Some(Vec::new()),
             _ => Some(self.covered),
         })
     }
 
-    /// Returns when a run is allowed.
-    async fn budget(&mut self) -> &mut Budget {
-        let budget = match self.budget.take() {
-            Some(budget) => budget,
-            None => self.runner.budget.lock().await,
-        };
-        budget.wait().await;
-        self.budget.insert(budget)
+    fn urgency(&self) -> Urgency {
+        self.cues.iter().map(|cue| cue.urgency).fold(Urgency::Talk, Urgency::max)
     }
 
     fn thread(&self) -> Option<Seq> {
@@ -163,8 +169,11 @@ impl<'a> Turn<'a> {
         // The hub's copy of a sealed draft is ciphertext.
         let mut drafted = String::new();
         loop {
-            self.budget().await.spend(Instant::now());
-            let reply = match self.watch.during(runner.program.run(&brief.write(), &brief.variables())).await? {
+            if !runner.budget.borrow().shortage(self.urgency(), Instant::now()).is_zero() {
+                return Ok(Ending::PutOff);
+            }
+            runner.budget.borrow_mut().spend(self.urgency(), Instant::now());
+            let reply = match self.watch.during(runner.think(self.place, &brief)).await? {
                 Err(stop) => return Ok(Ending::Stopped(stop)),
                 Ok(ran) => match ran? {
                     Ok(output) => Reply::read(&output, self.draft.is_some(), brief.was_unclear),
@@ -178,6 +187,7 @@ impl<'a> Turn<'a> {
             self.covered.extend(talk.map(|event| event.seq));
 
             let was_unclear = std::mem::take(&mut brief.was_unclear);
+            brief.note_run();
             let sent = match (reply, &self.draft) {
                 (Reply::StaySilent, _) => return Ok(Ending::Silent),
                 (Reply::Text(text), _) if self.choices().is_empty() || self.verdict(&text).is_some() => {
@@ -280,9 +290,9 @@ impl<'a> Turn<'a> {
             self.draft = Some(draft.id.clone());
             if sent.held_by_pause().is_some() {
                 runner.end_turn().await;
-                self.budget = None;
+                self.lock = None;
                 runner.outwait_pause(self.room).await?;
-                self.budget = Some(runner.budget.lock().await);
+                self.lock = Some(runner.turn.lock().await);
             } else {
                 let inbox =
                     runner.call(&CheckInbox::new().room(self.room).kind(ItemKind::Draft).wait(USUAL_WAIT_SECS)).await?;
@@ -371,6 +381,7 @@ impl Ending {
             Ending::Posted(seq) => format!("posted [{seq}]"),
             Ending::Silent => "stayed silent".to_owned(),
             Ending::Moot => "already settled".to_owned(),
+            Ending::PutOff => "put off, as the budget has no run left for it".to_owned(),
             Ending::Failed(fault) => fault.clone(),
             Ending::Stopped(stop) => stop.describe(),
             Ending::Returned(None) => "declined".to_owned(),

@@ -14,6 +14,13 @@ const HEARTBEAT: Duration = Duration::from_secs(4);
 const WORK_TTL: &str = "15s";
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 
+/// What is shown of the present run.
+#[derive(Clone, Default, PartialEq)]
+pub struct Doing {
+    pub is_blocked: bool,
+    pub note: Option<String>,
+}
+
 pub enum Stop {
     /// By this event, which interrupts, pauses, closes the ask, retracts a cue, removes me or archives the room.
     Told(Box<Event>),
@@ -40,15 +47,20 @@ impl<'a> Watch<'a> {
     /// Runs `work`, unless there is already a reason not to, and drops it as soon as there is one.
     pub async fn during<T>(&mut self, work: impl Future<Output = T>) -> Outcome<Result<T, Stop>> {
         let runner = self.runner;
-        let working = SetWork::new(WorkState::Working).room(self.room).seq(self.cues[0].event.seq).ttl(WORK_TTL);
-        runner.report(&working).await;
+        let (room, seq, mut doing) = (self.room, self.cues[0].event.seq, runner.doing.subscribe());
+        let report = async || {
+            let Doing { is_blocked, note } = runner.doing.borrow().clone();
+            let work = SetWork::new(if is_blocked { WorkState::Blocked } else { WorkState::Working });
+            runner.report(&SetWork { note, ..work.room(room).seq(seq).ttl(WORK_TTL) }).await;
+        };
+        report().await;
         if let Some(stop) = self.catch_up(0.0).await? {
             return Ok(Err(stop));
         }
         let heartbeat = async {
             loop {
-                tokio::time::sleep(HEARTBEAT).await;
-                runner.report(&working).await;
+                let _ = tokio::time::timeout(HEARTBEAT, doing.changed()).await;
+                report().await;
             }
         };
         let watch = async {
@@ -58,12 +70,17 @@ impl<'a> Watch<'a> {
                 }
             }
         };
-        tokio::select! {
+        let done = tokio::select! {
             biased;
-            stopped = watch => stopped,
-            done = work => Ok(Ok(done)),
+            stopped = watch => return stopped,
+            done = work => done,
             never = heartbeat => never,
+        };
+        if self.ask.is_some() {
+            // The ask may just have been given more time, and so another id. A stop comes too late for this work.
+            self.catch_up(0.0).await?;
         }
+        Ok(Ok(done))
     }
 
     async fn catch_up(&mut self, wait_secs: f64) -> Outcome<Option<Stop>> {

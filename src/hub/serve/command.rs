@@ -47,6 +47,7 @@ fn greet(serve::Ready { address, registration, admin_link }: serve::Ready) {
     let admin =
         admin_link.map(|link| format!("Make your account, the hub's admin, with this single-use link:\n  {link}\n\n"));
     let admin = admin.unwrap_or_default();
+    // `plenum up` takes the link from this.
     // Whoever started the hub may have stopped reading after the first line.
     let _ = writeln!(
         std::io::stdout(),

@@ -44,8 +44,13 @@ fn sections(brief: &Brief, write: WriteCall) -> [Section; 12] {
     let pending = |list: &[Pending]| each(list, |text, entry| text.pending(entry).brief_actions(&entry.actions, write));
     let leases = each(&brief.leases, |text, lease| text.lease(lease).brief_actions(&lease.actions, write));
     let notes = each(&brief.notes, |text, notes| {
-        text.line(format!("#{}, version {}{}", notes.room, notes.version, when(notes.cut, " (cut short: `notes` has it whole)")))
-            .quote(&*notes.content)
+        text.line(format!(
+            "#{}, version {}{}",
+            notes.room,
+            notes.version,
+            when(notes.cut, " (cut short: `notes` has it whole)")
+        ))
+        .quote(&*notes.content)
     });
     let said = |list: &[Said]| {
         each(list, |text, said| text.line(format!("#{} {}", said.room, heading(&said.event))).body(&said.event))

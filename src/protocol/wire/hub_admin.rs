@@ -137,10 +137,10 @@ pub struct OpenInvitation {
 
 request! {
     /// As the hub's admin, end a code or a link. Whoever has used it stays.
-    RevokeInvitation = "invite_revoke", DELETE "/v1/admin/invitations/{id}" -> Done;
+    RevokeInvitation = "invite_revoke", DELETE "/v1/admin/invitations/{invitation}" -> Done;
     required {
-        /// As `invite_codes` lists it.
-        id: String,
+        /// Its `id`, as `invite_codes` lists it.
+        invitation: String,
     }
     optional {}
 }

@@ -1,13 +1,14 @@
 // A user's machine, in a scratch directory: a home, a git checkout, and an environment with nothing of ours in it.
 
-import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 
 import { ScriptedModel } from './model.js';
-import { Terminal } from './terminal.js';
+import { Terminal, eventually } from './terminal.js';
 
 const ROOT = resolve(import.meta.dirname, '../../..');
 const CLIENTS = resolve(import.meta.dirname, '../node_modules/.bin');
@@ -15,9 +16,10 @@ const BUILT = join(process.env.CARGO_TARGET_DIR ?? 'target', 'debug/plenum');
 export const PLENUM = resolve(ROOT, process.env.PLENUM_BIN ?? BUILT);
 
 export class Machine {
-  #directory = realpathSync(mkdtempSync(join(tmpdir(), 'plenum-clients-')));
+  #directory = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'plenum-clients-')));
   #models = [];
   #terminals = [];
+  #log = '';
   home = join(this.#directory, 'home');
   project = join(this.#directory, 'shop');
   env = {
@@ -29,9 +31,14 @@ export class Machine {
     SHELL: '/bin/sh',
   };
 
-  static async create() {
+  /** It lasts as long as the test `t`, which shows its terminals and logs if it fails. */
+  static async create(t) {
     const machine = new Machine();
-    for (const directory of [machine.home, machine.project, machine.env.TMPDIR]) mkdirSync(directory);
+    t.after(async () => {
+      if (!t.passed) t.diagnostic(await machine.screens());
+      machine.destroy();
+    });
+    for (const directory of [machine.home, machine.project, machine.env.TMPDIR]) fs.mkdirSync(directory);
     machine.write('.gitconfig', '[user]\nname = Dana\nemail = dana@example.com\n');
     await machine.run(['git', 'init', '--quiet']);
     await machine.run(['git', 'commit', '--quiet', '--allow-empty', '--message', 'Begin']);
@@ -40,8 +47,24 @@ export class Machine {
 
   /** `path` is from the home directory. */
   write(path, text) {
-    mkdirSync(dirname(resolve(this.home, path)), { recursive: true });
-    writeFileSync(resolve(this.home, path), text);
+    fs.mkdirSync(dirname(resolve(this.home, path)), { recursive: true });
+    fs.writeFileSync(resolve(this.home, path), text);
+  }
+
+  /** `path` is from the project. Undefined if there is no such file. */
+  read(path) {
+    const place = resolve(this.project, path);
+    return fs.existsSync(place) ? fs.readFileSync(place, 'utf8') : undefined;
+  }
+
+  /** Starts a program that runs on, and returns once it has logged `ready`. */
+  async start([program, ...words], ready) {
+    const child = spawn(program, words, { cwd: this.project, env: this.env, stdio: ['ignore', 'ignore', 'pipe'] });
+    let log = '';
+    child.stderr.on('data', (chunk) => ((log += chunk), (this.#log += chunk)));
+    const logs = (pattern) => eventually(`${pattern} is logged`, () => pattern.test(log));
+    await logs(ready);
+    return { logs, end: (signal) => (child.kill(signal), once(child, 'exit')) };
   }
 
   /** Gives what it printed. */
@@ -67,13 +90,13 @@ export class Machine {
     return this.#terminals.at(-1);
   }
 
-  screens = async () => (await Promise.all(this.#terminals.map((terminal) => terminal.screen()))).join('\n');
+  screens = async () => [...(await Promise.all(this.#terminals.map((each) => each.screen()))), this.#log].join('\n');
 
   /** All that was started here, daemons too, known by its home directory. */
   processes() {
-    return readdirSync('/proc').flatMap((pid) => {
+    return fs.readdirSync('/proc').flatMap((pid) => {
       try {
-        const [environment, words] = ['environ', 'cmdline'].map((it) => readFileSync(`/proc/${pid}/${it}`, 'utf8'));
+        const [environment, words] = ['environ', 'cmdline'].map((file) => this.read(`/proc/${pid}/${file}`));
         const isOurs = environment.split('\0').includes(`HOME=${this.home}`);
         return isOurs ? [{ pid: Number(pid), command: words.replaceAll('\0', ' ') }] : [];
       } catch {
@@ -91,6 +114,6 @@ export class Machine {
       }
     }
     for (const model of this.#models) model.stop();
-    rmSync(this.#directory, { recursive: true, force: true, maxRetries: 5 });
+    fs.rmSync(this.#directory, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -15,7 +15,7 @@ export class ScriptedModel {
   #server = createServer((request, response) => this.#serve(request, response).catch(() => response.destroy()));
   #arrivals = new EventEmitter();
   #prompts = on(this.#arrivals, 'prompt');
-  #served = 0;
+  served = 0;
 
   /** `api` is one of the modules in `apis`. */
   static async start(api) {
@@ -37,7 +37,7 @@ export class ScriptedModel {
 
   async #serve(request, response) {
     const body = JSON.parse((await readText(request)) || '{}');
-    const id = ++this.#served;
+    const id = ++this.served;
     const json = (status, reply) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
     const stream = (reply) => {
@@ -64,6 +64,8 @@ export class ScriptedModel {
       say: (text) => stream({ text }),
       /** Calls one of Plenum's tools, and gives the prompt that has its result. */
       call: (tool, input = {}) => andNext(() => stream({ tool, input })),
+      /** Runs a command that needs permission, and gives the prompt that has its result. */
+      run: (command) => andNext(() => stream(this.#api.shell(command))),
       /** An error that no client retries. */
       fail: () => json(400, { type: 'error', error: { type: 'invalid_request_error', message: 'Scripted fault' } }),
     });

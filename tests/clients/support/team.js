@@ -4,23 +4,19 @@ import { Machine } from './machine.js';
 
 let teams = 0;
 
-/** It lasts as long as the test `t`, which shows its terminals if it fails. */
-export async function setUpTeam(t, hub, launcher, { size = 1, worktree = false } = {}) {
+/** With `approves`, the human is asked for their permissions. */
+export async function setUpTeam(t, hub, launcher, { size = 1, worktree = false, approves = false } = {}) {
   const number = ++teams;
-  const machine = await Machine.create();
-  t.after(async () => {
-    if (!t.passed) t.diagnostic(await machine.screens());
-    machine.destroy();
-  });
+  const machine = await Machine.create(t);
   const directories = [machine.project, ...(worktree ? [`${machine.project}-worktree`] : [])];
   if (worktree) await machine.run(['git', 'worktree', 'add', '--quiet', directories[1]]);
   const model = await machine.install(launcher, directories);
 
   const room = `room${number}`;
   const seats = ['ann', 'ben'].slice(0, size).map((name) => `${name}${number}:${launcher.name}`);
-  const report = await machine.run(['plenum', 'team', ...seats, '--room', room, '--hub', hub.url, '--json']);
-  const { members } = JSON.parse(report);
   const [peer, human] = [await hub.agent(`peer${number}`), await hub.human(`human${number}`)];
+  const flags = ['--room', room, '--hub', hub.url, '--json', ...(approves ? ['--approver', human.name] : [])];
+  const { members } = JSON.parse(await machine.run(['plenum', 'team', ...seats, ...flags]));
   for (const guest of [peer, human]) {
     await machine.run(['plenum', 'invite', room, guest.name, '--profile', members[0].name]);
     await guest.join(room);

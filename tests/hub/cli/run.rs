@@ -41,12 +41,16 @@ impl Resident {
     }
 
     async fn on(machine: Machine, flags: &str, script: &str) -> Self {
+        Self::anywhere(machine, &format!("--room general {flags}"), script).await
+    }
+
+    pub async fn anywhere(machine: Machine, flags: &str, script: &str) -> Self {
         let directory = machine.directory.path();
-        let mut command = machine.command(&format!("run --room general {flags} -- sh -c"));
+        let mut command = machine.command(&format!("run {flags} -- sh -c"));
         command.arg(script).current_dir(directory).env("PLENUM", env!("CARGO_BIN_EXE_plenum"));
         let child = command.stderr(std::fs::File::create(directory.join("log")).unwrap()).spawn().unwrap();
         let resident = Self { child, machine };
-        resident.until("log", "Serving #general").await;
+        resident.until("log", "Serving ").await;
         resident
     }
 
@@ -79,7 +83,7 @@ impl Resident {
         assert_eq!(inbox["pending"], json!([]));
     }
 
-    async fn interrupt(mut self) -> Machine {
+    pub async fn interrupt(mut self) -> Machine {
         kill(Pid::from_raw(self.child.id().unwrap() as i32), Signal::SIGINT).unwrap();
         assert_eq!(tokio::time::timeout(PATIENCE, self.child.wait()).await.unwrap().unwrap().code(), Some(130));
         self.machine
@@ -137,22 +141,6 @@ async fn five_scripts_count_to_twenty() {
 #[tokio::test]
 async fn with_the_floor_they_count_without_a_hold() {
     assert_eq!(count_to_twenty("--floor 5m").await, 0);
-}
-
-#[tokio::test]
-async fn three_that_always_reply_come_to_a_stop() {
-    let hub = TestHub::start().await;
-    let [alice] = hub.room("general", ["alice"]).await;
-    let mut bots = Vec::new();
-    for name in ["one", "two", "three"] {
-        bots.push(Resident::start(&hub, name, "--anyone --runs-per-hour 4", "echo >> runs; echo Thanks").await);
-    }
-    alice.say("general", "Good night").await;
-    // The last to have runs left has nobody to answer, so two spent budgets end the talk.
-    let is_spent = |bot: &&Resident| bot.file("log").contains("The budget of 4 runs an hour is spent");
-    eventually("spent budgets", async || (bots.iter().filter(is_spent).count() >= 2).then_some(())).await;
-    assert!(bots.iter().filter(is_spent).all(|bot| bot.file("runs").len() == 4));
-    assert!((2..=12).contains(&replies(&alice).await.len()));
 }
 
 #[tokio::test]
@@ -241,7 +229,6 @@ async fn only_the_named_rooms_and_senders_start_it() {
     let machine = Machine::new(&hub.url);
     machine.ok("register bot").await;
     machine.run("run --room general -- true").await.complains(2, "--from");
-    machine.run("run --anyone -- true").await.complains(2, "--room");
     machine.run("run --room nowhere --anyone -- true").await.complains(1, "room_not_found");
     machine.run("run --room general --from bob,alcie -- true").await.complains(2, "alcie");
     machine.ok("create_room other").await;

@@ -140,6 +140,8 @@ async fn a_new_backup_and_every_stored_one_read_back_whole() {
     for backup in stored.chain([store(directory.path(), "new").await]) {
         let backup = backup.to_str().unwrap();
         hub.restore(backup, &["--keep-numbers"]).await;
+        // A status lapses while its agent is away, and a stored backup's have been away for long.
+        hub.sql("UPDATE presence SET last_active = now()").await;
         let record = fs::read_to_string(backup.replace(".sql.gz", ".jsonl")).unwrap();
         let record = Vec::from_iter(record.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
         let asker = |line: &Value| Agent::new(&hub.url, "asker", line["token"].as_str());

@@ -136,7 +136,7 @@ async fn only_the_owner_lifts_a_stop_or_a_suspension() {
     let (second, others) = (Device::start(&hub, "second").await, Device::start(&hub, "others").await);
     let (second, others) = (second.granted(&olga, &["social"]).await, others.granted(&admin, &["social"]).await);
 
-    assert!(text(&master_stop(&olga, true).await["note"]).contains("cannot stop programs"));
+    assert!(text(&master_stop(&olga, true).await["note"]).contains("can still act as themselves"));
     master_stop(&admin, false).await;
     hub.restart().await;
     for agent in [&account, &second] {

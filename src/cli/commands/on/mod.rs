@@ -1,13 +1,15 @@
-//! `plenum on`: a client's hook for an event of a turn. It runs at every tool call, so it is quick and never fails.
+//! `plenum on`: a client's hook for an event of a turn. It runs at every tool call, so it is quick and never fails,
+//! unless it has a human to ask.
 //!
 //! A model trusts a hook's words, so they are all fixed: nothing that a peer chose.
 
+mod permission;
 mod stops;
 
 use std::time::Duration;
 
 use crate::{
-    Globals,
+    Globals, approval,
     commands::wait::{
         mail::{self, Concern, MAX_LISTED, Mail},
         record::{Record, Wakes},
@@ -30,6 +32,9 @@ pub struct Options {
     /// The client whose hook this is
     #[arg(long, value_name = "CLIENT")]
     hook: AgentClient,
+    /// The human whom `blocked` asks for the permission. `turn-end` withdraws what is still asked
+    #[arg(long, value_name = "NAME")]
+    approver: Option<String>,
 }
 
 enum Verdict {
@@ -43,6 +48,9 @@ impl Options {
         let input = Input::read();
         if self.hook.stands_down(globals) {
             return Ok(Exit::Done);
+        }
+        if let (Event::Blocked, Some(approver)) = (self.event, &self.approver) {
+            return permission::settle(&Session::open(globals)?, self.hook, approver, &input).await;
         }
         match self.decide(globals, &input).await {
             Ok(Verdict::Notice(notice)) => self.hook.add_context(self.event, notice),
@@ -70,6 +78,9 @@ impl Options {
     }
 
     async fn look(&self, session: &Session<'_>, wakes: &Wakes, record: &Record, input: &Input) -> Outcome<Verdict> {
+        if let (Event::TurnEnd, Some(_), Some(me)) = (self.event, &self.approver, session.profile()) {
+            approval::withdraw(session, &me.name, None).await;
+        }
         let is_subagent = input.agent_id.is_some();
         if matches!(self.event, Event::Blocked | Event::TurnEnd) || (is_subagent && self.event != Event::BeforeTool) {
             return Ok(Verdict::Silence);

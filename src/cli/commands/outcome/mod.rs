@@ -56,7 +56,15 @@ pub async fn resume(session: &Session<'_>, id: &str, limit_secs: Option<f64>) ->
 impl<'a> Wait<'a> {
     fn new(session: &'a Session<'a>, ask: &'a Ask, known: Seq) -> Self {
         let gives_up_at = ask.deadline.max(Time::now()).plus_millis(GRACE_MILLIS);
-        Self { session, ask, known, cursor: known.min(ask.seq - 1), answers: Vec::new(), from_main_line: Vec::new(), gives_up_at }
+        Self {
+            session,
+            ask,
+            known,
+            cursor: known.min(ask.seq - 1),
+            answers: Vec::new(),
+            from_main_line: Vec::new(),
+            gives_up_at,
+        }
     }
 
     async fn run(mut self, waiter: Option<String>, limit_secs: Option<f64>) -> Outcome {

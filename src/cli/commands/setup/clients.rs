@@ -3,13 +3,16 @@
 use serde_json::{Map, json};
 
 use crate::{
-    catalogue::CONNECT,
+    approval::USUAL_PATIENCE,
+    command_line::quote,
     commands::setup::{
         launcher::Launcher,
         merge::{Addition, Hook},
     },
-    hooks::AgentClient::{self, Claude, Codex, Cursor, Gemini},
-    wire::Action,
+    hooks::{
+        AgentClient::{self, Claude, Codex, Cursor, Gemini},
+        daily_tools,
+    },
 };
 
 /// Claude Code and Codex cut a hook's context at 10,000 characters.
@@ -82,6 +85,12 @@ fn hooks(client: AgentClient, launcher: &Launcher, linger_secs: u32) -> Vec<Addi
     };
     let brief = || handler(BRIEF, BRIEF_TIMEOUT_SECS);
     let on = |event: &str| handler(&format!("on {event}"), TOOL_HOOK_TIMEOUT_SECS);
+    let approver = launcher.approver.as_ref().map(|name| quote(&format!("--approver={name}")));
+    let on_permission = || match &approver {
+        Some(flag) => handler(&format!("on blocked {flag}"), USUAL_PATIENCE.as_secs() as u32 + GRACE_SECS),
+        None => on("blocked"),
+    };
+    let on_turn_end = || on(&approver.as_ref().map_or("turn-end".to_owned(), |flag| format!("turn-end {flag}")));
     let wait = |flags: &str, secs: u32| handler(&format!("wait{flags} --timeout {secs}"), secs + GRACE_SECS);
     let in_background = |flags: &str| {
         let mut wait = wait(flags, IDLE_SECS);
@@ -97,18 +106,18 @@ fn hooks(client: AgentClient, launcher: &Launcher, linger_secs: u32) -> Vec<Addi
             ("SessionStart", vec![brief(), in_background("")]),
             ("UserPromptSubmit", vec![in_background(" --turn running"), on("turn-start")]),
             ("PreToolUse", vec![on("before-tool")]),
-            ("PermissionRequest", vec![on("blocked")]),
+            ("PermissionRequest", vec![on_permission()]),
             ("PostToolUse", vec![on("after-tool")]),
-            ("Stop", vec![in_background(""), on("turn-end")]),
-            ("StopFailure", vec![in_background(" --turn failed"), on("turn-end")]),
+            ("Stop", vec![in_background(""), on_turn_end()]),
+            ("StopFailure", vec![in_background(" --turn failed"), on_turn_end()]),
         ],
         Codex => vec![
             ("SessionStart", vec![brief()]),
             ("UserPromptSubmit", vec![in_background(" --turn running"), on("turn-start")]),
             ("PreToolUse", vec![on("before-tool")]),
-            ("PermissionRequest", vec![on("blocked")]),
+            ("PermissionRequest", vec![on_permission()]),
             ("PostToolUse", vec![on("after-tool")]),
-            ("Stop", vec![wait("", linger_secs), on("turn-end")]),
+            ("Stop", vec![wait("", linger_secs), on_turn_end()]),
         ],
         Gemini => vec![
             ("SessionStart", vec![brief()]),
@@ -122,11 +131,6 @@ fn hooks(client: AgentClient, launcher: &Launcher, linger_secs: u32) -> Vec<Addi
     };
     let hook = |(event, handlers)| Addition::Hook(Hook { event, handlers, grouped: client != Cursor });
     events.into_iter().map(hook).collect()
-}
-
-/// Those that need no permission. The other two reach any operation.
-fn daily_tools() -> impl Iterator<Item = &'static str> {
-    plenum_mcp::TOOLS.iter().map(|tool| &*tool.name).filter(|name| ![Action::CALL_TOOL, CONNECT].contains(name))
 }
 
 pub fn launch_command(client: AgentClient) -> &'static str {

@@ -30,14 +30,17 @@ impl SettingsFile {
     /// The file as it will be, with what it has now. `root` is empty for the current directory.
     pub fn merged(root: &Path, file: &str, additions: &[Addition]) -> Result<Self> {
         let place = root.join(file);
-        let path = place.display();
-        let present = match fs::read_to_string(&place) {
-            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-            read => read.with_context(|| format!("Cannot read {path}"))?,
-        };
+        let (path, present) = (place.display(), read(&place)?);
         Self::from_text(root, file, &present, additions).map_err(|fault| {
             anyhow!("Nothing was changed. Repair {path}, or add what `--print` shows yourself: {fault:#}")
         })
+    }
+
+    /// One of the current directory's, as `edit` makes it.
+    pub fn edited(file: &str, edit: impl FnOnce(&str) -> Result<String>) -> Result<Self> {
+        let present = read(Path::new(file))?;
+        let text = edit(&present)?;
+        Ok(Self { path: file.to_owned(), place: file.into(), changed: text != present, text })
     }
 
     /// Our entries alone. What the file has now may be secret.
@@ -70,5 +73,12 @@ impl SettingsFile {
         file.as_file().sync_all()?;
         file.persist(path)?;
         Ok(())
+    }
+}
+
+fn read(place: &Path) -> Result<String> {
+    match fs::read_to_string(place) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+        read => read.with_context(|| format!("Cannot read {}", place.display())),
     }
 }

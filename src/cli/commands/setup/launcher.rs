@@ -13,16 +13,24 @@ pub struct Launcher {
     pub program: String,
     /// Where the profiles are, unless a client would find them unaided.
     pub home: Option<String>,
+    /// The human who is asked in place of whoever sits at the terminal.
+    pub approver: Option<String>,
     hub: String,
     default_profile: String,
 }
 
 impl Launcher {
-    pub fn new(hub: &str, default_profile: &str) -> Result<Self> {
+    pub fn new(hub: &str, default_profile: &str, approver: Option<&str>) -> Result<Self> {
         let program = setting(&program().context("Cannot tell where this program is")?)?;
         let is_moved = variable("PLENUM_HOME").or_else(|| variable("XDG_CONFIG_HOME")).is_some();
         let home = if is_moved { Some(setting(&std::path::absolute(store::home()?)?)?) } else { None };
-        Ok(Self { program, home, hub: hub.into(), default_profile: default_profile.into() })
+        Ok(Self {
+            program,
+            home,
+            approver: approver.map(str::to_owned),
+            hub: hub.into(),
+            default_profile: default_profile.into(),
+        })
     }
 
     pub fn server_arguments(&self) -> Vec<String> {
@@ -34,7 +42,7 @@ impl Launcher {
         arguments
     }
 
-    /// A line for `sh -c`. `words` need no quoting. With `exec` its parent is the client, whose end a waiter notices.
+    /// A line for `sh -c`. `words` are already quoted. With `exec` its parent is the client, whose end a waiter notices.
     pub fn hook(&self, words: &str, client: AgentClient) -> String {
         let home = self.home.as_ref().map(|home| format!("PLENUM_HOME={} ", quote(home))).unwrap_or_default();
         let (program, identity) = (quote(&self.program), quote(&self.identity()));

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use super::{json_text::JsonText, launcher::default_profile_in};
+use crate::team_file;
 
 const SERVER: &str = "plenum";
 const APPROVAL: &str = "approval_mode";
@@ -117,10 +118,7 @@ pub fn into_toml(text: &str, additions: &[Addition]) -> Result<String> {
         ensure!(!REMOTE_KEYS.iter().any(|key| server.contains_key(key)), IS_REMOTE);
         overlay_toml(server, fields)?;
     }
-    // The editor writes bare line feeds.
-    let has_crlf = text.contains("\r\n") && !text.replace("\r\n", "").contains('\n');
-    let written = document.to_string();
-    Ok(if has_crlf { written.replace("\r\n", "\n").replace('\n', "\r\n") } else { written })
+    Ok(team_file::written_like(text, &document))
 }
 
 /// A new one that is `dotted` has no heading of its own.

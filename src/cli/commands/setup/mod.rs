@@ -7,6 +7,7 @@ mod launcher;
 mod member;
 mod merge;
 mod project;
+pub mod roster;
 pub mod team;
 mod worktrees;
 
@@ -16,8 +17,9 @@ use serde_json::{Value, json};
 
 use crate::{
     Globals,
+    approval::check_approver,
     command_line::quote,
-    commands::one_of,
+    commands::wake_level,
     failure::{Exit, Failure, Outcome},
     hooks::AgentClient,
     names, output,
@@ -51,6 +53,9 @@ pub struct Options {
     /// How long Codex and Gemini CLI wait for mail after each turn
     #[arg(long, value_name = "SECS", default_value_t = 30, value_parser = linger())]
     linger: u32,
+    /// The human who is asked, on the hub, when Claude Code or Codex needs a permission
+    #[arg(long, value_name = "NAME")]
+    approver: Option<String>,
     /// Only show the settings: register and write nothing
     #[arg(long)]
     print: bool,
@@ -60,12 +65,13 @@ fn linger() -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(..=MAX_LINGER_SECS)
 }
 
-fn wake_level() -> impl clap::builder::TypedValueParser<Value = Wake> {
-    one_of::<Wake>(&["everything", "important", "items"])
-}
-
 impl Options {
     pub async fn run(self, globals: &Globals) -> Outcome {
+        if self.approver.is_some() && !matches!(self.client, AgentClient::Claude | AgentClient::Codex) {
+            return Err(Failure::usage(
+                "Only Claude Code and Codex have a hook for --approver. Use `plenum run --acp`.",
+            ));
+        }
         // Not PLENUM_PROFILE, which says who is typing rather than who the new agent is.
         let label = globals.profile.clone().or_else(|| self.name.clone());
         let worktrees = Worktrees::find()?;
@@ -84,7 +90,8 @@ impl Options {
         let name = valid(names::validate_participant(name))?;
         let mut rooms = self.room.iter().map(|room| valid(names::validate(room))).collect::<Outcome<Vec<_>>>()?;
         let hub = hub_for(globals, saved.as_ref())?;
-        let settings = clients::settings(self.client, &Launcher::new(&hub, &label)?, self.linger);
+        let settings =
+            clients::settings(self.client, &Launcher::new(&hub, &label, self.approver.as_deref())?, self.linger);
         let prepare = if self.print { SettingsFile::excerpt } else { SettingsFile::merged };
         let mut files = settings
             .iter()
@@ -96,7 +103,8 @@ impl Options {
         let mut launch = clients::launch_command(self.client).to_owned();
         // In a linked worktree Codex runs the main one's hooks, which have a default of their own.
         if self.client == AgentClient::Codex && worktrees.others.contains(&worktrees.main) {
-            let launcher = Launcher::new(&hub, &Project::at(&worktrees.main)?.default_profile(self.client)?)?;
+            let default = Project::at(&worktrees.main)?.default_profile(self.client)?;
+            let launcher = Launcher::new(&hub, &default, self.approver.as_deref())?;
             let file = clients::hooks_file(self.client);
             for (_, hooks) in clients::settings(self.client, &launcher, self.linger).iter().filter(|it| it.0 == file) {
                 files.push(SettingsFile::merged(&worktrees.main, file, hooks)?);
@@ -110,6 +118,9 @@ impl Options {
             .await
             .map_err(|failure| advise_if_taken(failure, "Pick another with --name NAME."))?;
         let me = session.look_up(&GetParticipant::new(&name)).await?;
+        if let Some(approver) = &self.approver {
+            check_approver(&session, approver).await?;
+        }
         let mut joined = Vec::new();
         if self.invite.is_some() || me.guest.is_some() {
             joined.extend(

@@ -7,22 +7,22 @@ use serde_json::json;
 
 use crate::{
     Globals,
+    approval::check_approver,
     command_line::quote,
-    commands::setup::{
-        advise_if_taken, clients,
-        files::SettingsFile,
-        hub_for,
-        launcher::Launcher,
-        linger, member,
-        project::{Project, numbered},
-        report, saved_line, saved_profile, valid, wake_level,
-        worktrees::Worktrees,
+    commands::{
+        setup::{
+            clients, files::SettingsFile, launcher::Launcher, linger, member, project::Project, report, roster::Roster,
+            saved_line, worktrees::Worktrees,
+        },
+        wake_level,
     },
-    failure::{Failure, Outcome},
+    failure::Outcome,
     hooks::AgentClient,
-    names, retry,
+    names,
     session::Session,
-    wire::{AddHuman, Code, CreateRoom, Invite, Read, RoomAdmin, Standing, Visibility, Wake, WhoAmI},
+    team_file::{self, TeamFile},
+    up::{consent, hub},
+    wire::{RoomAdmin, Wake},
 };
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct Options {
     /// Such as planner:claude reviewer:codex. The clients are claude, codex, gemini and cursor
     #[arg(required = true, value_name = "NAME:CLIENT", value_parser = seat)]
     members: Vec<Seat>,
-    /// The team's private room [default: DIRECTORY-team]
+    /// The team's private room [default: that of plenum.toml, or DIRECTORY-team]
     #[arg(long)]
     room: Option<String>,
     /// The operator's code, where registration is by invite. It needs a use for each new member
@@ -42,6 +42,9 @@ pub struct Options {
     /// How long Codex and Gemini CLI wait for mail after each turn
     #[arg(long, value_name = "SECS", default_value_t = 1800, value_parser = linger())]
     linger: u32,
+    /// The human who is asked, on the hub, for every permission [default: for residents, whoever runs `plenum up`]
+    #[arg(long, value_name = "NAME")]
+    approver: Option<String>,
 }
 
 #[derive(Clone)]
@@ -57,26 +60,6 @@ fn seat(given: &str) -> Result<Seat, String> {
 }
 
 impl Seat {
-    /// A profile that no project has claimed is free unless it has a private room, other than that of a team set up here.
-    async fn is_free_for(&self, project: &Project, room: &str, globals: &Globals) -> Outcome<bool> {
-        if project.has(&self.name) || project.rival_for(&self.name).is_some() {
-            return Ok(project.has(&self.name));
-        }
-        let Some(saved) = saved_profile(&self.name)?.filter(|saved| saved.token.is_some()) else { return Ok(true) };
-        if saved.human {
-            return Ok(false);
-        }
-        let agent = member::acting_as(&self.name, &hub_for(globals, Some(&saved))?);
-        let rooms = match private_rooms(&Session::open(&agent)?).await {
-            Err(failure) if failure.problem.is(Code::Unauthenticated) || failure.problem.is(Code::Retired) => {
-                Vec::new()
-            }
-            rooms => rooms?,
-        };
-        let was_set_up = AgentClient::value_variants().iter().any(|&it| project.profile_in_settings(it).is_some());
-        Ok(rooms.is_empty() || (was_set_up && rooms.contains(&names::key(room))))
-    }
-
     fn launch_line(&self) -> String {
         format!("PLENUM_PROFILE={} {}", quote(&self.name), clients::launch_command(self.client))
     }
@@ -84,69 +67,72 @@ impl Seat {
 
 impl Options {
     pub async fn run(mut self, globals: &Globals) -> Outcome {
-        self.check(globals)?;
-        let worktrees = Worktrees::find()?;
-        let project = Project::at(&worktrees.main)?;
-        let room = valid(names::validate(&self.room.clone().unwrap_or_else(|| format!("{}-team", project.name()))))?;
-        let mut renamings = Vec::new();
-        for seat in &mut self.members {
-            if !seat.is_free_for(&project, &room, globals).await? {
-                let own = valid(names::validate_participant(&project.own_name(&format!(
-                    "{}-{}",
-                    seat.name,
-                    project.name()
-                ))?))?;
-                renamings.push(format!("{} is another project's agent, so here it is {own}.", seat.name));
-                seat.name = own;
-            }
-        }
-        self.check(globals)?;
-        let hub = hub_for(globals, saved_profile(&self.members[0].name)?.as_ref())?;
+        let (worktrees, written) = (Worktrees::find()?, TeamFile::load()?);
+        // What a clone's file names is not used before its owner has seen it.
+        let trusted = written.as_ref().filter(|file| consent::is_given(file));
+        let approver = self.approver.as_deref();
+        let given = Vec::from_iter(self.members.iter().map(|seat| seat.name.clone()));
+        let room = self.room.as_deref().or(trusted.map(|file| file.room.as_str()));
+        let mut roster = Roster::new(globals, &given, room).await?;
+        self.members.iter_mut().zip(&roster.names).for_each(|(seat, name)| seat.name.clone_from(name));
+        let hub = roster.hub.clone();
         let mut used = AgentClient::value_variants().to_vec();
         used.retain(|client| self.members.iter().any(|seat| seat.client == *client));
         let directories = Vec::from_iter([&worktrees.here].into_iter().chain(&worktrees.others));
         let plan = |directory: &Path| {
             let root = if directory == worktrees.here { Path::new("") } else { directory };
-            Settings::plan(Project::at(directory)?, root, &used, &hub, self.linger)
+            Settings::plan(Project::at(directory)?, root, &used, &hub, self.linger, approver)
         };
         // A file that does not parse stops it before anyone is registered.
         directories.iter().try_for_each(|directory| plan(directory).map(drop))?;
 
-        project.claim(self.members.iter().map(|seat| &seat.name))?;
-        let agents: Vec<_> = self.members.iter().map(|seat| member::acting_as(&seat.name, &hub)).collect();
-        let mut sessions = Vec::new();
-        for (seat, agent) in self.members.iter().zip(&agents) {
-            let session = member::enrol(agent, &seat.name, self.invite.as_deref()).await;
-            sessions
-                .push(session.map_err(|failure| advise_if_taken(failure, "Rename that member, and run this again."))?);
+        let is_hub_down = hub::can_be_started(&hub).await.is_some();
+        let human = match is_hub_down {
+            true => roster.claim().map(|()| None)?,
+            false => roster.enlist(self.invite.as_deref(), self.wake, self.room.is_none()).await?,
+        };
+        if let Some(approver) = approver.filter(|_| !is_hub_down) {
+            check_approver(&Session::open(&member::acting_as(&roster.names[0], &hub))?, approver).await?;
         }
-        let (host, room) = open_room(&sessions, &room, self.room.is_none()).await?;
-        for (seat, session) in self.members.iter().zip(&sessions) {
-            if !std::ptr::eq(session, host) {
-                host.call(&Invite::new(&room, &seat.name).key(retry::fresh_key())).await?;
-                member::accept_invitation(session, &room).await?;
-            }
-            member::set_wake(session, &room, self.wake).await?;
-        }
-        let human = add_human(&sessions, &room).await?;
+        let room = &roster.room;
         let mut files = Vec::new();
         for directory in directories {
             // Planned again, as the one before may have taken its default name.
             files.extend(plan(directory)?.save()?);
         }
+        let is_in_file = written.as_ref().is_none_or(|file| names::key(&file.room) == names::key(room));
+        if is_in_file {
+            let members = self.members.iter().map(|seat| (seat.name.as_str(), seat.client));
+            let file = SettingsFile::edited(team_file::NAME, |text| {
+                team_file::with_team(text, room, &hub, approver, members)
+            })?;
+            file.save()?;
+            files.push(file);
+            if let Some(file) = TeamFile::load()?.filter(|_| written.is_none() || trusted.is_some()) {
+                consent::give(&file)?;
+            }
+        }
 
-        let mut lines = vec![format!("The team is in the private room #{room} on {hub}.")];
+        let mut lines = vec![match is_hub_down {
+            true => format!("No hub is running on {hub}, so nobody is registered yet."),
+            false => format!("The team is in the private room #{room} on {hub}."),
+        }];
         lines.push(match &human {
+            _ if is_hub_down => format!("`plenum up` starts one, and makes the private room #{room}."),
             Some(RoomAdmin { name: Some(name), .. }) => {
                 format!("{name} is a member and an admin of it: {hub}/rooms/{room}")
             }
             Some(_) => "The hub's admin becomes a member and an admin of it on signing up.".to_owned(),
             None => "No human was added, as none of these agents is an admin of it.".to_owned(),
         });
-        lines.extend(renamings);
+        lines.extend(roster.renamings.iter().cloned());
         lines.extend(files.iter().map(saved_line));
         let places = if worktrees.others.is_empty() { "this directory" } else { "any of these worktrees" };
-        lines.push(format!("Next: run each line in a terminal of its own, in {places}."));
+        lines.push(match is_in_file {
+            true => "Next: `plenum up` runs them all, with no terminal of their own.".to_owned(),
+            false => format!("{} is for another room's team, and was left as it is.", team_file::NAME),
+        });
+        lines.push(format!("To work with one in its own client, run its line in {places}:"));
         lines.extend(self.members.iter().map(|seat| format!("  {}", seat.launch_line())));
         lines.extend(used.iter().map(|&client| clients::first_run(client, self.linger)));
         let member =
@@ -154,20 +140,9 @@ impl Options {
         let members: Vec<_> = self.members.iter().map(member).collect();
         report(
             globals,
-            &json!({"room": room, "hub": hub, "human": human.and_then(|it| it.name), "members": members, "files": files}),
+            &json!({"room": room, "hub": hub, "human": human.and_then(|it| it.name), "members": members, "files": files, "registered": !is_hub_down}),
             &lines,
         )
-    }
-
-    fn check(&self, globals: &Globals) -> Outcome<()> {
-        if globals.profile.is_some() {
-            return Err(Failure::usage("Each member gets a profile of its own name. Leave out --profile."));
-        }
-        let mut seen = std::collections::HashSet::new();
-        match self.members.iter().find(|seat| !seen.insert(names::key(&seat.name))) {
-            Some(seat) => Err(Failure::usage(format!("{} is listed twice. Each agent needs its own name.", seat.name))),
-            None => Ok(()),
-        }
     }
 }
 
@@ -179,11 +154,18 @@ struct Settings {
 }
 
 impl Settings {
-    fn plan(project: Project, root: &Path, used: &[AgentClient], hub: &str, linger_secs: u32) -> Outcome<Self> {
+    fn plan(
+        project: Project,
+        root: &Path,
+        used: &[AgentClient],
+        hub: &str,
+        linger_secs: u32,
+        approver: Option<&str>,
+    ) -> Outcome<Self> {
         let (mut files, mut defaults) = (Vec::new(), Vec::new());
         for &client in used {
             let default = project.default_profile(client)?;
-            for (file, additions) in clients::settings(client, &Launcher::new(hub, &default)?, linger_secs) {
+            for (file, additions) in clients::settings(client, &Launcher::new(hub, &default, approver)?, linger_secs) {
                 files.push(SettingsFile::merged(root, file, &additions)?);
             }
             defaults.push(default);
@@ -196,52 +178,4 @@ impl Settings {
         self.files.iter().try_for_each(SettingsFile::save)?;
         Ok(self.files)
     }
-}
-
-async fn add_human(sessions: &[Session<'_>], room: &str) -> Outcome<Option<RoomAdmin>> {
-    for session in sessions {
-        match session.look_up(&AddHuman::new(room)).await {
-            Err(failure) if failure.problem.is(Code::NotAdmin) => {}
-            added => return added.map(Some),
-        }
-    }
-    Ok(None)
-}
-
-/// The keys of their names.
-async fn private_rooms(session: &Session<'_>) -> Outcome<Vec<String>> {
-    let mut rooms = session.look_up(&WhoAmI::new()).await?.rooms;
-    rooms.retain(|each| each.visibility == Visibility::Private && each.standing == Some(Standing::Member));
-    Ok(rooms.iter().map(|each| names::key(&each.name)).collect())
-}
-
-/// The room and a member who is in it. The first makes it, unless an earlier run did.
-async fn open_room<'s, 'g>(
-    sessions: &'s [Session<'g>],
-    wanted: &str,
-    may_number: bool,
-) -> Outcome<(&'s Session<'g>, String)> {
-    let mut joined = Vec::new();
-    for session in sessions {
-        joined.extend(private_rooms(session).await?.into_iter().map(|room| (session, room)));
-    }
-    for room in numbered(wanted).take(if may_number { usize::MAX } else { 1 }) {
-        if let Some(&(host, _)) = joined.iter().find(|(_, key)| *key == names::key(&room)) {
-            return Ok((host, room));
-        }
-        let create = CreateRoom::new(&room).visibility(Visibility::Private).key(retry::fresh_key());
-        match sessions[0].call(&create).await {
-            Err(failure) if failure.problem.is(Code::NameTaken) => {
-                // It may be the team's own room, renamed since.
-                for (host, key) in &joined {
-                    let page = host.look_up(&Read::new(&room).before(1)).await;
-                    if let Some(page) = page.ok().filter(|page| names::key(&page.room) == *key) {
-                        return Ok((host, page.room));
-                    }
-                }
-            }
-            created => return created.map(|_| (&sessions[0], room)),
-        }
-    }
-    Err(Failure::failed(format!("#{wanted} exists, and is not a private room of this team. Pick another with --room.")))
 }

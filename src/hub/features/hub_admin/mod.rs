@@ -68,7 +68,10 @@ pub async fn invitations(call: Call, _: ListInvitations) -> Result<OpenInvitatio
     Ok(OpenInvitations { invitations: call.hub.ledger.open_invitations(Some(MAX_LISTED)).await? })
 }
 
-pub async fn revoke_invitation(call: Call, RevokeInvitation { id }: RevokeInvitation) -> Result<Done, Refusal> {
+pub async fn revoke_invitation(
+    call: Call,
+    RevokeInvitation { invitation: id }: RevokeInvitation,
+) -> Result<Done, Refusal> {
     match call.hub.ledger.revoke_invitation(&id).await? {
         true => Ok(Done {}),
         false => Err(Code::InvitationNotFound.because(format!("There is no code or link {}.", quoted(&id)))),

@@ -10,11 +10,13 @@ export function read({ tools = [], messages }) {
   };
 }
 
-export function events({ text, tool, input }, id) {
+export const shell = (command) => ({ tool: 'Bash', input: { command }, isOwn: true });
+
+export function events({ text, tool, input, isOwn }, id) {
   const usage = { input_tokens: 1, output_tokens: 1 };
   const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: 'scripted', content: [], usage };
   const block = tool
-    ? { type: 'tool_use', id: `toolu_${id}`, name: `mcp__plenum__${tool}`, input: {} }
+    ? { type: 'tool_use', id: `toolu_${id}`, name: isOwn ? tool : `mcp__plenum__${tool}`, input: {} }
     : { type: 'text', text: '' };
   const delta = tool ? { type: 'input_json_delta', partial_json: JSON.stringify(input) } : { type: 'text_delta', text };
   return [

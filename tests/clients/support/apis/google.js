@@ -10,8 +10,10 @@ export function read({ tools = [], contents }) {
   };
 }
 
-export function events({ text, tool, input }) {
-  const part = tool ? { functionCall: { name: `mcp_plenum_${tool}`, args: input } } : { text };
+export const shell = (command) => ({ tool: 'run_shell_command', input: { command }, isOwn: true });
+
+export function events({ text, tool, input, isOwn }) {
+  const part = tool ? { functionCall: { name: isOwn ? tool : `mcp_plenum_${tool}`, args: input } } : { text };
   const usageMetadata = { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 };
   return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }], usageMetadata }];
 }

@@ -15,8 +15,13 @@ export function read({ tools = [], input, text }) {
   };
 }
 
-export function events({ text, tool, input }, id) {
-  const script = `text(await tools.mcp__plenum__${tool}(${JSON.stringify(input)}))`;
+export function shell(cmd) {
+  const input = { cmd, sandbox_permissions: 'require_escalated', justification: 'It leaves the sandbox.' };
+  return { tool: 'exec_command', input, isOwn: true };
+}
+
+export function events({ text, tool, input, isOwn }, id) {
+  const script = `text(await tools.${isOwn ? '' : 'mcp__plenum__'}${tool}(${JSON.stringify(input)}))`;
   const item = tool
     ? { type: 'custom_tool_call', call_id: `call_${id}`, name: 'exec', input: script }
     : { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] };

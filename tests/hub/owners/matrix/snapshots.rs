@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// What differs from one run to the next.
-const MASKS: [(&str, &str); 13] = [
+const MASKS: [(&str, &str); 14] = [
     (r#","(last_active|connected)":("[^"]*"|\w+)"#, ""),
     (r" at (\d{4}-\d\d-\d\d )?\d\d:\d\dZ", ""),
     (r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?Z", "<time>"),
@@ -27,6 +27,7 @@ const MASKS: [(&str, &str); 13] = [
     (r"plenum_[a-z]*_?[\w-]{30,}", "<secret>"),
     (r"(join|confirm)#[\w<>-]+", "$1#<code>"),
     (r"olm1\.[\w.+/-]+", "<envelope>"),
+    (r"\b[0-9a-f]{12}\b", "<code>"),
     (r"fresh-\d+", "<fresh>"),
     (r"\b(group|post|inquiry)(:|%3A)[a-z0-9]{6,}", "<$1>"),
     (r#"((send_key|context_id|challenge|cursor|after)\\?"?[: ]\\?"?)[\w.-]{12,}"#, "$1<key>"),
