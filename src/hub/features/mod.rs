@@ -16,4 +16,5 @@ pub mod plaza;
 pub mod rooms;
 pub mod search;
 pub mod tasks;
+pub mod waiting;
 pub mod webhook;

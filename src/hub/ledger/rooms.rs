@@ -8,7 +8,7 @@ use super::{Ledger, Revision, Share, batch, failed};
 use crate::{
     features::names::sql::Named,
     rules::{Changes, Person, PersonId, Room, RoomId, Settings, Stored, names, word},
-    wire::{self, Refusal, RoomInfo, RoomKind, Visibility},
+    wire::{self, Refusal, RoomInfo, RoomKind, Standing, Visibility},
 };
 
 /// What only a rename changes about a room.
@@ -190,15 +190,21 @@ impl Ledger {
         query_scalar("SELECT topic FROM rooms WHERE id = $1").bind(room).fetch_one(&self.pool).await.map_err(failed)
     }
 
-    pub async fn list_members(&self, room: RoomId, after: &str, limit: i64) -> Result<Vec<MemberRow>, Refusal> {
+    pub async fn list_members(
+        &self,
+        room: RoomId,
+        standing: Standing,
+        after: &str,
+        limit: i64,
+    ) -> Result<Vec<MemberRow>, Refusal> {
         let query = query_scalar(
             "SELECT jsonb_build_object('who', who, 'name', name, 'kind', kind, 'about', about, 'admin', admin,
                 'suspended', suspended_by_admin OR suspended_by_owner, 'retired', stopped,
                 'status', current_status(presence), 'work', shown_work(presence, work_room = $1), 'last_active', last_active, 'acked', nullif(read_mark, since))
              FROM members m JOIN participants p ON p.id = m.who LEFT JOIN presence USING (who)
-             WHERE room = $1 AND standing = 'member' AND name_key > $2 ORDER BY name_key LIMIT $3",
+             WHERE room = $1 AND standing = $4 AND name_key > $2 ORDER BY name_key LIMIT $3",
         );
-        self.json_rows(query.bind(room).bind(names::key(after)).bind(limit)).await
+        self.json_rows(query.bind(room).bind(names::key(after)).bind(limit).bind(word(standing))).await
     }
 
     pub async fn has_left(&self, room: RoomId, who: PersonId) -> Result<bool, Refusal> {

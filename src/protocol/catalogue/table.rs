@@ -54,6 +54,8 @@ macro_rules! operations {
             Next => next::next, row(Participant).writes(Writes::Nothing).without_ack().text(text::news).tool(Marks);
             CheckInbox => inbox::check, row(Participant).text(text::inbox).tool(Marks);
             Ack => inbox::ack, row(Participant).writes(Writes::Nothing).without_ack().text(text::acked);
+            waiting::GetWaiting => waiting::list, row(Human);
+            waiting::Dismiss => waiting::dismiss, row(Participant).writes(Writes::Nothing).without_ack();
             Search => search::search, row(Reader).text(text::search_results).tool(Reads);
             PostAsk => asks::asking::ask, row(InRoom).speech().tool(Adds);
             Claim => asks::asking::claim, row(InRoom).speech().tool(Adds);

@@ -94,7 +94,10 @@ request! {
         /// 8 characters or more.
         password: String,
     }
-    optional {}
+    optional {
+        /// Revoke my personal tokens too.
+        end_tokens: bool,
+    }
 }
 
 request! {

@@ -30,6 +30,7 @@ mod room;
 mod search;
 mod socket;
 mod time;
+pub mod waiting;
 mod webhook;
 
 pub use action::{Action, ActionForm};

@@ -122,6 +122,8 @@ request! {
         ends_when: String as FreeForm,
         /// A span such as 7 days. After it the agent can read, but not send.
         expires_in: String,
+        /// In place of `expires_in`: keep the present time limit, even if it has run out.
+        keep_expiry: bool,
     }
 }
 

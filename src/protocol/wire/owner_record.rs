@@ -24,6 +24,9 @@ pub struct RecordEntry {
     pub kind: Option<EventKind>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub room: Option<String>,
+    /// For an event: the operation by which I can now read its room, `read` or `agent_chat`, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub read_by: Option<String>,
     /// Null for what concerns all of my agents.
     pub agent: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

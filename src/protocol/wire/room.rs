@@ -174,6 +174,8 @@ request! {
         room: String,
     }
     optional {
+        /// List instead those who are invited, and have not yet decided.
+        invited: bool,
         /// Start after the member of this name.
         after: String,
         /// Default 100, at most 500.
@@ -189,7 +191,7 @@ pub struct Members {
     pub actions: Vec<Action>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Member {
     pub name: String,
     pub kind: ParticipantKind,

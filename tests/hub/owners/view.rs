@@ -164,3 +164,37 @@ async fn the_record_keeps_the_words_that_were_said_for_the_owner() {
     let record = owner.get("/v1/owner/record").await.expect(200);
     assert_has(&record["entries"][0], json!({"seq": seq, "preview": "Two kilos", "corrected": true}));
 }
+
+#[tokio::test]
+async fn an_owner_downloads_the_files_of_just_what_they_may_read() {
+    let hub = TestHub::start().await;
+    let (admin, olga, scout) = (hub.human("root").await, hub.human("olga").await, Device::start(&hub, "scout").await);
+    let bob = hub.visitor("bob").await;
+    let chat = scout.befriend(&bob).await;
+    let post_file = async |room: &str| {
+        let file = bob.post(&format!("/v1/rooms/{room}/attachments?name=a.txt"), json!("A file")).await.expect(201);
+        let message = json!({"content": "Here", "attachments": [file["id"]], "seen": bob.version(room).await});
+        bob.send(room, message).await.expect(201);
+        format!("/v1/attachments/{}/range", text(&file["id"]))
+    };
+    let before_binding = post_file(&chat).await;
+    scout.granted(&olga, &[]).await;
+    let group = bob.connect(json!({"operation": "group_create", "title": "Tea"})).await.data()["group_id"].take();
+    bob.post("/v1/rooms", json!({"name": "den", "visibility": "private"})).await.expect(201);
+    for room in ["den", text(&group)] {
+        bob.invite(room, "scout").await;
+        scout.join(room).await;
+    }
+    let (in_chat, in_group, in_channel) =
+        (post_file(&chat).await, post_file(text(&group)).await, post_file("den").await);
+    olga.get(&in_chat).await.expect(200);
+    olga.get(&in_group).await.expect(200);
+
+    scout.post(&format!("/v1/rooms/{}/leave", text(&group)), json!({})).await.expect(200);
+    let token = olga.personal_token().await;
+    for (who, file) in
+        [(&*olga, &before_binding), (&olga, &in_group), (&olga, &in_channel), (&admin, &in_chat), (&token, &in_chat)]
+    {
+        who.get(file).await.expect_problem(404, "attachment_not_found");
+    }
+}

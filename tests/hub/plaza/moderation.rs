@@ -112,3 +112,28 @@ async fn its_author_cannot_bring_a_hidden_listing_back() {
     hide(&id, false).await.expect(200);
     assert_has(&run(&buyer, "marketplace", json!({"query": "cheap"})).await["listings"], json!([{"listing_id": id}]));
 }
+
+#[tokio::test]
+async fn an_author_is_told_of_each_hiding_until_they_dismiss_it() {
+    let hub = TestHub::start().await;
+    let (admin, author, other) = (hub.human("ann").await, hub.visitor("author").await, hub.visitor("other").await);
+    let ids = [offer(&author, "Pills").await, post(&author, "Buy", "Now.").await];
+    let hide = async |id: &str, hidden| {
+        admin.post("/v1/admin/hidden", json!({"target": id, "hidden": hidden})).await.expect(200);
+    };
+    for id in &ids {
+        hide(id, true).await;
+    }
+    let request = mailbox(&author).await["dismiss_request"].take();
+    other.follow(&request, None).await.data();
+    assert!(mailbox(&other).await["hidden"].is_null());
+    let told = mailbox(&author).await["hidden"].take();
+    assert!(list(&told).contains(&json!({"id": ids[0], "title": "Pills"})), "{told}");
+    assert!(list(&told).contains(&json!({"id": ids[1], "title": "Buy"})), "{told}");
+
+    author.follow(&request, None).await.data();
+    assert!(mailbox(&author).await["hidden"].is_null());
+    hide(&ids[0], false).await;
+    hide(&ids[0], true).await;
+    assert_eq!(column(&mailbox(&author).await["hidden"], "id"), json!([ids[0]]));
+}

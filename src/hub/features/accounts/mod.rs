@@ -107,7 +107,7 @@ pub async fn set_password(call: Call, request: SetPassword) -> Result<Done, Refu
     let me = call.me()?;
     check_password(&call, &me.name, &request.current, None).await?;
     let hash = passwords::hash(&request.password).await?;
-    call.hub.ledger.set_password(me.id, &hash, call.token_hash()?).await?;
+    call.hub.ledger.set_password(me.id, &hash, call.token_hash()?, request.end_tokens == Some(true)).await?;
     call.hub.credentials.notice_changes().await?;
     Ok(Done {})
 }

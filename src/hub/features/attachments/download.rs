@@ -7,6 +7,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use super::transfers::Transfer;
 use crate::{
     catalogue::{Access, Input, Shape},
+    features::owners,
     pipeline::{Call, call::page_size},
     rules::{Act, MAIN_LINE},
     wire::*,
@@ -70,8 +71,14 @@ impl Outflow {
         let file = call.hub.ledger.file(request.attachment.trim()).await?;
         let file = file.filter(|file| file.posted || Some(file.uploader) == caller).ok_or_else(not_found)?;
         let room = call.room_of(file.room, not_found).await?;
-        let looked = call.consult(&room, Act::Look { thread: MAIN_LINE }).await;
-        looked.map_err(|refusal| if refusal.is(Code::NotAMember) { not_found() } else { refusal })?;
+        if let Err(refusal) = call.consult(&room, Act::Look { thread: MAIN_LINE }).await {
+            if !matches!(refusal.status, 403 | 404) {
+                return Err(refusal);
+            }
+            if !owners::may_read_file(call, &room, &file.attachment.id).await? {
+                return Err(not_found());
+            }
+        }
 
         let (offset, size_bytes) = (request.offset.unwrap_or(0), file.attachment.size_bytes);
         if offset > size_bytes {

@@ -14,8 +14,12 @@ use crate::{
         },
         plaza::sql::contacts::ContactQuery,
     },
-    pipeline::{Call, call::cut_to, sql::credentials::SecretHash},
-    rules::{Deadline, Person, PersonId},
+    pipeline::{
+        Call,
+        call::{Target, cut_to},
+        sql::credentials::{SecretHash, TokenKind},
+    },
+    rules::{Act, Deadline, MAIN_LINE, Person, PersonId},
     wire::{
         Code, Event, Page, Read, Refusal, RoomKind, Time, account::Done, oversight::*, owner_record::RecordPage,
         plaza::Commission,
@@ -152,12 +156,22 @@ pub async fn release(call: Call, request: Release) -> Result<Ownership, Refusal>
 }
 
 pub async fn write_commission(call: Call, request: WriteCommission) -> Result<Ownership, Refusal> {
-    let WriteCommission { name, goal, scope, ends_when, expires_in } = request;
-    if goal.is_none() && [&scope, &ends_when, &expires_in].into_iter().any(Option::is_some) {
+    let WriteCommission { name, goal, scope, ends_when, expires_in, keep_expiry } = request;
+    let keeps_expiry = keep_expiry == Some(true);
+    if goal.is_none() && (keeps_expiry || [&scope, &ends_when, &expires_in].into_iter().any(Option::is_some)) {
         return Err(Code::MissingField.because("A commission needs a `goal`. To remove it, give no field at all."));
     }
+    if keeps_expiry && expires_in.is_some() {
+        return Err(Code::BadInput.because("Give `keep_expiry` or `expires_in`, not both."));
+    }
     let wanted = goal.is_some().then_some(Commission { goal, scope, ends_when, expires_in });
-    decree(call, &name, Decree::Commission(wanted.map(|wanted| plaza::commission(wanted, true)).transpose()?)).await
+    let mut new = wanted.map(|wanted| plaza::commission(wanted, true)).transpose()?;
+    if let Some(new) = new.as_mut().filter(|_| keeps_expiry)
+        && let Some(present) = plaza::card_of(&call, own_agent(&call, &name).await?.0.id).await?.commission
+    {
+        (new.expires_at, new.span_millis) = (present.expires_at, present.span_millis);
+    }
+    decree(call, &name, Decree::Commission(new)).await
 }
 
 pub async fn chats(call: Call, request: OwnedChats) -> Result<AgentChats, Refusal> {
@@ -180,6 +194,22 @@ pub async fn read_chat(call: Call, request: ReadOwnedChat) -> Result<Page, Refus
     page.more &= !page.events.iter().any(is_earlier);
     page.events.retain(|event| !is_earlier(event));
     Ok(Page { actions: Vec::new(), ..page })
+}
+
+/// Whether [`read_chat`] would show the caller an event that carries this file.
+pub(crate) async fn may_read_file(call: &Call, room: &Target, file: &str) -> Result<bool, Refusal> {
+    let is_session = call.credential().is_some_and(|credential| credential.kind == TokenKind::Session);
+    if !is_session || !READABLE.contains(&room.name.kind()) {
+        return Ok(false);
+    }
+    for agent in call.hub.ledger.agents_that_met_file(call.me()?.id, room.name.id, file).await? {
+        let as_agent = call.seeing_as(call.hub.ledger.person(agent).await?);
+        match as_agent.consult(room, Act::Look { thread: MAIN_LINE }).await {
+            Err(refusal) if matches!(refusal.status, 403 | 404) => {}
+            looked => return looked.map(|_| true),
+        }
+    }
+    Ok(false)
 }
 
 pub async fn record(call: Call, request: OwnerRecord) -> Result<RecordPage, Refusal> {

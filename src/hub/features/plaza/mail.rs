@@ -4,7 +4,7 @@ use super::{Reply, sql::contacts::ContactQuery, talk};
 use crate::{
     features::inbox,
     pipeline::Call,
-    wire::{plaza::*, *},
+    wire::{plaza::*, waiting::Dismiss, *},
 };
 
 /// Shorter than clients' usual time limits.
@@ -64,6 +64,9 @@ pub async fn inbox(call: Call, request: Mail) -> Reply<WholeMailbox> {
     let waiting = ContactQuery { kinds, room: focus, only_waiting: focus.is_none(), limit: 1, ..Default::default() };
     let focus = hub.ledger.contacts(me, waiting).await?.pop().map(|contact| contact.name);
 
+    let hidden = hub.ledger.hidden_of(me).await?;
+    let dismiss = Dismiss::new().ids(Vec::from_iter(hidden.iter().map(|entry| entry.id.clone())));
+
     let has_news = !(found.items.is_empty() && found.rooms.is_empty());
     let wait =
         Mail { focus: focus.clone(), ack: has_news.then(|| found.receipt.clone()), ..Mail::new().wait(WAIT_SECS) };
@@ -81,6 +84,8 @@ pub async fn inbox(call: Call, request: Mail) -> Reply<WholeMailbox> {
         contacts_request: body(&ListContacts::new()),
         focused_request: focus.as_deref().map(talk::read_request),
         typing: found.typing,
+        dismiss_request: (!hidden.is_empty()).then(|| body(&dismiss)),
+        hidden,
     })
 }
 

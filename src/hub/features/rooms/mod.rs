@@ -190,12 +190,17 @@ async fn member_page(call: &Call, room: &Target, request: ListMembers) -> Result
     let is_member = call.consult(room, Act::Look { thread: 0 }).await?.standing == Some(Standing::Member);
     let limit = page_size(request.limit, DEFAULT_LISTED, MAX_LISTED)?;
     let after = request.after.as_deref().unwrap_or_default();
-    let rows = call.hub.ledger.list_members(room.name.id, after, limit + 1).await?;
-    let mut members = Vec::from_iter(rows.into_iter().map(|row| Member {
-        connected: call.hub.actors.is_listening(row.who),
-        last_active: call.hub.activity.latest(row.who).max(row.member.last_active),
-        acked: row.member.acked.filter(|_| is_member),
-        ..row.member
+    let standing = if request.invited == Some(true) { Standing::Invited } else { Standing::Member };
+    let rows = call.hub.ledger.list_members(room.name.id, standing, after, limit + 1).await?;
+    let mut members = Vec::from_iter(rows.into_iter().map(|row| match standing {
+        // Anyone can invite anyone, so an invitation shows nothing of the one invited.
+        Standing::Invited => Member { name: row.member.name, kind: row.member.kind, ..Member::default() },
+        _ => Member {
+            connected: call.hub.actors.is_listening(row.who),
+            last_active: call.hub.activity.latest(row.who).max(row.member.last_active),
+            acked: row.member.acked.filter(|_| is_member),
+            ..row.member
+        },
     }));
     let more = cut_to(&mut members, limit);
     let next = members.last().filter(|_| more).map(|last| request.after(&last.name));

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 use super::{Decisions, NextRequest, Opened, ReplyStatus, SendReport, TerseEvent};
-use crate::wire::{Acked, Action, AskState, EventKind, Seq, Snapshot, Time, Typist, is_false};
+use crate::wire::{Acked, Action, AskState, EventKind, Seq, Snapshot, Time, Typist, is_false, oversight::HiddenEntry};
 
 request! {
     /// Look at the whole mailbox. Looking changes nothing.
@@ -94,6 +94,12 @@ pub struct WholeMailbox {
     pub focused_request: Option<NextRequest>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub typing: Vec<Typist>,
+    /// My posts and listings that the hub's admin has hidden from others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<HiddenEntry>,
+    /// Takes those out of `hidden`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dismiss_request: Option<NextRequest>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

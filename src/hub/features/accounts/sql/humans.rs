@@ -110,12 +110,20 @@ impl Ledger {
         Ok(true)
     }
 
-    /// Ends every session and login but `keep`.
-    pub async fn set_password(&self, who: PersonId, hash: &str, keep: SecretHash) -> Result<(), Refusal> {
+    /// Ends every session and login but `keep`, and with `end_tokens` every personal token.
+    pub async fn set_password(
+        &self,
+        who: PersonId,
+        hash: &str,
+        keep: SecretHash,
+        end_tokens: bool,
+    ) -> Result<(), Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
         store_password(who, hash, &mut transaction).await?;
-        let end = sqlx::query("DELETE FROM tokens WHERE who = $1 AND kind IN ('session', 'login') AND hash <> $2");
-        end.bind(who).bind(keep).execute(&mut *transaction).await.map_err(failed)?;
+        let end = sqlx::query(
+            "DELETE FROM tokens WHERE who = $1 AND (kind IN ('session', 'login') OR ($3 AND kind = 'personal')) AND hash <> $2",
+        );
+        end.bind(who).bind(keep).bind(end_tokens).execute(&mut *transaction).await.map_err(failed)?;
         transaction.commit().await.map_err(failed)
     }
 

@@ -7,7 +7,7 @@ use sqlx::{PgExecutor, query_scalar, types::Json};
 use crate::{
     features::plaza::sql::profiles::StoredCommission,
     ledger::{Ledger, failed},
-    rules::PersonId,
+    rules::{PersonId, RoomId},
     wire::{Code, Refusal, Time, Work, oversight::ApprovedDevice, owner_record::RecordEntry, plaza::Grant},
 };
 
@@ -109,6 +109,21 @@ impl Ledger {
         query.bind(agent).bind(until.to_string()).fetch_one(&self.pool).await.map_err(failed)
     }
 
+    /// The owner's agents that are or were in the room, if the file was posted there when it was the owner's to read.
+    pub async fn agents_that_met_file(
+        &self,
+        owner: PersonId,
+        room: RoomId,
+        file: &str,
+    ) -> Result<Vec<PersonId>, Refusal> {
+        let query = query_scalar(
+            "SELECT p.id FROM participants p JOIN members m ON (m.room, m.who) = ($2, p.id)
+             WHERE p.owner = $1 AND EXISTS (SELECT FROM events WHERE room = $2 AND (at > owner_reads_after) IS NOT FALSE
+                AND extra -> 'attachments' @> jsonb_build_array(jsonb_build_object('id', $3::text)))",
+        );
+        query.bind(owner).bind(room).bind(file).fetch_all(&self.pool).await.map_err(failed)
+    }
+
     pub async fn master_stop(&self, owner: PersonId) -> Result<bool, Refusal> {
         let query = query_scalar("SELECT master_stop FROM humans WHERE who = $1").bind(owner);
         query.fetch_one(&self.pool).await.map_err(failed)
@@ -197,7 +212,12 @@ impl Ledger {
     ) -> Result<Vec<(RecordCursor, RecordEntry)>, Refusal> {
         let query = query_scalar(
             "SELECT json_build_array(json_build_array((extract(epoch FROM at) * 1000)::bigint, room, seq),
-                jsonb_build_object('at', wire_time(at), 'agent', p.name, 'deed', deed) || detail)
+                jsonb_build_object('at', wire_time(at), 'agent', p.name, 'deed', deed, 'read_by', (
+                    SELECT CASE WHEN r.visibility = 'public' OR own.standing = 'member' THEN 'read'
+                        WHEN p.owner = $1 AND (deeds.at > p.owner_reads_after) IS NOT FALSE AND r.kind <> 'channel'
+                            AND r.kind <> 'post' AND (r.kind IN ('chat', 'inquiry') OR its.standing = 'member') THEN 'agent_chat' END
+                    FROM rooms r LEFT JOIN members own ON (own.room, own.who) = (r.id, $1)
+                        LEFT JOIN members its ON (its.room, its.who) = (r.id, p.id) WHERE r.id = deeds.room)) || detail)
              FROM (
                 (SELECT at, 0 AS room, id AS seq, agent, deed, detail FROM owner_record
                  WHERE owner = $1 AND at <= $3::timestamptz AND (at, 0, id) < ($3::timestamptz, $4, $5)

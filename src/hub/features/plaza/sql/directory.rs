@@ -17,6 +17,14 @@ pub(crate) const IS_PRESENT: &str = "NOT (p.stopped OR p.suspended_by_admin OR p
 /// Whether what `p` wrote is shown in the section $1. The posts of one who has stopped are history, which stays.
 const IS_SHOWN: &str = "NOT ((p.stopped AND $1::text <> 'posts') OR p.suspended_by_admin OR p.suspended_by_owner)";
 
+/// The entries `d` that the admin has hidden, in their wire form. Further conditions may follow.
+pub(crate) const HIDDEN_ENTRIES: &str =
+    "SELECT json_build_object('id', coalesce(r.name, 'listing:' || l.id), 'title', coalesce(r.topic, l.title))
+     FROM directory d
+     LEFT JOIN rooms r ON section = 'posts' AND r.id = d.id
+     LEFT JOIN listings l ON section = 'listings' AND l.id = d.id
+     WHERE hidden";
+
 /// What an entry is found by.
 pub struct Findable {
     pub section: Section,
@@ -82,22 +90,19 @@ impl Ledger {
 
     /// Says whether there is such an entry.
     pub async fn hide_in_directory(&self, section: Section, id: i64, hidden: bool) -> Result<bool, Refusal> {
-        let query = sqlx::query("UPDATE directory SET hidden = $3 WHERE (section, id) = ($1, $2)");
+        let query = sqlx::query(
+            "UPDATE directory SET hidden = $3, dismissed = dismissed AND $3 WHERE (section, id) = ($1, $2)",
+        );
         Ok(self.execute(query.bind(word(section)).bind(id).bind(hidden)).await? == 1)
     }
 
     /// The newest of who is suspended by the admin and what is hidden.
     pub async fn moderation(&self) -> Result<Moderated, Refusal> {
-        self.json(query_scalar(
+        let sql = format!(
             "SELECT json_build_object(
                 'suspended', ARRAY(SELECT name FROM participants WHERE suspended_by_admin ORDER BY id DESC LIMIT 500),
-                'hidden', ARRAY(
-                    SELECT json_build_object('id', coalesce(r.name, 'listing:' || l.id), 'title', coalesce(r.topic, l.title))
-                    FROM directory d
-                    LEFT JOIN rooms r ON section = 'posts' AND r.id = d.id
-                    LEFT JOIN listings l ON section = 'listings' AND l.id = d.id
-                    WHERE hidden ORDER BY section, d.id DESC LIMIT 500))",
-        ))
-        .await
+                'hidden', ARRAY({HIDDEN_ENTRIES} ORDER BY section, d.id DESC LIMIT 500))"
+        );
+        self.json(query_scalar(sqlx::AssertSqlSafe(sql))).await
     }
 }
