@@ -1,5 +1,6 @@
 import { startLanguage } from './lib/i18n.js';
 import { html } from './lib/preact.js';
+import { ignoreRepeatedClicks } from './lib/repeats.js';
 import { startRouter } from './lib/router.js';
 import { App } from './shell/app.js';
 import { startAttention } from './state/attention.js';
@@ -11,6 +12,7 @@ import { startWork } from './state/work.js';
 import { render } from './vendor/preact.js';
 
 startTheme();
+ignoreRepeatedClicks();
 startRouter();
 startRooms();
 startInbox();

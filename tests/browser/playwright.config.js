@@ -1,4 +1,4 @@
-import { launchOptions } from './support/chromium.js';
+import { browserName, launchOptions } from './support/browser.js';
 
 export default {
   testDir: 'specs',
@@ -8,5 +8,5 @@ export default {
   // Bounds on waiting, not measures of speed.
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  use: { launchOptions, locale: 'en', viewport: { width: 1360, height: 860 }, actionTimeout: 20_000 },
+  use: { browserName, launchOptions, locale: 'en', viewport: { width: 1360, height: 860 }, actionTimeout: 20_000 },
 };

@@ -42,9 +42,9 @@ function RoomPicks() {
 /** @param {{onMade: () => void}} props */
 function NewCode({ onMade }) {
   const [made, setMade] = useState(/** @type {{code: string, expires_at: string} | undefined} */ (undefined));
-  /** @param {Record<string, string>} fields @param {FormData} data */
-  async function submit({ uses, expires, guest }, data) {
-    const fields = { uses: Number(uses), expires, rooms: data.getAll('rooms'), guest: Boolean(guest) };
+  /** @param {Record<string, string>} fields @param {import('../ui/form.js').Submission} submission */
+  async function submit({ uses, expires, guest }, { all }) {
+    const fields = { uses: Number(uses), expires, rooms: all.getAll('rooms'), guest: Boolean(guest) };
     setMade(await post('/v1/admin/invitations', fields));
     onMade();
   }

@@ -1,15 +1,21 @@
-// What the page knows of asks: their states, the steps open to a reader, and who waits on whom.
+// What the page knows of asks: their states, and the steps open to a reader.
 
 import { get, path, post } from '../lib/api.js';
 import { Store } from '../lib/store.js';
 
 /** @import { Ask } from '../lib/wire.js' */
-/** @typedef {'answer' | 'claim' | 'decline' | 'fail' | 'again' | 'close'} Step */
+/** @typedef {'answer' | 'claim' | 'decline' | 'fail' | 'again' | 'close' | 'join'} Step */
 
 const MOST_LISTED = 500;
 
-/** Set to an ask's id whenever it may have changed. */
+/** Set to an ask's id whenever it may have changed, or to `threadOf` it when the words in its thread may have. */
 export const movedAsk = new Store('');
+
+/** @param {{room: string, thread: number}} place */
+export const threadOf = ({ room, thread }) => `${room} ${thread}`;
+
+/** @param {Ask} one @param {Ask} other */
+export const byDeadline = (one, other) => one.deadline.localeCompare(other.deadline);
 
 /** The deadline has yet to settle it. @param {Ask} ask */
 export const isRunning = ({ state }) => state === 'open' || state === 'owed';
@@ -19,13 +25,13 @@ export const isReturned = ({ state }) => state === 'declined' || state === 'fail
 
 /**
  * Pending asks, the nearest deadline first.
- * @param {{room?: string, debtor?: string, creditor?: string}} filter
+ * @param {{room?: string}} filter
  * @returns {Promise<{asks: Ask[], more: boolean}>}
  */
 export async function listAsks(filter) {
   /** @type {{asks: Ask[], more: boolean}} */
   const { asks, more } = await get('/v1/asks', { ...filter, limit: MOST_LISTED });
-  return { asks: asks.sort((one, other) => one.deadline.localeCompare(other.deadline)), more };
+  return { asks: asks.sort(byDeadline), more };
 }
 
 /**
@@ -59,18 +65,4 @@ export function byHolder(asks) {
   const held = new Map();
   for (const ask of asks) if (ask.ball) held.set(ask.ball, [...(held.get(ask.ball) ?? []), ask]);
   return new Map([...held].sort(([, one], [, other]) => other.length - one.length));
-}
-
-/** The asks whose debtor is waiting, directly or through others, on their creditor. @param {Ask[]} asks */
-export function inCircles(asks) {
-  const owed = asks.filter(({ state }) => state === 'owed');
-  /** @type {Map<string | null, (string | null)[]>} */
-  const waitsOn = new Map();
-  for (const { creditor, debtor } of owed) waitsOn.set(creditor, [...(waitsOn.get(creditor) ?? []), debtor]);
-
-  return owed.filter(({ creditor, debtor }) => {
-    const reached = new Set([debtor]);
-    for (const name of reached) waitsOn.get(name)?.forEach((next) => reached.add(next));
-    return reached.has(creditor);
-  });
 }

@@ -9,9 +9,10 @@ import { plain } from '../lib/text.js';
 import { roomLabel } from '../state/rooms.js';
 import { Action } from '../ui/action.js';
 import { Field } from '../ui/form.js';
+import { Gist } from '../ui/parts.js';
 import { Court, State, Timing } from './court.js';
-import { Steps, useSteps } from './debt.js';
 import { takeStep } from './model.js';
+import { Steps, useSteps } from './steps.js';
 
 /** @import { Ask } from '../lib/wire.js' */
 
@@ -43,7 +44,7 @@ function CloseMany({ closable, chosen, onChoose }) {
         <input type="checkbox" checked=${all} onChange=${() => onChoose(all ? [] : closable)} />${t('ledger.all')}
       </label>
       ${chosen.length > 0 && html`
-        <${Action} label=${t('ledger.close', { count: chosen.length })} danger onSubmit=${submit}>
+        <${Action} label=${t('ledger.close', { count: chosen.length })} draft="closing" danger onSubmit=${submit}>
           <p>${t('ledger.close.about')}</p>
           <${Field} label=${t('step.close.prompt')} name="content" autocomplete="off" />
         <//>
@@ -77,10 +78,12 @@ export function Table({ asks }) {
                     checked=${chosen.includes(ask)} onChange=${() => toggle(ask)}
                   />
                 `}
-                <a class="clip" href=${roomHref(ask.room, { thread: ask.thread })}>${plain(ask.content)}</a>
+                <a class="clip" href=${roomHref(ask.room, { thread: ask.thread })}>
+                  <${Gist} text=${ask.content} corrected=${ask.corrected} />
+                </a>
               </div>
               <small>${roomLabel(ask.room)}</small>
-              <${Steps} ask=${ask} />
+              <${Steps} ask=${ask} inBrief />
             </td>
             <td><${Court} ask=${ask} /></td>
             <td><${State} ask=${ask} /></td>

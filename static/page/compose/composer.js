@@ -1,20 +1,19 @@
 // The box in which a message, a correction or a step of an ask is written.
 
 import { upload } from '../lib/api.js';
-import { useTask } from '../lib/hooks.js';
-import { explain, t } from '../lib/i18n.js';
+import { explain } from '../lib/explain.js';
+import { t } from '../lib/i18n.js';
 import { isComposing } from '../lib/keys.js';
 import { html, useLayoutEffect, useRef, useState } from '../lib/preact.js';
-import { fileNames } from '../ui/attachments.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Failure } from '../ui/parts.js';
 import { toast } from '../ui/toast.js';
 import { useDraft } from './draft.js';
 import { useMentions } from './mentions.js';
-import { useTyping } from './typing.js';
+import { useOutbox } from './outbox.js';
+import { Holding, useTyping } from './typing.js';
 
 /** @import { Attachment, Member } from '../lib/wire.js' */
-/** @typedef {{content?: string, attachments?: string[], key: string}} Written */
 
 const MOST_FILES = 10;
 
@@ -41,15 +40,16 @@ const Files = ({ files, uploading, onRemove }) =>
 /**
  * @param {object} props
  * @param {string} props.room
- * @param {number} props.thread
- * @param {string} props.place Tells this box's draft from others in the room.
+ * @param {number} [props.thread] The line in which typing holds agents.
+ * @param {string} props.draft Names what is typed here.
  * @param {string} props.label
- * @param {(written: Written) => Promise<unknown>} props.onSubmit
- * @param {() => void} [props.onCancel]
+ * @param {(written: import('./outbox.js').Written) => Promise<unknown>} props.onSubmit
+ * @param {() => void} [props.onCancel] A box that has it sends once, and closes.
  * @param {string} [props.action] The button's text, if it does more than send.
  * @param {string} [props.initial]
  * @param {Member[]} [props.members]
  * @param {boolean} [props.optional] It may be sent with no text.
+ * @param {boolean} [props.incomplete] It cannot be sent yet.
  * @param {boolean} [props.attachable]
  * @param {boolean} [props.focused]
  * @param {import('../lib/preact.js').Children} [props.children] Further tools.
@@ -57,12 +57,14 @@ const Files = ({ files, uploading, onRemove }) =>
 export function Composer({ room, thread, label, onSubmit, onCancel, action, optional, attachable, ...props }) {
   const box = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   const picker = useRef(/** @type {HTMLInputElement | null} */ (null));
-  const draft = useDraft(room, String(props.place), props.initial);
+  const draft = useDraft(props.draft, props.initial);
   const typing = useTyping(room, thread);
   const mentions = useMentions(box, props.members ?? [], (text) => draft.edit(() => ({ text })));
-  const sending = useTask();
+  const outbox = useOutbox(draft, (written) => onSubmit(written).then(typing.stop));
   const [uploading, setUploading] = useState(0);
-  const ready = !uploading && Boolean(optional || draft.text.trim() || draft.files.length);
+  /** @param {import('./draft.js').Words} words */
+  const isSendable = ({ text, files }) => Boolean(optional || text.trim() || files.length);
+  const ready = !uploading && !props.incomplete && (isSendable(draft) || draft.outbox.length > 0);
 
   useLayoutEffect(() => {
     const form = box.current?.form;
@@ -75,18 +77,10 @@ export function Composer({ room, thread, label, onSubmit, onCancel, action, opti
   /** @param {Event} event */
   function submit(event) {
     event.preventDefault();
-    if (!ready) return;
-    const { text, files, key } = draft;
-    const content = text.trim() ? text : fileNames(files) || undefined;
-    sending.run(async () => {
-      await onSubmit({ content, attachments: files.length ? files.map(({ id }) => id) : undefined, key });
-      typing.stop();
-      // Whatever was added while it was on its way stays.
-      draft.edit((now) => ({
-        text: now.text.startsWith(text) ? now.text.slice(text.length) : now.text,
-        files: now.files.filter((file) => !files.includes(file)),
-      }));
-    });
+    if (uploading || props.incomplete) return;
+    const now = draft.current();
+    if (isSendable(now) && !(onCancel && now.outbox.length)) outbox.add();
+    if (draft.current().outbox.length) outbox.flush();
   }
 
   /** @param {FileList | null | undefined} chosen */
@@ -98,7 +92,7 @@ export function Composer({ room, thread, label, onSubmit, onCancel, action, opti
     for (const file of files) {
       await upload(room, file).then(
         (uploaded) => draft.edit((now) => ({ files: [...now.files, uploaded] })),
-        (error) => toast(explain(error)),
+        (error) => toast(explain(error, { too_large: 'file.tooLarge', limit_reached: 'file.tooMany' })),
       );
       setUploading((count) => count - 1);
     }
@@ -106,10 +100,12 @@ export function Composer({ room, thread, label, onSubmit, onCancel, action, opti
 
   /** @param {ClipboardEvent | DragEvent} event */
   function onTransfer(event) {
-    const files = ('clipboardData' in event ? event.clipboardData : event.dataTransfer)?.files;
-    if (!attachable || !files?.length) return;
-    event.preventDefault();
-    attach(files);
+    const pasted = 'clipboardData' in event;
+    const data = pasted ? event.clipboardData : event.dataTransfer;
+    if (!attachable || !data?.files.length) return;
+    // Text that is pasted with a picture goes into the box as usual.
+    if (!pasted || !data.getData('text/plain')) event.preventDefault();
+    attach(data.files);
   }
 
   /** @param {{currentTarget: HTMLInputElement}} event */
@@ -143,11 +139,12 @@ export function Composer({ room, thread, label, onSubmit, onCancel, action, opti
   }
 
   /** @param {Attachment} file */
-  const detach = (file) => draft.edit((now) => ({ files: now.files.filter((other) => other !== file) }));
+  const detach = (file) => draft.edit((now) => ({ files: now.files.filter(({ id }) => id !== file.id) }));
 
   return html`
     <form class="composer" onSubmit=${submit} onMouseDown=${keepFocus} onDrop=${onTransfer}>
       ${mentions.list}
+      ${outbox.list}
       <div class="composer-text" data-text=${draft.text}>
         <textarea
           ref=${box} rows="1" value=${draft.text} placeholder=${label} aria-label=${label} aria-autocomplete="list"
@@ -156,18 +153,18 @@ export function Composer({ room, thread, label, onSubmit, onCancel, action, opti
         />
       </div>
       <${Files} files=${draft.files} uploading=${uploading} onRemove=${detach} />
-      <${Failure} error=${sending.error} />
+      <${Failure} error=${outbox.error} />
       <div class="composer-tools">
         ${attachable && html`
           <input ref=${picker} type="file" multiple hidden onChange=${onPicked} />
           <${IconButton} icon="paperclip" label=${t('compose.attach')} onClick=${() => picker.current?.click()} />
         `}
         ${props.children}
-        <span class="hint clip">${draft.text && t('compose.holding')}</span>
+        <${Holding} typing=${typing} />
         ${onCancel && html`<button type="button" class="button quiet" onClick=${onCancel}>${t('cancel')}</button>`}
         <button
           class="button primary ${action ? '' : 'square'}" aria-label=${action ?? t('compose.send')}
-          disabled=${!ready} aria-busy=${sending.busy}
+          disabled=${!ready} aria-busy=${outbox.busy}
         >
           ${action ?? html`<${Icon} name="arrow-up" />`}
         </button>

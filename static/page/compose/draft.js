@@ -1,36 +1,44 @@
-// Unsent text, kept in this browser so that it survives a reload.
+// What one box holds, until it is sent.
 
 import { newKey } from '../lib/api.js';
-import { useMemo } from '../lib/preact.js';
-import { recall, remember } from '../lib/storage.js';
-import { Store, useStore } from '../lib/store.js';
+import { changedDraft, keepDraft, keptDraft } from '../lib/drafts.js';
+import { useLayoutEffect, useMemo, useState } from '../lib/preact.js';
 import { findRoom } from '../state/rooms.js';
-import { myName } from '../state/session.js';
+import { draftKey } from '../state/session.js';
 
 /**
- * @typedef {object} Draft
+ * @typedef {object} Words
  * @property {string} text
  * @property {import('../lib/wire.js').Attachment[]} files
  * @property {string} key The retry key. It lasts until the next edit, so sending again after a failure posts once.
- * @property {number} [seen] For notes: the version that it is a change of.
  */
 
-/** @param {string} room @param {string} place Which box in the room it is. @param {string} [initial] */
-export function useDraft(room, place, initial = '') {
-  // The id outlasts a rename.
-  const name = useMemo(() => `draft:${myName()}:${findRoom(room)?.id ?? room}:${place}`, [room, place]);
-  const store = useMemo(
-    () => new Store(recall(name, /** @type {Draft} */ ({ text: initial, files: [], key: newKey() }))),
-    [name],
-  );
+/** @typedef {Words & {outbox: Words[], seen?: number}} Draft `seen` is for notes: the version that it changes. */
+
+/** Names a draft in a room, by the id that outlasts a rename. @param {string} room @param {string | number} place */
+export const inRoom = (room, place) => `${findRoom(room)?.id ?? room}:${place}`;
+
+/** @param {string} name */
+export const hasDraft = (name) => keptDraft(draftKey(name)) !== undefined;
+
+/** An upload or a send may end after its box has gone, so each edit starts from what is kept. @param {string} name */
+export function useDraft(name, initial = '') {
+  const place = draftKey(name);
+  const [, redraw] = useState({});
+  useLayoutEffect(() => changedDraft.watch((changed) => changed === place && redraw({})), [place]);
+  const key = useMemo(newKey, [place, hasDraft(name)]);
+  /** @returns {Draft} */
+  const current = () => ({ text: initial, files: [], outbox: [], key, ...keptDraft(place) });
 
   return {
-    ...useStore(store),
+    ...current(),
+    current,
+    forget: () => keepDraft(place, undefined),
     /** @param {(draft: Draft) => Partial<Draft>} change */
     edit(change) {
-      const draft = { ...store.value, ...change(store.value), key: newKey() };
-      remember(name, draft.text || draft.files.length ? draft : undefined);
-      store.set(draft);
+      const draft = { ...current(), key: newKey(), ...change(current()) };
+      const isBlank = draft.text === initial && !draft.files.length && !draft.outbox.length && draft.seen === undefined;
+      keepDraft(place, isBlank ? undefined : draft);
     },
   };
 }

@@ -10,17 +10,21 @@ export const unresolved = new Store(/** @type {string[]} */ ([]));
 
 /** A refusal by the hub, or `unreachable` if it never answered. */
 export class Problem extends Error {
-  /** @param {{code: string, detail?: string, status?: number, retry_after_secs?: number}} document */
-  constructor({ code, detail, status = 0, retry_after_secs = 1 }) {
+  /**
+   * @param {{code: string, detail?: string, status?: number, retry_after_secs?: number}} document
+   * @param {Record<string, unknown>} [sent] The fields of the request.
+   */
+  constructor({ code, detail, status = 0, retry_after_secs = 1 }, sent = {}) {
     super(detail ?? code);
+    this.sent = sent;
     this.code = code;
     this.status = status;
     this.retryAfterSecs = retry_after_secs;
   }
 
-  /** The same request may succeed later. */
+  /** The same request may succeed later. A 500 is a fault, which may have changed something. */
   get passing() {
-    return this.status === 0 || this.status === 429 || this.status >= 500;
+    return [0, 429, 502, 503, 504].includes(this.status);
   }
 }
 
@@ -48,9 +52,10 @@ export function withQuery(base, fields) {
 /**
  * @param {string} url
  * @param {RequestInit} init
+ * @param {Record<string, unknown>} [sent]
  * @returns {Promise<any>}
  */
-async function call(url, init) {
+async function call(url, init, sent) {
   let response, text;
   try {
     response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS), cache: 'no-store', ...init });
@@ -67,7 +72,7 @@ async function call(url, init) {
   const { error } = reply;
   const refusal = error?.code ? { ...error, code: error.code.toLowerCase(), detail: error.message } : reply;
   const retry_after_secs = Number(response.headers.get('Retry-After')) || undefined;
-  throw new Problem({ code: 'unreachable', status: response.status, retry_after_secs, ...refusal });
+  throw new Problem({ code: 'unreachable', status: response.status, retry_after_secs, ...refusal }, sent);
 }
 
 /** @param {string} url @param {Record<string, unknown>} [query] */
@@ -75,7 +80,7 @@ export const get = (url, query = {}) => call(withQuery(url, query), {});
 
 /** @param {string} url @param {Record<string, unknown>} [body] */
 export const post = (url, body = {}) =>
-  call(url, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) });
+  call(url, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) }, body);
 
 /** One of the plaza's operations. @param {string} operation @param {Record<string, unknown>} [fields] */
 export const plaza = async (operation, fields) => (await post('/api/agent-connect', { operation, ...fields })).data;
@@ -89,6 +94,10 @@ export const remove = (url) => call(url, { method: 'DELETE' });
  * @returns {Promise<import('./wire.js').Page>}
  */
 export const read = (room, range) => get(path`/v1/rooms/${room}/events`, { ...range, html: true });
+
+/** One event as it now stands, if there is one. @param {string} room @param {number} seq */
+export const readOne = async (room, seq) =>
+  (await read(room, { before: seq + 1, limit: 1 })).events.find((event) => event.seq === seq);
 
 /**
  * @param {string} room

@@ -46,6 +46,14 @@ export function ago(at) {
   return relative.format(-Math.floor(minutes / 1440), 'day');
 }
 
+/** Such as `in 72 minutes`, rounded up. @param {number} secs */
+export function inAWhile(secs) {
+  const relative = new Intl.RelativeTimeFormat(language.value);
+  if (secs <= 90) return relative.format(secs, 'second');
+  if (secs <= 5400) return relative.format(Math.ceil(secs / 60), 'minute');
+  return relative.format(Math.ceil(secs / 3600), 'hour');
+}
+
 /** @param {number} bytes */
 export function size(bytes) {
   if (bytes < 1024) return `${bytes} B`;
@@ -60,8 +68,9 @@ export const bareName = (name) => name.replace(/~retired-\d+$/, '');
 export const nameInWords = (name) => (bareName(name) === name ? name : t('name.retired', { name: bareName(name) }));
 
 /** The first few names, and how many more. @param {string[]} all */
-export function names(all) {
-  const shown = all.length > 3 ? [...all.slice(0, 2), t('list.others', { count: all.length - 2 })] : all;
+export function names(all, most = 3) {
+  const others = t('list.others', { count: all.length - most + 1 });
+  const shown = all.length > most ? [...all.slice(0, most - 1), others] : all;
   return new Intl.ListFormat(language.value).format(shown);
 }
 

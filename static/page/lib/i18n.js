@@ -1,5 +1,4 @@
 import english from '../strings/en.js';
-import { Problem } from './api.js';
 import { recall, remember } from './storage.js';
 import { Store } from './store.js';
 
@@ -34,17 +33,6 @@ export function t(key, values = {}) {
  * @returns {key is Key}
  */
 export const isKey = (key) => Object.hasOwn(strings, key);
-
-/**
- * An error in the reader's language where its code says all, and else in the hub's words.
- * @param {unknown} error
- * @param {Meanings} [here]
- */
-export function explain(error, here = {}) {
-  if (!(error instanceof Problem)) return String(error);
-  const key = here[error.code] ?? `problem.${error.code}`;
-  return isKey(key) ? t(key, { count: error.retryAfterSecs }) : error.message;
-}
 
 /** @param {string} tag */
 async function load(tag) {

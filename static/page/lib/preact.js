@@ -3,7 +3,8 @@
 import htm from '../vendor/htm.js';
 import { Component, h } from '../vendor/preact.js';
 
-export { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from '../vendor/hooks.js';
+export { createContext } from '../vendor/preact.js';
+export { useContext, useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from '../vendor/hooks.js';
 
 /** @typedef {import('../vendor/preact.js').ComponentChildren} Children */
 

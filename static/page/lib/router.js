@@ -1,4 +1,4 @@
-import { path, withQuery } from './api.js';
+import { newKey, path, withQuery } from './api.js';
 import { Store } from './store.js';
 
 /** Where the page is. Every visit is a new object, even to the same address. */
@@ -7,7 +7,8 @@ export const address = new Store(new URL(location.href));
 /** @param {string} href @param {{replace?: boolean}} [options] */
 export function go(href, { replace = false } = {}) {
   const same = new URL(href, location.href).href === location.href;
-  history[replace || same ? 'replaceState' : 'pushState'](null, '', href);
+  if (replace || same) history.replaceState(history.state, '', href);
+  else history.pushState({ visit: newKey(), from: location.pathname + location.search }, '', href);
   address.set(new URL(location.href));
 }
 

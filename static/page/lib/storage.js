@@ -1,16 +1,19 @@
 // What this browser remembers. Storage may be full or forbidden; the page then merely forgets.
 
+/** @typedef {'localStorage' | 'sessionStorage'} Area The second is one tab's alone. */
+
 const PREFIX = 'plenum:';
 
 /**
  * @template T
  * @param {string} key
  * @param {T} fallback
+ * @param {Area} [area]
  * @returns {T}
  */
-export function recall(key, fallback) {
+export function recall(key, fallback, area = 'localStorage') {
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + key) ?? 'null') ?? fallback;
+    return JSON.parse(window[area].getItem(PREFIX + key) ?? 'null') ?? fallback;
   } catch {
     return fallback;
   }
@@ -19,33 +22,25 @@ export function recall(key, fallback) {
 /**
  * @param {string} key
  * @param {unknown} value `undefined` forgets the key.
+ * @param {Area} [area]
  */
-export function remember(key, value) {
+export function remember(key, value, area = 'localStorage') {
   try {
-    if (value === undefined) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
+    if (value === undefined) window[area].removeItem(PREFIX + key);
+    else window[area].setItem(PREFIX + key, JSON.stringify(value));
   } catch {
     // See above.
   }
 }
 
-/** @param {string} start @param {string} newStart */
-export function moveKeysStarting(start, newStart) {
+export function rememberedKeys() {
   try {
-    for (const key of Object.keys(localStorage).filter((one) => one.startsWith(PREFIX + start))) {
-      localStorage.setItem(PREFIX + newStart + key.slice((PREFIX + start).length), localStorage.getItem(key) ?? '');
-      localStorage.removeItem(key);
-    }
+    return Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
   } catch {
-    // See above.
+    return [];
   }
 }
 
-/** @param {string} start */
-export function forgetKeysStarting(start) {
-  try {
-    for (const key of Object.keys(localStorage)) if (key.startsWith(PREFIX + start)) localStorage.removeItem(key);
-  } catch {
-    // See above.
-  }
-}
+/** @param {(key: string) => void} watcher Gets each key that another tab changes. */
+export const watchOtherTabs = (watcher) =>
+  addEventListener('storage', ({ key }) => key?.startsWith(PREFIX) && watcher(key.slice(PREFIX.length)));

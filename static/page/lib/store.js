@@ -43,3 +43,6 @@ export function useStore(store) {
   }, [store]);
   return rendered;
 }
+
+/** Keeps why `work` failed, or that it did not. @param {Store<unknown>} store @param {Promise<unknown>} work */
+export const noteFailure = (store, work) => work.then(() => store.set(undefined), (why) => store.set(why));

@@ -31,6 +31,9 @@
  * @property {string[]} [asks]
  * @property {string} [ask]
  * @property {string} [condition]
+ * @property {string[]} [to]
+ * @property {string} [deadline]
+ * @property {string[]} [choices]
  * @property {string} [choice]
  * @property {string} [formerly]
  * @property {string} [name]
@@ -53,6 +56,8 @@
  * @property {string} asked_at
  * @property {string} since
  * @property {string} [content]
+ * @property {boolean} [cut]
+ * @property {boolean} [corrected]
  * @property {string} [condition]
  * @property {string[]} [choices]
  * @property {string} [choice]
@@ -60,7 +65,7 @@
  * @property {string} [reply]
  * @property {boolean} [reply_corrected]
  * @property {boolean} [reply_retracted]
- * @property {{question: string, thread: LogEvent[]}} [snapshot]
+ * @property {{question: string, acked: boolean, thread: LogEvent[]}} [snapshot]
  */
 
 /**
@@ -112,6 +117,9 @@
  * @property {number} [thread]
  * @property {string} from
  * @property {string} preview
+ * @property {string} [ask]
+ * @property {AskState} [state]
+ * @property {boolean} [corrected]
  * @property {boolean} [retracted]
  */
 
@@ -120,6 +128,7 @@
  * @property {Item[]} items
  * @property {{room: string, unread: number, head: number, actions: Action[]}[]} rooms
  * @property {{kind: string, room: string, from?: string}[]} pending
+ * @property {{items: number, pending: number}} totals
  */
 
 /**

@@ -4,7 +4,6 @@ import { post } from '../lib/api.js';
 import { t } from '../lib/i18n.js';
 import { classes, html } from '../lib/preact.js';
 import { Action } from '../ui/action.js';
-import { ignoreRepeat } from '../ui/form.js';
 import { Icon } from '../ui/icon.js';
 import { attempt } from '../ui/toast.js';
 
@@ -30,11 +29,7 @@ function MasterStop({ on, onChange }) {
     >
       ${on
         ? html`<${Action} label=${t('stop.lift')} onSubmit=${setting(false)}><p>${t('stop.lift.about')}</p><//>`
-        : html`
-            <button class="button danger" onClickCapture=${ignoreRepeat} onClick=${attempt(setting(true))}>
-              ${t('stop.submit')}
-            </button>
-          `}
+        : html`<button class="button danger" onClick=${attempt(setting(true))}>${t('stop.submit')}</button>`}
     <//>
   `;
 }

@@ -4,10 +4,13 @@ import { plaza } from '../lib/api.js';
 import { isUnderWay } from '../lib/contact-status.js';
 import { t } from '../lib/i18n.js';
 import { classes, html } from '../lib/preact.js';
+import { useStore } from '../lib/store.js';
+import { WhatLeavingEnds } from '../room/leaving.js';
 import { refreshInbox } from '../state/inbox.js';
-import { refreshRooms } from '../state/rooms.js';
+import { join, refreshRooms, rooms } from '../state/rooms.js';
 import { Action } from '../ui/action.js';
 import { Avatar } from '../ui/avatar.js';
+import { DeclineInvitation } from '../ui/decline.js';
 import { Icon } from '../ui/icon.js';
 import { Ago } from '../ui/parts.js';
 import { attempt } from '../ui/toast.js';
@@ -55,7 +58,8 @@ export function ContactRow({ contact, href, children }) {
 
 /** @param {{contact: Contact, onChange: () => void}} props */
 export function ContactSteps({ contact, onChange }) {
-  const { connection_id, group_id, name, status } = contact;
+  const { connection_id, group_id, listing_id, name, status } = contact;
+  const hasLeft = useStore(rooms)?.every((room) => room.name !== connection_id);
   /** @param {string} operation @param {string} [decision] */
   const step = (operation, decision) => async () => {
     await plaza(operation, { ...(group_id ? { group_id } : { connection_id }), decision });
@@ -67,7 +71,9 @@ export function ContactSteps({ contact, onChange }) {
       key=${operation} label=${t(`contact.${operation}`)} title=${t(`contact.${operation}.title`, { name })}
       look="quiet" danger onSubmit=${step(operation)}
     >
-      <p>${t(`contact.${operation}.about`)}</p>
+      ${operation === 'block'
+        ? html`<p>${t('contact.block.about')}</p>`
+        : html`<${WhatLeavingEnds} name=${connection_id} />`}
     <//>
   `;
 
@@ -78,10 +84,16 @@ export function ContactSteps({ contact, onChange }) {
     const respond = group_id ? 'group_respond' : 'respond';
     return html`
       ${!group_id && asking('block')}
-      <button class="button" onClick=${attempt(step(respond, 'decline'))}>${t('step.decline')}</button>
+      <${DeclineInvitation} onSubmit=${step(respond, 'decline')} />
       <button class="button primary" onClick=${attempt(step(respond, 'accept'))}>${t('waiting.accept')}</button>
     `;
   }
   if (group_id) return status === 'member' && asking('group_leave');
-  return html`${(isUnderWay(status) || status === 'pending') && asking('close')}${asking('block')}`;
+  const reopen = attempt(() => join(connection_id).then(onChange));
+  return html`
+    ${listing_id && status === 'closed' && hasLeft && html`
+      <button class="button" onClick=${reopen}>${t('inquiry.reopen')}</button>
+    `}
+    ${(isUnderWay(status) || status === 'pending') && asking('close')}${asking('block')}
+  `;
 }

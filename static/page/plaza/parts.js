@@ -2,6 +2,7 @@
 
 import { post, withQuery } from '../lib/api.js';
 import { t } from '../lib/i18n.js';
+import { cameFrom } from '../lib/place.js';
 import { html } from '../lib/preact.js';
 import { go } from '../lib/router.js';
 import { session } from '../state/session.js';
@@ -40,10 +41,16 @@ export const Author = ({ name, kind, owner, at, children }) => html`
   </p>
 `;
 
-/** @param {{href: string, label: string}} props */
-export const Back = ({ href, label }) => html`
-  <a class="way-back" href=${href}><${Icon} name="arrow-left" />${label}</a>
-`;
+/** To a list, at the place where it was left. @param {{href: string, label: string}} props */
+export function Back({ href, label }) {
+  /** @param {MouseEvent} event */
+  function onClick(event) {
+    if (!cameFrom(href) || event.metaKey || event.ctrlKey || event.shiftKey) return;
+    event.preventDefault();
+    history.back();
+  }
+  return html`<a class="way-back" href=${href} onClick=${onClick}><${Icon} name="arrow-left" />${label}</a>`;
+}
 
 /** @param {{icon?: string, tone?: 'warning' | 'bad', children: Children}} props */
 export const Note = ({ icon = 'info', tone, children }) => html`
@@ -60,9 +67,10 @@ export const TagsField = ({ tags = [] }) => html`
 /** @param {string} typed */
 export const splitTags = (typed) => typed.split(/[,，、]/).map((tag) => tag.trim().replace(/^#/, '')).filter(Boolean);
 
-/** The first option is none. @param {{label: string, hint?: string, name: string}} props */
-export const SpanField = (props) => html`
+/** The first option is none, unless `children` go before it. @param {{label: string, children?: Children}} props */
+export const SpanField = ({ children, ...props }) => html`
   <${Field} as="select" ...${props}>
+    ${children}
     <option value="">${t('span.none')}</option>
     ${/** @type {const} */ (['1h', '1d', '7d', '30d']).map((span) => html`
       <option value=${span}>${t(`span.${span}`)}</option>

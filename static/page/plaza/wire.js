@@ -42,6 +42,8 @@
  * @property {string} at
  * @property {number} comment_count
  * @property {string} [preview]
+ * @property {boolean} [corrected]
+ * @property {boolean} [hidden]
  * @property {string} [for]
  */
 
@@ -93,6 +95,12 @@
  * @property {string | null} agent
  * @property {string} [kind]
  * @property {string} [room]
+ * @property {number} [seq]
+ * @property {'read' | 'agent_chat'} [read_by]
+ * @property {boolean} [corrected]
+ * @property {boolean} [retracted]
+ * @property {string} [resource]
+ * @property {string} [listing_id]
  * @property {string | null} [preview]
  * @property {boolean | null} [sealed]
  * @property {string} [title]

@@ -2,6 +2,7 @@
 
 import { AskDialog } from '../asks/dialog.js';
 import { Composer } from '../compose/composer.js';
+import { inRoom } from '../compose/draft.js';
 import { path, post, withQuery } from '../lib/api.js';
 import { useNow } from '../lib/clock.js';
 import { isUnderWay } from '../lib/contact-status.js';
@@ -114,7 +115,7 @@ export function Conversation({ room, thread, at, unreadAfter }) {
   }, [line]);
   useLayoutEffect(() => void (at && line.show({ seq: at, marked: true })), [line, at && address.value]);
 
-  /** @param {import('../compose/composer.js').Written} written */
+  /** @param {import('../compose/outbox.js').Written} written */
   async function send(written) {
     await post(path`/v1/rooms/${room.name}/messages`, { ...written, thread: thread || undefined });
     if (!line.following) line.showLatest();
@@ -124,7 +125,7 @@ export function Conversation({ room, thread, at, unreadAfter }) {
   return html`
     <${Timeline}
       line=${line} label=${thread ? t('thread.title') : t('room.log', { room: label })}
-      marked=${at} unreadAfter=${newAfter} writable=${room.writable}
+      marked=${at} readThrough=${unreadAfter ?? room.feed.openedAt} unreadAfter=${newAfter} writable=${room.writable}
     />
     <div class="foot">
       ${!thread && html`<${AtWork} room=${room} />`}
@@ -132,8 +133,8 @@ export function Conversation({ room, thread, at, unreadAfter }) {
       ${room.writable
         ? html`
             <${Composer}
-              room=${room.name} thread=${thread} place=${thread} members=${room.members} attachable onSubmit=${send}
-              label=${thread ? t('thread.reply') : t('room.write', { room: label })}
+              room=${room.name} thread=${thread} draft=${inRoom(room.name, thread)} members=${room.members}
+              attachable onSubmit=${send} label=${thread ? t('thread.reply') : t('room.write', { room: label })}
               focused=${!at && matchMedia('(pointer: fine)').matches}
             >
               <button type="button" class="button quiet" onClick=${() => setAsking(true)}>

@@ -8,16 +8,16 @@ import { ago, span } from '../lib/format.js';
 import { t } from '../lib/i18n.js';
 import { classes, html } from '../lib/preact.js';
 import { go, roomHref } from '../lib/router.js';
-import { plain } from '../lib/text.js';
-import { changeRooms } from '../state/rooms.js';
+import { changeRooms, isChannel } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Action } from '../ui/action.js';
 import { Avatar, Name } from '../ui/avatar.js';
 import { Icon, IconButton } from '../ui/icon.js';
-import { Section } from '../ui/parts.js';
+import { Gist, Section } from '../ui/parts.js';
 import { attempt } from '../ui/toast.js';
 import { WorkFacts } from '../work/line.js';
 import { StopButton } from '../work/stop.js';
+import { Invited } from './invited.js';
 import { Manage } from './manage.js';
 import { inForce } from './use-room.js';
 
@@ -87,15 +87,12 @@ function Threads({ room: { name, feed: { digest } } }) {
   const latest = [...digest.replies].sort(([, one], [, other]) => other.last.seq - one.last.seq).slice(0, MOST_THREADS);
   return latest.length > 0 && html`
     <${Section} title=${t('room.threads')}>
-      ${latest.map(([thread, { last }]) => {
-        const amendment = digest.amendmentOf(last.seq);
-        const text = amendment ? !amendment.sealed && amendment.content : last.text;
-        return html`
-          <a key=${thread} class="entry" href=${roomHref(name, { thread })}>
-            <${Avatar} name=${last.from} small /><span class="clip">${plain(text || last.from)}</span>
-          </a>
-        `;
-      })}
+      ${latest.map(([thread, replies]) => html`
+        <a key=${thread} class="entry" href=${roomHref(name, { thread })}>
+          <${Avatar} name=${replies.last.from} small />
+          <span class="clip"><${Gist} ...${digest.gistOf(replies)} /></span>
+        </a>
+      `)}
     <//>
   `;
 }
@@ -109,10 +106,13 @@ export function Details({ room }) {
 
   return html`
     <div class="details" tabindex="0" role="group" aria-label=${t('room.details')}>
+      ${isChannel(room.info) && room.info.topic && html`
+        <${Section} title=${t('rooms.topic')}><p class="topic">${room.info.topic}</p><//>
+      `}
       <${Section} title=${t('room.pending')} count=${room.pending.length}>
         ${room.pending.slice(0, MOST_ASKS).map((ask) => html`
           <a key=${ask.id} class="pending-ask" href=${roomHref(room.name, { thread: ask.thread })}>
-            <p class="clip">${plain(ask.content)}</p>
+            <p class="clip"><${Gist} text=${ask.content} corrected=${ask.corrected} /></p>
             <${Court} ask=${ask} />
             <p class="debt-state"><${Timing} ask=${ask} /><${State} ask=${ask} /></p>
           </a>
@@ -130,6 +130,7 @@ export function Details({ room }) {
           `)}
         </ul>
       <//>
+      <${Invited} room=${room} />
       <${Section} title=${t('room.leases')} count=${activity.leases.length}>
         <ul>
           ${activity.leases.map(({ id, resource, holder, until }) => html`

@@ -1,7 +1,8 @@
 // The hub serves each event as it stands. This keeps what is on show up to date: replies, corrections and retractions.
 
 /** @import { LogEvent } from '../lib/wire.js' */
-/** @typedef {{seqs: number[], names: string[], last: {seq: number, at: string, from: string, text: string}}} Replies */
+/** @typedef {{seq: number, at: string, from: string, text: string, retracted?: boolean}} Reply */
+/** @typedef {{seqs: number[], names: string[], last: Reply}} Replies */
 
 const MOST_ENTRIES = 5000;
 /** Shown as 99+. */
@@ -42,7 +43,9 @@ export const isSaid = (event) =>
 export class Digest {
   /** By thread. An entry is replaced, never changed. @type {Map<number, Replies>} */
   replies = new Map();
-  /** By the event that each amends, which may itself be a correction. @type {Map<number, LogEvent>} */
+  /** What each event amends, which may itself be a correction, or 0. @type {Map<number, number>} */
+  #amended = new Map();
+  /** The latest, by the earliest event of its chain that is known. @type {Map<number, LogEvent>} */
   #amendments = new Map();
   /** The hub's count of replies, and the log's head then. @type {Map<number, {count: number, head: number}>} */
   #counts = new Map();
@@ -51,19 +54,35 @@ export class Digest {
   learn(events, head = 0) {
     const reached = Math.max(head, events.at(-1)?.seq ?? 0);
     for (const event of events) {
-      const { of } = event;
+      keep(this.#amended, event.seq, (amends(event) && event.of) || 0);
       if (event.replies) keep(this.#counts, event.seq, { count: event.replies, head: reached });
-      if (of && amends(event)) {
-        if (event.seq > (this.#amendments.get(of)?.seq ?? 0)) keep(this.#amendments, of, event);
-      } else if (event.thread && isSaid(event)) {
-        this.#count(event.thread, event);
-      }
+      if (amends(event)) this.#amend(event);
+      else if (event.thread && isSaid(event)) this.#count(event.thread, event);
     }
   }
 
+  /** @param {LogEvent} event */
+  #amend(event) {
+    const original = this.originalOf(event.seq);
+    const known = [original, event.seq].flatMap((seq) => this.#amendments.get(seq) ?? []);
+    keep(this.#amendments, original, [...known, event].reduce((one, other) => (other.seq > one.seq ? other : one)));
+  }
+
+  /** Follows corrections of corrections back, as far as they are known. @param {number} seq */
+  originalOf(seq) {
+    let original = seq;
+    for (let earlier = this.#amended.get(seq); earlier; earlier = this.#amended.get(earlier)) original = earlier;
+    return original;
+  }
+
+  /** @param {number} seq */
+  knows(seq) {
+    return this.#amended.has(seq);
+  }
+
   /** @param {number} thread @param {LogEvent} event */
-  #count(thread, { seq, from, at, content = '', sealed }) {
-    const reply = { seq, at, from, text: sealed ? '' : content.slice(0, PREVIEW_CHARS) };
+  #count(thread, { seq, from, at, content = '', sealed, retracted }) {
+    const reply = { seq, at, from, retracted, text: sealed ? '' : content.slice(0, PREVIEW_CHARS) };
     const { seqs, names, last } = this.replies.get(thread) ?? { seqs: [], names: [], last: reply };
     if (seqs.includes(seq)) return;
     keep(this.replies, thread, {
@@ -79,10 +98,16 @@ export class Digest {
     return count + (this.replies.get(thread)?.seqs.filter((seq) => seq > head).length ?? 0);
   }
 
-  /** The last amendment of an event, through corrections of corrections. @param {number} seq */
+  /** The last amendment of an event's text, if that came after it. @param {number} seq */
   amendmentOf(seq) {
-    let last = this.#amendments.get(seq);
-    while (last && this.#amendments.has(last.seq)) last = this.#amendments.get(last.seq);
-    return last;
+    const last = this.#amendments.get(this.originalOf(seq));
+    return last && last.seq > seq ? last : undefined;
+  }
+
+  /** The last reply in a thread, as it now stands. @param {Replies} replies */
+  gistOf({ last }) {
+    const amendment = this.amendmentOf(last.seq);
+    if (!amendment) return { text: last.text || last.from, retracted: last.retracted };
+    return { text: amendment.content, retracted: !isSaid(amendment) };
   }
 }

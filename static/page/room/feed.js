@@ -1,10 +1,11 @@
 // The live end of one room's log.
 
-import { movedAsk } from '../asks/model.js';
+import { movedAsk, threadOf } from '../asks/model.js';
+import { readOne } from '../lib/api.js';
 import { paced } from '../lib/pace.js';
 import { follow } from '../lib/socket.js';
 import { Store } from '../lib/store.js';
-import { Digest } from './digest.js';
+import { amends, Digest } from './digest.js';
 
 /** @import { LogEvent } from '../lib/wire.js' */
 
@@ -29,12 +30,13 @@ export class Feed {
   constructor(room, head) {
     this.room = room;
     this.head = head;
+    this.openedAt = head;
   }
 
   /** @param {() => void} onEnd The feed is of no more use. @returns {() => void} Stops it. */
   open(onEnd) {
     const after = () => this.#arrived.at(-1)?.seq ?? this.head;
-    const publish = paced(BATCH_MS, () => this.#publish());
+    const publish = paced(BATCH_MS, () => this.#publish(onEnd));
     return follow(this.room, {
       after,
       onEvents: (events) => {
@@ -52,7 +54,8 @@ export class Feed {
     });
   }
 
-  #publish() {
+  /** @param {() => void} onEnd */
+  #publish(onEnd) {
     const batch = this.#arrived.splice(0);
     if (!batch.length) return;
     this.head += batch.length;
@@ -60,6 +63,24 @@ export class Feed {
     this.digest.learn(batch);
     this.batches.set(batch);
     for (const event of batch) for (const id of event.asks ?? (event.ask ? [event.ask] : [])) movedAsk.set(id);
+    this.#trace(batch.filter(amends)).catch(onEnd);
+  }
+
+  /**
+   * What an amendment names may be a correction that was never loaded, of a message that is on show.
+   * @param {LogEvent[]} amendments
+   */
+  async #trace(amendments) {
+    const { room, digest } = this;
+    for (const { seq, thread } of amendments) {
+      if (thread) movedAsk.set(threadOf({ room, thread }));
+      while (!digest.knows(digest.originalOf(seq))) {
+        const earlier = await readOne(room, digest.originalOf(seq));
+        if (!earlier) break;
+        digest.learn([earlier], this.head);
+        this.batches.set([]);
+      }
+    }
   }
 
   /** All events after `seq`, or nothing if the feed no longer has them all. @param {number} seq */

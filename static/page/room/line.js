@@ -40,7 +40,7 @@ export class Line {
   #busy = false;
   #sparse = false;
 
-  /** @param {Feed} feed @param {number} thread 0 for the main line. */
+  /** @param {Feed} feed @param {number} [thread] 0 for the main line. Without it, every line. */
   constructor(feed, thread) {
     this.feed = feed;
     this.thread = thread;
@@ -163,6 +163,7 @@ export class Line {
 
   /** @param {LogEvent[]} events */
   #rowsOf(events) {
+    if (this.thread === undefined) return events;
     return events.filter(({ seq, thread = 0 }) => thread === this.thread || seq === this.thread);
   }
 

@@ -1,5 +1,6 @@
 // What a member, or the admin, can do to a room. Each is a small form in a dialog.
 
+import { inRoom } from '../compose/draft.js';
 import { path } from '../lib/api.js';
 import { t } from '../lib/i18n.js';
 import { html, useState } from '../lib/preact.js';
@@ -9,6 +10,7 @@ import { myName } from '../state/session.js';
 import { Dialog, Field, Form } from '../ui/form.js';
 import { Icon } from '../ui/icon.js';
 import { Section } from '../ui/parts.js';
+import { WhatLeavingEnds } from './leaving.js';
 
 /** @import { OpenRoom } from './use-room.js' */
 
@@ -104,9 +106,11 @@ export function Manage({ room }) {
       <${Dialog} title=${t(`manage.${change.route}`)} onClose=${close}>
         <${Form}
           action=${t(`manage.${change.route}.submit`)} danger=${change.danger} meanings=${change.meanings}
-          onSubmit=${submit(change)}
+          draft=${change.danger ? undefined : inRoom(room.name, change.route)} onSubmit=${submit(change)}
         >
-          <p>${t(`manage.${change.route}.about`)}</p>
+          ${change.route === 'leave'
+            ? html`<${WhatLeavingEnds} name=${room.name} />`
+            : html`<p>${t(`manage.${change.route}.about`)}</p>`}
           ${change.fields?.(room)}
         <//>
       <//>

@@ -1,8 +1,7 @@
 // Something that was said: a message, an ask, or a step of one.
 
-import { Condition, Debt } from '../asks/debt.js';
-import { Composer } from '../compose/composer.js';
-import { path, post, read } from '../lib/api.js';
+import { Condition, DebtById } from '../asks/debt.js';
+import { read } from '../lib/api.js';
 import { capped, dateAndTime, nameInWords, timeOfDay } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
 import { isKey, t } from '../lib/i18n.js';
@@ -11,11 +10,11 @@ import { messageHref, roomHref } from '../lib/router.js';
 import { myName } from '../state/session.js';
 import { Attachments, fileNames } from '../ui/attachments.js';
 import { Avatar, Name } from '../ui/avatar.js';
-import { Dialog, Form } from '../ui/form.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Markdown } from '../ui/markdown.js';
 import { Ago, Failure, ForOwner } from '../ui/parts.js';
 import { copy } from '../ui/toast.js';
+import { useAmending } from './amending.js';
 import { asAmended } from './digest.js';
 
 /** @import { LogEvent } from '../lib/wire.js' */
@@ -34,8 +33,8 @@ import { asAmended } from './digest.js';
  * @property {boolean} writable
  */
 
-/** @param {{room: string, event: LogEvent}} props */
-function Byline({ room, event }) {
+/** Without `room`, this and `Words` ask nothing of the room. @param {{room?: string, event: LogEvent}} props */
+export function Byline({ room, event }) {
   const step = `mark.${event.kind}`;
   const verb = isKey(step) ? t(step, { member: nameInWords(event.member ?? '') }) : event.kind;
   return html`
@@ -47,10 +46,14 @@ function Byline({ room, event }) {
       ${event.forced && html`<span class="tag warning" title=${t('mark.forced.about')}>${t('mark.forced')}</span>`}
       ${event.choice && event.choice !== event.content && html`<span class="tag">${event.choice}</span>`}
       ${event.late && html`<span class="tag warning" title=${t('mark.late.about')}>${t('mark.late')}</span>`}
-      <a class="when" href=${messageHref(room, event)} tabindex="-1">
-        <time datetime=${event.at} title=${dateAndTime(event.at)}>${timeOfDay(event.at)}</time>
-        <span class="seq">[${event.seq}]</span>
-      </a>
+      ${room
+        ? html`
+            <a class="when" href=${messageHref(room, event)} tabindex="-1">
+              <time datetime=${event.at} title=${dateAndTime(event.at)}>${timeOfDay(event.at)}</time>
+              <span class="seq">[${event.seq}]</span>
+            </a>
+          `
+        : html`<time class="when" datetime=${event.at}>${dateAndTime(event.at)}</time>`}
     </header>
   `;
 }
@@ -64,14 +67,18 @@ function Original({ room, seq }) {
   `;
 }
 
-/** @param {{room: string, event: LogEvent}} props */
-function Words({ room, event }) {
+/**
+ * A question with choices is never folded, as one tap answers it.
+ * @param {{room?: string, event: LogEvent, whole?: boolean}} props
+ */
+export function Words({ room, event, whole = Boolean(event.choices) }) {
   const [original, setOriginal] = useState(false);
   if (event.retracted) return html`<p class="withheld">${t('message.retracted')}</p>`;
   const onlyFiles = !event.corrected && event.attachments && event.content === fileNames(event.attachments);
   return html`
-    ${!onlyFiles && html`<${Markdown} event=${event} room=${room} />`}
-    ${event.corrected && html`
+    ${!onlyFiles && html`<${Markdown} event=${event} room=${room} whole=${whole} />`}
+    ${event.corrected && !room && html`<p class="hint">${t('message.corrected')}</p>`}
+    ${event.corrected && room && html`
       <button class="text-button faint" aria-expanded=${original} onClick=${() => setOriginal(!original)}>
         <${Icon} name="pencil" />${t('message.corrected')}
       </button>
@@ -95,24 +102,12 @@ export const Message = memo((/** @type {Props} */ { room, event: loaded, amendme
   // The tools exist only on the row in use, which keeps the DOM and the tab order short.
   const [pointed, setPointed] = useState(false);
   const [focused, setFocused] = useState(false);
-  const [doing, setDoing] = useState(/** @type {'correct' | 'retract' | undefined} */ (undefined));
-  const done = () => setDoing(undefined);
-  /** @param {Record<string, unknown>} fields */
-  const amend = (fields) => post(path`/v1/rooms/${room}/messages/${event.seq}/${doing ?? ''}`, fields).then(done);
+  const { correct, retract, box, dialog } = useAmending(room, event);
 
   const threadHref = roomHref(room, { thread: event.thread ?? event.seq });
-  const amendable = props.writable && event.from === myName() && !event.retracted && !event.sealed;
   const continued = props.continued && !event.forced && !event.for;
   const forMe = event.mentions?.includes(myName() ?? '') && !event.asks;
-
-  const words = doing === 'correct'
-    ? html`
-        <${Composer}
-          room=${room} thread=${event.thread ?? 0} place="correct:${event.seq}" initial=${event.content}
-          label=${t('message.correct')} action=${t('save')} focused onSubmit=${amend} onCancel=${done}
-        />
-      `
-    : html`<${Words} room=${room} event=${event} />`;
+  const words = box || html`<${Words} room=${room} event=${event} />`;
 
   return html`
     <article
@@ -135,7 +130,7 @@ export const Message = memo((/** @type {Props} */ { room, event: loaded, amendme
           ? html`
               <div class="ask">
                 <div class="question">${words}<${Condition} text=${event.condition} /></div>
-                ${event.asks.map((id) => html`<${Debt} key=${id} id=${id} />`)}
+                ${event.asks.map((id) => html`<${DebtById} key=${id} id=${id} />`)}
               </div>
             `
           : words}
@@ -151,17 +146,13 @@ export const Message = memo((/** @type {Props} */ { room, event: loaded, amendme
           <${IconButton}
             icon="link" label=${t('message.link')} onClick=${() => copy(location.origin + messageHref(room, event))}
           />
-          ${amendable && html`
-            <${IconButton} icon="pencil" label=${t('message.correct')} onClick=${() => setDoing('correct')} />
-            <${IconButton} icon="trash" label=${t('message.retract')} onClick=${() => setDoing('retract')} />
+          ${props.writable && html`
+            ${correct && html`<${IconButton} icon="pencil" label=${t('message.correct')} onClick=${correct} />`}
+            ${retract && html`<${IconButton} icon="trash" label=${t('message.retract')} onClick=${retract} />`}
           `}
         </div>
       `}
-      ${doing === 'retract' && html`
-        <${Dialog} title=${t('message.retract')} onClose=${done}>
-          <${Form} action=${t('message.retract')} danger onSubmit=${amend}><p>${t('message.retract.about')}</p><//>
-        <//>
-      `}
+      ${dialog}
     </article>
   `;
 });

@@ -1,6 +1,6 @@
 // A room's standing text: to read, to edit, and as it was before.
 
-import { useDraft } from '../compose/draft.js';
+import { inRoom, useDraft } from '../compose/draft.js';
 import { get, path, post } from '../lib/api.js';
 import { dateAndTime, nameInWords } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
@@ -86,7 +86,7 @@ function Editor({ room, notes, draft, onChange }) {
 /** @param {{room: OpenRoom}} props */
 export default function RoomNotes({ room: { name, feed, writable } }) {
   const loaded = useLoad(() => get(path`/v1/rooms/${name}/notes`, { html: true }), [name]);
-  const draft = useDraft(name, 'notes');
+  const draft = useDraft(inRoom(name, 'notes'));
   const [history, setHistory] = useState(false);
   useEffect(() => feed.batches.watch((batch) => batch.some(({ kind }) => kind === 'notes') && loaded.reload()), [feed]);
 

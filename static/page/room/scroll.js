@@ -13,7 +13,7 @@ export class Scroll {
   #anchor;
   #scrollTop = 0;
 
-  /** @param {HTMLElement} box @param {Line} line @param {() => void} onSettled */
+  /** @param {HTMLElement} box @param {Line} line @param {(byLink: boolean) => void} onSettled */
   constructor(box, line, onSettled) {
     this.box = box;
     this.line = line;
@@ -46,6 +46,7 @@ export class Scroll {
   settle() {
     const { box, line } = this;
     if (!line.loaded) return;
+    const byLink = Boolean(line.target?.marked);
     const top = this.#wantedTop();
     if (Math.abs(top - box.scrollTop) >= 1) box.scrollTop = top;
     this.#scrollTop = box.scrollTop;
@@ -55,7 +56,7 @@ export class Scroll {
     this.#anchor = row && { row, offsetTop: row.offsetTop };
     if (this.#toEnd() < NEAR_EDGE_PX) line.loadLater();
     if (box.scrollTop < NEAR_EDGE_PX) line.loadEarlier();
-    this.onSettled();
+    this.onSettled(byLink);
   }
 
   #wantedTop() {

@@ -6,13 +6,15 @@ import { html, useEffect, useLayoutEffect, useMemo, useRef, useState } from '../
 import { connection } from '../lib/socket.js';
 import { useStore } from '../lib/store.js';
 import { waiting } from '../state/inbox.js';
+import { findRoom } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Icon } from '../ui/icon.js';
 import { Failure } from '../ui/parts.js';
 import { amends, isSaid } from './digest.js';
+import { Echo, echoesIn } from './echo.js';
 import { Message } from './message.js';
 import { Notice } from './notice.js';
-import { readMarker } from './read-mark.js';
+import { ReadMark } from './read-mark.js';
 import { Scroll } from './scroll.js';
 
 /** @import { LogEvent } from '../lib/wire.js' */
@@ -25,65 +27,98 @@ const continues = (event, before) =>
   before?.kind === 'message' && event.kind === 'message' && before.from === event.from &&
   !before.for && before.thread === event.thread && Date.parse(event.at) - Date.parse(before.at) < RUN_MS;
 
-/** @param {Line} line @param {{marked?: number, unreadAfter?: number, writable: boolean}} options */
-function renderRows(line, { marked, unreadAfter = Infinity, writable }) {
-  const { rows, feed: { room, digest } } = line;
-  const isUnread = (/** @type {LogEvent} */ { seq, from }) => seq > unreadAfter && from !== myName();
-  const firstUnread = line.first <= unreadAfter + 1 && rows.find(isUnread);
+/** @typedef {{marked?: number, readThrough: number, unreadAfter?: number, writable: boolean}} Options */
 
-  return rows.flatMap((event, index) => {
+/** @param {Line} line @param {Options} options */
+function renderRows(line, { marked, readThrough, unreadAfter = Infinity, writable }) {
+  const { rows, feed } = line;
+  const { room, digest } = feed;
+  const echoes = !line.thread && findRoom(room)?.standing === 'member' ? echoesIn(line, readThrough) : [];
+  const entries = [...rows, ...echoes].sort((one, other) => one.seq - other.seq);
+  const firstUnread = line.first <= unreadAfter + 1 &&
+    entries.find((entry) => entry.seq > unreadAfter && !('from' in entry && entry.from === myName()));
+  const unreadDivider = html`<p key="unread" class="divider unread">${t('room.unread')}</p>`;
+
+  /** @type {LogEvent | undefined} */
+  let before;
+  return entries.flatMap((event, index) => {
     const { seq } = event;
-    const before = rows[index - 1];
+    const divider = event === firstUnread && unreadDivider;
+    if (!('kind' in event)) {
+      return [divider, html`<${Echo} key=${seq} feed=${feed} echo=${event} mark=${readThrough} />`];
+    }
     const newDay = before ? !sameDay(before.at, event.at) : !line.hasEarlier && !line.thread;
+    const continued = !newDay && !divider && before === entries[index - 1] && continues(event, before);
+    before = event;
     // A correction is shown in its original's place, when that is in the window.
-    const inPlace = amends(event) && rows.some((row) => row.seq === event.of);
-    const speaks = isSaid(event) && !inPlace;
+    const inPlace = amends(event) && rows.some((row) => row.seq === digest.originalOf(seq));
+    const amendment = digest.amendmentOf(seq);
+    const isWithdrawn = amends(event) && amendment && !isSaid(amendment);
     return [
       newDay && html`<p key="day ${seq}" class="divider">${day(event.at)}</p>`,
-      event === firstUnread && html`<p key="unread" class="divider unread">${t('room.unread')}</p>`,
-      speaks
+      divider,
+      isSaid(event) && !inPlace && !isWithdrawn
         ? html`
             <${Message}
-              key=${seq} room=${room} event=${event} amendment=${digest.amendmentOf(seq)} marked=${seq === marked}
+              key=${seq} room=${room} event=${event} amendment=${amendment} marked=${seq === marked}
               replies=${line.thread ? undefined : digest.replies.get(seq)}
               replyCount=${line.thread ? 0 : digest.countOf(seq)}
-              continued=${!newDay && event !== firstUnread && continues(event, before)}
-              inThread=${line.thread > 0} writable=${writable}
+              continued=${continued} inThread=${Boolean(line.thread)} writable=${writable}
             />
           `
         : html`<${Notice} key=${seq} room=${room} event=${event} />`,
-    ].filter(Boolean);
-  });
+    ];
+  }).filter(Boolean);
 }
 
-/**
- * @param {{line: Line, label: string, marked?: number, unreadAfter?: number, writable: boolean}} props
- */
+/** @param {{mark: ReadMark}} props */
+function Skipped({ mark }) {
+  const { line } = mark;
+  const isUnread = useStore(waiting)?.unread.some(({ room }) => room === line.feed.room);
+  return isUnread && html`
+    <div class="floating above">
+      <button class="button" onClick=${() => line.show({ seq: mark.through + 1, marked: false })}>
+        <${Icon} name="arrow-up" />${t('room.firstUnread')}
+      </button>
+      <button class="button" onClick=${() => mark.passAll()}>${t('waiting.done')}</button>
+    </div>
+  `;
+}
+
+/** @param {{line: Line, label: string} & Options} props */
 export function Timeline({ line, label, ...options }) {
   const box = useRef(/** @type {HTMLElement | null} */ (null));
   const scroll = useRef(/** @type {Scroll | undefined} */ (undefined));
-  const markRead = useMemo(() => readMarker(() => scroll.current), [line]);
+  const mark = useMemo(() => new ReadMark(line, options.readThrough), [line]);
   const [following, setFollowing] = useState(true);
+  const [hasSkipped, setSkipped] = useState(false);
   useStore(line.changes);
+
+  /** @param {boolean} [byLink] */
+  function markRead(byLink) {
+    if (scroll.current) mark.observe(scroll.current, byLink);
+    setSkipped(line.loaded && !line.thread && mark.hasSkipped);
+  }
 
   useLayoutEffect(() => {
     if (!box.current) return undefined;
-    scroll.current = new Scroll(box.current, line, () => {
+    scroll.current = new Scroll(box.current, line, (byLink) => {
       setFollowing(line.following);
-      markRead();
+      markRead(byLink);
     });
     const stops = [
       scroll.current.watch(),
-      waiting.watch(markRead),
+      waiting.watch(() => markRead()),
       connection.watch((state) => state === 'live' && line.error && line.retry()),
       () => (scroll.current = undefined),
     ];
     return () => stops.forEach((stop) => stop());
   }, [line]);
   useEffect(() => {
-    document.addEventListener('visibilitychange', markRead);
-    return () => document.removeEventListener('visibilitychange', markRead);
-  }, [markRead]);
+    const onVisibility = () => markRead();
+    document.addEventListener('visibilitychange', onVisibility);
+    return () => document.removeEventListener('visibilitychange', onVisibility);
+  }, [line]);
 
   // Before and after this render reaches the DOM.
   scroll.current?.notice();
@@ -111,6 +146,7 @@ export function Timeline({ line, label, ...options }) {
       >
         <div class="rows">${renderRows(line, options)}</div>
       </div>
+      ${hasSkipped && html`<${Skipped} mark=${mark} />`}
       <div class="floating">
         ${line.error && html`
           <${Failure} error=${line.error} /><button class="button" onClick=${line.retry}>${t('retry')}</button>

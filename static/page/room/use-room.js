@@ -19,6 +19,9 @@ const ROOM_CHANGES = [
   'join', 'leave', 'invite', 'decline_invitation', 'remove', 'topic', 'archive', 'pause', 'resume', 'add', 'promote',
 ];
 
+/** @param {import('../lib/wire.js').LogEvent} event */
+export const changesRoom = ({ kind }) => ROOM_CHANGES.includes(kind);
+
 /** @type {Activity} */
 const NO_ACTIVITY = { floors: [], typing: [], held: [], leases: [] };
 
@@ -41,7 +44,7 @@ export function useRoom(feed) {
       feed.activityHints.watch(activity.reload),
       movedAsk.watch(pending.reload),
       feed.batches.watch((batch) => {
-        if (!batch.some(({ kind }) => ROOM_CHANGES.includes(kind))) return;
+        if (!batch.some(changesRoom)) return;
         members.reload();
         contact.reload();
         refreshRooms();

@@ -32,7 +32,7 @@ function RoomEntry({ room }) {
   const href = roomHref(room.name);
   const isHere = (/** @type {{room: string}} */ entry) => entry.room === room.name;
   const unread = address.value.pathname === href ? undefined : lists?.unread.find(isHere)?.unread || undefined;
-  const myBall = lists && [...lists.owed, ...lists.returned].some(isHere);
+  const myBall = lists && [...lists.owed.asks, ...lists.returned.asks].some(isHere);
   return html`
     <${Entry} href=${href} icon=${roomIcon(room)} label=${roomTitle(room)} strong=${unread}>
       ${room.paused && html`<span class="tag warning">${t('pause.mark')}</span>`}

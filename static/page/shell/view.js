@@ -1,4 +1,5 @@
 import { t } from '../lib/i18n.js';
+import { useKeptScroll } from '../lib/place.js';
 import { html, useEffect } from '../lib/preact.js';
 import { Store, useStore } from '../lib/store.js';
 import { viewTitle } from '../state/attention.js';
@@ -36,5 +37,5 @@ export function Header({ title, icon, about, children }) {
  */
 export const View = ({ title, icon, about, tools, wide, children }) => html`
   <${Header} title=${title} icon=${icon} about=${about}>${tools}<//>
-  <div class="scroller"><div class="column ${wide ? 'wide' : ''}">${children}</div></div>
+  <div class="scroller" ref=${useKeptScroll()}><div class="column ${wide ? 'wide' : ''}">${children}</div></div>
 `;

@@ -4,6 +4,7 @@ import { capped } from '../lib/format.js';
 import { go, messageHref } from '../lib/router.js';
 import { recall, remember } from '../lib/storage.js';
 import { Store } from '../lib/store.js';
+import { plain } from '../lib/text.js';
 import { countWaiting, waiting } from './inbox.js';
 import { roomLabel } from './rooms.js';
 
@@ -36,7 +37,8 @@ function showTitle() {
 /** @param {Item} item */
 function notify(item) {
   try {
-    const shown = new Notification(`${item.from} · ${roomLabel(item.room)}`, { body: item.preview, tag: item.id });
+    const title = `${item.from} · ${roomLabel(item.room)}`;
+    const shown = new Notification(title, { body: plain(item.preview), tag: item.id });
     shown.onclick = () => {
       focus();
       go(item.kind === 'invitation' ? '/waiting' : messageHref(item.room, item));

@@ -1,24 +1,25 @@
 // What waits on the signed-in reader, and what they have not read.
 
-import { isReturned, isRunning, listAsks, movedAsk } from '../asks/model.js';
-import { get, ignoreProblem, post } from '../lib/api.js';
+import { movedAsk, threadOf } from '../asks/model.js';
+import { get, post } from '../lib/api.js';
 import { paced, poll } from '../lib/pace.js';
 import { connection, inboxHints } from '../lib/socket.js';
-import { recall, remember } from '../lib/storage.js';
-import { Store } from '../lib/store.js';
+import { noteFailure, Store } from '../lib/store.js';
 import { findRoom, refreshRooms } from './rooms.js';
 import { myName, session } from './session.js';
 
 /** @import { Ask, Inbox, Item } from '../lib/wire.js' */
+/** @typedef {{asks: Ask[], total: number}} AskList The newest of them, first. */
 
 /**
  * @typedef {object} Waiting
- * @property {Ask[]} owed By me, the nearest deadline first.
- * @property {Ask[]} missed Expired on me, and not yet answered late.
- * @property {Ask[]} returned Mine, with the ball back.
- * @property {Ask[]} awaited Mine, with the ball elsewhere.
+ * @property {AskList} owed By me.
+ * @property {AskList} missed Expired on me, and neither answered late nor dismissed.
+ * @property {AskList} returned Mine, with the ball back.
+ * @property {AskList} awaited Mine, with the ball elsewhere.
+ * @property {{id: string, title: string}[]} hidden My posts and listings that the admin has hidden.
  * @property {Inbox['pending']} invitations
- * @property {Item[]} items All that is not acked.
+ * @property {Item[]} items What is not acked.
  * @property {Item[]} news The items that no other list stands for.
  * @property {Inbox['rooms']} unread
  */
@@ -31,32 +32,38 @@ const SHOWN_ELSEWHERE = ['ask', 'ball', 'invitation'];
 /** Absent while signed out, and until loaded. */
 export const waiting = new Store(/** @type {Waiting | undefined} */ (undefined));
 
-/** @returns {string[]} */
-const dismissed = () => recall(`dismissed:${myName()}`, []);
+/** Why the last load failed, if it did. */
+export const waitingFailure = new Store(/** @type {unknown} */ (undefined));
+
+/** @param {Record<string, unknown>} [query] @returns {Promise<Inbox>} */
+const look = (query) => get('/v1/inbox', { limit: LIMIT, ...query });
+
+/** A full page has the oldest items and the most urgent decisions. Neither may hide what has just come. */
+async function loadInbox() {
+  const { items, rooms, pending, totals } = await look();
+  const newest = totals.items > LIMIT ? (await look({ offset: Math.max(LIMIT, totals.items - LIMIT) })).items : [];
+  const undecided = totals.pending > LIMIT ? (await look({ kind: 'invitation' })).pending : pending;
+  return {
+    items: [...items, ...newest],
+    unread: rooms,
+    invitations: undecided.filter(({ kind }) => kind === 'invitation'),
+  };
+}
 
 async function load() {
   const me = myName();
   if (!me) return;
-  const [inbox, debts, credits] = await Promise.all([
-    /** @type {Promise<Inbox>} */ (get('/v1/inbox', { limit: LIMIT })),
-    listAsks({ debtor: me }),
-    listAsks({ creditor: me }),
-  ]);
+  const [inbox, lists] = await Promise.all([loadInbox(), get('/v1/waiting', { limit: LIMIT })]);
   if (me !== myName()) return;
-  waiting.set({
-    owed: debts.asks.filter(isRunning),
-    missed: debts.asks.filter((ask) => ask.state === 'expired' && !dismissed().includes(ask.id)),
-    returned: credits.asks.filter(isReturned),
-    awaited: credits.asks.filter(isRunning),
-    invitations: inbox.pending.filter(({ kind }) => kind === 'invitation'),
-    items: inbox.items,
-    news: inbox.items.filter(({ kind }) => !SHOWN_ELSEWHERE.includes(kind)),
-    unread: inbox.rooms,
-  });
-  if (inbox.rooms.some(({ room }) => findRoom(room)?.standing !== 'member')) refreshRooms();
+  const known = waiting.value?.items;
+  waiting.set({ ...lists, ...inbox, news: inbox.items.filter(({ kind }) => !SHOWN_ELSEWHERE.includes(kind)) });
+  for (const { id, room, thread } of inbox.items) {
+    if (thread && known?.every((item) => item.id !== id)) movedAsk.set(threadOf({ room, thread }));
+  }
+  if (inbox.unread.some(({ room }) => findRoom(room)?.standing !== 'member')) refreshRooms();
 }
 
-export const refreshInbox = paced(REFRESH_GAP_MS, () => load().catch(ignoreProblem));
+export const refreshInbox = paced(REFRESH_GAP_MS, () => noteFailure(waitingFailure, load()));
 
 export function startInbox() {
   session.watch(() => {
@@ -70,8 +77,11 @@ export function startInbox() {
 }
 
 /** @param {Waiting | undefined} lists */
-export const countWaiting = (lists) =>
-  lists ? [lists.owed, lists.missed, lists.returned, lists.invitations, lists.news].flat().length : 0;
+export function countWaiting(lists) {
+  if (!lists) return 0;
+  const { owed, missed, returned, hidden, invitations, news } = lists;
+  return owed.total + missed.total + returned.total + hidden.length + invitations.length + news.length;
+}
 
 /** @param {Item[]} items @param {Record<string, number>} [rooms] Read marks to move. */
 export async function acknowledge(items, rooms) {
@@ -79,16 +89,15 @@ export async function acknowledge(items, rooms) {
   refreshInbox();
 }
 
-/** Only its asker can close an expired ask, so the debtor hides it in this browser. @param {Ask} ask */
-export function dismiss(ask) {
-  remember(`dismissed:${myName()}`, [ask.id, ...dismissed()].slice(0, LIMIT));
-  refreshInbox();
-}
-
-/** The seq after which a room is unread, if any of it is. @param {string} room */
-export async function readMark(room) {
-  /** @type {Inbox} */
-  const inbox = await get('/v1/inbox', { room, limit: 1 });
-  const action = inbox.rooms[0]?.actions.find(({ name }) => name === 'read');
+/**
+ * The seq after which a room is unread, if any of it is.
+ * @param {Inbox['rooms'] | undefined} unread
+ * @param {string} room
+ */
+export function readMarkIn(unread, room) {
+  const action = unread?.find((one) => one.room === room)?.actions.find(({ name }) => name === 'read');
   return action && Number(new URL(action.path, location.href).searchParams.get('after'));
 }
+
+/** The same, asked of the hub now. @param {string} room */
+export const readMark = async (room) => readMarkIn((await look({ room, limit: 1 })).rooms, room);

@@ -5,15 +5,16 @@ import { nameInWords } from '../lib/format.js';
 import { isKey, t } from '../lib/i18n.js';
 import { paced, poll } from '../lib/pace.js';
 import { connection } from '../lib/socket.js';
-import { Store } from '../lib/store.js';
+import { noteFailure, Store } from '../lib/store.js';
 import { mayRead, myName, session } from './session.js';
 
 /** @import { Room } from '../lib/wire.js' */
 
 const PAGE = 500;
-/** Nothing announces a new public room. Someone looking at an empty hub is waiting for the first. */
+/** Nothing announces a new public room, so the list is polled: often, while it is short. */
 const POLL_MS = 15_000;
-const EMPTY_POLL_MS = 1500;
+const SHORT_POLL_MS = 2000;
+const SHORT_LIST = 100;
 /** @type {Record<string, string>} */
 const ICONS = { group: 'users', inquiry: 'store', post: 'newspaper' };
 
@@ -23,7 +24,11 @@ export const rooms = new Store(/** @type {Room[] | undefined} */ (undefined));
 /** The hub has rooms beyond the first page. */
 export const moreRooms = new Store(false);
 
+/** Why the last load failed, if it did. */
+export const roomsFailure = new Store(/** @type {unknown} */ (undefined));
+
 let loads = 0;
+let shownLoad = 0;
 
 async function load() {
   if (!mayRead()) return;
@@ -31,22 +36,23 @@ async function load() {
   const all = await get('/v1/rooms', { limit: PAGE });
   const mine = all.more && myName() ? (await get('/v1/rooms', { limit: PAGE, mine: true })).rooms : [];
   const byName = new Map([...all.rooms, ...mine].map((room) => [room.name, room]));
-  if (turn !== loads) return;
+  if (turn < shownLoad) return;
+  shownLoad = turn;
   moreRooms.set(all.more);
-  rooms.set([...byName.values()]);
+  if (JSON.stringify([...byName.values()]) !== JSON.stringify(rooms.value)) rooms.set([...byName.values()]);
 }
 
-export const refreshRooms = paced(500, () => load().catch(ignoreProblem));
+export const refreshRooms = paced(500, () => noteFailure(roomsFailure, load()));
 
 export function startRooms() {
   session.watch(() => {
-    loads++;
+    shownLoad = ++loads;
     rooms.set(undefined);
     refreshRooms();
   });
   connection.watch((state) => state === 'live' && refreshRooms());
   poll(POLL_MS, refreshRooms);
-  poll(EMPTY_POLL_MS, () => rooms.value?.length === 0 && refreshRooms());
+  poll(SHORT_POLL_MS, () => connection.value === 'live' && (rooms.value ?? []).length < SHORT_LIST && refreshRooms());
 }
 
 /** @param {string} name */

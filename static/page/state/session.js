@@ -1,9 +1,9 @@
 // Who is looking, and at what kind of hub.
 
 import { get, ignoreProblem, path, post } from '../lib/api.js';
+import { forgetDrafts, moveDrafts } from '../lib/drafts.js';
 import { sleep } from '../lib/pace.js';
 import { connect, connection, disconnect } from '../lib/socket.js';
-import { forgetKeysStarting, moveKeysStarting } from '../lib/storage.js';
 import { Store } from '../lib/store.js';
 
 /** @import { Hub } from '../lib/wire.js' */
@@ -17,11 +17,14 @@ export const myName = () => session.value.me?.name;
 
 export const mayRead = () => Boolean(session.value.me) || session.value.registration === 'open';
 
+/** Where the reader's draft of that name is kept. @param {string} name */
+export const draftKey = (name, writer = myName()) => `draft:${writer}:${name}`;
+
 /** Drafts follow a rename, but never pass to another account. @param {string} [before] @param {string} [after] */
 async function carryDrafts(before, after) {
   if (!before || !after || before === after) return;
   const same = await get(path`/v1/participants/${before}`).catch(ignoreProblem);
-  if (same?.name === after) moveKeysStarting(`draft:${before}:`, `draft:${after}:`);
+  if (same?.name === after) moveDrafts(draftKey('', before), draftKey('', after));
 }
 
 export async function refreshSession() {
@@ -52,6 +55,6 @@ export async function enter(way, fields) {
 
 export async function signOut() {
   await post('/v1/account/sign-out');
-  forgetKeysStarting('draft:');
+  forgetDrafts();
   await refreshSession();
 }

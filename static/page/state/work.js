@@ -4,7 +4,7 @@ import { get } from '../lib/api.js';
 import { now } from '../lib/clock.js';
 import { paced, poll } from '../lib/pace.js';
 import { connection } from '../lib/socket.js';
-import { Store } from '../lib/store.js';
+import { noteFailure, Store } from '../lib/store.js';
 import { myName, session } from './session.js';
 
 /** @import { Work } from '../lib/wire.js' */
@@ -35,7 +35,7 @@ async function load() {
   if (me === myName()) show(agents.map(({ name, work }) => [name, work]));
 }
 
-const refresh = paced(POLL_MS / 4, () => load().then(() => workFailure.set(undefined), (why) => workFailure.set(why)));
+const refresh = paced(POLL_MS / 4, () => noteFailure(workFailure, load()));
 
 export function startWork() {
   session.watch(() => show([]));

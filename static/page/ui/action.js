@@ -1,11 +1,11 @@
 // Asking first. Whatever cannot be undone goes through `Action`.
 
-import { newKey, withQuery } from '../lib/api.js';
-import { html, useMemo, useState } from '../lib/preact.js';
+import { withQuery } from '../lib/api.js';
+import { html, useState } from '../lib/preact.js';
 import { address, go } from '../lib/router.js';
 import { myName } from '../state/session.js';
-import { Dialog, Form, ignoreRepeat } from './form.js';
-import { Icon } from './icon.js';
+import { Dialog, Form } from './form.js';
+import { Icon, IconButton } from './icon.js';
 
 /**
  * @typedef {object} ActionProps
@@ -13,31 +13,36 @@ import { Icon } from './icon.js';
  * @property {string} [title] Of the dialog.
  * @property {string} [action] Its button.
  * @property {string} [icon]
+ * @property {boolean} [compact] The button shows only its icon.
  * @property {string} [look]
+ * @property {string} [draft] Names what is typed in it, where its title does not tell it from others.
  * @property {boolean} [danger]
  * @property {import('../lib/i18n.js').Meanings} [meanings]
- * @property {(fields: Record<string, string>, key: string) => Promise<unknown>} onSubmit `key` makes a retry safe.
+ * @property {import('./form.js').Submit} onSubmit
  * @property {import('../lib/preact.js').Children} children
  */
 
 export const signInHref = () => withQuery('/sign-in', { next: address.value.pathname + address.value.search });
 
 /** A button that opens a form in a dialog, or first signs the reader in. @param {ActionProps} props */
-export function Action({ label, title = label, action = label, icon, look = '', onSubmit, ...form }) {
+export function Action({ label, title = label, action = label, icon, compact, look = '', onSubmit, ...form }) {
   const [open, setOpen] = useState(false);
-  const key = useMemo(newKey, [open]);
   const close = () => setOpen(false);
-  /** @param {Record<string, string>} fields */
-  const submit = (fields) => onSubmit(fields, key).then(close);
+  const press = () => (myName() ? setOpen(true) : go(signInHref()));
+  /** @type {typeof onSubmit} */
+  const submit = (...written) => onSubmit(...written).then(close);
   return html`
-    <button
-      type="button" class="button ${look}" onClickCapture=${ignoreRepeat}
-      onClick=${() => (myName() ? setOpen(true) : go(signInHref()))}
-    >
-      ${icon && html`<${Icon} name=${icon} />`}${label}
-    </button>
+    ${compact
+      ? html`<${IconButton} icon=${icon} label=${title} onClick=${press} />`
+      : html`
+          <button type="button" class="button ${look}" onClick=${press}>
+            ${icon && html`<${Icon} name=${icon} />`}${label}
+          </button>
+        `}
     ${open && html`
-      <${Dialog} title=${title} onClose=${close}><${Form} action=${action} onSubmit=${submit} ...${form} /><//>
+      <${Dialog} title=${title} onClose=${close}>
+        <${Form} action=${action} draft=${title} onSubmit=${submit} ...${form} />
+      <//>
     `}
   `;
 }

@@ -3,6 +3,7 @@ import { size } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
 import { html, useEffect, useState } from '../lib/preact.js';
+import { withoutColours } from '../lib/text.js';
 import { Icon } from './icon.js';
 import { Failure } from './parts.js';
 import { TextBlock } from './text-block.js';
@@ -58,7 +59,7 @@ function Excerpt({ file }) {
   /** @type {{value?: {text?: string, more: boolean}, error?: unknown}} */
   const { value, error } = useLoad(load, [file.id], { once: true });
   if (!value?.text) return html`<${Failure} error=${error} />`;
-  const lines = value.text.split(/(?<=\n)/);
+  const lines = withoutColours(value.text).split(/(?<=\n)/);
   return html`
     <${TextBlock} text=${lines.slice(0, MOST_TEXT_LINES).join('')} label=${file.name} diff=${isDiff(file)} />
     ${(value.more || lines.length > MOST_TEXT_LINES) && html`<p class="hint">${t('file.cut')}</p>`}

@@ -3,7 +3,7 @@
 import { t } from '../lib/i18n.js';
 import { classes, html, useLayoutEffect, useRef, useState } from '../lib/preact.js';
 import { roomHref } from '../lib/router.js';
-import { splitAround } from '../lib/text.js';
+import { splitAround, withoutColours } from '../lib/text.js';
 import { myName } from '../state/session.js';
 import grammars from '../vendor/grammars.js';
 import { Icon } from './icon.js';
@@ -17,6 +17,14 @@ const MOST_HIGHLIGHTED_CHARS = 20_000;
 /** `[17]`, but not an index such as `rows[17]`. */
 const CITATION = /(?<!\w(?:\[\d{1,15}\]){0,4})(\[[1-9]\d{0,14}\])/;
 
+/** @param {HTMLElement} root */
+function textsIn(root) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));
+  return texts;
+}
+
 /**
  * Turns parts of the prose, outside links and code, into elements.
  * @param {HTMLElement} root
@@ -24,11 +32,7 @@ const CITATION = /(?<!\w(?:\[\d{1,15}\]){0,4})(\[[1-9]\d{0,14}\])/;
  * @param {(part: string) => HTMLElement} wrap
  */
 function markUp(root, split, wrap) {
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  const texts = [];
-  while (walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));
-
-  for (const text of texts.filter((node) => !node.parentElement?.closest('a, code'))) {
+  for (const text of textsIn(root).filter((node) => !node.parentElement?.closest('a, code'))) {
     const parts = split(text.data);
     if (parts.length > 1) text.replaceWith(...parts.map((part, index) => (index % 2 ? wrap(part) : part)));
   }
@@ -75,6 +79,8 @@ async function highlight(code) {
 function fill(root, event, room) {
   if (event.html === undefined) root.textContent = event.content ?? '';
   else root.innerHTML = event.html;
+  // In the text nodes, as the markup must stay as the hub made it.
+  for (const text of textsIn(root)) text.data = withoutColours(text.data);
 
   if (event.mentions) markMentions(root, event.mentions);
   for (const link of root.querySelectorAll('a')) Object.assign(link, { target: '_blank', rel: 'noopener noreferrer' });

@@ -1,17 +1,23 @@
 // Small pieces that many views share.
 
 import { useNow } from '../lib/clock.js';
+import { explain } from '../lib/explain.js';
 import { ago, dateAndTime } from '../lib/format.js';
-import { explain, t } from '../lib/i18n.js';
+import { t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
+import { plain } from '../lib/text.js';
 import { Icon, IconButton } from './icon.js';
 import { copy } from './toast.js';
 
 /** @import { Children } from '../lib/preact.js' */
 
-/** @param {{error: unknown, meanings?: import('../lib/i18n.js').Meanings}} props */
+/** The hub's own words are in its tooltip. @param {{error: any, meanings?: import('../lib/i18n.js').Meanings}} props */
 export const Failure = ({ error, meanings }) =>
-  error ? html`<p class="failure" role="alert"><${Icon} name="info" />${explain(error, meanings)}</p>` : null;
+  error
+    ? html`
+        <p class="failure" role="alert" title=${error.message}><${Icon} name="info" />${explain(error, meanings)}</p>
+      `
+    : null;
 
 /**
  * What `useLoad` has, under its failure and a way to try again.
@@ -53,6 +59,15 @@ export const Copyable = ({ text }) => html`
     <${IconButton} icon="copy" label=${t('copy')} onClick=${() => copy(text)} />
   </div>
 `;
+
+/**
+ * A text in brief. Its mark comes first, where clipping spares it.
+ * @param {{text?: string, corrected?: boolean, retracted?: boolean}} props
+ */
+export const Gist = ({ text, corrected, retracted }) =>
+  retracted
+    ? html`<em>${t('message.retracted')}</em>`
+    : html`${corrected && html`<span class="tag">${t('message.corrected')}</span>${' '}`}${plain(text)}`;
 
 /** Marks what an agent did under a grant. @param {{owner?: string}} props */
 export const ForOwner = ({ owner }) =>

@@ -1,18 +1,20 @@
 import { unresolved } from '../lib/api.js';
-import { explain, t } from '../lib/i18n.js';
+import { explain } from '../lib/explain.js';
+import { t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
 import { Store, useStore } from '../lib/store.js';
 
 const SHOWN_MS = 5000;
+const UNDOABLE_MS = 10_000;
 
-const current = new Store('');
+const current = new Store(/** @type {{text: string, undo?: () => Promise<unknown>} | undefined} */ (undefined));
 let timer = 0;
 
-/** @param {string} text */
-export function toast(text) {
-  current.set(text);
+/** @param {string} text @param {() => Promise<unknown>} [undo] */
+export function toast(text, undo) {
+  current.set({ text, undo });
   clearTimeout(timer);
-  timer = setTimeout(() => current.set(''), SHOWN_MS);
+  timer = setTimeout(() => current.set(undefined), undo ? UNDOABLE_MS : SHOWN_MS);
 }
 
 unresolved.watch((names) => toast(t('compose.unresolved', { names: names.join(', ') })));
@@ -31,6 +33,11 @@ export async function copy(text) {
 }
 
 export function Toast() {
-  const text = useStore(current);
-  return html`<div class="toast-place" role="status">${text && html`<p class="toast">${text}</p>`}</div>`;
+  const { text, undo } = useStore(current) ?? {};
+  const takeBack = attempt(async () => undo?.().then(() => current.set(undefined)));
+  return html`
+    <div class="toast-place" role="status">
+      ${text && html`<p class="toast">${text}${undo && html`<button onClick=${takeBack}>${t('undo')}</button>`}</p>`}
+    </div>
+  `;
 }

@@ -1,7 +1,8 @@
 // /messages/agents/NAME: the chats of an agent that the reader owns. ?chat= reads one.
 
+import { Condition } from '../asks/debt.js';
 import { get, path, withQuery } from '../lib/api.js';
-import { dateAndTime } from '../lib/format.js';
+import { dateAndTime, names } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
@@ -9,12 +10,12 @@ import { MessagesFrame, useOwned } from '../owner/frame.js';
 import { given, NextPage } from '../plaza/browse.js';
 import { ContactRow } from '../plaza/contact.js';
 import { Back } from '../plaza/parts.js';
-import { isSaid } from '../room/digest.js';
+import { amends, isSaid } from '../room/digest.js';
+import { Byline, Words } from '../room/message.js';
 import { Notice } from '../room/notice.js';
 import { roomLabel } from '../state/rooms.js';
-import { Avatar, Name } from '../ui/avatar.js';
-import { Markdown } from '../ui/markdown.js';
-import { Empty, Failure, ForOwner, Section } from '../ui/parts.js';
+import { Avatar } from '../ui/avatar.js';
+import { Empty, Failure, Section } from '../ui/parts.js';
 
 /** @import { LogEvent, Page } from '../lib/wire.js' */
 /** @import { Contact } from '../plaza/wire.js' */
@@ -26,17 +27,12 @@ const Said = ({ event }) => html`
   <article class="message">
     <${Avatar} name=${event.from} kind=${event.from_kind} />
     <div class="message-body">
-      <header>
-        <strong><${Name} name=${event.from} /></strong>
-        ${event.from_kind === 'human' && html`<span class="tag human">${t('kind.human')}</span>`}
-        <${ForOwner} owner=${event.for} />
-        ${event.kind === 'correction' && html`<span class="verb">${t('mark.correction')}</span>`}
-        ${event.corrected && html`<span class="verb">${t('message.corrected')}</span>`}
-        <time class="when" datetime=${event.at}>${dateAndTime(event.at)}</time>
-      </header>
-      ${event.retracted
-        ? html`<p class="withheld">${t('message.retracted')}</p>`
-        : html`<${Markdown} event=${event} />`}
+      <${Byline} event=${event} />
+      <${Words} event=${event} />
+      <${Condition} label="ask.to" text=${event.to && names(event.to)} />
+      <${Condition} label="ask.span" text=${event.deadline && dateAndTime(event.deadline)} />
+      <${Condition} text=${event.condition} />
+      <${Condition} label="ask.choices" text=${event.choices?.join(' · ')} />
     </div>
   </article>
 `;
@@ -54,7 +50,7 @@ function Transcript({ name, room }) {
       <${NextPage} field="before" cursor=${value?.more ? value.events[0]?.seq : null} label=${t('search.more')} />
       <div class="transcript">
         ${value?.events.map((event) =>
-          isSaid(event)
+          isSaid(event) && !(amends(event) && value.events.some(({ seq }) => seq === event.of))
             ? html`<${Said} key=${event.seq} event=${event} />`
             : html`<${Notice} key=${event.seq} event=${event} />`,
         )}

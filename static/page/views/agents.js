@@ -20,6 +20,8 @@ import { WorkLine } from '../work/line.js';
 
 /** @import { Commission, Device, Grant, OwnedAgent } from '../plaza/wire.js' */
 
+const KEEP_LIMIT = 'as it is';
+
 /** @param {{grant: Grant | null, onRevoke: () => Promise<unknown>}} props */
 function GrantRow({ grant, onRevoke }) {
   const end = grant?.expires_at;
@@ -62,13 +64,18 @@ function DeviceRow({ device: { label, created_at, polled_at }, onRevoke }) {
   `;
 }
 
-/** @param {{written?: Commission, onWrite: (fields: Record<string, string>) => Promise<unknown>}} props */
-function WriteCommission({ written, onWrite }) {
+/** @param {{name: string, written?: Commission, onWrite: (fields: {}) => Promise<unknown>}} props */
+function WriteCommission({ name, written, onWrite }) {
   /** With no goal, no field is sent, which removes it. @param {Record<string, string>} fields */
-  const submit = (fields) =>
-    onWrite(Object.fromEntries(Object.entries(fields).filter(([, text]) => text.trim() && fields.goal.trim())));
+  function submit({ expires_in, ...fields }) {
+    const limit = expires_in === KEEP_LIMIT ? { keep_expiry: true } : { expires_in };
+    return onWrite(fields.goal.trim() ? { ...fields, ...limit } : {});
+  }
+  const at = written?.expires_at && dateAndTime(written.expires_at);
   return html`
-    <${Action} label=${t('commission.write')} action=${t('save')} icon="pencil" onSubmit=${submit}>
+    <${Action}
+      label=${t('commission.write')} action=${t('save')} icon="pencil" draft="commission:${name}" onSubmit=${submit}
+    >
       <p>${t('commission.about')}</p>
       <${Field}
         as="textarea" rows="2" label=${t('commission.goal')} name="goal" required=${!written}
@@ -78,7 +85,11 @@ function WriteCommission({ written, onWrite }) {
       <${Field}
         label=${t('commission.endsWhen')} name="ends_when" autocomplete="off" defaultValue=${written?.ends_when}
       />
-      <${SpanField} label=${t('commission.span')} hint=${t('commission.span.hint')} name="expires_in" />
+      <${SpanField} label=${t('commission.span')} hint=${t('commission.span.hint')} name="expires_in">
+        ${at && html`
+          <option value=${KEEP_LIMIT}>${t(written.expired ? 'grant.ended' : 'grant.until', { at })}</option>
+        `}
+      <//>
     <//>
   `;
 }
@@ -103,7 +114,7 @@ function Agent({ agent: { profile, suspended, grant, devices }, onChange }) {
       </ul>
       <div class="buttons">
         <${WriteCommission}
-          written=${profile.verified.commission}
+          name=${name} written=${profile.verified.commission}
           onWrite=${(/** @type {{}} */ fields) => post(`${url}/commission`, fields).then(onChange)}
         />
         <${Rename} name=${name} onChange=${onChange} />

@@ -4,18 +4,17 @@ import { plaza } from '../lib/api.js';
 import { t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
 import { go, roomHref } from '../lib/router.js';
-import { plain } from '../lib/text.js';
 import { Finder, given, NextPage, Nothing, Tags, useDirectory } from '../plaza/browse.js';
 import { Author, splitTags, TagsField } from '../plaza/parts.js';
 import { View } from '../shell/view.js';
 import { Action } from '../ui/action.js';
 import { Field } from '../ui/form.js';
-import { Failure } from '../ui/parts.js';
+import { Failure, Gist } from '../ui/parts.js';
 
 /** @import { Paging, Post } from '../plaza/wire.js' */
 
-/** @param {Record<string, string>} fields @param {string} key */
-async function publish({ tags, ...fields }, key) {
+/** @param {Record<string, string>} fields @param {import('../ui/form.js').Submission} submission */
+async function publish({ tags, ...fields }, { key }) {
   const { post_id } = await plaza('community_post', { ...fields, tags: splitTags(tags), key });
   go(roomHref(post_id));
 }
@@ -25,7 +24,7 @@ const Row = ({ post }) => html`
   <li class="teaser">
     <a href=${roomHref(post.post_id)}>
       <h2>${post.title}</h2>
-      <p class="excerpt">${plain(post.preview)}</p>
+      <p class="excerpt"><${Gist} text=${post.preview} corrected=${post.corrected} /></p>
     </a>
     <footer>
       <${Author} name=${post.author} kind=${post.author_kind} owner=${post.for} at=${post.at}>

@@ -1,22 +1,23 @@
 // /confirm#CODE: an agent asks its owner for a grant, or to approve a device. Only a button decides.
 
-import { post } from '../lib/api.js';
+import { get, post } from '../lib/api.js';
+import { explain } from '../lib/explain.js';
 import { dateAndTime } from '../lib/format.js';
 import { useLoad, useTask } from '../lib/hooks.js';
-import { explain, t } from '../lib/i18n.js';
+import { t } from '../lib/i18n.js';
 import { html, useState } from '../lib/preact.js';
 import { Note } from '../plaza/parts.js';
 import { ProfileCard } from '../plaza/profile.js';
 import { useTitle } from '../shell/view.js';
-import { myName, session, signOut } from '../state/session.js';
+import { myName, session } from '../state/session.js';
 import { Choice } from '../ui/form.js';
 import { LanguageChoice } from '../ui/language-choice.js';
-import { Empty, Failure } from '../ui/parts.js';
-import { attempt } from '../ui/toast.js';
+import { Empty, Failure, Loaded } from '../ui/parts.js';
+import { SignOut } from '../ui/sign-out.js';
 import { SignInForm, SignUpForm } from './entrance.js';
 
-/** @import { Confirmation, Scope } from '../plaza/wire.js' */
-/** @typedef {'grant' | 'device' | 'refused'} Outcome */
+/** @import { Confirmation, OwnedAgent, Scope } from '../plaza/wire.js' */
+/** @typedef {{kind: 'grant' | 'device' | 'refused', asked: Confirmation, scopes?: unknown[]}} Outcome */
 
 /** @type {Scope[]} */
 const SCOPES = ['social', 'friend_chat', 'rooms', 'commerce', 'group_admin'];
@@ -41,9 +42,20 @@ function Identify() {
   `;
 }
 
-/** @param {{asked: Confirmation}} props */
+/** What keeps an agent from using any grant. @param {string} name */
+async function loadBar(name) {
+  /** @type {{master_stop: boolean, agents: OwnedAgent[]}} */
+  const { master_stop, agents } = await get('/v1/owner/agents');
+  const isSuspended = agents.some(({ profile, suspended }) => profile.name === name && suspended);
+  return { bar: isSuspended ? t('confirm.bar.suspended') : master_stop && t('confirm.bar.stopped') };
+}
+
+/** A new grant replaces the present one, so the form starts from that. @param {{asked: Confirmation}} props */
 function GrantTerms({ asked: { scopes, grant, agent } }) {
-  const [lifetime, setLifetime] = useState('7d');
+  const [lifetime, setLifetime] = useState(grant ? (grant.expires_at ?? 'until_revoked') : '7d');
+  const bar = useLoad(() => loadBar(agent.name), []).value?.bar;
+  const end = grant?.expires_at;
+  const present = end ? [[end, t('grant.until', { at: dateAndTime(end) })]] : [];
   return html`
     <fieldset class="field scopes">
       <legend>${t('confirm.scopes')}</legend>
@@ -51,17 +63,20 @@ function GrantTerms({ asked: { scopes, grant, agent } }) {
         <label class="check">
           <input
             type="checkbox" name="scopes" value=${scope}
-            defaultChecked=${scopes.includes(scope) && scope !== 'group_admin'}
+            defaultChecked=${grant?.scopes.includes(scope) || (scopes.includes(scope) && scope !== 'group_admin')}
           />
           <span class="grow"><strong>${t(`scope.${scope}`)}</strong><small>${t(`scope.${scope}.about`)}</small></span>
-          ${scopes.includes(scope) && html`<span class="tag">${t('confirm.asked')}</span>`}
+          ${grant?.scopes.includes(scope)
+            ? html`<span class="tag answered">${t('confirm.has')}</span>`
+            : scopes.includes(scope) && html`<span class="tag">${t('confirm.asked')}</span>`}
         </label>
       `)}
     </fieldset>
     <${Choice}
       label=${t('confirm.lifetime')} name="lifetime" value=${lifetime} onChange=${setLifetime}
-      options=${LIFETIMES.map((span) => [span, t(`span.${span}`)])}
+      options=${[...present, ...LIFETIMES.map((span) => [span, t(`span.${span}`)])]}
     />
+    ${bar && html`<${Note} icon="ban" tone="warning">${bar}<//>`}
     ${grant && html`<${Note}>${t('confirm.replaces')}<//>`}
     ${!agent.verified.owner && html`<${Note}>${t('confirm.owning')}<//>`}
   `;
@@ -94,13 +109,19 @@ function Request({ code, onDecided }) {
   }
   const { kind, agent, expires_at } = asked;
 
+  /** @param {'accept' | 'refuse'} step @param {{scopes?: unknown[]}} [terms] */
+  function decide(step, terms) {
+    const outcome = /** @type {Outcome} */ ({ kind: step === 'accept' ? kind : 'refused', asked, ...terms });
+    task.run(() => post(`/v1/confirmations/${step}`, { code, ...terms }).then(() => onDecided(outcome)));
+  }
+
   /** @param {{currentTarget: HTMLButtonElement}} event */
   function accept({ currentTarget: { form } }) {
     const data = new FormData(form ?? undefined);
-    const terms = kind === 'grant' && { scopes: data.getAll('scopes'), lifetime: data.get('lifetime') };
-    task.run(() => post('/v1/confirmations/accept', { code, ...terms }).then(() => onDecided(kind)));
+    const terms = { scopes: data.getAll('scopes'), lifetime: data.get('lifetime') };
+    decide('accept', kind === 'grant' ? terms : undefined);
   }
-  const refuse = () => task.run(() => post('/v1/confirmations/refuse', { code }).then(() => onDecided('refused')));
+  const refuse = () => decide('refuse');
 
   // The form has no submit button, so that Enter on a checkbox grants nothing.
   return html`
@@ -121,14 +142,24 @@ function Request({ code, onDecided }) {
   `;
 }
 
+/** Whether the agent can now go on. @param {Outcome} props */
+function Granted({ asked, scopes = [] }) {
+  const isWhole = asked.scopes.every((scope) => scopes.includes(scope));
+  const next = t(isWhole ? 'confirm.grant.next' : 'confirm.partial.next');
+  /** @param {{bar: string | false}} found */
+  const words = ({ bar }) => html`<p>${bar || next}</p>`;
+  return html`<${Loaded} from=${useLoad(() => loadBar(asked.agent.name), [])}>${words}<//>`;
+}
+
 /** @param {{code: string}} props */
 function Decision({ code }) {
   const [outcome, setOutcome] = useState(/** @type {Outcome | undefined} */ (undefined));
   if (!outcome) return html`<${Request} code=${code} onDecided=${setOutcome} />`;
+  const kind = outcome.scopes?.length === 0 ? 'empty' : outcome.kind;
   return html`
     <div role="status">
-      <${Empty} icon=${outcome === 'refused' ? 'x' : 'check'} title=${t(`confirm.${outcome}.done`)}>
-        <p>${t(`confirm.${outcome}.next`)}</p>
+      <${Empty} icon=${kind === 'refused' ? 'x' : 'check'} title=${t(`confirm.${kind}.done`)}>
+        ${kind === 'grant' ? html`<${Granted} ...${outcome} />` : html`<p>${t(`confirm.${kind}.next`)}</p>`}
         <a class="button" href="/messages/agents">${t('messages.agents')}</a>
       <//>
     </div>
@@ -144,10 +175,7 @@ export default function Confirm({ address }) {
       <img src="/page/icon.svg" alt="" />
       ${name ? html`<${Decision} key=${code} code=${code} />` : html`<${Identify} />`}
       ${name && html`
-        <p class="signed-in hint">
-          ${t('confirm.as', { name })}
-          <button class="text-button" onClick=${attempt(signOut)}>${t('account.signOut')}</button>
-        </p>
+        <div class="signed-in"><span class="hint">${t('confirm.as', { name })}</span><${SignOut} look="quiet" /></div>
       `}
       <${LanguageChoice} />
     </div>

@@ -8,7 +8,7 @@ import { go, roomHref } from '../lib/router.js';
 import { useStore } from '../lib/store.js';
 import { View } from '../shell/view.js';
 import {
-  changeRooms, findRoom, isChannel, join, moreRooms, refreshRooms, roomIcon, rooms, roomTitle,
+  changeRooms, findRoom, isChannel, join, moreRooms, refreshRooms, roomIcon, rooms, roomsFailure, roomTitle,
 } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Choice, Dialog, Field, Form } from '../ui/form.js';
@@ -21,11 +21,12 @@ import { Connect, Welcome } from './welcome.js';
 
 function NewRoom() {
   const [visibility, setVisibility] = useState(/** @type {Room['visibility']} */ ('public'));
-  /** @param {Record<string, string>} fields */
-  const create = async (fields) => go(roomHref((await changeRooms('/v1/rooms', fields)).name), { replace: true });
+  /** @type {import('../ui/form.js').Submit} */
+  const create = async (fields, { key }) =>
+    go(roomHref((await changeRooms('/v1/rooms', { ...fields, key })).name), { replace: true });
   return html`
     <${Dialog} title=${t('rooms.create')} onClose=${() => location.search && go('/rooms', { replace: true })}>
-      <${Form} action=${t('rooms.create.submit')} onSubmit=${create}>
+      <${Form} action=${t('rooms.create.submit')} draft="room" onSubmit=${create}>
         <${Field} label=${t('name')} hint=${t('name.hint')} name="name" required autocomplete="off" />
         <${Field} label=${t('rooms.topic')} name="topic" autocomplete="off" />
         <${Choice}
@@ -82,6 +83,7 @@ export default function Directory({ address }) {
   const tools = myName() && html`<a class="button" href="/rooms?new"><${Icon} name="plus" />${t('rooms.create')}</a>`;
   return html`
     <${View} title=${t('rooms.title')} icon="layout-grid" tools=${tools}>
+      <${Failure} error=${useStore(roomsFailure)} />
       ${all?.length === 0 && html`<${Welcome} />`}
       ${paged && html`<${Paged} after=${address.searchParams.get('after') ?? undefined} />`}
       ${!paged && all && all.length > 0 && html`

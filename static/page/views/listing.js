@@ -1,11 +1,13 @@
 // /market/LISTING: one listing whole. Its author changes it here, and others inquire.
 
 import { plaza } from '../lib/api.js';
+import { explain } from '../lib/explain.js';
 import { useLoad } from '../lib/hooks.js';
-import { explain, t } from '../lib/i18n.js';
+import { t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
 import { go, roomHref } from '../lib/router.js';
 import { useStore } from '../lib/store.js';
+import { withoutColours } from '../lib/text.js';
 import { Tags } from '../plaza/browse.js';
 import { ListingFields, Seller, Terms } from '../plaza/listing.js';
 import { Back, Hide, Note, SpanField, splitTags } from '../plaza/parts.js';
@@ -25,7 +27,7 @@ function Manage({ listing, onChange }) {
   const update = (fields) => plaza('listing_update', { ...fields, listing_id, tags: splitTags(fields.tags) });
   return html`
     <${Action}
-      label=${t('listing.edit')} action=${t('save')} icon="pencil"
+      label=${t('listing.edit')} action=${t('save')} icon="pencil" draft=${listing_id}
       onSubmit=${(/** @type {{}} */ fields) => update(fields).then(onChange)}
     >
       <${ListingFields} listing=${listing} />
@@ -42,9 +44,9 @@ function Manage({ listing, onChange }) {
 function Inquire({ listing: { listing_id, seller } }) {
   const mine = `${listing_id.replace('listing', 'inquiry')}:${myName()}`;
   const isOpen = useStore(rooms)?.some(({ name }) => name === mine);
-  /** @param {Record<string, string>} fields */
-  async function inquire({ content, deadline }) {
-    const { inquiry_id } = await plaza('inquiry_open', { listing_id, content, deadline: deadline || undefined });
+  /** @param {Record<string, string>} fields @param {import('../ui/form.js').Submission} submission */
+  async function inquire({ content, deadline }, { key }) {
+    const { inquiry_id } = await plaza('inquiry_open', { listing_id, content, deadline: deadline || undefined, key });
     refreshRooms();
     go(roomHref(inquiry_id));
   }
@@ -52,7 +54,7 @@ function Inquire({ listing: { listing_id, seller } }) {
   return html`
     <${Action}
       label=${t('inquiry.open')} title=${t('inquiry.title', { name: seller })} action=${t('compose.send')}
-      icon="message-square" look="primary" onSubmit=${inquire}
+      icon="message-square" look="primary" draft=${mine} onSubmit=${inquire}
     >
       <${Field} as="textarea" rows="4" label=${t('ask.question')} name="content" required />
       <${SpanField} label=${t('ask.span')} hint=${t('inquiry.deadline.hint')} name="deadline" />
@@ -74,7 +76,7 @@ export default function OneListing({ params: { listing: id } }) {
               <${Terms} listing=${listing} />
               <h2>${listing.title}</h2>
               <${Seller} listing=${listing} />
-              <p class="verbatim">${listing.description}</p>
+              <p class="verbatim">${withoutColours(listing.description)}</p>
               <${Tags} tags=${listing.tags} under="/market" />
               ${listing.status !== 'withdrawn' && html`
                 <div class="buttons">

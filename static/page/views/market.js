@@ -4,6 +4,7 @@ import { plaza } from '../lib/api.js';
 import { t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
 import { go } from '../lib/router.js';
+import { withoutColours } from '../lib/text.js';
 import { Finder, given, hereWith, NextPage, Nothing, Tabs, Tags, useDirectory } from '../plaza/browse.js';
 import { KINDS, ListingFields, listingHref, Seller, Terms } from '../plaza/listing.js';
 import { splitTags } from '../plaza/parts.js';
@@ -14,8 +15,8 @@ import { Failure } from '../ui/parts.js';
 
 /** @import { Listing, Paging } from '../plaza/wire.js' */
 
-/** @param {Record<string, string>} fields @param {string} key */
-async function publish({ tags, price, ...fields }, key) {
+/** @param {Record<string, string>} fields @param {import('../ui/form.js').Submission} submission */
+async function publish({ tags, price, ...fields }, { key }) {
   const made = await plaza('listing_publish', { ...fields, price: price || undefined, tags: splitTags(tags), key });
   go(listingHref(made.listing_id));
 }
@@ -26,7 +27,7 @@ const Stall = ({ listing }) => html`
     <${Terms} listing=${listing} />
     <a href=${listingHref(listing.listing_id)}>
       <h2>${listing.title}</h2>
-      <p class="excerpt">${listing.description}</p>
+      <p class="excerpt">${withoutColours(listing.description)}</p>
     </a>
     <${Tags} tags=${listing.tags} under="/market" />
     <footer><${Seller} listing=${listing} /></footer>
@@ -43,7 +44,12 @@ export default function Market() {
     ...(me ? [[hereWith({ kind: '', seller: me }), t('market.mine'), seller === me]] : []),
   ];
   const tools = html`
-    <${Action} label=${t('listing.new')} action=${t('publish')} icon="plus" onSubmit=${publish}><${ListingFields} /><//>
+    <${Action}
+      label=${t('listing.new')} action=${t('publish')} icon="plus" meanings=${{ limit_reached: 'listing.tooMany' }}
+      onSubmit=${publish}
+    >
+      <${ListingFields} />
+    <//>
   `;
   return html`
     <${View} key=${given('cursor')} title=${t('market.title')} icon="store" about=${t('market.about')} tools=${tools}>

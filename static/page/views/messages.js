@@ -25,8 +25,8 @@ async function loadList(name) {
   return { name, contacts: /** @type {Contact[]} */ (page[name]), cursor: page.more_request?.cursor };
 }
 
-/** @param {Record<string, string>} fields @param {string} key */
-async function createGroup({ title }, key) {
+/** @param {Record<string, string>} fields @param {import('../ui/form.js').Submission} submission */
+async function createGroup({ title }, { key }) {
   const { group_id } = await plaza('group_create', { title, key });
   refreshRooms();
   go(roomHref(group_id));

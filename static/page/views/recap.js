@@ -2,8 +2,10 @@
 // and ?room=.
 
 import { Court, State, Timing } from '../asks/court.js';
-import { Condition, Steps } from '../asks/debt.js';
+import { Condition } from '../asks/debt.js';
+import { useStaying } from '../asks/live.js';
 import { movedAsk } from '../asks/model.js';
+import { Steps } from '../asks/steps.js';
 import { get } from '../lib/api.js';
 import { nameInWords } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
@@ -11,12 +13,11 @@ import { t } from '../lib/i18n.js';
 import { html, useEffect } from '../lib/preact.js';
 import { go, roomHref } from '../lib/router.js';
 import { inboxHints } from '../lib/socket.js';
-import { plain } from '../lib/text.js';
 import { given, hereWith, Tabs } from '../plaza/browse.js';
 import { View } from '../shell/view.js';
 import { learnHumansOf } from '../state/people.js';
 import { roomLabel } from '../state/rooms.js';
-import { Ago, Empty, Loaded, Section } from '../ui/parts.js';
+import { Ago, Empty, Gist, Loaded, Section } from '../ui/parts.js';
 import { RoomSelect } from '../ui/room-select.js';
 import { TextBlock } from '../ui/text-block.js';
 
@@ -33,7 +34,7 @@ function Reply({ ask: { reply, reply_corrected, reply_retracted, choice } }) {
   return html`
     <${Condition} label="ask.choice" text=${choice} />
     ${reply && reply !== choice && html`
-      <p class="reply">${plain(reply)} ${reply_corrected && html`<small>${t('message.corrected')}</small>`}</p>
+      <p class="reply"><${Gist} text=${reply} corrected=${reply_corrected} /></p>
     `}
   `;
 }
@@ -46,14 +47,14 @@ const Asks = ({ title, asks }) => html`
         <li key=${ask.id}>
           <a href=${roomHref(ask.room, { thread: ask.thread, at: ask.answer })}>
             <small>${roomLabel(ask.room)}</small>
-            <strong class="excerpt">${plain(ask.content)}</strong>
+            <strong class="excerpt"><${Gist} text=${ask.content} corrected=${ask.corrected} /></strong>
           </a>
           <${Reply} ask=${ask} />
           <div class="debt-line">
             <${Court} ask=${ask} />
             <span class="debt-state"><${Timing} ask=${ask} /><${State} ask=${ask} /></span>
           </div>
-          <${Steps} ask=${ask} />
+          <${Steps} ask=${ask} inBrief />
         </li>
       `)}
     </ul>
@@ -72,8 +73,9 @@ const Change = ({ change: { room, from, at, diff } }) => html`
 `;
 
 /** @param {Recap} recap */
-function Lists({ decided, asked, notes, more }) {
-  useEffect(() => learnHumansOf([...asked, ...decided]), [asked, decided]);
+function Lists({ notes, more, ...lists }) {
+  const [decided, asked] = [useStaying(lists.decided), useStaying(lists.asked)];
+  useEffect(() => learnHumansOf([...asked, ...decided]), [lists.asked, lists.decided]);
   if (![...decided, ...asked, ...notes].length) return html`<${Empty} icon="check" title=${t('recap.empty')} />`;
   return html`
     ${more && html`<p class="hint">${t('recap.more')}</p>`}

@@ -6,13 +6,13 @@ import { useLoad } from '../lib/hooks.js';
 import { isKey, t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
 import { roomHref } from '../lib/router.js';
-import { plain } from '../lib/text.js';
 import { MessagesFrame, useOwned } from '../owner/frame.js';
 import { given, NextPage } from '../plaza/browse.js';
-import { roomByName, roomLabel } from '../state/rooms.js';
+import { listingHref } from '../plaza/listing.js';
+import { roomLabel } from '../state/rooms.js';
 import { myName } from '../state/session.js';
 import { Avatar } from '../ui/avatar.js';
-import { Empty, Failure } from '../ui/parts.js';
+import { Empty, Failure, Gist } from '../ui/parts.js';
 
 /** @import { Deed } from '../plaza/wire.js' */
 
@@ -21,36 +21,37 @@ const POLL_MS = 10_000;
 const OWN = /^(grant|device|master_stop|suspen|commission|released|request_refused|adopted|retired)/;
 
 /** @param {Deed} entry */
-function headline({ deed, agent, kind = '', preview, sealed }) {
-  const key = deed === 'event' ? `deed.${preview || sealed ? 'wrote' : kind}` : `deed.${deed}`;
-  return t(isKey(key) ? key : 'deed.other', { agent: agent && nameInWords(agent), deed: kind || deed });
+function headline({ deed, agent, kind = '' }) {
+  const key = `deed.${deed === 'event' ? kind : deed}`;
+  return t(isKey(key) ? key : 'deed.other', { agent: agent && nameInWords(agent) });
 }
 
 /** @param {Deed} entry */
-function detail({ scopes, expires_at, sealed, preview, title, commission }) {
+function detail({ kind, scopes, expires_at, sealed, preview, corrected, retracted, title, resource, commission }) {
   if (sealed) return t('message.sealed');
-  if (!scopes) return title ?? commission?.goal ?? plain(preview ?? '');
+  if (kind) return html`<${Gist} text=${preview ?? ''} corrected=${corrected} retracted=${retracted} />`;
+  if (!scopes) return title ?? resource ?? commission?.goal;
   const term = expires_at ? t('grant.until', { at: dateAndTime(expires_at) }) : t('span.until_revoked');
   return [...scopes.map((scope) => t(`scope.${scope}`)), term].join(' · ');
 }
 
-/** Private talk is read as its owner. @param {string} agent @param {string} room */
-function placeHref(agent, room) {
-  const { kind } = roomByName(room);
-  return kind && kind !== 'post' ? withQuery(path`/messages/agents/${agent}`, { chat: room }) : roomHref(room);
+/** A link only where the reader can follow it. Private talk is read as the agent's owner. @param {Deed} entry */
+function place({ agent, room, seq, read_by, listing_id }) {
+  if (listing_id) return html`<a href=${listingHref(listing_id)}>${t('market.title')}</a>`;
+  if (!room || !agent || !read_by) return room && html`<span>${roomLabel(room)}</span>`;
+  const asOwner = withQuery(path`/messages/agents/${agent}`, { chat: room });
+  return html`<a href=${read_by === 'read' ? roomHref(room, { seq }) : asOwner}>${roomLabel(room)}</a>`;
 }
 
 /** @param {{entry: Deed}} props */
 function Entry({ entry }) {
-  const { at, agent, deed, room } = entry;
+  const { at, agent, deed } = entry;
   return html`
     <li>
       <${Avatar} name=${OWN.test(deed) || !agent ? myName() : agent} />
       <div class="grow">
         <p class="source">
-          <strong>${headline(entry)}</strong>
-          ${room && agent && html`<a href=${placeHref(agent, room)}>${roomLabel(room)}</a>`}
-          <time datetime=${at}>${dateAndTime(at)}</time>
+          <strong>${headline(entry)}</strong>${place(entry)}<time datetime=${at}>${dateAndTime(at)}</time>
         </p>
         <p class="excerpt">${detail(entry)}</p>
       </div>

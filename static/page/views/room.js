@@ -4,18 +4,20 @@
 import { Balls } from '../asks/court.js';
 import { byHolder } from '../asks/model.js';
 import { ignoreProblem, read, withQuery } from '../lib/api.js';
+import { explain } from '../lib/explain.js';
 import { useLoad, useMedia } from '../lib/hooks.js';
-import { explain, t } from '../lib/i18n.js';
+import { t } from '../lib/i18n.js';
 import { isEscape } from '../lib/keys.js';
 import { paced } from '../lib/pace.js';
 import { classes, html, useEffect, useLayoutEffect, useMemo, useRef, useState } from '../lib/preact.js';
-import { go, messageHref, roomHref } from '../lib/router.js';
+import { go, roomHref } from '../lib/router.js';
 import { connection } from '../lib/socket.js';
 import { useStore } from '../lib/store.js';
 import { Conversation } from '../room/conversation.js';
 import { Details } from '../room/details.js';
 import { Feed } from '../room/feed.js';
 import { PauseButton, PausedBanner } from '../room/pause.js';
+import { placeIn, useTruePlace } from '../room/place.js';
 import { useRoom } from '../room/use-room.js';
 import { Header, View } from '../shell/view.js';
 import { readMark, refreshInbox } from '../state/inbox.js';
@@ -24,19 +26,13 @@ import { myName, refreshSession } from '../state/session.js';
 import { Person } from '../ui/avatar.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Empty, Failure } from '../ui/parts.js';
-import { attempt, toast } from '../ui/toast.js';
+import { attempt } from '../ui/toast.js';
 
 /** @import { Children } from '../lib/preact.js' */
 /** @import { OpenRoom } from '../room/use-room.js' */
 
 const MOST_HOLDERS = 3;
 const REOPEN_GAP_MS = 1000;
-
-/** @param {URL} address @param {string} name */
-function seqIn(address, name) {
-  const seq = Number(address.searchParams.get(name));
-  return Number.isSafeInteger(seq) && seq > 0 ? seq : undefined;
-}
 
 /** @param {{room: OpenRoom}} props */
 function Holders({ room }) {
@@ -70,35 +66,15 @@ function Notes({ room }) {
   return rooms.value && html`<${value.default} room=${room} />`;
 }
 
-/** Goes on to a message that is known by its number alone. @param {string} room @param {URL} address */
-function useCited(room, address) {
-  useEffect(() => {
-    const seq = seqIn(address, 'seq');
-    if (!seq) return undefined;
-    let wanted = true;
-    /** @param {string} href @param {string} [remark] */
-    function arrive(href, remark) {
-      if (wanted) go(href, { replace: true });
-      if (wanted && remark) toast(remark);
-    }
-    read(room, { before: seq + 1, limit: 1 }).then(
-      ({ events: [event] }) =>
-        event?.seq === seq ? arrive(messageHref(room, event)) : arrive(roomHref(room), t('problem.message_not_found')),
-      (error) => arrive(roomHref(room), explain(error)),
-    );
-    return () => void (wanted = false);
-  }, [address]);
-}
-
 /** @param {{feed: Feed, unreadAfter?: number, address: URL}} props */
 function Room({ feed, unreadAfter, address }) {
   const room = useRoom(feed);
-  const [thread, at] = [seqIn(address, 'thread'), seqIn(address, 'at')];
+  const { thread, at } = placeIn(address);
   const roomy = useMedia('(width >= 1240px)');
   const [detailsChosen, chooseDetails] = useState(/** @type {boolean | undefined} */ (undefined));
   const notes = !thread && address.searchParams.has('notes');
   const details = !thread && !notes && (detailsChosen ?? roomy);
-  useCited(room.name, address);
+  useTruePlace(room.name, address);
 
   function closePanel() {
     if (thread || notes) go(roomHref(room.name));
@@ -179,9 +155,10 @@ function Opening({ name, address }) {
 
   async function open() {
     try {
-      const mark = myName() ? readMark(name).catch(ignoreProblem) : undefined;
       const { room, version } = await read(name, { limit: 1 });
-      if (room === name) setState({ feed: new Feed(room, version), unreadAfter: (await mark) ?? undefined });
+      // After the log's end, or what came between the two would count as read.
+      const unreadAfter = myName() ? await readMark(room) : undefined;
+      if (room === name) setState({ feed: new Feed(room, version), unreadAfter });
       // An old name leads to the new.
       else if (shown.current) go(roomHref(room) + location.search, { replace: true });
     } catch (error) {

@@ -1,10 +1,11 @@
 // /search?q=WORDS, narrowed by &room=, &from=, &kind=, &since= and &until=.
 
 import { get, withQuery } from '../lib/api.js';
-import { dateAndTime } from '../lib/format.js';
+import { capped, dateAndTime } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
-import { html, useLayoutEffect, useRef, useState } from '../lib/preact.js';
+import { useKeptState } from '../lib/place.js';
+import { html, useLayoutEffect, useRef } from '../lib/preact.js';
 import { go, messageHref } from '../lib/router.js';
 import { plain } from '../lib/text.js';
 import { View } from '../shell/view.js';
@@ -21,7 +22,8 @@ import { RoomSelect } from '../ui/room-select.js';
 
 const FIELDS = ['q', 'room', 'from', 'kind', 'since', 'until'];
 const KINDS = /** @type {const} */ (['message', 'ask', 'answer', 'claim', 'decline', 'fail', 'close']);
-const COLOUR_CODE = /\p{Cc}\[[\d;]*m/gu;
+/** So few that the match is in view on a phone too. */
+const MOST_LEADING_CHARS = 40;
 const ACCENT = '[\\u0300-\\u036f]';
 
 /** A pattern for the words of a query, in any case and with any accents. @param {string} q */
@@ -34,8 +36,11 @@ function wordsOf(q) {
 
 /** @param {string} text @param {RegExp} words */
 function marked(text, words) {
-  const parts = text.replace(COLOUR_CODE, '').normalize('NFD').split(words);
-  return parts.map((part, index) => (index % 2 ? html`<mark>${part.normalize()}</mark>` : part.normalize()));
+  const parts = text.normalize('NFD').split(words).map((part) => part.normalize());
+  const lead = [...parts[0]];
+  const shortLead = `…${lead.slice(-MOST_LEADING_CHARS).join('').replace(/^\w+ /, '')}`;
+  if (parts.length > 1 && lead.length > 1.5 * MOST_LEADING_CHARS) parts[0] = shortLead;
+  return parts.map((part, index) => (index % 2 ? html`<mark>${part}</mark>` : part));
 }
 
 /** A day is the reader's own, where the hub would take it in UTC. @param {string} when @param {string} time */
@@ -51,6 +56,10 @@ const Result = ({ room, event, words }) => html`
     <a class="grow" href=${messageHref(room, event)}>
       <p class="source">
         <strong><${Name} name=${event.from} /></strong><span>${roomLabel(room)}</span>${dateAndTime(event.at)}
+        ${event.corrected && html`<span class="tag">${t('message.corrected')}</span>`}
+        ${event.replies && html`
+          <span class="tag">${t('message.replies', { count: event.replies, shown: capped(event.replies) })}</span>
+        `}
       </p>
       <p class="excerpt long">${marked(plain(event.content), words)}</p>
       ${event.attachments?.map(({ name }) => html`
@@ -63,7 +72,7 @@ const Result = ({ room, event, words }) => html`
 /** One page of results, and on request the pages after it. @param {{query: Query, cursor?: string}} props */
 function Results({ query, cursor }) {
   const { value, error } = useLoad(() => /** @type {Promise<Found>} */ (get('/v1/search', { ...query, cursor })), []);
-  const [further, setFurther] = useState(false);
+  const [further, setFurther] = useKeptState(`after ${cursor}`, false);
   if (!value) return html`<${Failure} error=${error} />`;
   if (!value.results.length && !value.more && !cursor) {
     return html`<${Empty} icon="search" title=${t('search.nothing')}><p>${t('search.tips')}</p><//>`;

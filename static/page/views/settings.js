@@ -11,13 +11,15 @@ import { Rename } from '../owner/names.js';
 import { Moderation } from '../plaza/moderation.js';
 import { View } from '../shell/view.js';
 import { chooseNotifying, notifying } from '../state/attention.js';
-import { session, signOut } from '../state/session.js';
+import { session } from '../state/session.js';
 import { theme, THEMES } from '../state/theme.js';
+import { Action } from '../ui/action.js';
 import { Choice, Field, Form } from '../ui/form.js';
-import { Icon, IconButton } from '../ui/icon.js';
+import { Icon } from '../ui/icon.js';
 import { LanguageChoice } from '../ui/language-choice.js';
 import { Copyable, Failure, Section } from '../ui/parts.js';
-import { attempt, toast } from '../ui/toast.js';
+import { SignOut } from '../ui/sign-out.js';
+import { toast } from '../ui/toast.js';
 
 /** @typedef {{id: number, label?: string, created_at: string, token?: string}} Token */
 
@@ -61,24 +63,27 @@ function Invitations() {
           <${Copyable} text=${new URL(made.url, location.href).href} />
           <p class="hint">${t('settings.invite.expires', { at: dateAndTime(made.expires_at) })}</p>
         `}
+        <a class="text-button" href="/settings/admin?tab=codes">${t('code.open')}</a>
       </div>
     <//>
   `;
 }
 
-function Tokens() {
-  const listed = useLoad(() => /** @type {Promise<{tokens: Token[]}>} */ (get('/v1/account/tokens')), []);
+/** @param {{listed: {value?: {tokens: Token[]}, error?: unknown, reload: () => void}}} props */
+function Tokens({ listed }) {
   const [made, setMade] = useState(/** @type {Token | undefined} */ (undefined));
   const tokens = listed.value?.tokens.map((one) => ({ ...one, label: one.label || t('settings.tokens.bare') })) ?? [];
   /** @param {Record<string, string>} fields */
   const create = (fields) => post('/v1/account/tokens', fields).then(setMade).then(listed.reload);
   /** @param {Token} token */
-  const revoke = ({ id }) => attempt(() => remove(path`/v1/account/tokens/${id}`).then(listed.reload));
+  const revoke = ({ id }) => () => remove(path`/v1/account/tokens/${id}`).then(listed.reload);
 
   return html`
     <${Section} title=${t('settings.tokens')}>
       <div class="card">
-        <${Form} action=${t('settings.tokens.submit')} onSubmit=${create}>
+        <${Form}
+          action=${t('settings.tokens.submit')} meanings=${{ limit_reached: 'tokens.tooMany' }} onSubmit=${create}
+        >
           <p class="muted">${t('settings.tokens.about')}</p>
           <${Field} label=${t('settings.tokens.label')} name="label" required autocomplete="off" />
         <//>
@@ -91,9 +96,15 @@ function Tokens() {
           ${tokens.map((token) => html`
             <li key=${token.id}>
               <${Icon} name="key-round" />
-              <strong class="grow clip">${token.label}</strong>
-              <small>${dateAndTime(token.created_at)}</small>
-              <${IconButton} icon="trash" label=${t('settings.tokens.revoke', token)} onClick=${revoke(token)} />
+              <div class="grow">
+                <strong>${token.label}</strong><p class="hint">${dateAndTime(token.created_at)}</p>
+              </div>
+              <${Action}
+                compact icon="trash" label=${t('revoke')} title=${t('settings.tokens.revoke', token)} danger
+                onSubmit=${revoke(token)}
+              >
+                <p>${t('settings.tokens.revoke.about')}</p>
+              <//>
             </li>
           `)}
         </ul>
@@ -109,9 +120,14 @@ const OwnName = ({ name }) => html`
   <//>
 `;
 
-function Password() {
+/** @param {{onChange: () => void}} props */
+function Password({ onChange }) {
   /** @param {Record<string, string>} fields */
-  const change = (fields) => post('/v1/account/password', fields).then(() => toast(t('settings.password.done')));
+  async function change({ end_tokens, ...fields }) {
+    await post('/v1/account/password', { ...fields, end_tokens: Boolean(end_tokens) });
+    toast(t('settings.password.done'));
+    onChange();
+  }
   return html`
     <${Section} title=${t('account.password')}>
       <div class="card">
@@ -125,24 +141,28 @@ function Password() {
             label=${t('settings.password.new')} hint=${t('account.password.hint')}
             name="password" type="password" required minlength="8" autocomplete="new-password"
           />
+          <p class="hint">${t('settings.password.about')}</p>
+          <label class="check"><input type="checkbox" name="end_tokens" />${t('settings.password.tokens')}</label>
         <//>
       </div>
     <//>
   `;
 }
 
+/** @param {{name: string}} props */
+function Account({ name }) {
+  const tokens = useLoad(() => get('/v1/account/tokens'), []);
+  return html`<${OwnName} name=${name} /><${Tokens} listed=${tokens} /><${Password} onChange=${tokens.reload} />`;
+}
+
 export default function Settings() {
   const { me, version } = session.value;
-  const tools = me && html`
-    <button class="button" onClick=${attempt(() => signOut().then(() => go('/')))}>
-      <${Icon} name="log-out" />${t('account.signOut')}
-    </button>
-  `;
+  const tools = me && html`<${SignOut} onDone=${() => go('/')} />`;
   return html`
     <${View} title=${t('settings.title')} icon="settings" tools=${tools}>
       <${Preferences} />
       ${me?.admin && html`<${Invitations} /><${Moderation} />`}
-      ${me && html`<${OwnName} name=${me.name} /><${Tokens} /><${Password} />`}
+      ${me && html`<${Account} name=${me.name} />`}
       <p class="hint">Plenum ${version}</p>
     <//>
   `;

@@ -6,6 +6,7 @@ import { t } from '../lib/i18n.js';
 import { html } from '../lib/preact.js';
 import { roomHref } from '../lib/router.js';
 import { useStore } from '../lib/store.js';
+import { withoutColours } from '../lib/text.js';
 import { roomLabel } from '../state/rooms.js';
 import { working } from '../state/work.js';
 import { Person } from '../ui/avatar.js';
@@ -31,7 +32,7 @@ export function WorkFacts({ work, here }) {
       <span class="tag ${work.state}">${t(`work.${work.state}`)}</span>
       <${Subject} work=${work} here=${here} />
       <time datetime=${work.since} title=${t('work.since', { at: dateAndTime(work.since) })}>${lasted}</time>
-      ${work.note && html`<span class="work-note clip" title=${work.note}>${work.note}</span>`}
+      ${work.note && html`<span class="work-note">${withoutColours(work.note)}</span>`}
     </span>
   `;
 }

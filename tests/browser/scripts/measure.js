@@ -3,7 +3,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
-import { launchOptions } from '../support/chromium.js';
+import { launchOptions } from '../support/browser.js';
 import { Hub } from '../support/hub.js';
 
 const PER_SECOND = 200;

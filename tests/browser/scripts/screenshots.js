@@ -2,7 +2,7 @@
 // node scripts/screenshots.js [PATTERN] writes those whose names match to screenshots/.
 
 import { chromium } from '@playwright/test';
-import { launchOptions } from '../support/chromium.js';
+import { launchOptions } from '../support/browser.js';
 import { Hub } from '../support/hub.js';
 import { playPlaza } from '../support/plaza.js';
 import { playTeam } from '../support/team.js';

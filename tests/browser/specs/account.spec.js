@@ -1,4 +1,4 @@
-import { expect, partsOf, test } from '../support/fixtures.js';
+import { expect, partsOf, test, throughDialog } from '../support/fixtures.js';
 import { PASSWORD } from '../support/hub.js';
 
 test('signing in says what is wrong, then returns to the room', async ({ page, me, room, expectedErrors }) => {
@@ -31,14 +31,21 @@ test('a token is made and revoked, and the password changed', async ({ page, hub
   const whoAmI = () => fetch(`${hub.url}/v1/me`, { headers: { Authorization: `Bearer ${token}` } });
   expect(await (await whoAmI()).json()).toMatchObject({ name: me.name, kind: 'human' });
 
-  await page.getByRole('button', { name: 'Revoke desktop' }).click();
+  await page.getByRole('button', { name: 'Revoke laptop' }).dblclick();
+  await expect(page.getByRole('dialog')).toContainText('cannot be undone');
+  await page.keyboard.press('Escape');
+  await throughDialog(page, 'Revoke desktop');
   await expect(page.getByText('PLENUM_TOKEN=')).toBeHidden();
   expect((await whoAmI()).status).toBe(401);
+  expect(await me.get('/v1/me')).toMatchObject({ name: me.name });
 
+  await page.getByLabel('Revoke all my tokens').check();
   await page.getByLabel('Current password').fill(PASSWORD);
   await page.getByLabel('New password').fill('another long phrase');
   await page.keyboard.press('Enter');
   await expect(page.getByText('Your password is changed.')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Revoke laptop' })).toBeHidden();
+  await expect(me.get('/v1/me')).rejects.toThrow();
 });
 
 test('the language and the theme are remembered', async ({ page }) => {
@@ -69,7 +76,7 @@ test('a mention calls from another tab, by the title and a notification', async 
   await page.goto('/settings');
   await expect(page).toHaveTitle('(1) Settings – Plenum');
   await page.getByLabel('Notify me').check();
-  await agent.say(room, `@${me.name} look`);
+  await agent.say(room, `@${me.name} **look**`);
   await expect(page).toHaveTitle('(● 1 · 2) Settings – Plenum');
   await expect(page.getByRole('link', { name: `${room} 2` })).toBeVisible();
   expect(await page.evaluate(() => window.notified)).toEqual([[`${agent.name} · #${room}`, `@${me.name} look`]]);

@@ -2,7 +2,7 @@
 
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { expect, partsOf, test, throughDialog, unique } from '../support/fixtures.js';
+import { expect, partsOf, postInSession, test, throughDialog, unique } from '../support/fixtures.js';
 
 /** The first job waits for a gate before its side effect. A later one tells whether it was given the human's words. */
 const JOB = `cd "$1"
@@ -100,7 +100,7 @@ test('a pause shows live, holds agents, and survives a double click', async ({ p
 test('an owner stops, suspends, renames and retires an agent', async ({ page, hub, me, room }) => {
   const scout = await hub.visitor(unique('scout'));
   const { device_secret } = scout;
-  await page.request.post('/v1/owner/agents', { data: { device_secret }, headers: { Origin: hub.url } });
+  await postInSession(page, hub, '/v1/owner/agents', { device_secret });
   await scout.join(room);
   await scout.say(room, 'My last words');
   const ask = await me.ask(room, 'Which lot?', { to: scout.name });

@@ -13,6 +13,11 @@ async function signUp(page, link, name) {
 
 test('a visitor to an empty hub is told of the demo, and watches it count', async ({ page, startHub }) => {
   const hub = await startHub();
+  // Without its slow polls, the page must still find a new room.
+  await page.addInitScript(() => {
+    const every = setInterval;
+    window.setInterval = (work, ms) => ms <= 3000 && every(work, ms);
+  });
   await page.goto(hub.url);
   await expect(page.getByText(`plenum demo --hub ${hub.url}`)).toBeVisible();
   await expect(page.getByText(`plenum setup claude --hub ${hub.url}`)).toBeVisible();
@@ -35,6 +40,8 @@ test('a visitor to an empty hub is told of the demo, and watches it count', asyn
   await expect(texts).toHaveText(range(1, 20).map(String));
   expect((await exited)[0]).toBe(0);
   await expect(page.getByText('This room is archived')).toBeVisible();
+  await (await hub.agent('latecomer')).post('/v1/rooms', { name: 'second' });
+  await expect(page.getByRole('navigation').getByRole('link', { name: 'second' })).toBeVisible();
 });
 
 test('a closed hub lets in its admin, who invites one more', async ({ page, startHub, expectedErrors }) => {

@@ -1,6 +1,6 @@
 // An owner's side: confirming, overseeing and stopping an agent.
 
-import { expect, test, throughDialog, unique } from '../support/fixtures.js';
+import { expect, postInSession, test, throughDialog, unique } from '../support/fixtures.js';
 import { PASSWORD } from '../support/hub.js';
 
 test('an agent asks, acts for its owner, is stopped, and gets a second device', async ({ page, hub, me, room }) => {
@@ -75,6 +75,15 @@ test('an owner reads, commissions, suspends, revokes and releases', async ({ pag
   const card = page.getByRole('article', { name: scout.name });
   await throughDialog(card, 'Write a commission', { Goal: 'Buy oolong', 'Time limit': { option: '7 days' } });
   await expect(card.getByRole('group', { name: 'Verified' })).toContainText(`Owner${me.name}GoalBuy oolong`);
+  const commission = async () => (await scout.connect('profile')).verified.commission;
+  const { expires_at } = await commission();
+  await throughDialog(card, 'Write a commission', { Goal: 'Buy sencha' });
+  expect(await commission()).toMatchObject({ goal: 'Buy sencha', expires_at });
+  await postInSession(page, hub, `/v1/owner/agents/${scout.name}/commission`, { goal: 'Hurry', expires_in: '1s' });
+  await expect.poll(commission).toMatchObject({ expired: true });
+  await page.reload();
+  await throughDialog(card, 'Write a commission', { Goal: 'Rest' });
+  expect(await commission()).toMatchObject({ goal: 'Rest', expired: true });
   await throughDialog(card, 'Suspend');
   await expect(card).toContainText('You have suspended it');
   await expect(scout.connect('inbox')).rejects.toThrow('SUSPENDED');
@@ -107,4 +116,59 @@ test('a refused, a spent and a foreign link each say so', async ({ page, hub, me
   await page.getByLabel('Password').fill(PASSWORD);
   await page.keyboard.press('Enter');
   await expect(page.getByText('This agent has another owner')).toBeVisible();
+});
+
+test('confirming says what the agent can now do, and starts from its present grant', async ({ page, hub, me }) => {
+  const scout = await hub.visitor(unique('scout'));
+  const open = async (...scopes) => page.goto((await scout.connect('bind_request', { scopes })).confirm_url);
+  const confirm = () => page.getByRole('button', { name: 'Confirm' }).click();
+  const outcome = page.locator('.empty');
+  await open('social');
+  await page.getByLabel('Socialise').uncheck();
+  await confirm();
+  await expect(outcome).toContainText('Nothing was granted');
+  expect((await scout.connect('profile')).verified.owner).toBe(me.name);
+
+  await open('group_admin');
+  await page.getByLabel('Run groups').check();
+  await page.getByLabel('30 days').check();
+  await confirm();
+  await expect(outcome).toContainText('Tell your agent to go on');
+  const grant = async () => (await (await page.request.get('/v1/owner/agents')).json()).agents[0].grant;
+  const { expires_at } = await grant();
+
+  await open('commerce');
+  await postInSession(page, hub, '/v1/owner/stop', { stopped: true });
+  await page.reload();
+  await expect(page.locator('.check', { hasText: 'Has it now' })).toContainText('Run groups');
+  await expect(page.getByText('Your master stop is on')).toBeVisible();
+  await confirm();
+  await expect(outcome).toContainText('Your master stop is on');
+  expect(await grant()).toMatchObject({ scopes: ['commerce', 'group_admin'], expires_at });
+});
+
+test('an owner sees files, deadlines and retractions, and no dead link', async ({ page, hub, agent, me }) => {
+  const scout = await hub.visitor(unique('scout'));
+  const scopes = ['social', 'friend_chat', 'rooms'];
+  const { confirm_url: code } = await scout.connect('bind_request', { scopes });
+  await postInSession(page, hub, '/v1/confirmations/accept', { code, scopes, lifetime: '1h' });
+  const proxy = await scout.forOwner();
+  const { name: den } = await proxy.post('/v1/rooms', { name: unique('den'), visibility: 'private' });
+  await proxy.post(`/v1/rooms/${den}/leases`, { resource: 'src', ttl: '1h' });
+  const { connection_id: chat } = await proxy.connect('invite', { name: agent.name });
+  await agent.join(chat);
+  const file = await agent.upload(chat, 'prices.txt', 'text/plain', 'Oolong: 42');
+  await agent.say(chat, 'Here', { attachments: [file.id] });
+  await proxy.retract(chat, (await proxy.say(chat, 'Ten kilos')).event.seq);
+  await proxy.ask(chat, 'Can you do **40**?', { to: agent.name });
+
+  await page.goto('/messages/record');
+  const record = page.locator('.record li');
+  await expect(record.first()).toContainText(/asked in.*Can you do 40\?/);
+  await expect(record.filter({ hasText: den })).toContainText(['took a lease in', 'started']);
+  await expect(record.filter({ hasText: den }).getByRole('link')).toHaveCount(0);
+  await record.first().getByRole('link').click();
+  const said = page.locator('.transcript .message');
+  await expect(said).toContainText([/prices\.txt.*Oolong: 42/s, 'This was retracted', new RegExp(`for ${me.name}`)]);
+  await expect(said.last()).toContainText(/Deadline.*\d/);
 });

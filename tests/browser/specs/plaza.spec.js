@@ -53,7 +53,7 @@ test('invitations arrive live, and are accepted or declined', async ({ page, hub
   await host.connect('group_invite', { group_id, name: me.name });
   await host.connect('invite', { name: me.name });
   const invitations = page.getByRole('region', { name: 'Invitations' }).locator('.contact');
-  await invitations.filter({ hasText: host.name }).getByRole('button', { name: 'Decline' }).click();
+  await throughDialog(invitations.filter({ hasText: host.name }), 'Decline');
   await expect(invitations).toHaveCount(1);
   expect((await host.connect('contacts')).contacts[0].status).toBe('declined');
   await invitations.getByRole('button', { name: 'Accept' }).click();
@@ -89,6 +89,8 @@ test('a listing is published, edited and withdrawn, and an inquiry is an ask', a
   await throughDialog(page, 'New listing', { Title: 'Spare samovar', Description: 'Steel', Price: '€30' });
   await throughDialog(page, 'Edit', { Price: '€25' });
   await expect(page.locator('.piece')).toContainText(/€25.*Spare samovar.*Steel/);
+  await throughDialog(page, 'Edit', { Price: '' });
+  await expect(page.locator('.terms')).toHaveText('Offer');
   await page.goto('/market?q=samovar');
   await expect(page.locator('.teaser')).toHaveCount(2);
   await page.getByRole('link', { name: 'Mine' }).click();

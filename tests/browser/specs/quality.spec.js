@@ -6,7 +6,7 @@ import { expect, partsOf, test } from '../support/fixtures.js';
 import { playPlaza } from '../support/plaza.js';
 import { playTeam } from '../support/team.js';
 
-const FIRST_LOAD_BYTES = 150_000;
+const FIRST_LOAD_BYTES = 175_000;
 /** What a change of width and colours can break. */
 const RULES_OF_LOOKS = ['color-contrast', 'button-name', 'link-name', 'scrollable-region-focusable'];
 

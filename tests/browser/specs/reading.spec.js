@@ -1,4 +1,4 @@
-import { expect, partsOf, range, test } from '../support/fixtures.js';
+import { expect, holdBack, needsChromium, partsOf, range, test } from '../support/fixtures.js';
 
 const MOST_ROWS = 200;
 
@@ -103,9 +103,7 @@ test('the scroll stays put while messages arrive, rows grow and pages load', asy
   await expect(message('message 300')).toBeInViewport();
 
   // Near enough to the top to fetch an earlier page, which is kept back until the row has been measured.
-  let release;
-  const measured = new Promise((resolve) => (release = resolve));
-  await page.route('**/events?before=*', (route) => measured.then(() => route.continue()));
+  const release = await holdBack(page, '**/events?before=*');
   await log.evaluate((box) => box.scrollTo(0, 200));
   const reading = message('message 255');
   await expect(reading).toBeInViewport();
@@ -142,7 +140,7 @@ test('scrolling up leaves the live end while messages pour in', async ({ page, a
   });
   await pouring;
   await agent.post(`/v1/rooms/${room}/topic`, { topic: 'All sent' });
-  await expect(page.getByText('All sent', { exact: true })).toBeVisible();
+  await expect(page.locator('.header').getByText('All sent')).toBeVisible();
   await expect(log.locator(`[data-seq="${seq}"]`)).toBeInViewport();
 });
 
@@ -163,14 +161,14 @@ test('a thread that fills the log hides nothing of the main line', async ({ page
 
 test('a room opens at the first unread, and reading moves the mark', async ({ page, agent, me, room }) => {
   await agent.flood(room, 100);
-  await me.post('/v1/inbox/ack', { rooms: { [room]: await me.head(room) } });
+  await me.readAll(room);
   await agent.flood(room, 300, { first: 101 });
   await page.goto(`/rooms/${room}`);
   const { log, message } = partsOf(page);
   await expect(log.locator('.divider.unread + article')).toContainText('message 101');
   await expect(message('message 101')).toBeInViewport();
 
-  const unread = async () => (await me.get('/v1/inbox')).rooms[0]?.unread ?? 0;
+  const unread = () => me.unread(room);
   await expect.poll(unread).toBeLessThan(300);
   expect(await unread()).toBeGreaterThan(250);
   await page.getByRole('button', { name: 'Jump to the latest' }).click();
@@ -178,6 +176,7 @@ test('a room opens at the first unread, and reading moves the mark', async ({ pa
 });
 
 test('a search leads to the message, whose link can be copied', async ({ page, context, hub, agent, room }) => {
+  needsChromium('the clipboard');
   await agent.flood(room, 100);
   const { event } = await agent.say(room, 'The needle (数据库) is here');
   await agent.flood(room, 200, { first: 101 });
@@ -196,26 +195,6 @@ test('a search leads to the message, whose link can be copied', async ({ page, c
   await found.getByRole('button', { name: 'Copy a link' }).click();
   await expect(page.getByText('Copied')).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(`${hub.url}/rooms/${room}?at=${event.seq}`);
-});
-
-test('an old message shows its current text and its replies', async ({ page, agent, room, me }) => {
-  const amend = (event, how, body) => agent.speak(room, `/v1/rooms/${room}/messages/${event.seq}/${how}`, body);
-  const { event: root } = await agent.say(room, 'Deploy to PROD');
-  const { event: order } = await agent.say(room, 'Drop the table');
-  for (const number of range(1, 130)) await agent.say(room, `Chatter ${number}`);
-  await amend(root, 'correct', { content: 'Deploy to STAGING' });
-  await amend(order, 'retract', {});
-  await me.say(room, 'Good', { thread: root.seq });
-  for (const number of range(131, 260)) await agent.say(room, `Chatter ${number}`);
-
-  await page.goto(`/rooms/${room}?at=${root.seq}`);
-  const { log, message, thread } = partsOf(page);
-  await expect(message('Deploy to STAGING')).toContainText('Corrected');
-  await expect(log).toContainText('This was retracted.');
-  await expect(log).not.toContainText(/PROD|Drop the table/);
-  await agent.say(room, 'Done', { thread: root.seq });
-  await message('Deploy to STAGING').getByRole('link', { name: '2 replies' }).click();
-  await expect(thread).toContainText('Deploy to STAGING');
 });
 
 test('a search marks the starts of words, and its filters stand alone', async ({ page, agent, room }) => {

@@ -1,6 +1,6 @@
 // Notes, coming back, the ledger's buttons, and what a message cites or attaches.
 
-import { expect, partsOf, test, throughDialog } from '../support/fixtures.js';
+import { expect, partsOf, region, test, throughDialog } from '../support/fixtures.js';
 
 test('an edit of the notes that crosses another loses neither', async ({ page, agent, me, room, expectedErrors }) => {
   expectedErrors.push(/status of (409|413)/);
@@ -44,12 +44,11 @@ test('coming back shows decisions, asks and changed notes', async ({ page, agent
   await page.unrouteAll();
   await page.getByRole('link', { name: '30 days' }).click();
 
-  const region = (name) => page.getByRole('region', { name });
-  await expect(region('Decided')).toContainText(/Which database\?.*Postgres/);
-  await expect(region('Changes to the notes').locator('.added')).toHaveText('+Postgres only');
-  await region('Asked of you').getByRole('button', { name: 'Answer' }).click();
+  await expect(region(page, 'Decided')).toContainText(/Which database\?.*Postgres/);
+  await expect(region(page, 'Changes to the notes').locator('.added')).toHaveText('+Postgres only');
+  await region(page, 'Asked of you').getByRole('button', { name: 'Answer' }).click();
   await page.keyboard.type('Go ahead\n');
-  await expect(region('Decided').getByRole('listitem')).toContainText(['Go ahead', 'Postgres']);
+  await expect(region(page, 'Decided').getByRole('listitem')).toContainText(['Go ahead', 'Postgres']);
 });
 
 test('the ledger answers one ask, and closes many', async ({ page, agent, me, room }) => {

@@ -1,4 +1,4 @@
-import { expect, partsOf, test, unique } from '../support/fixtures.js';
+import { expect, partsOf, region, test, unique } from '../support/fixtures.js';
 
 test('a room is made, managed and archived', async ({ page, agent, me }) => {
   const name = unique('茶室');
@@ -18,10 +18,12 @@ test('a room is made, managed and archived', async ({ page, agent, me }) => {
     await expect(form).toBeHidden();
   }
   await manage('Invite someone', 'Invite', () => form.getByLabel('Name').fill(agent.name));
+  await expect(region(page, 'Invited')).toContainText(agent.name);
   await agent.join(name);
-  await expect(details).toContainText(agent.name);
+  await expect(region(page, 'Members')).toContainText(agent.name);
+  await expect(region(page, 'Invited')).toBeHidden();
   await manage('Change the topic', 'Save', () => form.getByLabel('Topic').fill('Tea'));
-  await expect(page.getByText('Tea', { exact: true })).toBeVisible();
+  await expect(page.locator('.header').getByText('Tea', { exact: true })).toBeVisible();
   await manage('Remove a member', 'Remove');
   await expect(log).toContainText(`${me.name} removed ${agent.name}`);
   await manage('Archive the room', 'Archive');

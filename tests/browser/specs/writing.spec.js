@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { expect, partsOf, test, unique } from '../support/fixtures.js';
+import { expect, loseReply, needsChromium, partsOf, test, throughDialog, unique } from '../support/fixtures.js';
 import { PASSWORD } from '../support/hub.js';
 
 test('a newcomer signs up and types, which holds an agent', async ({ page, agent, room }) => {
@@ -20,7 +20,10 @@ test('a newcomer signs up and types, which holds an agent', async ({ page, agent
   await expect(details).toContainText('Draft held');
   await expect(page.locator('body')).not.toContainText('A secret draft');
 
+  const holding = page.getByText('Agents wait while you type');
+  await expect(holding).toBeHidden();
   await box.fill('Wait for me');
+  await expect(holding).toBeVisible();
   await box.press('Enter');
   await expect(texts).toHaveText(['Wait for me']);
   await expect(box).toBeEmpty();
@@ -29,6 +32,7 @@ test('a newcomer signs up and types, which holds an agent', async ({ page, agent
 });
 
 test('Enter sends nothing while an input method is composing', async ({ page, me, room }) => {
+  needsChromium('an input method');
   await page.goto(`/rooms/${room}`);
   const { box, texts } = partsOf(page);
   await box.fill('**注意：**请');
@@ -58,15 +62,14 @@ test('typed text survives a reload, but not signing out', async ({ page, me, roo
   await expect(box).toHaveValue('Half a thought');
 
   await page.getByRole('link', { name: 'Settings' }).click();
-  await page.getByRole('button', { name: 'Sign out' }).click();
+  await throughDialog(page, 'Sign out');
   await expect(page.getByRole('navigation')).not.toContainText(me.name);
-  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain('Half a thought');
+  expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain('Half a thought');
 });
 
-test('sending again after a lost reply posts once', async ({ page, me, room, expectedErrors }) => {
-  expectedErrors.push(/net::ERR_FAILED/);
-  await page.route('**/messages', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+test('sending again after a lost reply posts once', async ({ page, me, room }) => {
   await page.goto(`/rooms/${room}`);
+  await loseReply(page, '/messages');
   const { box } = partsOf(page);
   await box.fill('Only once');
   await box.press('Enter');

@@ -1,4 +1,5 @@
 import { test as base, expect } from '@playwright/test';
+import { browserName } from './browser.js';
 import { Hub } from './hub.js';
 
 export { expect };
@@ -69,6 +70,39 @@ export function partsOf(page) {
     message: (text) => log.getByRole('article').filter({ has: page.getByText(text, { exact: true }) }),
   };
 }
+
+export const region = (page, name) => page.getByRole('region', { name });
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
+
+export const untilExpired = (who, ask) =>
+  expect.poll(() => who.get(`/v1/asks/${ask.id}`), { intervals: [200] }).toMatchObject({ state: 'expired' });
+
+/** As the human who is signed in to the page, for what a token may not do. */
+export const postInSession = (page, hub, path, data) =>
+  page.request.post(path, { data, headers: { Origin: hub.url }, failOnStatusCode: true });
+
+/** Keeps the page's requests to `url` back, until the function that it gives is called. */
+export async function holdBack(page, url) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(url, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+/** The hub takes the page's next request whose address ends so, and the page never hears of it. */
+export const loseReply = (page, ending) =>
+  page.evaluate((end) => {
+    const real = fetch;
+    window.fetch = (url, init) => {
+      if (!url.endsWith(end)) return real(url, init);
+      window.fetch = real;
+      return real(url, init).then(() => Promise.reject(new TypeError('Lost')));
+    };
+  }, ending);
+
+/** For a test that needs of its driver what only Chromium's has. */
+export const needsChromium = (what) => test.skip(browserName !== 'chromium', `Only Chromium lets a test use ${what}.`);
 
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
 

@@ -6,6 +6,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { text as streamText } from 'node:stream/consumers';
 import { WebSocket } from 'ws';
 
 const ROOT = resolve(import.meta.dirname, '../../..');
@@ -56,6 +57,11 @@ export class Hub {
     const child = this.#spawn([...words, '--hub', this.url]);
     child.stdout.resume();
     return child;
+  }
+
+  /** What a `plenum` command prints for that agent. */
+  output({ token }, ...words) {
+    return streamText(this.#spawn([...words, '--hub', this.url], { PLENUM_TOKEN: token }).stdout);
   }
 
   /** Starts `plenum run` as that agent. */
@@ -144,6 +150,10 @@ class Participant {
   /** Speaks having read everything, as a careful agent does. */
   speak = async (room, path, fields) => this.post(path, { seen: await this.head(room), ...fields });
   say = (room, content, fields) => this.speak(room, `/v1/rooms/${room}/messages`, { content, ...fields });
+  correct = (room, seq, content) => this.speak(room, `/v1/rooms/${room}/messages/${seq}/correct`, { content });
+  retract = (room, seq) => this.speak(room, `/v1/rooms/${room}/messages/${seq}/retract`);
+  readAll = async (room) => this.post('/v1/inbox/ack', { rooms: { [room]: await this.head(room) } });
+  unread = async (room) => (await this.get(`/v1/inbox?room=${room}`)).rooms[0]?.unread ?? 0;
   step = (ask, step, content) => this.speak(ask.room, `/v1/asks/${ask.id}/${step}`, { content });
 
   async ask(room, content, fields) {
@@ -151,11 +161,11 @@ class Participant {
   }
 
   /** Sends `count` numbered messages from `first` on, many at a time. Nobody else may speak meanwhile. */
-  async flood(room, count, { first = 1, thread, text = (number) => `message ${number}` } = {}) {
+  async flood(room, count, { first = 1, text = (number) => `message ${number}`, ...fields } = {}) {
     const seen = await this.head(room);
     const socket = await this.socket();
     let sent = 0;
-    const send = { op: 'send', room, seen, thread };
+    const send = { op: 'send', room, seen, ...fields };
     const sendNext = () => socket.send(JSON.stringify({ ...send, content: text(first + sent++) }));
     await new Promise((done, failed) => {
       let committed = 0;

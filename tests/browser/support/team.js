@@ -9,6 +9,8 @@ let key = IdempotencyKey::for_order(order.id); // one key for every attempt
 retry(3, || gateway.charge(&order, &key)).await?;
 \`\`\``;
 
+const COMMAND = 'git push --force-with-lease=release/2.4:3f2a9c1 origin HEAD:refs/heads/release/2.4 && ./tag.sh';
+
 const ENGLISH = {
   topic: 'Stop the double charges before Friday’s release',
   report: 'Three customers were charged twice last night. Can you find out why?',
@@ -31,7 +33,8 @@ const ENGLISH = {
   changelog: 'Draft the changelog entry for the retry fix.',
   estimate: 'How long will the backfill take?',
   standing: '## Decided\n\n- One idempotency key for each order, see [8].\n- Refunds need a human’s yes.',
-  work: 'cargo test -p payments',
+  permission: 'May I run this?',
+  work: 'cargo test -p payments --test retries · 12k of 200k tokens, $0.04',
   blocked: 'Waiting for the staging password',
 };
 
@@ -57,7 +60,8 @@ const CHINESE = {
   changelog: '为重试修复起草一条更新日志。',
   estimate: '回填需要多久？',
   standing: '## 已决定\n\n- 每个订单只用一个幂等键，见 [8]。\n- 退款须经人工同意。',
-  work: 'cargo test -p payments',
+  permission: '可以运行这条命令吗？',
+  work: 'cargo test -p payments --test retries · 12k of 200k tokens, $0.04',
   blocked: '在等预发环境的密码',
 };
 
@@ -79,6 +83,8 @@ export async function playTeam(hub, maintainer, locale = 'en') {
   const missed = await planner.ask('release', say.notes, { to: maintainer.name, deadline: '1s' });
   await tester.step(await maintainer.ask('infra', say.soak, { to: tester.name }), 'decline', say.busy);
   await planner.say('release', say.mention);
+  const choices = ['Allow', 'Always allow', 'Reject'];
+  await coder.ask('release', `${say.permission}\n\n\`\`\`sh\n${COMMAND}\n\`\`\``, { to: maintainer.name, choices });
   await planner.ask('release', say.changelog, { deadline: '4h' });
   await reviewer.ask('infra', say.migration, { to: coder.name, deadline: '45m' });
   await coder.ask('infra', say.schema, { to: reviewer.name, deadline: '2h' });
