@@ -1,4 +1,4 @@
-//! What a profile keeps for the private relay. `docs/private.md` describes the file.
+//! What a profile keeps for the private relay. `docs/how-to/private.md` describes the file.
 
 use std::collections::BTreeMap;
 

@@ -136,7 +136,7 @@ fn other_major(home: &Home, cluster_major: u32, found: &Binaries) -> anyhow::Err
     anyhow!(
         "the cluster in {} was made by Postgres {cluster_major}, but {} holds Postgres {}.\n\
          Install Postgres {cluster_major} and name its bin directory in {OVERRIDE_VARIABLE}, or move the data to \
-         another version with `plenum admin backup` and `restore` (see docs/backup.md).",
+         another version with `plenum admin backup` and `restore` (see docs/how-to/backup.md).",
         home.cluster_dir().display(),
         found.dir.display(),
         found.major

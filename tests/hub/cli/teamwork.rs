@@ -10,7 +10,7 @@ async fn the_manual_splits_work_as_it_says() {
         machine.ok(&format!("register {name}")).await;
         machine.ok(&format!("--profile {name} {} team", if place == 0 { "create_room" } else { "join" })).await;
     }
-    let (_, section) = include_str!("../../../docs/teamwork.md").split_once("## Splitting work").unwrap();
+    let (_, section) = include_str!("../../../docs/how-to/share-work.md").split_once("## Splitting work").unwrap();
     let mut refusals = Vec::new();
     for line in section.lines().filter_map(|line| line.strip_prefix("plenum ")) {
         let ran = machine.run(line).await;
