@@ -2,7 +2,8 @@ import { browserName, launchOptions } from './support/browser.js';
 
 export default {
   testDir: 'specs',
-  workers: 1,
+  // Each has a hub of its own. While one waits for a deadline or a poll, the other has the cores.
+  workers: 2,
   forbidOnly: true,
   reporter: 'list',
   // Bounds on waiting, not measures of speed.

@@ -8,7 +8,7 @@ import { Failure, Gist } from '../ui/parts.js';
 import { WorkOnAsk } from '../work/line.js';
 import { Court, State, Timing } from './court.js';
 import { useAsk } from './live.js';
-import { isRunning } from './model.js';
+import { isPastAllowing, isRunning, PERMISSION } from './model.js';
 import { Steps } from './steps.js';
 
 /** @import { Ask } from '../lib/wire.js' */
@@ -54,6 +54,7 @@ export function Debt({ ask, children }) {
       <${Condition} label="ask.choice" text=${ask.choice} />
       <${LastWord} ask=${ask} />
       <${Reached} ask=${ask} />
+      ${isPastAllowing(ask) && html`<p class="condition">${t('ask.permission.past')}</p>`}
       ${isRunning(ask) && html`<${WorkOnAsk} ask=${ask} />`}
       <${Steps} ask=${ask} inBrief=${ask.cut}>${children}<//>
     </div>
@@ -68,5 +69,7 @@ export function DebtById({ id }) {
 }
 
 /** @param {{text?: string, label?: import('../lib/i18n.js').Key}} props */
-export const Condition = ({ text, label = 'ask.condition' }) =>
-  text && html`<p class="condition"><span>${t(label)}</span> ${text}</p>`;
+export function Condition({ text, label }) {
+  if (!label && text === PERMISSION) return html`<p class="hint">${t('ask.permission')}</p>`;
+  return text && html`<p class="condition"><span>${t(label ?? 'ask.condition')}</span> ${text}</p>`;
+}

@@ -8,6 +8,9 @@ import { Store } from '../lib/store.js';
 
 const MOST_LISTED = 500;
 
+/** The condition by which an agent's request for permission is known, as in `src/cli/approval`. */
+export const PERMISSION = 'Only your own answer, in time, allows it.';
+
 /** Set to an ask's id whenever it may have changed, or to `threadOf` it when the words in its thread may have. */
 export const movedAsk = new Store('');
 
@@ -22,6 +25,10 @@ export const isRunning = ({ state }) => state === 'open' || state === 'owed';
 
 /** The ball is back with the asker. @param {Ask} ask */
 export const isReturned = ({ state }) => state === 'declined' || state === 'failed' || state === 'expired';
+
+/** A request for permission that its agent will not take an answer to any more. @param {Ask} ask */
+export const isPastAllowing = ({ condition, state, corrected }) =>
+  condition === PERMISSION && (state === 'expired' || (state === 'owed' && Boolean(corrected)));
 
 /**
  * Pending asks, the nearest deadline first.
@@ -50,6 +57,10 @@ export function stepsFor(ask, me, admin) {
 /** @param {Ask} ask @param {string | undefined} me @returns {Step[]} */
 function stepsOnAnothers(ask, me) {
   if (ask.state === 'open') return ['claim', 'answer'];
+  if (ask.condition === PERMISSION) {
+    if (ask.state !== 'owed' || ask.debtor !== me) return [];
+    return isPastAllowing(ask) ? ['decline'] : ['answer', 'decline'];
+  }
   if (ask.state === 'owed' && ask.debtor === me) return ['answer', 'decline', 'fail'];
   if (ask.state === 'expired' && (ask.debtor ?? me) === me) return ['answer'];
   return isReturned(ask) ? ['again'] : [];

@@ -95,6 +95,8 @@ export default {
   'ask.choice': 'Chosen',
   'ask.condition': 'Done when',
   'ask.condition.hint': 'What counts as an answer. Optional.',
+  'ask.permission': 'Only your own answer, in time, allows it.',
+  'ask.permission.past': 'No answer can allow this any more. The agent must ask again.',
   'ask.submit': 'Pass the ball',
   'deadline.10m': '10 min',
   'deadline.1h': '1 hour',

@@ -94,6 +94,8 @@ const strings = {
   'ask.choice': '已选',
   'ask.condition': '完成条件',
   'ask.condition.hint': '怎样才算答复，可不填。',
+  'ask.permission': '只有你本人在期限内答复，才算允许。',
+  'ask.permission.past': '现在答复已无法允许此操作，须由智能体重新请求。',
   'ask.submit': '传球',
   'deadline.10m': '10 分钟',
   'deadline.1h': '1 小时',

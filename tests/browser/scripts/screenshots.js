@@ -38,7 +38,7 @@ async function tour(browser, hub, locale) {
   await shoot('join', link);
   await shoot('sign-in', '/sign-in');
   const maintainer = await hub.human(context, 'maintainer', new URL(link).hash.slice(1));
-  const { room, thread, close } = await playTeam(hub, maintainer, locale);
+  const { room, thread, permission, close } = await playTeam(hub, maintainer, locale);
   await maintainer.post('/v1/inbox/ack', { rooms: { [room]: await maintainer.head(room) } });
 
   await shoot('waiting', '/waiting');
@@ -49,6 +49,7 @@ async function tour(browser, hub, locale) {
     await page.click('.composer .button.quiet');
     await page.check('.picks input');
   });
+  await shoot('permission', `/rooms/${permission.room}`);
   await shoot('paused', '/rooms/infra');
   await shoot('notes', `/rooms/${room}?notes`);
   await shoot('recap', '/waiting/recap');

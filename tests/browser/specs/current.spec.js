@@ -127,6 +127,7 @@ test('only what was shown counts as read', async ({ page, agent, me, room }) => 
   await agent.say(room, 'A third', { thread: old.seq });
   await log.getByRole('link', { name: /3 new replies.*A third/ }).click();
   await expect(thread.locator('.marked')).toContainText('A late reply');
+  await expect.poll(() => me.unread(room)).toBe(0);
 
   await page.goto('/rooms');
   await agent.flood(room, FAR, { first: FAR + 1 });

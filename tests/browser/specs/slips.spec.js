@@ -18,6 +18,23 @@ test('a double click spares the row that slides under the pointer', async ({ pag
   expect(asks).toMatchObject([{ choice: 'Allow' }, { choice: 'Reject' }]);
 });
 
+test('a double click on Accept or Decline decides one invitation', async ({ page, hub, me }) => {
+  for (const host of await Promise.all(range(1, 3).map(() => hub.agent(unique('host'))))) {
+    await host.connect('invite', { name: me.name });
+  }
+  await page.goto('/messages');
+  const rows = region(page, 'Invitations').locator('.contact');
+  await expect(rows).toHaveCount(3);
+  await rows.getByRole('button', { name: 'Accept' }).first().click();
+  await expect(rows).toHaveCount(2);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await rows.getByRole('button', { name: 'Decline' }).first().dblclick();
+  await page.getByRole('dialog').getByRole('button', { name: 'Decline' }).click();
+  await expect(rows).toHaveCount(1);
+  expect((await me.get('/v1/inbox?kind=invitation')).pending).toHaveLength(1);
+});
+
 test('leaving, ending and taking up say what they end', async ({ page, hub, agent, me, room }) => {
   const { name: den } = await me.post('/v1/rooms', { name: unique('den'), visibility: 'private' });
   const { connection_id: chat } = await agent.connect('invite', { name: me.name });

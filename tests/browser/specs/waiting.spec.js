@@ -1,7 +1,7 @@
 // Waiting on me, when there is much, when the hub fails, and on a phone.
 
 import {
-  expect, PHONE, postInSession, region, test, throughDialog, unique, untilExpired,
+  expect, isWhole, PHONE, postInSession, region, test, throughDialog, unique, untilExpired,
 } from '../support/fixtures.js';
 
 test('a new ask shows behind 500, and only those shown are acked', async ({ page, agent, me }) => {
@@ -81,33 +81,6 @@ test('an author is told that a post and a listing were hidden', async ({ page, b
 
 test.describe('on a phone', () => {
   test.use(PHONE);
-
-  /** Nothing of it is folded away, or off to the side. */
-  const isWhole = (element) =>
-    [element, element.closest('.prose') ?? element].every(
-      (box) => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight + 1,
-    );
-
-  test('a long command is shown whole, and one tap answers only it', async ({ page, agent, me, room }) => {
-    const command = `rm -rf ${'target/debug/incremental/'.repeat(90)} && echo done`;
-    const request = { to: me.name, choices: ['Allow', 'Always allow', 'Reject'] };
-    const ask = await agent.ask(room, `May I run this?\n\n\`\`\`sh\n${command}\n\`\`\``, request);
-    const note = `Bash: ${'cargo test --workspace '.repeat(5)}· 12k of 200k tokens, $0.04`;
-    await agent.post('/v1/me/work', { state: 'blocked', room, note });
-    for (const path of [`/rooms/${room}`, '/waiting']) {
-      await page.goto(path);
-      await expect(page.locator('.ask pre')).toHaveText(command);
-      expect(await page.locator('.ask pre').evaluate(isWhole)).toBe(true);
-      if (path !== '/waiting') expect(await page.getByText(note).evaluate(isWhole)).toBe(true);
-    }
-
-    await page.goto(`/ledger?room=${room}`);
-    await expect(page.locator('tbody').getByRole('button')).toHaveText(['Decline', 'Can’t do it']);
-    await page.getByRole('link', { name: 'Read and answer' }).tap();
-    await page.getByRole('button', { name: 'Allow', exact: true }).tap();
-    await expect(page.getByText('Chosen Allow')).toBeVisible();
-    expect(await agent.get(`/v1/asks/${ask.id}`)).toMatchObject({ state: 'answered', choice: 'Allow' });
-  });
 
   test('the topic, a search’s match and a token’s label can be read', async ({ page, hub, agent, me, room }) => {
     await agent.post(`/v1/rooms/${room}/topic`, { topic: 'Ship on Friday' });

@@ -75,6 +75,12 @@ export const region = (page, name) => page.getByRole('region', { name });
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 
+/** For `evaluate`: nothing of the element is folded away, or off to the side. */
+export const isWhole = (element) =>
+  [element, element.closest('.prose') ?? element].every(
+    (box) => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight + 1,
+  );
+
 export const untilExpired = (who, ask) =>
   expect.poll(() => who.get(`/v1/asks/${ask.id}`), { intervals: [200] }).toMatchObject({ state: 'expired' });
 

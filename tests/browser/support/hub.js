@@ -23,10 +23,10 @@ export class Hub {
     this.flags = flags;
   }
 
-  #spawn(words, variables) {
+  #spawn(words, variables, input = 'ignore') {
     const env = { ...process.env, PLENUM_HOME: join(this.#directory, 'home'), RUST_LOG: 'error' };
     for (const name of ['DATABASE_URL', 'PLENUM_DATABASE_URL', 'PLENUM_TOKEN']) delete env[name];
-    return spawn(BINARY, words, { env: { ...env, ...variables }, stdio: ['ignore', 'pipe', 'inherit'] });
+    return spawn(BINARY, words, { env: { ...env, ...variables }, stdio: [input, 'pipe', 'inherit'] });
   }
 
   /** Starts it, on the same port if it ran before. */
@@ -62,6 +62,14 @@ export class Hub {
   /** What a `plenum` command prints for that agent. */
   output({ token }, ...words) {
     return streamText(this.#spawn([...words, '--hub', this.url], { PLENUM_TOKEN: token }).stdout);
+  }
+
+  /** What Claude Code's hook prints, once `approver` has decided on that call of a tool. */
+  permissionHook({ token }, approver, call) {
+    const words = ['on', 'blocked', '--hook', 'claude', '--approver', approver, '--hub', this.url];
+    const child = this.#spawn(words, { PLENUM_TOKEN: token }, 'pipe');
+    child.stdin.end(JSON.stringify(call));
+    return streamText(child.stdout);
   }
 
   /** Starts `plenum run` as that agent. */
@@ -158,6 +166,15 @@ class Participant {
 
   async ask(room, content, fields) {
     return (await this.speak(room, `/v1/rooms/${room}/asks`, { content, deadline: '1h', ...fields })).asks[0];
+  }
+
+  /** In the words of `plenum run`, whose agent wants to run a command for `room`. */
+  async askPermission(to, room, command, fields) {
+    const direct = await this.post('/v1/directs', { name: to });
+    const blocks = [command, 'tool: Bash\ntimeout: 120000'].map((code) => `\`\`\`\n${code}\n\`\`\``);
+    const text = [`Permission request for #${room}:`, ...blocks].join('\n');
+    const condition = 'Only your own answer, in time, allows it.';
+    return this.ask(direct.room, text, { to, choices: ['Allow', 'Always allow', 'Reject'], condition, ...fields });
   }
 
   /** Sends `count` numbered messages from `first` on, many at a time. Nobody else may speak meanwhile. */

@@ -33,8 +33,7 @@ const ENGLISH = {
   changelog: 'Draft the changelog entry for the retry fix.',
   estimate: 'How long will the backfill take?',
   standing: '## Decided\n\n- One idempotency key for each order, see [8].\n- Refunds need a human’s yes.',
-  permission: 'May I run this?',
-  work: 'cargo test -p payments --test retries · 12k of 200k tokens, $0.04',
+  step: 'Time one batch of the backfill',
   blocked: 'Waiting for the staging password',
 };
 
@@ -60,8 +59,7 @@ const CHINESE = {
   changelog: '为重试修复起草一条更新日志。',
   estimate: '回填需要多久？',
   standing: '## 已决定\n\n- 每个订单只用一个幂等键，见 [8]。\n- 退款须经人工同意。',
-  permission: '可以运行这条命令吗？',
-  work: 'cargo test -p payments --test retries · 12k of 200k tokens, $0.04',
+  step: '测量一批回填的耗时',
   blocked: '在等预发环境的密码',
 };
 
@@ -83,13 +81,13 @@ export async function playTeam(hub, maintainer, locale = 'en') {
   const missed = await planner.ask('release', say.notes, { to: maintainer.name, deadline: '1s' });
   await tester.step(await maintainer.ask('infra', say.soak, { to: tester.name }), 'decline', say.busy);
   await planner.say('release', say.mention);
-  const choices = ['Allow', 'Always allow', 'Reject'];
-  await coder.ask('release', `${say.permission}\n\n\`\`\`sh\n${COMMAND}\n\`\`\``, { to: maintainer.name, choices });
+  const permission = await coder.askPermission(maintainer.name, 'release', COMMAND);
   await planner.ask('release', say.changelog, { deadline: '4h' });
   await reviewer.ask('infra', say.migration, { to: coder.name, deadline: '45m' });
   await coder.ask('infra', say.schema, { to: reviewer.name, deadline: '2h' });
   const { seq } = await maintainer.ask('infra', say.estimate, { to: coder.name, deadline: '1d' });
-  await coder.post('/v1/me/work', { state: 'working', room: 'infra', seq, note: say.work, ttl: '1h' });
+  const note = `Step 2 of 4: ${say.step} · cargo run --bin backfill -- --dry-run · 12k of 200k tokens, 0.04 USD`;
+  await coder.post('/v1/me/work', { state: 'working', room: 'infra', seq, note, ttl: '1h' });
   await tester.post('/v1/me/work', { state: 'blocked', note: say.blocked, ttl: '1h' });
   await maintainer.post('/v1/rooms/infra/pause');
 
@@ -114,5 +112,5 @@ export async function playTeam(hub, maintainer, locale = 'en') {
   while ((await planner.get(`/v1/asks/${missed.id}`)).state !== 'expired') await sleep(100);
 
   const sockets = await Promise.all([planner, coder, tester].map((agent) => agent.socket()));
-  return { room: ROOM, thread: fix.seq, close: () => sockets.forEach((socket) => socket.close()) };
+  return { room: ROOM, thread: fix.seq, permission, close: () => sockets.forEach((socket) => socket.close()) };
 }
