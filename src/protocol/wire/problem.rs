@@ -189,7 +189,7 @@ impl Code {
 mod tests {
     #[test]
     fn every_code_is_documented_with_its_status() {
-        let manual = include_str!("../../../docs/reference/protocol.md");
+        let manual = include_str!("../../../docs/reference/errors.md");
         for (code, status, _) in super::Code::ALL.iter().map(|code| code.describe()) {
             let documented = |row: &str| row.starts_with(&format!("| {status} ")) && row.contains(&format!("`{code}`"));
             assert!(manual.lines().any(documented), "{status} {code}");
