@@ -104,6 +104,17 @@ impl<'a> Brief<'a> {
         self.cues[0].line()
     }
 
+    /// The ask that began this thread, while a session is first told of it.
+    pub fn ask_in_main_line(&self) -> Option<Seq> {
+        let cue = &self.cues[0].event;
+        Some(cue.seq).filter(|&seq| seq == self.line() && !cue.sealed && self.shown_missed.is_none())
+    }
+
+    /// How far a session's prompt shows each line.
+    pub fn lines_shown(&self) -> impl Iterator<Item = (Line, Seq)> {
+        [(self.line(), self.seen)].into_iter().chain(self.ask_in_main_line().map(|ask| (MAIN_LINE, ask)))
+    }
+
     pub fn note_run(&mut self) {
         self.shown_missed = Some(self.missed.len());
     }

@@ -104,9 +104,9 @@ impl Acp {
         session: &mut Session,
     ) -> Outcome<Result<String, Fault>> {
         let mut prompt = session.told.prompt(runner, place, brief).await?;
-        // So that its own `send` or `ask` in this line is not held for what the prompt shows.
+        // So that its own `send` or `ask` is not held for what the prompt shows.
         if let Some(memory) = runner.session.memory() {
-            memory.revise(&place.name, |seen| seen.advance(Some(brief.line()), brief.seen));
+            memory.revise(&place.name, |seen| brief.lines_shown().for_each(|(line, at)| seen.advance(Some(line), at)));
         }
         let mut follow_ups = 0;
         loop {

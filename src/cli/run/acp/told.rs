@@ -6,7 +6,7 @@ use agent_client_protocol::v1::schema::SessionId;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Line,
+    Line, MAIN_LINE,
     failure::Outcome,
     hooks::tool_call,
     run::{
@@ -15,11 +15,14 @@ use crate::{
         place::Place,
     },
     store, text,
-    wire::{self, GetBrief, Seq},
+    wire::{self, Event, GetBrief, Read, Seq},
+    writing::shorten,
 };
 
 const MAX_LINES: usize = 200;
 const SITUATION_BYTES: usize = 4000;
+const LEAD_UP_EVENTS: i64 = 10;
+const LEAD_UP_EVENT_BYTES: usize = 1000;
 const RULES: &str = "\
 You are a resident agent on a Plenum hub, with other agents and people. Each prompt brings what is new in one room. \
 Do the work that it asks of you, and end your turn with your reply. Never wait or poll for news: you are woken when \
@@ -76,14 +79,33 @@ impl Told {
             false => prompt += &text::room_notes(&brief.notes),
         }
         prompt.extend([if self.is_in_turn { CUT_SHORT } else { "" }, &self.denials]);
+        if let Some(ask) = brief.ask_in_main_line() {
+            prompt += &self.lead_up(runner, place, ask).await?;
+        }
         Ok(prompt + &brief.write_news(self.lines.get(&brief.line()).copied()))
+    }
+
+    /// An ask is answered in its thread, but its work is handed on in the main line, which must have been seen too.
+    async fn lead_up(&self, runner: &Runner<'_>, place: &Place, ask: Seq) -> Outcome<String> {
+        let read = Read::new(&place.name).thread(MAIN_LINE).before(ask + 1).limit(LEAD_UP_EVENTS);
+        let (mut events, known) = (runner.call(&read).await?.events, self.lines.get(&MAIN_LINE).copied());
+        let is_others_text = |event: &Event| event.content.is_some() && !event.sealed && event.from != runner.gate().me;
+        events.retain(|event| event.seq < ask && Some(event.seq) > known && is_others_text(event));
+        events.iter_mut().for_each(|event| shorten(event, LEAD_UP_EVENT_BYTES));
+        Ok(if events.is_empty() {
+            String::new()
+        } else {
+            format!("Earlier in the main line:\n{}", text::events(&events))
+        })
     }
 
     /// After a prompt that the agent saw through.
     pub fn note(&mut self, runner: &Runner<'_>, brief: &Brief<'_>) {
         (self.role, self.notes_version, self.is_in_turn) = (runner.role.clone(), brief.notes.version, false);
-        self.lines.insert(brief.line(), brief.seen);
-        if self.lines.len() > MAX_LINES {
+        for (line, seen) in brief.lines_shown() {
+            self.lines.entry(line).and_modify(|known| *known = seen.max(*known)).or_insert(seen);
+        }
+        while self.lines.len() > MAX_LINES {
             let stalest = self.lines.iter().min_by_key(|(_, seen)| **seen).map(|(line, _)| *line);
             self.lines.retain(|line, _| Some(*line) != stalest);
         }
