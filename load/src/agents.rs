@@ -70,20 +70,25 @@ impl Room {
         });
         let writes: Vec<_> = set_up.chain(writes).collect();
         let mut checker = Checker::new(&self.name, &writes);
-        self.read_pages(&self.members[0].client, |page| checker.read(&page)).await?;
+        self.read_pages(&self.members[0].client, None, |page| checker.read(&page)).await?;
         Ok(checker.finish())
     }
 
     pub async fn log(&self) -> Result<Vec<Event>> {
         let mut log = Vec::new();
-        self.read_pages(&self.members[0].client, |page| log.extend(page)).await?;
+        self.read_pages(&self.members[0].client, None, |page| log.extend(page)).await?;
         Ok(log)
     }
 
-    pub async fn read_pages(&self, reader: &Client, mut take: impl FnMut(Vec<Event>)) -> Result<()> {
+    pub async fn read_pages(
+        &self,
+        reader: &Client,
+        history: Option<bool>,
+        mut take: impl FnMut(Vec<Event>),
+    ) -> Result<()> {
         let mut after = 0;
         loop {
-            let page = call(reader, &Read::new(&self.name).after(after).limit(PAGE_EVENTS)).await?;
+            let page = call(reader, &Read { history, ..Read::new(&self.name).after(after).limit(PAGE_EVENTS) }).await?;
             take(page.events);
             if !page.more {
                 return Ok(());

@@ -73,7 +73,7 @@ struct Step {
 pub struct Crowd {
     pub places: Vec<Place>,
     endpoint: Endpoint,
-    menu: Menu,
+    pub menu: Menu,
     unanswered: Option<Step>,
     follow_up: Option<Step>,
     /// The receipt or the ask that the follow-up is about.

@@ -93,6 +93,16 @@ impl fmt::Display for Footprint {
     }
 }
 
+/// The most that a process has had resident.
+pub fn peak_mib(pid: u32) -> Option<f64> {
+    mib_in(&fs::read_to_string(format!("/proc/{pid}/status")).ok()?, "VmHWM:")
+}
+
+fn mib_in(text: &str, label: &str) -> Option<f64> {
+    let kib = text.lines().find_map(|line| line.strip_prefix(label)?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
+    Some(kib? / 1024.0)
+}
+
 fn pss_mib(pid: u32) -> Result<f64> {
     let path = format!("/proc/{pid}/smaps_rollup");
     let text = match fs::read_to_string(&path) {
@@ -103,8 +113,7 @@ fn pss_mib(pid: u32) -> Result<f64> {
         }
         Err(error) => return Err(error).context(format!("cannot read {path}; run as an ordinary user")),
     };
-    let kib = text.lines().find_map(|line| line.strip_prefix("Pss:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
-    Ok(kib.with_context(|| format!("{path} has no Pss line"))? / 1024.0)
+    mib_in(&text, "Pss:").with_context(|| format!("{path} has no Pss line"))
 }
 
 #[derive(Debug, PartialEq)]

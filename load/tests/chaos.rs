@@ -34,6 +34,14 @@ fn nothing_is_lost_under_every_kind_of_fault() {
     assert!(report["total"]["unknown"].as_u64() > Some(0), "{report:#}");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn nothing_is_lost_by_a_hub_that_is_alone() {
+    let run = harness("chaos --alone --operations 3000 --faults 6 --longest-fault 2 --bulk-rooms 2").spawn().unwrap();
+    let report = report_of(run, 0);
+    assert_eq!((&report["violations"], report["faults"].as_object().unwrap().len()), (&json!({}), 6));
+}
+
 /// The run's own Postgres, once it is up.
 async fn connect(scratch: &Path) -> Option<PgConnection> {
     let mut directories = scratch.read_dir().ok()?.flatten().map(|entry| entry.path());

@@ -231,3 +231,13 @@ fn flags_that_do_not_fit_are_refused_with_the_fix() {
         assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(fix), "{output:?}");
     }
 }
+
+#[test]
+fn a_bystander_is_served_beside_every_nuisance() {
+    let run = Run::of("neighbour --size 4 --duration 1");
+    let rounds = run.at("/rounds").as_array().unwrap();
+    let is_served =
+        |round: &&Value| round["bystander_millis"].is_object() && round["shed"] == 0 && round["errors"] == 0;
+    assert_eq!(rounds.iter().filter(is_served).count(), 8, "{:#}", run.report);
+    assert!(rounds.iter().any(|round| round["neighbour"]["done"].as_u64() > Some(0)), "{:#}", run.report);
+}

@@ -14,6 +14,7 @@ mod pipeline;
 mod postgres;
 pub mod serve;
 mod signals;
+mod work;
 
 use plenum_protocol::{catalogue, text, wire, writing};
 use plenum_rules as rules;

@@ -13,6 +13,8 @@ pub const OPEN_DRAFTS_PER_AUTHOR: usize = 200;
 pub const REQUESTS_PER_KEY: usize = 500;
 /// Distinct @words read in one message; each member named costs an inbox row.
 pub const MENTIONS_PER_MESSAGE: usize = 1000;
+/// Of the agents who replied in a thread, only this many of the latest hear of another agent's reply.
+pub const FOLLOWERS_PER_THREAD: usize = 50;
 /// Each gets an ask of its own, and the reply lists them all.
 pub const DEBTORS_PER_ASK: usize = 100;
 pub const CHOICES_PER_ASK: usize = 8;

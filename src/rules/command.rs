@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     Ask, Coverage, Deadline, Draft, Entry, Floor, KeyUse, Lag, Lease, Line, Member, Need, Person, PersonId, Reader,
-    Shown, Thread, Turn, Typing, Utterance,
+    Shown, Turn, Typing, Utterance, VoiceChange,
 };
 use crate::wire::{self, ItemKind, Refusal, Seq, Standing, Visibility, Wake};
 
@@ -242,7 +242,7 @@ pub enum Effect {
 pub struct Changes {
     pub entries: Vec<Arc<Entry>>,
     pub members: Vec<Member>,
-    pub threads: Vec<Thread>,
+    pub voices: Vec<VoiceChange>,
     pub drafts: Vec<Draft>,
     pub items: Vec<Item>,
     pub asks: Vec<Ask>,
@@ -259,7 +259,7 @@ pub struct Changes {
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        // Threads, items and asks change only along with something else.
+        // Voices, items and asks change only along with something else.
         self.entries.is_empty()
             && self.members.is_empty()
             && self.shown.is_empty()
@@ -287,9 +287,12 @@ impl Changes {
         self.items.iter().map(|item| item.who).chain(retuned)
     }
 
+    /// Roughly what it takes to write. A row with indexes of its own counts as much as a long text.
     pub fn size_bytes(&self) -> usize {
+        const ROW_BYTES: usize = 512;
+        let rows = self.items.len() + self.asks.len();
         let drafts = self.drafts.iter().filter_map(|draft| draft.said.content.as_ref()).map(String::len);
-        self.entries.iter().map(|entry| entry.size_bytes()).chain(drafts).sum::<usize>() + 64 * self.items.len()
+        self.entries.iter().map(|entry| entry.size_bytes()).chain(drafts).sum::<usize>() + ROW_BYTES * rows
     }
 }
 

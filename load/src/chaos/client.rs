@@ -3,25 +3,22 @@
 use std::{net::SocketAddr, ops::Range, rc::Rc, time::Duration};
 
 use anyhow::Result;
-use plenum::wire::{Inbox, ItemKind, Lease, Page, Problem, Sent, Time};
+use plenum::wire::Problem;
 use rand::{RngExt, rngs::StdRng};
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
 
 use super::{
-    history::{Cause, Member, Micros, Outcome, Reply, Request, Seq},
-    text,
+    history::{Cause, Member, Outcome, Request},
+    observed::Observed,
     world::{Phase, Place, World, wait_until},
 };
-use crate::door::{Endpoint, Link, http, scan};
+use crate::door::{Endpoint, Link, http, scan, ws};
 
 /// Often shorter than a fault, so that a request which was given up still arrives after its retry.
 const PATIENCE_MILLIS: Range<u64> = 500..4000;
 const FIRST_PAUSE_MILLIS: u64 = 10;
 const LONGEST_PAUSE_MILLIS: u64 = 320;
-/// A lease runs out by the hub's clock, which is compared with ours.
-const CLOCK_MARGIN_MILLIS: i64 = 50;
 
 #[derive(Clone, Copy)]
 pub enum Routing {
@@ -35,10 +32,13 @@ pub struct Client {
     pub member: Member,
     pub random: StdRng,
     pub node: usize,
+    /// It sends its messages over a socket, and all else over HTTP.
+    pub has_socket: bool,
     place: usize,
     third: u64,
     routing: Routing,
-    links: Vec<Option<(SocketAddr, Link)>>,
+    /// For each node, one for HTTP and a socket.
+    links: Vec<[Option<(SocketAddr, Link)>; 2]>,
 }
 
 pub struct Call {
@@ -52,8 +52,8 @@ pub struct Call {
 impl Client {
     pub fn new(world: Rc<World>, place: usize, member: Member, routing: Routing, mut random: StdRng) -> Self {
         let node = if let Routing::Pinned(node) = routing { node } else { random.random_range(0..world.nodes.len()) };
-        let (links, third) = (world.nodes.iter().map(|_| None).collect(), random.random_range(0..3));
-        Self { world, member, random, node, place, third, routing, links }
+        let (links, third) = (world.nodes.iter().map(|_| [None, None]).collect(), random.random_range(0..3));
+        Self { world, member, random, node, has_socket: false, place, third, routing, links }
     }
 
     pub fn place(&self) -> &Place {
@@ -111,28 +111,54 @@ impl Client {
     /// None if it should be tried again.
     async fn attempt<R: Observed>(&mut self, call: &Call) -> Option<Option<R>> {
         let patience = Duration::from_millis(self.random.random_range(PATIENCE_MILLIS));
-        let number = self.world.begin(self.place(), self.member, self.node, call.request.clone());
-        let (outcome, settled) = match self.link(patience).await {
+        let by_socket = self.has_socket && call.route.ends_with("/messages");
+        let number = self.world.begin(self.place(), self.member, self.node, by_socket, call.request.clone());
+        let (outcome, settled) = match self.link(by_socket, patience).await {
             None => (Some(Outcome::Failed(Cause::NoService)), None),
-            Some((address, mut link)) => match self.exchange(address, &mut link, call, patience).await {
-                Err(_) => (None, None),
-                Ok((status, body)) => {
-                    self.links[self.node] = Some((address, link));
+            Some((address, mut link)) => {
+                let reply = match by_socket {
+                    true => self.send_frame(&mut link, call, patience).await,
+                    false => self.exchange(address, &mut link, call, patience).await,
+                };
+                reply.map_or((None, None), |(status, body)| {
+                    self.links[self.node][usize::from(by_socket)] = Some((address, link));
                     self.judge(&call.request, status, &body)
-                }
-            },
+                })
+            }
         };
         self.world.end(self.place(), number, outcome);
         settled
     }
 
-    async fn link(&mut self, patience: Duration) -> Option<(SocketAddr, Link)> {
-        let (address, kept) = (self.world.nodes[self.node].address.get(), self.links[self.node].take());
+    async fn link(&mut self, is_socket: bool, patience: Duration) -> Option<(SocketAddr, Link)> {
+        let (address, kept) =
+            (self.world.nodes[self.node].address.get(), self.links[self.node][usize::from(is_socket)].take());
         // A node that drains still gets requests on the connections that it has.
         if let Some(kept) = kept.filter(|(at, _)| address.is_none_or(|address| address == *at)) {
             return Some(kept);
         }
-        Some((address?, timeout(patience, Link::tcp(&address?.to_string())).await.ok()?.ok()?))
+        let endpoint = Endpoint::at(address?);
+        let connect = async { if is_socket { endpoint.socket(self.token()).await } else { endpoint.http().await } };
+        Some((address?, timeout(patience, connect).await.ok()?.ok()?))
+    }
+
+    /// A `send`, whose reply is given as HTTP would give it.
+    async fn send_frame(&self, link: &mut Link, call: &Call, patience: Duration) -> Result<(u16, Vec<u8>)> {
+        let mut frame = call.body.clone().unwrap_or_default();
+        (frame["id"], frame["op"], frame["room"]) = (json!(1), json!("send"), json!(self.place().room.name));
+        ws::push_frame(&mut link.unsent, ws::TEXT, |out| drop(serde_json::to_writer(out, &frame)));
+        let reply = link.until(|link| {
+            while let Some(message) = ws::take_message(link)? {
+                let frame: Value = serde_json::from_slice(message)?;
+                if frame["id"] == 1 {
+                    let (status, body) =
+                        frame["error"]["status"].as_u64().map_or((200, "data"), |status| (status, "error"));
+                    return Ok(Some((status as u16, frame[body].to_string().into_bytes())));
+                }
+            }
+            Ok(None)
+        });
+        timeout(patience, reply).await?
     }
 
     async fn exchange(
@@ -174,50 +200,5 @@ impl Client {
             408 => (Some(Outcome::Failed(Cause::NoService)), None),
             _ => (Some(Outcome::Failed(refused)), Some(None)),
         }
-    }
-}
-
-/// A reply, as the history keeps it.
-pub trait Observed: DeserializeOwned {
-    fn observe(&self, request: &Request, client: &Client) -> Reply;
-}
-
-impl Observed for Sent {
-    fn observe(&self, _: &Request, client: &Client) -> Reply {
-        self.missed.iter().for_each(|event| _ = client.place().show(event));
-        self.event.as_ref().map_or(Reply::NotPosted, |event| Reply::Committed(client.place().show(event)))
-    }
-}
-
-impl Observed for Page {
-    fn observe(&self, request: &Request, client: &Client) -> Reply {
-        // On the latest page, `more` speaks of earlier events.
-        let is_to_the_end = !self.more || matches!(request, Request::Read { after: None });
-        Reply::Events { seqs: self.events.iter().map(|event| client.place().show(event)).collect(), is_to_the_end }
-    }
-}
-
-pub fn item_seqs(inbox: &Inbox) -> Box<[Seq]> {
-    inbox.items.iter().filter(|item| item.kind != ItemKind::Reply).map(|item| item.seq as Seq).collect()
-}
-
-impl Observed for Inbox {
-    fn observe(&self, _: &Request, _: &Client) -> Reply {
-        Reply::Items { seqs: item_seqs(self), is_whole: self.items.len() as i64 == self.totals.items }
-    }
-}
-
-impl Observed for Lease {
-    fn observe(&self, _: &Request, client: &Client) -> Reply {
-        let now_micros: Micros = client.world.now_micros();
-        let left_millis = self.until.unix_millis() - Time::now().unix_millis() - CLOCK_MARGIN_MILLIS;
-        let until_micros = now_micros.saturating_add_signed(left_millis.saturating_mul(1000));
-        Reply::Leased { lease: text::digest(&self.id), until_micros }
-    }
-}
-
-impl Observed for IgnoredAny {
-    fn observe(&self, _: &Request, _: &Client) -> Reply {
-        Reply::Done
     }
 }

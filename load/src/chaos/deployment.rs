@@ -26,7 +26,8 @@ pub struct Deployment {
     // Before `postgres`, to be dropped first.
     pub hubs: Vec<Hub>,
     proxies: Vec<Proxy>,
-    pub postgres: Postgres,
+    /// None for a hub that runs its own.
+    pub postgres: Option<Postgres>,
 }
 
 /// A fault as it happened.
@@ -48,7 +49,11 @@ impl Deployment {
         let postgres = Postgres::create(binary).await?;
         let proxies = try_join_all((0..nodes).map(|_| Proxy::start(postgres.socket()))).await?;
         let hubs = try_join_all(proxies.iter().map(|proxy| Hub::start_on(binary, postgres.url_through(proxy.address))));
-        Ok(Self { hubs: hubs.await?, proxies, postgres })
+        Ok(Self { hubs: hubs.await?, proxies, postgres: Some(postgres) })
+    }
+
+    pub async fn start_alone(binary: &Path) -> Result<Self> {
+        Ok(Self { hubs: vec![Hub::start(binary).await?], proxies: Vec::new(), postgres: None })
     }
 
     pub fn client(&self, node: usize) -> Result<Client> {
@@ -109,7 +114,7 @@ impl Deployment {
             Kind::CommitLate => Mode::DelayWrites,
             Kind::ListenDrop => Mode::BreakListeners(either(&[Break::Cut, Break::Silence])),
         };
-        let proxies = || fault.nodes.iter().map(|&node| &self.proxies[node]);
+        let proxies = || fault.nodes.iter().filter_map(|&node| self.proxies.get(node));
         let set = |is_on| proxies().for_each(|proxy| proxy.set(if is_on { mode } else { Mode::Whole }));
         Ok(hold(fault, set, || proxies().map(Proxy::hits).sum()).await)
     }
@@ -149,12 +154,17 @@ impl Deployment {
     }
 
     async fn crash_postgres(&mut self, fault: &Fault) -> Result<u64> {
-        match fault.kind {
-            Kind::PostgresKill => self.postgres.kill().await,
-            _ => self.postgres.quit().await,
+        let is_kill = fault.kind == Kind::PostgresKill;
+        let Some(postgres) = &mut self.postgres else {
+            // The hub starts it again.
+            return Ok(self.hubs[0].signal_postgres(if is_kill { Signal::SIGKILL } else { Signal::SIGQUIT }, is_kill));
+        };
+        match is_kill {
+            true => postgres.kill().await,
+            false => postgres.quit().await,
         }
         sleep(fault.length).await;
-        self.postgres.start().await?;
+        postgres.start().await?;
         Ok(1)
     }
 }

@@ -30,7 +30,9 @@ pub fn save(seed: u64, histories: &[History], blows: &[Blow], deployment: &Deplo
     for (node, hub) in deployment.hubs.iter().enumerate() {
         fs::copy(hub.log_file(), directory.join(format!("node-{node}.log")))?;
     }
-    fs::copy(deployment.postgres.log_file(), directory.join("postgres.log"))?;
+    if let Some(postgres) = &deployment.postgres {
+        fs::copy(postgres.log_file(), directory.join("postgres.log"))?;
+    }
     Ok(directory)
 }
 

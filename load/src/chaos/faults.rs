@@ -23,6 +23,14 @@ pub enum Kind {
     ClientStall,
 }
 
+impl Kind {
+    /// It strikes between a hub and Postgres.
+    pub fn is_of_link(self) -> bool {
+        use Kind::*;
+        matches!(self, LinkCut | LinkStall | LinkHalfClose | ReplyLost | CommitLate | ListenDrop)
+    }
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(self.to_possible_value().expect("no kind is hidden").get_name())

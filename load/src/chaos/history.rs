@@ -23,6 +23,8 @@ pub struct History {
     pub logs: Vec<Vec<Entry>>,
     /// The asks that a node still listed as open or owed, well after their deadlines.
     pub running_asks: Vec<Seq>,
+    /// The holds that came with a turn.
+    pub turns: usize,
 }
 
 /// An event of the log. An ask is known by its `seq`, which is the `thread` of its steps.
@@ -49,6 +51,7 @@ pub struct Entry {
 pub struct Operation {
     pub member: Member,
     pub node: u8,
+    pub by_socket: bool,
     pub start_micros: Micros,
     pub end_micros: Micros,
     pub request: Request,
@@ -69,6 +72,15 @@ pub enum Request {
         after: Seq,
     },
     Poll,
+    /// As a poll, with the events that mention the caller for its items.
+    Next,
+    /// One that appends an event with no text, unless it would change nothing.
+    Step(EventKind),
+    /// A read of one event, after its last amendment was acknowledged.
+    Reread {
+        seq: Seq,
+        amended_to: Option<Text>,
+    },
     /// Of these items, by a receipt.
     Ack(Box<[Seq]>),
     /// Of the room's one resource.
@@ -121,6 +133,7 @@ pub enum Reply {
         lease: u64,
         until_micros: Micros,
     },
+    Text(Option<Text>),
     Done,
 }
 
@@ -142,10 +155,15 @@ impl Request {
                 EventKind::Answer => "answer",
                 EventKind::Decline => "decline",
                 EventKind::Close => "close",
+                EventKind::Correction => "correct",
                 _ => "send",
             },
             Request::Discard => "discard",
-            Request::Read { .. } => "read",
+            Request::Read { .. } | Request::Reread { .. } => "read",
+            Request::Next => "next",
+            Request::Step(EventKind::Retraction) => "retract",
+            Request::Step(EventKind::Join | EventKind::Leave) => "join, leave",
+            Request::Step(_) => "pause, resume",
             Request::Subscribe { .. } => "subscribe",
             Request::Poll => "inbox",
             Request::Ack(_) => "ack",
@@ -157,7 +175,11 @@ impl Request {
     /// What is known of it while there is no reply.
     pub fn unanswered(&self) -> Outcome {
         match self {
-            Request::Read { .. } | Request::Subscribe { .. } | Request::Poll => Outcome::Failed(Cause::NoService),
+            Request::Read { .. }
+            | Request::Reread { .. }
+            | Request::Subscribe { .. }
+            | Request::Poll
+            | Request::Next => Outcome::Failed(Cause::NoService),
             _ => Outcome::Unknown,
         }
     }

@@ -6,6 +6,7 @@ mod deployment;
 mod evidence;
 mod faults;
 mod history;
+mod observed;
 mod proxy;
 mod roles;
 mod settle;
@@ -59,12 +60,16 @@ pub struct Options {
     /// Hubs on the one Postgres
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..=5))]
     nodes: u8,
+    /// Instead one hub with its private Postgres, which takes no fault of the link between them. Linux only
+    #[arg(long, conflicts_with = "nodes")]
+    alone: bool,
 }
 
 impl Options {
     fn kinds(&self) -> Vec<Kind> {
         // A hub without peers need not listen.
         let is_wanted = |kind: &Kind| match self.only.as_slice() {
+            [] if self.alone => !kind.is_of_link(),
             [] => self.nodes > 1 || *kind != Kind::ListenDrop,
             only => only.contains(kind),
         };
@@ -78,7 +83,10 @@ impl Options {
     }
 }
 
-pub async fn run(options: Options) -> Result<Report> {
+pub async fn run(mut options: Options) -> Result<Report> {
+    if options.alone {
+        options.nodes = 1;
+    }
     LocalSet::new().run_until(run_locally(options)).await
 }
 
@@ -86,7 +94,10 @@ async fn run_locally(options: Options) -> Result<Report> {
     let binary = options.binary.locate().await?;
     let progress = Progress::new(options.faults);
     progress.say("setting up");
-    let mut deployment = Deployment::start(&binary, options.nodes.into()).await?;
+    let mut deployment = match options.alone {
+        true => Deployment::start_alone(&binary).await?,
+        false => Deployment::start(&binary, options.nodes.into()).await?,
+    };
     let rooms = roles::make_rooms(&deployment.client(0)?, options.bulk_rooms, options.nodes.into()).await?;
     let world = Rc::new(World::new(options.nodes.into(), rooms));
 

@@ -86,7 +86,7 @@ async fn read_logs(world: &World, node: &Client) -> Result<()> {
     let reads = world.places.iter().map(async |place| {
         let (room, mut log) = (&place.room, Vec::new());
         let take = |page: Vec<_>| log.extend(page.iter().map(|event| text::entry(room, event)));
-        room.read_pages(&as_member(node, place), take).await?;
+        room.read_pages(&as_member(node, place), Some(true), take).await?;
         place.history.borrow_mut().logs.push(log);
         anyhow::Ok(())
     });

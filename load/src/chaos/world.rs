@@ -87,10 +87,18 @@ impl World {
     }
 
     /// Records an operation before it is sent, so that it is there even if its client never returns.
-    pub fn begin(&self, place: &Place, member: Member, node: usize, request: Request) -> usize {
+    pub fn begin(&self, place: &Place, member: Member, node: usize, by_socket: bool, request: Request) -> usize {
         let (operations, outcome) = (&mut place.history.borrow_mut().operations, request.unanswered());
         let (node, start_micros) = (node as u8, self.now_micros());
-        operations.push(Operation { member, node, start_micros, end_micros: start_micros, request, outcome });
+        operations.push(Operation {
+            member,
+            node,
+            by_socket,
+            start_micros,
+            end_micros: start_micros,
+            request,
+            outcome,
+        });
         self.operations.update(|count| count + 1);
         operations.len() - 1
     }
@@ -112,7 +120,10 @@ impl World {
 impl Place {
     /// Notes that a client was shown this event.
     pub fn show(&self, event: &Event) -> Seq {
-        if !event.cut && self.digests_shown.borrow_mut().insert(text::digest_of(event)) {
+        // An amended event is shown with another text than the log has.
+        if !(event.cut || event.corrected || event.retracted)
+            && self.digests_shown.borrow_mut().insert(text::digest_of(event))
+        {
             self.history.borrow_mut().shown.push(text::entry(&self.room, event));
         }
         event.seq as Seq

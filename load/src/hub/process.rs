@@ -19,6 +19,8 @@ use tokio::{
     process::{Child, Command},
 };
 
+use crate::usage::descendant_pids;
+
 /// A first start may have to install Postgres.
 const START_TIMEOUT: Duration = Duration::from_secs(600);
 /// Longer than the hub gives its Postgres.
@@ -45,7 +47,7 @@ impl Hub {
 
     async fn start_with(binary: &Path, outside_url: Option<String>) -> Result<Self> {
         let directory = TempDir::with_prefix("plenum-load-").context("cannot create a directory; check TMPDIR")?;
-        let home = Home { binary: binary.to_owned(), directory, outside_url };
+        let home = Home { binary: binary.to_owned(), directory, outside_url, has_rate_limits: false };
         Ok(Self { process: Process::start(&home, (Ipv4Addr::LOCALHOST, 0).into()).await?, home })
     }
 
@@ -54,6 +56,27 @@ impl Hub {
         self.process.stop();
         self.process = Process::start(&self.home, self.address()).await?;
         Ok(())
+    }
+
+    /// The same, with the limits that a hub has by default.
+    pub async fn restart_with_limits(&mut self) -> Result<()> {
+        self.home.has_rate_limits = true;
+        self.restart().await
+    }
+
+    /// Signals the first process of the hub's own Postgres, or all of them. Gives their number.
+    pub fn signal_postgres(&mut self, signal: Signal, all: bool) -> u64 {
+        // While they are stopped they reap no child, so no id can pass to another process.
+        self.signal(Signal::SIGSTOP);
+        let send = |pid: u32, signal| kill(Pid::from_raw(pid.cast_signed()), signal).is_ok();
+        let mut pids = descendant_pids(self.pid());
+        pids.truncate(1);
+        if all && pids.iter().any(|&postmaster| send(postmaster, Signal::SIGSTOP)) {
+            pids = descendant_pids(self.pid());
+        }
+        let signalled = pids.into_iter().rev().filter(|&pid| send(pid, signal)).count();
+        self.signal(Signal::SIGCONT);
+        signalled as u64
     }
 
     /// On a new port, since another program may have taken the old one.
@@ -109,6 +132,7 @@ struct Home {
     directory: TempDir,
     /// Without it, the hub runs its own Postgres.
     outside_url: Option<String>,
+    has_rate_limits: bool,
 }
 
 impl Home {
@@ -146,7 +170,10 @@ struct Process {
 
 impl Process {
     async fn start(home: &Home, address: SocketAddr) -> Result<Self> {
-        let mut command = home.command(&["serve", "--rate-limit", "0", "--listen", &address.to_string()]);
+        let mut command = home.command(&["serve", "--sign-up", "--listen", &address.to_string()]);
+        if !home.has_rate_limits {
+            command.args(["--rate-limit", "0"]);
+        }
         let log = File::options().create(true).append(true).open(home.log_file())?;
         let owns_postgres = home.outside_url.is_none();
         // In its own group, Ctrl-C reaches it only through us, once the load has stopped.

@@ -1,4 +1,4 @@
-//! `pgbench` making one-row INSERTs in the hub's own Postgres.
+//! `pgbench` making one-row INSERTs or SELECTs in the hub's own Postgres.
 
 use std::{
     fs,
@@ -21,13 +21,25 @@ pub struct Pgbench {
     database_url: String,
     script: NamedTempFile,
     clients: u32,
+    counts_as: Op,
 }
 
 impl Pgbench {
-    pub fn prepare(program: &Path, table: &Table, clients: u32) -> Result<Self> {
+    pub fn inserting(program: &Path, table: &Table, clients: u32) -> Result<Self> {
+        let insert = format!("INSERT INTO {} (content) VALUES ('{}');\n", table.name, message(0, 0));
+        Self::prepare(program, &table.database_url, &insert, clients, Op::Send)
+    }
+
+    /// Each finds one of the hub's participants by its id.
+    pub fn selecting(program: &Path, database_url: &str, participants: u32, clients: u32) -> Result<Self> {
+        let select = format!("\\set id random(1, {participants})\nSELECT name FROM participants WHERE id = :id;\n");
+        Self::prepare(program, database_url, &select, clients, Op::Inbox)
+    }
+
+    fn prepare(program: &Path, database_url: &str, sql: &str, clients: u32, counts_as: Op) -> Result<Self> {
         let script = NamedTempFile::with_prefix("plenum-load-")?;
-        fs::write(&script, format!("INSERT INTO {} (content) VALUES ('{}');\n", table.name, message(0, 0)))?;
-        Ok(Self { program: program.to_owned(), database_url: table.database_url.clone(), script, clients })
+        fs::write(&script, sql)?;
+        Ok(Self { program: program.to_owned(), database_url: database_url.to_owned(), script, clients, counts_as })
     }
 
     pub async fn run(&self, duration: Duration) -> Result<Tally> {
@@ -43,15 +55,15 @@ impl Pgbench {
         let advice = if complaint.contains("too many clients") { "; lower --clients" } else { "" };
         ensure!(output.status.success(), "pgbench failed{advice}:\n{}", complaint.trim());
         let summary = String::from_utf8_lossy(&output.stdout);
-        let figures = rate(&summary).filter(|rate| *rate > 0.0).zip(inserts(&summary));
-        let (rate, inserts) = figures.with_context(|| format!("pgbench printed no rate:\n{summary}"))?;
-        let mut tally = Tally { took: Duration::from_secs_f64(inserts as f64 / rate), ..Tally::default() };
-        tally.add_untimed(Op::Send, inserts);
+        let figures = rate(&summary).filter(|rate| *rate > 0.0).zip(transactions(&summary));
+        let (rate, count) = figures.with_context(|| format!("pgbench printed no rate:\n{summary}"))?;
+        let mut tally = Tally { took: Duration::from_secs_f64(count as f64 / rate), ..Tally::default() };
+        tally.add_untimed(self.counts_as, count);
         Ok(tally)
     }
 }
 
-fn inserts(summary: &str) -> Option<u64> {
+fn transactions(summary: &str) -> Option<u64> {
     summary.lines().find_map(|line| line.strip_prefix("number of transactions actually processed: ")?.parse().ok())
 }
 

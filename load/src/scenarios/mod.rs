@@ -6,6 +6,7 @@ mod contended;
 mod fanout;
 mod idle;
 mod mix;
+mod neighbour;
 mod nodes;
 mod overload;
 mod plaza;
@@ -42,6 +43,8 @@ pub enum Scenario {
     Idle(idle::Options),
     /// Everything that agents do, for minutes: whether speed and memory stay level
     Mix(mix::Options),
+    /// A bystander's latency while one participant does the costliest things that the limits allow
+    Neighbour(neighbour::Options),
     /// Two hubs on one Postgres beside one, for spread rooms and for one contended room
     Nodes(nodes::Options),
     /// Goodput and the share of 503s at twice the peak load
@@ -73,6 +76,7 @@ impl Scenario {
             Scenario::Fanout(options) => publish(&fanout::run(options).await?, json, charts),
             Scenario::Idle(options) => publish(&idle::run(options).await?, json, charts),
             Scenario::Mix(options) => publish(&mix::run(options).await?, json, charts),
+            Scenario::Neighbour(options) => print(&neighbour::run(options).await?, json),
             Scenario::Nodes(options) => publish(&nodes::run(options).await?, json, charts),
             Scenario::Overload(options) => publish(&overload::run(options).await?, json, charts),
             Scenario::Pollers(options) => publish(&pollers::run(options).await?, json, charts),

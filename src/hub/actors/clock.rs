@@ -12,6 +12,8 @@ use crate::{
 };
 
 const TICK: Duration = Duration::from_millis(100);
+/// The clock may be set meanwhile, or the machine may sleep.
+const LONGEST_REST: Duration = Duration::from_secs(10);
 const ASKS_PER_QUERY: i64 = 10_000;
 const ASKS_PER_COMMAND: usize = 1000;
 /// Enough to fill the writer's batches, and few enough to leave database connections for everyone else.
@@ -33,6 +35,9 @@ pub async fn expire_forever(actors: Arc<Actors>) {
             continue;
         };
         let next_tick = tokio::time::sleep(TICK);
+        if due.is_empty() && busy.is_empty() && !actors.has_peers() {
+            rest(&actors).await;
+        }
         for (room, asks) in due {
             if expiring.len() == ROOMS_AT_ONCE
                 && let Some(joined) = expiring.join_next_with_id().await
@@ -43,6 +48,13 @@ pub async fn expire_forever(actors: Arc<Actors>) {
         }
         next_tick.await;
     }
+}
+
+/// Until the next deadline, or until a room may have set an earlier one.
+async fn rest(actors: &Actors) {
+    let Ok(next) = actors.ledger.next_deadline().await else { return };
+    let left = |next: Time| Duration::from_millis((next.unix_millis() - Time::now().unix_millis()).max(0) as u64);
+    let _ = tokio::time::timeout(next.map_or(LONGEST_REST, left).min(LONGEST_REST), actors.deadlines.notified()).await;
 }
 
 /// What fails stays due, and is found again.

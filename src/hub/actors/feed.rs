@@ -16,6 +16,7 @@ use crate::{
     ledger::{Ledger, Slice, Window},
     rules::{Entry, RoomId},
     wire::{Event, EventKind, Refusal, Seq},
+    work,
 };
 
 /// Enough for one full batch, so that a subscriber that keeps up never goes to Postgres.
@@ -175,6 +176,7 @@ impl Feed {
         if self.tail.borrow().gap_for(window).is_none() {
             return Ok(None);
         }
+        let _turn = work::turn().await;
         let Ok(_filling) = tokio::time::timeout(FILL_PATIENCE, self.filling.lock()).await else { return Ok(None) };
         let (gap, era) = {
             let tail = self.tail.borrow();

@@ -16,14 +16,14 @@ use std::{
 };
 
 use actix::{Arbiter, ArbiterHandle};
-use tokio::sync::Semaphore;
+use tokio::sync::{Notify, Semaphore};
 
 pub use feed::Delivery;
-pub use mailbox::Mailbox;
+pub use mailbox::{Mailbox, Waiter};
 pub use outbox::Outbox;
 pub use room_handle::RoomHandle;
 
-use self::{peers::Peers, registry::Registry};
+use self::{mailbox::Looks, peers::Peers, registry::Registry};
 use crate::{
     ledger::{Ledger, Node, Writer},
     rules::{PersonId, RoomId},
@@ -36,6 +36,11 @@ pub struct Actors {
     pub outbox: Outbox,
     ledger: Ledger,
     writer: Writer,
+    /// For costly commands, so that no usual one waits for their rows to be written.
+    slow_writer: Writer,
+    looks: Arc<Looks>,
+    /// A room may have set a deadline.
+    deadlines: Notify,
     /// None for a hub that knows that it is alone.
     peers: Option<Arc<Peers>>,
     rooms: Registry<RoomHandle>,
@@ -50,6 +55,9 @@ impl Actors {
     pub fn start(ledger: Ledger, node: Option<Node>, outbox: Outbox, idle: Duration) -> Arc<Self> {
         let actors = Arc::new(Self {
             writer: Writer::new(),
+            slow_writer: Writer::new(),
+            looks: Arc::default(),
+            deadlines: Notify::new(),
             peers: node.map(|node| Arc::new(Peers::new(node))),
             ledger,
             outbox,
@@ -66,6 +74,7 @@ impl Actors {
     pub fn run_on_this_thread(self: &Arc<Self>) {
         if self.home.set(Arbiter::current()).is_ok() {
             self.writer.start(self.ledger.clone());
+            self.slow_writer.start(self.ledger.clone());
             tokio::spawn(clock::expire_forever(self.clone()));
             self.peers.iter().for_each(|peers| peers.start(self));
         }
@@ -82,6 +91,8 @@ impl Actors {
 
     /// Another process has changed the room, perhaps its old events too, so all that is cached of it goes.
     pub fn outdate(&self, id: RoomId) {
+        // One who has left the room may still have a draft there.
+        self.looks.changes.note_everything();
         self.rooms.if_running(id, RoomHandle::outdate);
     }
 

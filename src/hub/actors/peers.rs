@@ -29,6 +29,7 @@ const BEATS_PER_TIDY: usize = 5;
 
 pub struct Peers {
     pub revisions: Revisions,
+    pub inbox_revisions: Revisions,
     node: Node,
     committed: Notify,
     rung: Notify,
@@ -43,6 +44,7 @@ impl Peers {
         let (committed, rung) = (Notify::new(), Notify::new());
         Self {
             revisions: Revisions::default(),
+            inbox_revisions: Revisions::default(),
             node,
             committed,
             rung,
@@ -55,8 +57,10 @@ impl Peers {
     pub fn start(self: &Arc<Self>, actors: &Arc<Actors>) {
         let (peers, actors) = (self.clone(), actors.clone());
         tokio::spawn(async move {
+            let node = &peers.node;
             tokio::join!(
-                peers.revisions.answer_forever(&peers.node),
+                peers.revisions.answer_forever(|rooms| async move { node.revisions(&rooms).await }),
+                peers.inbox_revisions.answer_forever(|owners| async move { node.inbox_revisions(&owners).await }),
                 peers.ring_forever(),
                 peers.listen_forever(),
                 peers.follow_forever(&actors),
@@ -102,6 +106,7 @@ impl Peers {
             tracing::info!("hints from other nodes may have been missed, so every room and mailbox is looked at");
             self.had_gap.store(true, Ordering::Relaxed);
             actors.rooms.drop_unheld().into_iter().for_each(|room| actors.outdate(room));
+            actors.looks.changes.note_everything();
             actors.mailboxes.each(|_, mailbox| mailbox.wake());
         }
     }
@@ -142,9 +147,11 @@ impl Peers {
 /// Nothing is loaded: whoever is woken asks for what it needs. Webhooks are for the node that committed.
 fn pass_on(actors: &Actors, hints: &Hints) {
     for (&id, &head) in hints.rooms.iter().zip(&hints.heads) {
+        actors.looks.changes.note_room(id);
         actors.rooms.if_running(id, |room| room.feed.moved_elsewhere(head));
     }
     hints.activity.iter().for_each(|&id| actors.rooms.if_running(id, |room| room.feed.announce_activity()));
     hints.floor_moves.iter().for_each(|&id| actors.rooms.if_running(id, |room| room.feed.announce_floor_move()));
-    hints.woken.iter().for_each(|&who| actors.mailboxes.if_running(who, Mailbox::wake));
+    hints.addressed.iter().for_each(|&who| actors.looks.changes.note_person(who));
+    hints.addressed.iter().chain(&hints.woken).for_each(|&who| actors.mailboxes.if_running(who, Mailbox::wake));
 }

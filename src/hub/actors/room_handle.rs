@@ -14,6 +14,7 @@ use crate::{
     ledger::{self, Ledger, Slice, Window},
     rules::{Command, Outcome, RoomId},
     wire::{Code, Refusal},
+    work::Turn,
 };
 
 /// One room's share of the hub's budget, so that a flooded room leaves space for the others.
@@ -37,6 +38,7 @@ pub(super) struct Job {
     pub room: Arc<RoomHandle>,
     reply: oneshot::Sender<Result<Outcome, Refusal>>,
     budget: Option<[OwnedSemaphorePermit; 2]>,
+    _turn: Option<Arc<Turn>>,
 }
 
 impl actix::Message for Job {
@@ -46,7 +48,8 @@ impl actix::Message for Job {
 impl Job {
     /// A command of the hub's own that must go before this one, on this one's budget.
     pub fn prelude(&self, command: Command) -> Self {
-        Self { command, arrived: self.arrived, room: self.room.clone(), reply: oneshot::channel().0, budget: None }
+        let (room, reply) = (self.room.clone(), oneshot::channel().0);
+        Self { command, arrived: self.arrived, room, reply, budget: None, _turn: None }
     }
 
     pub fn is_prelude(&self) -> bool {
@@ -77,11 +80,21 @@ impl RoomHandle {
 
     /// Queues the command at once. The future gives its outcome when that is durable.
     pub fn submit(self: &Arc<Self>, command: Command) -> impl Future<Output = Result<Outcome, Refusal>> + use<> {
+        self.submit_in(None, command)
+    }
+
+    /// The same, for a command that its caller is charged for until it is answered.
+    pub fn submit_in(
+        self: &Arc<Self>,
+        turn: Option<Arc<Turn>>,
+        command: Command,
+    ) -> impl Future<Output = Result<Outcome, Refusal>> + use<> {
         let cost_kib = (COMMAND_KIB + command.act.content().map_or(0, str::len) / 1024) as u32;
         let take = |budget: &Arc<Semaphore>| budget.clone().try_acquire_many_owned(cost_kib).ok();
         let answer = take(&self.room_budget_kib).zip(take(&self.hub_budget_kib)).map(|budget| {
             let (reply, answer) = oneshot::channel();
-            let job = Job { command, arrived: Instant::now(), room: self.clone(), reply, budget: Some(budget.into()) };
+            let budget = Some(budget.into());
+            let job = Job { command, arrived: Instant::now(), room: self.clone(), reply, budget, _turn: turn };
             // `do_send` ignores the mailbox's capacity; the budgets are the bound.
             self.actor.do_send(job);
             answer

@@ -2,6 +2,7 @@
 
 mod backup;
 mod database;
+mod files;
 mod invitations;
 mod redact;
 mod revoke;
@@ -60,6 +61,12 @@ enum Command {
     Backup(backup::Backup),
     /// Load a backup into a data directory or a database that no hub is using
     Restore(backup::Restore),
+    /// List who keeps the most in files, with their quotas
+    Files(Storage),
+    /// Set how much a participant may keep in files
+    Quota(files::Quota),
+    /// Delete a participant's oldest files for good; the messages that carried them stay
+    DeleteFiles(files::DeleteFiles),
     /// Remove a leaked secret from the log and from every copy, for good
     Redact(redact::Redact),
 }
@@ -90,6 +97,9 @@ impl Admin {
             Command::DatabaseUrl(storage) => println!("{}", storage.running_url()?),
             Command::Backup(backup) => backup.run().await?,
             Command::Restore(restore) => restore.run().await?,
+            Command::Files(storage) => files::list(&storage).await?,
+            Command::Quota(quota) => quota.run().await?,
+            Command::DeleteFiles(delete) => delete.run().await?,
             Command::Redact(redact) => return redact.run().await,
         }
         Ok(ExitCode::SUCCESS)

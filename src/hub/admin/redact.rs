@@ -14,6 +14,7 @@ use encoding_rs::UTF_8;
 use super::database::Database;
 use crate::{
     ledger::{Leak, Ledger, MIN_SECRET_BYTES},
+    pipeline::credentials::let_hubs_notice,
     rules::names,
     serve::Storage,
     text,
@@ -60,6 +61,7 @@ impl Redact {
     async fn remove(&self, ledger: &Ledger, leak: &Leak, other_tables: &[&str]) -> Result<()> {
         if !self.dry_run {
             ledger.redact(leak).await?;
+            let_hubs_notice().await;
         }
         // A reader that has gone changes nothing about what was done.
         let _ = write!(

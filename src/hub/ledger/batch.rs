@@ -62,10 +62,11 @@ pub async fn commit(database: impl PgExecutor<'_>, chains: &[Chain<'_>]) -> sqlx
     );
     upsert(
         &mut sql,
-        "threads",
-        newest(&shares, |changes| &changes.threads, |thread| thread.root),
+        "voices",
+        newest(&shares, |changes| &changes.voices, |change| (change.root, change.voice.who)),
         "*",
-        "(room, root) DO UPDATE SET voices = excluded.voices",
+        "(room, root, who) DO UPDATE SET seq = excluded.seq, answers = excluded.answers, other_seq = excluded.other_seq,
+            checked = excluded.checked, amended_root = excluded.amended_root",
     );
     upsert(
         &mut sql,

@@ -23,6 +23,8 @@ pub struct Window {
     pub max_events: usize,
     /// No event is added once this is reached, so there is always at least one.
     pub max_bytes: usize,
+    /// The texts will be cut to share this many bytes, so no more of them need be read.
+    pub excerpt_bytes: Option<usize>,
     /// Each event as it was written, and not as it stands after corrections and retractions.
     pub history: bool,
     pub counts_replies: bool,
@@ -39,6 +41,7 @@ impl Window {
             keep_newest: false,
             max_events,
             max_bytes,
+            excerpt_bytes: None,
             history: false,
             counts_replies: true,
         }
@@ -109,11 +112,17 @@ impl Ledger {
         let order = if window.keep_newest { "seq DESC" } else { "seq" };
         let table = if window.history { "events" } else { "current_events" };
         let json = if window.counts_replies { current_event_json() } else { EVENT_JSON.to_owned() };
+        let replies = if window.counts_replies { "replies," } else { "" };
+        // Of n texts that share the bytes, the shortest gets at most an nth. One more is selected than is shown.
+        let content = window.excerpt_bytes.map_or("content".to_owned(), |bytes| {
+            let rank = "greatest(row_number() OVER (ORDER BY octet_length(content) DESC NULLS LAST) - 1, 1)";
+            format!("left(content, ({bytes} / {rank} + 1)::int)")
+        });
         // Sizes are known without fetching the text, so little that does not fit is ever read.
         // They are understated here: `Window::fill` has the last word.
         let sql = format!(
             "SELECT {json}, e.author, e.speech, e.found FROM (
-                SELECT *, count(*) OVER () AS found, row_number() OVER earlier AS place,
+                SELECT seq, at, kind, line, author, speech, extra, {replies} {content} AS content, count(*) OVER () AS found, row_number() OVER earlier AS place,
                     sum(128 + coalesce(octet_length(content), 0) + greatest(octet_length(extra::text) - 400, 0) / 8)
                         OVER earlier AS bytes_before
                 FROM (SELECT seq AS wanted FROM ({}) selected ORDER BY {order} LIMIT $6 + 1) limited,

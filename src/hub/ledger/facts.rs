@@ -2,7 +2,7 @@
 
 use sqlx::{Postgres, QueryBuilder, types::Json};
 
-use super::{Ledger, Revision, failed, nodes::THIS_NODE};
+use super::{Ledger, Revision, failed, is_alone};
 use crate::{
     rules::{Found, KeyUse, Need, PersonId, RoomId, Unsettled, limits::ASKS_PER_COMMIT},
     wire::Refusal,
@@ -12,11 +12,7 @@ impl Ledger {
     /// With peers it also gives the revision that the facts belong to.
     pub async fn find_facts(&self, room: RoomId, needs: &[Need]) -> Result<(Found, Option<Revision>), Refusal> {
         let mut sql = query(room, needs);
-        sql.push(if THIS_NODE.get().is_some() {
-            ", (SELECT revision FROM rooms WHERE id = $1)"
-        } else {
-            ", NULL::bigint"
-        });
+        sql.push(if is_alone() { ", NULL::bigint" } else { ", (SELECT revision FROM rooms WHERE id = $1)" });
         let (Json(found), revision) = sql.build_query_as().fetch_one(&self.pool).await.map_err(failed)?;
         Ok((found, revision))
     }
@@ -97,8 +93,10 @@ pub(crate) fn query(room: RoomId, needs: &[Need]) -> QueryBuilder<Postgres> {
     }
     if !roots.is_empty() {
         let roots = roots.join(" UNION ALL ");
-        fields
-            .push(format!("'threads', ARRAY(SELECT t FROM threads t WHERE room = $1 AND root = ANY(ARRAY({roots})))"));
+        fields.push(format!(
+            "'threads', ARRAY(SELECT json_build_object('root', root, 'voices', json_agg(v ORDER BY place))
+                FROM voices v WHERE room = $1 AND root = ANY(ARRAY({roots})) GROUP BY root)"
+        ));
     }
     sql.push(format_args!(" SELECT json_build_object({})", fields.join(", ")));
     sql

@@ -13,6 +13,8 @@ use sqlx::{ConnectOptions, Executor, PgConnection, postgres::PgConnectOptions};
 use tokio::{sync::watch, time::timeout};
 
 const PROBE_INTERVAL: Duration = Duration::from_millis(500);
+/// While all is well with the hub's own Postgres.
+const CALM_PROBE_INTERVAL: Duration = Duration::from_secs(1);
 /// A probe takes no lock and writes nothing, so this much silence means a dead link and not a busy server.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 const DISK_FULL: &str = "53100";
@@ -94,7 +96,8 @@ impl Health {
                 (false, Some(trouble)) => tracing::error!(cause = trouble.cause(), error = failure, "not ready"),
                 (false, None) => tracing::info!("the database is back"),
             }
-            tokio::time::sleep(PROBE_INTERVAL).await;
+            let is_calm = trouble.is_none() && super::is_alone();
+            tokio::time::sleep(if is_calm { CALM_PROBE_INTERVAL } else { PROBE_INTERVAL }).await;
         }
     }
 

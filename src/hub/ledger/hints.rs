@@ -3,17 +3,11 @@
 //! A batch's own statement writes its hint, so a node that dies right after a commit loses none.
 //! `NOTIFY` is only a doorbell, rung afterwards, as inside the transaction it would make all commits take turns.
 
-use std::time::Duration;
-
-use sqlx::{
-    postgres::{PgListener, PgPoolOptions},
-    query_as,
-};
-use tokio::{sync::Notify, time::timeout};
+use sqlx::query_as;
+use tokio::sync::Notify;
 
 use super::{
     batch::{Chain, Rows, Statement, last},
-    health::timed_out,
     log_failure,
     nodes::{Node, SILENCE, THIS_NODE},
 };
@@ -49,9 +43,11 @@ pub struct Hints {
     pub heads: Vec<Seq>,
     pub activity: Vec<RoomId>,
     pub floor_moves: Vec<RoomId>,
+    pub addressed: Vec<PersonId>,
+    /// By speech in one of `rooms`.
     pub woken: Vec<PersonId>,
 }
-from_row!(Hints { bookmark, is_whole, rooms, heads, activity, floor_moves, woken });
+from_row!(Hints { bookmark, is_whole, rooms, heads, activity, floor_moves, addressed, woken });
 
 /// A snapshot. Comparing with it misses nothing, in whatever order transactions commit.
 #[derive(Clone, Default)]
@@ -111,29 +107,14 @@ impl Node {
 
     /// Passes on the other nodes' rings, until the connection is lost.
     pub async fn listen(&self, rung: &Notify) {
-        if let Err(error) = self.pass_on_rings(rung).await {
-            log_failure(&error);
-        }
-    }
-
-    async fn pass_on_rings(&self, rung: &Notify) -> sqlx::Result<()> {
-        /// After this long without a ring, the connection has as long again to show that it works.
-        const QUIET: Duration = Duration::from_secs(15);
-        let stalled = |_| timed_out();
-        let pool = PgPoolOptions::new().max_connections(1).acquire_timeout(self.pool.options().get_acquire_timeout());
-        let pool = pool.connect_lazy_with((*self.pool.connect_options()).clone());
-        let (mut listener, me) = (PgListener::connect_with(&pool).await?, self.id.to_string());
-        listener.eager_reconnect(false);
-        loop {
-            let listen = sqlx::raw_sql(sqlx::AssertSqlSafe(format!("LISTEN {DOORBELL}")));
-            timeout(QUIET, listen.execute(&mut listener)).await.map_err(stalled)??;
-            while let Ok(heard) = timeout(QUIET, listener.try_recv()).await {
-                match heard? {
-                    Some(ring) if ring.payload() == me => {}
-                    Some(_) => rung.notify_one(),
-                    None => return Ok(()),
-                }
+        let me = self.id.to_string();
+        let pass_on = |ringer: &str| {
+            if ringer != me {
+                rung.notify_one();
             }
+        };
+        if let Err(error) = self.pool.listen(DOORBELL, pass_on).await {
+            log_failure(&error);
         }
     }
 }

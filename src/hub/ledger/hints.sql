@@ -19,9 +19,8 @@ SELECT pg_current_snapshot()::text AS bookmark,
     ARRAY(SELECT head FROM changed ORDER BY room) AS heads,
     ARRAY(SELECT DISTINCT room FROM heard WHERE kind = 1) AS activity,
     ARRAY(SELECT DISTINCT room FROM heard WHERE kind = 2) AS floor_moves,
-    ARRAY(SELECT subject FROM heard WHERE kind = 3
-        UNION
-        SELECT who FROM spoken, LATERAL (SELECT who FROM members
+    ARRAY(SELECT DISTINCT subject FROM heard WHERE kind = 3) AS addressed,
+    ARRAY(SELECT DISTINCT who FROM spoken, LATERAL (SELECT who FROM members
             WHERE room = spoken.room AND standing = 'member'
                 AND (wake = 'everything' OR (wake = 'important' AND is_important)) OFFSET 0) wakeful
         WHERE who IS DISTINCT FROM only_speaker) AS woken

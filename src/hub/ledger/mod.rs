@@ -6,6 +6,7 @@ pub mod columns;
 pub mod audit;
 pub mod backup;
 pub mod batch;
+mod doorbell;
 pub mod events;
 pub mod facts;
 pub mod gaps;
@@ -21,7 +22,7 @@ pub mod schema;
 pub mod sweep;
 pub mod writer;
 
-use std::{str::FromStr, time::Duration};
+use std::{str::FromStr, sync::Arc, time::Duration};
 
 use anyhow::{Context, bail};
 use serde::de::DeserializeOwned;
@@ -31,12 +32,13 @@ use sqlx::{
     query::{Query, QueryScalar},
     types::Json,
 };
+use tokio::sync::Notify;
 
 pub use batch::{Revision, Share};
 pub use events::{Slice, Window};
 pub use health::Trouble;
 pub use hints::{Bookmark, Hints};
-pub use nodes::{Node, SILENCE};
+pub use nodes::{Node, SILENCE, is_alone};
 pub use redact::{Leak, MIN_SECRET_BYTES};
 pub use rooms::{NewRoom, RoomName};
 pub use writer::{Fate, Verdict, Writer};
@@ -61,6 +63,8 @@ pub struct Ledger {
     pub(crate) pool: Pool,
     /// For looks and acks. Left to choose, Postgres may plan each look anew, which takes ten times as long as running it.
     pub(crate) inboxes: Pool,
+    /// For the indexer: this hub has committed a batch.
+    pub(crate) committed: Arc<Notify>,
 }
 
 impl Ledger {
@@ -74,7 +78,7 @@ impl Ledger {
     }
 
     pub fn on(pool: Pool) -> Self {
-        Self { inboxes: pool.for_short_queries(INBOX_CONNECTIONS, pool::HUB_PATIENCE), pool }
+        Self { inboxes: pool.for_short_queries(INBOX_CONNECTIONS, pool::HUB_PATIENCE), pool, committed: Arc::default() }
     }
 
     /// For a hub, before the ledger is shared: from now on every wait on the database is bounded.

@@ -18,8 +18,8 @@ use crate::{
 
 /// A node that has been silent for this long counts as gone. Hints are kept three times as long.
 pub const SILENCE: Duration = Duration::from_secs(10);
-/// One each for hints, revisions, and the rest, so that none of them queues behind a slow request.
-const CONNECTIONS: u32 = 3;
+/// One each for hints, rooms' revisions, inboxes' and the rest, so that none of them queues behind a slow request.
+const CONNECTIONS: u32 = 4;
 /// These queries are short, so a link that takes longer has probably stalled.
 const LINK_TIMEOUT: Duration = Duration::from_secs(3);
 /// Each narrows down the clock's error, and the first also has to connect.
@@ -27,6 +27,10 @@ const FIRST_CLOCK_READINGS: usize = 4;
 
 /// Set once this process has joined.
 pub(crate) static THIS_NODE: OnceLock<i64> = OnceLock::new();
+
+pub fn is_alone() -> bool {
+    THIS_NODE.get().is_none()
+}
 
 pub struct Node {
     pub joined_at: Bookmark,
@@ -69,6 +73,20 @@ impl Node {
     pub async fn revisions(&self, rooms: &[RoomId]) -> Result<HashMap<RoomId, Revision>, Refusal> {
         let query = query_as("SELECT id, revision FROM rooms WHERE id = ANY($1)").bind(rooms);
         Ok(self.all::<(RoomId, Revision)>(query).await?.into_iter().collect())
+    }
+
+    /// A number that changes with anything in the inbox. One with too many new items to count has none.
+    pub async fn inbox_revisions(&self, owners: &[PersonId]) -> Result<HashMap<PersonId, Revision>, Refusal> {
+        let query = query_as(
+            "SELECT owner, hashtextextended(concat_ws(' ', revisions, read_marks, new_items), 0)
+             FROM unnest($1::bigint[]) owner,
+                LATERAL (SELECT sum((SELECT revision FROM rooms WHERE id = room)) AS revisions, sum(read_mark) AS read_marks
+                    FROM members WHERE who = owner) rooms,
+                LATERAL (SELECT count(*) AS new_items FROM (
+                    SELECT FROM items WHERE who = owner AND acked_at IS NULL LIMIT 1000) counted) items
+             WHERE new_items < 1000",
+        );
+        Ok(self.all::<(PersonId, Revision)>(query.bind(owners)).await?.into_iter().collect())
     }
 
     /// Says that this node lives and who listens on it. Returns who listens on the others.

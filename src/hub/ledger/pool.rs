@@ -21,6 +21,7 @@ use super::{
     CONNECT_TIMEOUT, PLAN_ONCE, SESSION_SETTINGS,
     health::{Health, QueryDeadline},
 };
+use crate::work::{self, Turn};
 
 const CONNECTIONS: u32 = 8;
 /// Just past the statement timeout. It ends a wait on the one connection that has stalled while the others work.
@@ -94,9 +95,10 @@ impl Pool {
     }
 
     pub async fn acquire(&self) -> Result<Checkout> {
+        let turn = work::turn().await;
         let mut deadline = self.health.deadline(self.patience);
         let connection = deadline.bound(self.connections.acquire()).await?;
-        Ok(Checkout { pooled: Some(Pooled { connection, deadline }), is_in_transaction: false })
+        Ok(Checkout { pooled: Some(Pooled { connection, deadline }), is_in_transaction: false, turn })
     }
 
     pub async fn begin(&self) -> Result<Checkout> {
@@ -124,6 +126,7 @@ impl Deref for Pool {
 pub struct Checkout {
     pooled: Option<Pooled>,
     is_in_transaction: bool,
+    turn: Option<Arc<Turn>>,
 }
 
 impl Checkout {
@@ -151,8 +154,10 @@ impl DerefMut for Checkout {
 impl Drop for Checkout {
     fn drop(&mut self) {
         let Some(Pooled { mut connection, mut deadline }) = self.pooled.take() else { return };
-        let is_in_transaction = self.is_in_transaction;
+        let (is_in_transaction, turn) = (self.is_in_transaction, self.turn.take());
         tokio::spawn(async move {
+            // A query that was given up runs on until here.
+            let _charged = turn;
             if deadline.has_given_up
                 || (is_in_transaction && deadline.bound(connection.execute("ROLLBACK")).await.is_err())
             {

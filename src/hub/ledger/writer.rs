@@ -113,6 +113,7 @@ impl Link {
         while let Some(mut group) = groups.pop() {
             let error = match self.commit(&group).await {
                 Ok(won) => {
+                    self.ledger.committed.notify_one();
                     for chain in group {
                         report(
                             chain,

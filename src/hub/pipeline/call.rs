@@ -9,6 +9,7 @@ use super::{
     Hub, access,
     credentials::{Bearer, unknown_token},
     peer::Peer,
+    rate::Caller,
     repeats::Repeatable,
     sql::credentials::{Credential, SecretHash},
 };
@@ -18,6 +19,7 @@ use crate::{
     features::{asks::sql::Viewer, messages::vouch::Provisional},
     rules::Person,
     wire::{Code, Refusal, Time},
+    work::{self, Share},
 };
 
 const MAX_WAIT_SECS: f64 = 300.0;
@@ -127,9 +129,19 @@ impl Call {
             Some(who) => self.hub.rates.request_by(who.id)?,
             None => self.hub.rates.request_from(self.arrival.address)?,
         }
+        work::check_backlog()?;
         access::check(access, self).await?;
         self.who.iter().for_each(|who| self.hub.activity.note(who.id));
         Ok(())
+    }
+
+    pub(crate) fn caller(&self) -> Caller {
+        Caller::of(self.who.as_ref().map(|who| who.id), self.arrival.address)
+    }
+
+    /// For [`work::charged_to`].
+    pub fn share(&self) -> Option<Arc<Share>> {
+        self.hub.rates.share_of(self.caller())
     }
 
     /// For work that goes on long after it was admitted.

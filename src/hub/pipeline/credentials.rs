@@ -3,13 +3,16 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicU64, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
     time::Duration,
 };
 
 use quick_cache::sync::Cache;
-use tokio::sync::{Mutex, Semaphore, watch};
+use tokio::{
+    sync::{Mutex, Notify, Semaphore, watch},
+    time::{sleep, timeout},
+};
 
 use super::{
     room_names::RoomNames,
@@ -17,9 +20,10 @@ use super::{
 };
 use crate::{
     actors::Actors,
-    ledger::Ledger,
+    ledger::{Ledger, is_alone},
     rules::PersonId,
     wire::{Code, Refusal, Time},
+    work,
 };
 
 const CACHED_TOKENS: usize = 100_000;
@@ -30,10 +34,13 @@ const LOOKUPS_AT_ONCE: usize = 3;
 const LOOKUP_PATIENCE: Duration = Duration::from_secs(5);
 /// How late a change by another process is noticed.
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// Rung by triggers in a private database, whose hub then need not poll.
+const DOORBELL: &str = "plenum_access";
+const RING_SPACING: Duration = Duration::from_millis(20);
 
 /// For the operator's process, before it says that a credential has ended: hubs take it from their caches until they poll.
 pub async fn let_hubs_notice() {
-    tokio::time::sleep(POLL_INTERVAL * 3).await;
+    sleep(POLL_INTERVAL * 3).await;
 }
 
 pub struct Credentials {
@@ -88,7 +95,8 @@ impl Credentials {
     async fn look_up(&self, hash: SecretHash) -> Result<Option<Arc<Bearer>>, Refusal> {
         let busy =
             |_| Code::Busy.because("Too many tokens are waiting to be checked. Nothing was done: retry shortly.");
-        let _permit = tokio::time::timeout(LOOKUP_PATIENCE, self.lookups.acquire()).await.map_err(busy)?;
+        let _turn = work::turn().await;
+        let _permit = timeout(LOOKUP_PATIENCE, self.lookups.acquire()).await.map_err(busy)?;
         // Taken first, so that a change during the query leaves the result out of date.
         let generation = self.generation.load(Ordering::SeqCst);
         let found = self.ledger.credential(hash).await?;
@@ -106,11 +114,12 @@ impl Credentials {
         let end = [bearer.credential.expires_at, bearer.credential.grant_ends].into_iter().flatten().min();
         let millis_left = end.map(|at| at.unix_millis() - Time::now().unix_millis());
         let left = millis_left.map_or(Duration::MAX, |millis| Duration::from_millis(millis.max(0) as u64 + 1));
-        let _ = tokio::time::timeout(left, slot.wait_for(|&changed| changed > bearer.generation)).await;
+        let _ = timeout(left, slot.wait_for(|&changed| changed > bearer.generation)).await;
     }
 
     /// An operation that takes a right away calls this before it replies.
     pub async fn notice_changes(&self) -> Result<(), Refusal> {
+        let _turn = work::turn().await;
         // Held to the end, so that no other caller returns before what this one has read is in effect.
         let mut read = self.read.lock().await;
         let (changed, outdated) = self.ledger.access_changes(&mut read).await?;
@@ -126,11 +135,29 @@ impl Credentials {
     }
 
     async fn poll_forever(self: Arc<Self>) {
-        loop {
-            tokio::time::sleep(POLL_INTERVAL).await;
-            // What a failed poll missed, the next one finds.
-            let _ = self.notice_changes().await;
-        }
+        let (rung, is_listening) = (Notify::new(), AtomicBool::new(false));
+        let ring = |listens| {
+            is_listening.store(listens, Ordering::SeqCst);
+            rung.notify_one();
+        };
+        let listen = async {
+            while is_alone() {
+                // The probe says why the database is away.
+                let _ = self.ledger.pool.listen(DOORBELL, |_| ring(true)).await;
+                ring(false);
+                sleep(POLL_INTERVAL).await;
+            }
+        };
+        let poll = async {
+            loop {
+                // What a failed poll missed, the next one finds.
+                let needs_no_poll = self.notice_changes().await.is_ok() && is_listening.load(Ordering::SeqCst);
+                sleep(RING_SPACING).await;
+                let pause = if needs_no_poll { Duration::MAX } else { POLL_INTERVAL - RING_SPACING };
+                let _ = timeout(pause, rung.notified()).await;
+            }
+        };
+        let _ = self.ledger.pool.close_event().do_until(async { tokio::join!(listen, poll) }).await;
     }
 
     fn slot_of(&self, bearer: &Bearer) -> &watch::Sender<u64> {

@@ -10,6 +10,7 @@ use crate::{
     features::*,
     rules::receipt,
     wire::{self, ActionForm, Refusal, Request},
+    work,
 };
 
 macro_rules! handlers {
@@ -39,7 +40,16 @@ struct Encoding {
 type Handler = Box<dyn Fn(Call, Input, Encoding) -> BoxFuture<'static, Result<Reply, Refusal>> + Send + Sync>;
 
 impl Call {
-    pub async fn run(
+    pub fn run(
+        self,
+        operation: &'static Operation,
+        input: Input,
+        form: ActionForm,
+    ) -> impl Future<Output = Result<Reply, Refusal>> {
+        work::charged_to(self.share(), self.admit_and_handle(operation, input, form))
+    }
+
+    async fn admit_and_handle(
         mut self,
         operation: &'static Operation,
         mut input: Input,

@@ -61,11 +61,12 @@ impl Hub {
         actors: Arc<Actors>,
         policy: Policy,
         receptionist: Option<Receptionist>,
+        transfers: Transfers,
     ) -> Result<Arc<Self>, Refusal> {
         let room_names = Arc::new(RoomNames::new(ledger.clone()));
         let hub = Arc::new(Self {
             activity: Activity::default(),
-            transfers: Transfers::default(),
+            transfers,
             task_watchers: Default::default(),
             stop: Default::default(),
             credentials: Credentials::start(ledger.clone(), actors.clone(), room_names.clone()).await?,

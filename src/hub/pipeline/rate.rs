@@ -4,14 +4,19 @@ use std::{
     hash::Hash,
     net::IpAddr,
     num::NonZeroU32,
-    sync::atomic::{AtomicU32, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
 };
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
+use quick_cache::sync::Cache;
 
 use crate::{
     rules::PersonId,
     wire::{Code, Refusal},
+    work::Share,
 };
 
 const REGISTRATIONS_PER_HOUR: u32 = 1000;
@@ -22,8 +27,22 @@ const QUESTIONS_PER_HOUR: u32 = 30;
 const ALL_QUESTIONS_PER_HOUR: u32 = 300;
 /// Callers that have gone quiet are forgotten after this many checks.
 const CHECKS_PER_CLEANUP: u32 = 100_000;
+const SHARES: usize = 100_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Caller {
+    Participant(PersonId),
+    Address(IpAddr),
+}
+
+impl Caller {
+    pub fn of(who: Option<PersonId>, peer: IpAddr) -> Self {
+        who.map_or(Self::Address(subscriber(peer)), Self::Participant)
+    }
+}
 
 pub struct Rates {
+    shares: Option<Cache<Caller, Arc<Share>>>,
     starts: Limit<IpAddr>,
     by_participant: Limit<PersonId>,
     by_address: Limit<IpAddr>,
@@ -39,6 +58,7 @@ impl Rates {
         let requests = NonZeroU32::new(requests_per_sec).map(Quota::per_second);
         let hourly = |count| requests.and(NonZeroU32::new(count)).map(Quota::per_hour);
         Self {
+            shares: requests.map(|_| Cache::new(SHARES)),
             starts: Limit::new(hourly(STARTS_PER_HOUR), "new identities and devices an hour from one address"),
             by_participant: Limit::new(requests, "requests a second"),
             by_address: Limit::new(requests, "requests a second without a valid token"),
@@ -48,6 +68,10 @@ impl Rates {
             questions_by_address: Limit::new(hourly(QUESTIONS_PER_HOUR), "questions an hour from one address"),
             all_questions: Limit::new(hourly(ALL_QUESTIONS_PER_HOUR), "questions an hour for the whole hub"),
         }
+    }
+
+    pub fn share_of(&self, caller: Caller) -> Option<Arc<Share>> {
+        self.shares.as_ref()?.get_or_insert_with(&caller, || Ok::<_, ()>(Arc::default())).ok()
     }
 
     pub fn request_by(&self, who: PersonId) -> Result<(), Refusal> {

@@ -10,7 +10,7 @@ use crate::{
     ledger::RoomName,
     rules::{Act, Command, Effect, IdKind, Outcome, Person, PersonId, RoomId},
     wire::{Action, Code, Join, ListRooms, Read, Refusal, ReleaseLease, Request, Seq, TakeLease, plaza},
-    writing,
+    work, writing,
 };
 
 /// A room that exists. Whether the caller may know so is for its rules to say.
@@ -66,7 +66,8 @@ impl Call {
             Box::pin(self.check_reachable(other)).await?;
         }
         let deed = room.unlogged_deed(&act);
-        let outcome = room.handle.submit(Command { who: self.who.clone(), key, act });
+        let turn = if act.may_be_costly() { work::turn().await } else { None };
+        let outcome = room.handle.submit_in(turn, Command { who: self.who.clone(), key, act });
         self.let_next_call_start();
         let outcome = outcome.await.map_err(|refusal| room.explain(refusal))?;
         if matches!(outcome.effect, Effect::Posted { entry: None, .. }) {

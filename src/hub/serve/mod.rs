@@ -20,7 +20,7 @@ pub use self::options::{Options, Storage};
 use crate::{
     actors::{Actors, Outbox},
     doors::{self, Front, Guard},
-    features::{accounts::welcome, plaza::Receptionist},
+    features::{accounts::welcome, attachments::Transfers, plaza::Receptionist},
     ledger::Ledger,
     pipeline::{
         Hub,
@@ -86,7 +86,8 @@ async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Result<()
         task_deadline_millis: options.a2a_deadline,
         task_wait_millis: options.a2a_wait,
     };
-    let hub = Hub::start(ledger.clone(), actors, policy, receptionist).await?;
+    let transfers = Transfers::new(cluster.is_some().then(|| options.storage.directory()).transpose()?);
+    let hub = Hub::start(ledger.clone(), actors, policy, receptionist, transfers).await?;
     let public_origin = options.public_url.as_ref().map(|url| url.origin().ascii_serialization());
     let origin = public_origin.clone().unwrap_or_else(|| format!("http://{address}"));
     let admin_link = welcome(&ledger, &origin, true).await?.map(|link| link.url);

@@ -159,7 +159,7 @@ impl Step<'_> {
         let asks = Ask::made_by(entry, |name| self.room.by_name.get(&names::key(name)).copied());
         let root = entry.event.thread.unwrap_or(entry.event.seq);
         self.room.facts.threads.entry(root).or_insert_with(|| Thread::new(root, entry.author));
-        self.draw_into_thread(root, asks.iter().filter_map(|ask| ask.debtor));
+        self.draw_into_thread(root, entry.author.into_iter().chain(asks.iter().filter_map(|ask| ask.debtor)));
         for ask in asks {
             self.room.tally.asks_made = ask.number;
             if let Some(debtor) = ask.debtor {
@@ -169,12 +169,8 @@ impl Step<'_> {
         }
     }
 
-    fn draw_into_thread(&mut self, root: Line, debtors: impl IntoIterator<Item = PersonId>) {
-        let thread = self.room.facts.threads.get_mut(&root).expect("the plan loaded the line");
-        for debtor in debtors {
-            thread.include(debtor);
-        }
-        self.changes.threads.push(thread.clone());
+    fn draw_into_thread(&mut self, root: Line, people: impl IntoIterator<Item = PersonId>) {
+        people.into_iter().for_each(|who| self.change_voice(root, who, |_| ()));
     }
 
     /// After an event that is a step of this ask.

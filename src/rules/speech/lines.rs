@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    PersonId,
-    wire::{Code, Refusal, Seq},
+    Line, PersonId, Room,
+    decide::Step,
+    limits::FOLLOWERS_PER_THREAD,
+    wire::{Code, ParticipantKind, Refusal, Seq},
 };
 
 /// The latest speech, and the latest by anyone other than its speaker.
@@ -26,7 +28,7 @@ impl Speakers {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Thread {
     pub root: Seq,
     /// One for each participant, starting with the first message's author.
@@ -48,7 +50,21 @@ pub struct Voice {
     pub amended_root: Seq,
 }
 
+/// A row of its own, so that a reply writes as little in a thread of a thousand as in one of two.
+#[derive(Clone, Debug, Serialize)]
+pub struct VoiceChange {
+    pub root: Seq,
+    /// Among the thread's voices.
+    pub place: usize,
+    #[serde(flatten)]
+    pub voice: Voice,
+}
+
 impl Voice {
+    pub fn note(&mut self, seq: Seq, answers: Option<Seq>) {
+        *self = Voice { seq, answers, other_seq: self.latest(answers), ..*self };
+    }
+
     fn latest(&self, but_answers_to: Option<Seq>) -> Seq {
         if self.answers.is_some() && self.answers == but_answers_to { self.other_seq } else { self.seq }
     }
@@ -59,26 +75,46 @@ impl Thread {
         Self { root, voices: Vec::from_iter(opener.map(|who| Voice { who, ..Voice::default() })) }
     }
 
-    /// Makes `who` part of the thread, if they are not yet.
-    pub fn include(&mut self, who: PersonId) -> &mut Voice {
-        let place = self.voices.iter().position(|voice| voice.who == who).unwrap_or_else(|| {
-            self.voices.push(Voice { who, ..Voice::default() });
-            self.voices.len() - 1
-        });
-        &mut self.voices[place]
-    }
-
-    pub fn note(&mut self, who: PersonId, seq: Seq, answers: Option<Seq>) {
-        let voice = self.include(who);
-        *voice = Voice { who, seq, answers, other_seq: voice.latest(answers), ..*voice };
-    }
-
     pub fn checked_by(&self, who: PersonId) -> Seq {
         self.voices.iter().find(|voice| voice.who == who).map_or(0, |voice| voice.checked)
     }
 
     pub fn latest_not_by(&self, who: PersonId, but_answers_to: Option<Seq>) -> Seq {
         self.voices.iter().filter(|voice| voice.who != who).map(|voice| voice.latest(but_answers_to)).max().unwrap_or(0)
+    }
+}
+
+impl Room {
+    /// Who hears of a reply. One by an agent passes over the agents who spoke long ago in a crowded thread, or a roll
+    /// call would make an item for every pair.
+    pub(crate) fn followers(&self, root: Line, speaker: ParticipantKind) -> Vec<PersonId> {
+        let voices = &self.facts.threads[&root].voices;
+        let mut replies = Vec::from_iter(voices.iter().map(|voice| voice.seq));
+        let oldest = match replies.len().checked_sub(FOLLOWERS_PER_THREAD + 1) {
+            Some(place) if speaker != ParticipantKind::Human => *replies.select_nth_unstable(place).1,
+            _ => 0,
+        };
+        let is_human = |who| self.member(who).is_some_and(|member| member.kind == ParticipantKind::Human);
+        let follows = |&(place, voice): &(usize, &Voice)| {
+            place == 0 || voice.seq == 0 || voice.seq >= oldest || is_human(voice.who)
+        };
+        voices.iter().enumerate().filter(follows).map(|(_, voice)| voice.who).collect()
+    }
+}
+
+impl Step<'_> {
+    /// Makes `who` part of a loaded thread, if they are not yet.
+    pub fn change_voice(&mut self, root: Line, who: PersonId, change: impl FnOnce(&mut Voice)) {
+        let voices = &mut self.room.facts.threads.get_mut(&root).expect("the plan loaded the line").voices;
+        // A thread that has only its opener may not be stored yet.
+        let opener = (voices.len() == 1).then_some(0);
+        let place = voices.iter().position(|voice| voice.who == who).unwrap_or_else(|| {
+            voices.push(Voice { who, ..Voice::default() });
+            voices.len() - 1
+        });
+        change(&mut voices[place]);
+        let changed = opener.into_iter().chain([place]);
+        self.changes.voices.extend(changed.map(|place| VoiceChange { root, place, voice: voices[place].clone() }));
     }
 }
 

@@ -32,10 +32,10 @@ static CLEANER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
     cleaner
 });
 
-fn options() -> Options<'static> {
+fn options_for(markdown: &str) -> Options<'static> {
     let mut options = Options::default();
     options.extension.strikethrough = true;
-    options.extension.table = true;
+    options.extension.table = max_table_cells(markdown) <= markdown.len() + SLACK_BYTES;
     options.extension.autolink = true;
     options.extension.cjk_friendly_emphasis = true;
     options.render.hardbreaks = true;
@@ -62,9 +62,7 @@ pub fn signs_in_code(markdown: &str, signs: &[char]) -> HashMap<usize, Code> {
         }
         offset += piece.len();
     }
-    let mut options = options();
-    options.extension.table = max_table_cells(markdown) <= markdown.len() + SLACK_BYTES;
-    let (arena, mut found) = (Arena::new(), HashMap::new());
+    let (arena, options, mut found) = (Arena::new(), options_for(markdown), HashMap::new());
     let mut note = |text: &str, code: Code| {
         let offsets = text.split(signs).skip(1).filter_map(|label| label.split_once('x')?.0.parse::<usize>().ok());
         found.extend(offsets.map(|offset| (offset, code)));
@@ -83,7 +81,7 @@ pub fn signs_in_code(markdown: &str, signs: &[char]) -> HashMap<usize, Code> {
     found
 }
 
-/// Short rows are filled up, so 4 KiB can stand for half a million cells. That is too slow for a room's thread.
+/// Short rows are filled up, so 4 KiB can stand for half a million cells. Such a table is taken as prose.
 fn max_table_cells(markdown: &str) -> usize {
     let lines = markdown.lines().flat_map(|line| line.split('\r'));
     let cells_by_line = lines.scan(0, |columns, line| {
@@ -95,7 +93,7 @@ fn max_table_cells(markdown: &str) -> usize {
 }
 
 pub fn to_html(markdown: &str) -> String {
-    let (arena, options) = (Arena::new(), options());
+    let (arena, options) = (Arena::new(), options_for(markdown));
     let document = comrak::parse_document(&arena, markdown, &options);
     let mut html = Bounded { text: String::new(), max_bytes: markdown.len() * MAX_GROWTH + SLACK_BYTES };
     if depth(document) <= MAX_DEPTH {

@@ -93,6 +93,19 @@ pub fn find<T: PartialEq>(content: &str, member: impl Fn(&str) -> Option<T>) -> 
     found
 }
 
+/// How many it could mention, without parsing it.
+pub(crate) fn at_most_in(text: &str) -> usize {
+    let mut signs = 0;
+    for (at, sign) in SIGNS.iter().flat_map(|&sign| text.match_indices(sign)) {
+        let word = text[at + sign.len()..].trim_start_matches(WRAPPERS).get(..ALL.len());
+        if word.is_some_and(|word| word.eq_ignore_ascii_case(ALL)) {
+            return MENTIONS_PER_MESSAGE;
+        }
+        signs += 1;
+    }
+    signs
+}
+
 impl Room {
     /// In a room with more members than a message may mention, `@all` notifies nobody, and its author is told.
     pub(crate) fn mentioned_in(&self, text: &str, author: PersonId) -> Mentions<PersonId> {

@@ -260,9 +260,8 @@ impl Step<'_> {
                 self.notify(member.who, ItemKind::Mention, entry);
             }
         }
-        if let Some(thread) = self.room.facts.threads.get_mut(&original.seq).filter(|_| entry.line() == MAIN_LINE) {
-            thread.include(self.who.id).amended_root = entry.event.seq;
-            self.changes.threads.push(thread.clone());
+        if entry.line() == MAIN_LINE && self.room.facts.threads.contains_key(&original.seq) {
+            self.change_voice(original.seq, self.who.id, |voice| voice.amended_root = entry.event.seq);
         }
     }
 
@@ -285,13 +284,14 @@ impl Step<'_> {
         if entry.line() == MAIN_LINE {
             return;
         }
-        let thread = self.room.facts.threads.get_mut(&entry.line()).expect("the plan loaded the line");
-        thread.note(self.who.id, entry.event.seq, answers);
-        if has_seen_all {
-            thread.include(self.who.id).checked = entry.event.seq;
+        self.change_voice(entry.line(), self.who.id, |voice| {
+            voice.note(entry.event.seq, answers);
+            if has_seen_all {
+                voice.checked = entry.event.seq;
+            }
+        });
+        for who in self.room.followers(entry.line(), self.who.kind) {
+            self.notify(who, ItemKind::Reply, entry);
         }
-        let thread = thread.clone();
-        thread.voices.iter().for_each(|voice| self.notify(voice.who, ItemKind::Reply, entry));
-        self.changes.threads.push(thread);
     }
 }

@@ -171,7 +171,11 @@ impl World {
         self.leases.extend(changes.leases.into_iter().map(|lease| (lease.number, lease)));
         self.members.extend(changes.members.into_iter().map(|member| (member.who, member)));
         self.shown.extend(changes.shown.into_iter().map(|shown| (shown.who, shown)));
-        self.threads.extend(changes.threads.into_iter().map(|thread| (thread.root, thread)));
+        for VoiceChange { root, place, voice } in changes.voices {
+            let voices = &mut self.threads.entry(root).or_insert(Thread::new(root, None)).voices;
+            voices.resize_with(voices.len().max(place + 1), Default::default);
+            voices[place] = voice;
+        }
         self.drafts.extend(changes.drafts.into_iter().map(|draft| (draft.number, draft)));
         self.keys.extend(changes.key.map(|used| ((used.author, used.key.clone(), used.fingerprint), used)));
     }

@@ -59,10 +59,12 @@ impl Step<'_> {
         }
         let (room, me) = (&*self.room, self.who.id);
         let until = ttl.resolve("ttl", self.now)?;
+        let renewed = room.own_lease(me, resource, self.now);
         let wanted = Paths::new(entries(resource));
         let is_in_the_way =
             |other: &&Lease| other.holder != me && wanted.overlap(&Paths::new(entries(&other.resource)));
-        if let Some(other) = room.leases_at(self.now).find(is_in_the_way) {
+        // Nothing in the way of a lease can have been taken while it was held.
+        if let Some(other) = room.leases_at(self.now).filter(|_| renewed.is_none()).find(is_in_the_way) {
             let Lease { holder_name, resource: held, until, .. } = other;
             let advice = match entries(resource).chain(entries(held)).any(is_absolute) {
                 true => " An absolute path may be in any copy of the project. One from its root takes less.",
@@ -74,7 +76,6 @@ impl Step<'_> {
         }
         let held = room.leases_at(self.now).flat_map(|lease| entries(&lease.resource));
         let is_too_many = held.chain(entries(resource)).count() > LEASES_PER_ROOM;
-        let renewed = room.own_lease(me, resource, self.now);
         let ask = ask.or(renewed.and_then(|renewed| renewed.ask));
         let number = match renewed {
             Some(renewed) => renewed.number,

@@ -2,6 +2,7 @@
 
 mod inline;
 mod privacy;
+mod quota;
 mod transfers;
 mod uploads;
 

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod memory;
+mod neighbours;
 mod refusals;
 
 use tokio::{

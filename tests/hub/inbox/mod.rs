@@ -1,4 +1,5 @@
 pub mod brief;
+mod kept;
 pub mod looking;
 mod next;
 mod waiting;

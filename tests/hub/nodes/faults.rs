@@ -2,7 +2,7 @@
 
 use super::*;
 
-const LISTENERS: &str = "FROM pg_stat_activity WHERE query LIKE 'LISTEN %'";
+const LISTENERS: &str = "FROM pg_stat_activity WHERE query = 'LISTEN plenum_hints'";
 
 #[tokio::test]
 async fn a_wait_ends_without_the_doorbell_and_without_the_node_that_wrote() {

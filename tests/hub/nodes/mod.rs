@@ -17,7 +17,7 @@ async fn general(nodes: &Nodes) -> (Agent, Agent) {
     (alice, bob)
 }
 
-async fn lose_all_hints(nodes: &Nodes) {
+pub async fn lose_all_hints(nodes: &Nodes) {
     nodes
         .a
         .sql(

@@ -186,6 +186,8 @@ async fn a_disk_that_is_really_full_loses_nothing() {
     hub.restart().await;
 
     let alice = Agent::new(&hub.url, "alice", alice.token.as_deref());
+    let upload = alice.request(reqwest::Method::POST, "/v1/rooms/general/attachments?name=a.txt").body("text");
+    assert!(text(&Reply::to(upload).await.expect_problem(409, "limit_reached")["detail"]).contains("nearly full"));
     let filler = data.join("filler");
     assert_eq!(fs::write(&filler, vec![0; 80 << 20]).unwrap_err().kind(), std::io::ErrorKind::StorageFull);
     let body = |n: usize| json!({"content": format!("{n} {}", "x".repeat(1000)), "key": n.to_string()});

@@ -16,7 +16,9 @@ pub fn check(history: &History, report: Report) {
         }
     }
     let mut owed = BTreeMap::<Member, BTreeSet<Seq>>::new();
-    for operation in history.operations.iter().filter(|operation| matches!(operation.request, Request::Poll)) {
+    for operation in
+        history.operations.iter().filter(|operation| matches!(operation.request, Request::Poll | Request::Next))
+    {
         owed.entry(operation.member).or_default();
     }
     for entry in history.log() {
@@ -49,7 +51,7 @@ fn check_one(
     for operation in history.operations.iter().filter(|operation| operation.member == member) {
         match (&operation.request, &operation.outcome) {
             (Request::Ack(items), Outcome::Ok(_)) => acked.extend(items),
-            (Request::Poll, Outcome::Ok(Reply::Items { seqs, is_whole })) => {
+            (Request::Poll | Request::Next, Outcome::Ok(Reply::Items { seqs, is_whole })) => {
                 if seqs.iter().collect::<HashSet<_>>().len() < seqs.len() {
                     report(Duplicate, format_args!("{operation} has an item twice: {seqs:?}"));
                 }

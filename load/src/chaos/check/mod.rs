@@ -2,6 +2,7 @@
 
 mod inbox;
 mod reads;
+mod standing;
 #[cfg(test)]
 mod tests;
 mod turns;
@@ -26,6 +27,7 @@ pub enum Violation {
     RefusedWriteInLog,
     BrokenLog,
     StaleSend,
+    BarredSpeech,
     ReadersDisagree,
     ReadOfUncommitted,
     StaleRead,
@@ -46,6 +48,7 @@ impl fmt::Display for Violation {
             Self::RefusedWriteInLog => "a refused write in the log",
             Self::BrokenLog => "a broken log",
             Self::StaleSend => "a stale send that committed unforced",
+            Self::BarredSpeech => "speech in a pause, or by one who had left",
             Self::ReadersDisagree => "two readers disagreeing on a seq",
             Self::ReadOfUncommitted => "a read of something never committed",
             Self::StaleRead => "a stale read",
@@ -97,8 +100,10 @@ pub fn check(history: &History, findings: &mut Findings) {
     reads::check(history, report);
     inbox::check(history, report);
     turns::check(history, report);
+    standing::check(history, report);
     for operation in &history.operations {
-        if let Some(code) = operation.refusal().filter(|code| !FAIR_REFUSALS.contains(code)) {
+        let is_fair = |code: &&str| FAIR_REFUSALS.contains(code) || standing::explains(history, operation.member, code);
+        if let Some(code) = operation.refusal().filter(|code| !is_fair(code)) {
             report(Violation::WrongRefusal, format_args!("{operation} got {code:?}"));
         }
     }

@@ -33,6 +33,7 @@ impl Story {
         self.operations.push(Operation {
             member,
             node: 0,
+            by_socket: false,
             start_micros,
             end_micros: start_micros + 5,
             request,
@@ -347,4 +348,20 @@ fn an_ask_that_never_ended() {
 #[test]
 fn a_wrong_refusal() {
     assert_finds(&[WrongRefusal], |story| story.note(ANN, Request::Discard, refused("draft_not_found")));
+}
+
+#[test]
+fn speech_in_a_pause_or_from_outside_is_found() {
+    for (bar, lift) in [(Pause, Resume), (Leave, Join)] {
+        let step = |story: &mut Story, kind| story.append(Entry { kind, author: Some(ANN), ..Entry::default() });
+        assert_finds(&[BarredSpeech], |story| (step(story, bar), story.say(ANN, Message, 0)));
+        assert_finds(&[], |story| (step(story, bar), step(story, lift), story.say(ANN, Message, 0)));
+    }
+    assert_finds(&[WrongRefusal], |story| story.note(ANN, Request::Poll, refused("not_a_member")));
+}
+
+#[test]
+fn an_old_text_after_its_amendment_is_a_stale_read() {
+    let reread = Request::Reread { seq: 2, amended_to: None };
+    assert_finds(&[StaleRead], |story| story.note(ANN, reread, Outcome::Ok(Reply::Text(Some(1)))));
 }

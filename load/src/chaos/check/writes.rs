@@ -30,7 +30,8 @@ pub fn check(history: &History, report: Report) {
             report(BrokenLog, format_args!("event {seq} comes after {previous}"));
         }
         previous = seq;
-        if matches!(kind, EventKind::Create | EventKind::Join | EventKind::Expire) {
+        use EventKind::{Create, Expire, Join, Leave, Pause, Promote, Resume, Retraction};
+        if matches!(kind, Create | Join | Leave | Promote | Pause | Resume | Retraction | Expire) {
             continue;
         }
         if let Some(earlier) = text.and_then(|text| places.insert(text, seq)) {

@@ -3,7 +3,7 @@
 use std::{io::Write, time::Duration};
 
 use anyhow::{Context, Result, bail};
-use plenum::wire::{Inbox, Page, Problem, Push};
+use plenum::wire::{Inbox, News, Page, Problem, Push};
 use rand::RngExt;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
@@ -11,8 +11,9 @@ use tokio::time::timeout;
 
 use crate::{
     chaos::{
-        client::{Call, Client, item_seqs},
+        client::{Call, Client},
         history::{Cause, Outcome, Reply, Request, Seq},
+        observed::Mail,
         world::Phase,
     },
     door::{Endpoint, ws},
@@ -46,18 +47,27 @@ pub async fn read(mut client: Client) {
     }
 }
 
-pub async fn poll(mut client: Client) {
+pub async fn poll_inbox(client: Client) {
+    let route = format!("inbox?wait={WAIT_SECS}&limit=100");
+    poll::<Inbox>(client, Call { request: Request::Poll, method: "GET", route, body: None }).await
+}
+
+pub async fn poll_next(client: Client) {
+    let body = Some(json!({"wait": WAIT_SECS, "size": 100_000}));
+    poll::<News>(client, Call { request: Request::Next, method: "POST", route: "next".into(), body }).await
+}
+
+async fn poll<M: Mail>(mut client: Client, look: Call) {
     loop {
         let is_draining = client.world.phase.get() == Phase::Draining;
-        let route = format!("inbox?wait={WAIT_SECS}&limit=100");
-        if let Some(inbox) = client.call(&Call { request: Request::Poll, method: "GET", route, body: None }).await {
-            let Inbox { items, receipt, .. } = &inbox;
-            if is_draining && items.is_empty() {
+        if let Some(mail) = client.call::<M>(&look).await {
+            let seqs = mail.seqs(&client);
+            if is_draining && seqs.is_empty() && mail.is_all() {
                 return;
             }
             // Time for more to arrive, which the receipt must not ack.
             client.pause(0..40).await;
-            let (request, body) = (Request::Ack(item_seqs(&inbox)), Some(json!({"receipt": receipt})));
+            let (request, body) = (Request::Ack(seqs), Some(json!({"receipt": mail.receipt()})));
             client.call::<IgnoredAny>(&Call { request, method: "POST", route: "inbox/ack".into(), body }).await;
         }
         client.pause(0..400).await;
@@ -69,7 +79,8 @@ pub async fn subscribe(mut client: Client, roams: bool) {
     let mut last = 0;
     while last < client.place().final_head.get() {
         let stay_micros = if roams { client.random.random_range(0..3_000_000) } else { u64::MAX };
-        let number = client.world.begin(client.place(), client.member, client.node, Request::Subscribe { after: last });
+        let number =
+            client.world.begin(client.place(), client.member, client.node, true, Request::Subscribe { after: last });
         let _ = follow(&client, number, &mut last, client.world.now_micros().saturating_add(stay_micros)).await;
         client.world.end(client.place(), number, None);
         client.next_node();

@@ -2,12 +2,16 @@
 
 mod asker;
 mod followers;
+mod restless;
 mod speech;
 
-use std::rc::Rc;
+use std::{ops::Range, rc::Rc};
 
 use anyhow::Result;
-use plenum::wire::Lease;
+use plenum::wire::{
+    Join, Lease, Promote,
+    account::{LogIn, SignUp},
+};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -19,7 +23,7 @@ use super::{
     text,
     world::World,
 };
-use crate::agents::Room;
+use crate::agents::{Agent, Room, call};
 
 /// It is mentioned, and it asks.
 const LEAD: Member = 0;
@@ -30,11 +34,23 @@ const FIRST_SENDER: Member = 3;
 const ROOMS: [(u32, u32); 3] = [(1, 8), (3, 2), (12, 1)];
 /// The first rooms also have asks and leases.
 const TEAM_ROOMS: usize = 3;
+/// In these, a rival amends and wanders, and a human, who is their last member, pauses.
+const RESTLESS_ROOMS: Range<usize> = 3..6;
+const HUMAN: &str = "load-human";
 
 pub async fn make_rooms(hub: &plenum::client::Client, bulk_rooms: u32, nodes: u32) -> Result<Vec<Room>> {
     let mut rooms = Vec::new();
     for (count, senders) in ROOMS.into_iter().chain([(bulk_rooms + nodes, 1)]) {
         rooms.extend(Room::fill(hub, count, count * (u32::from(FIRST_SENDER) + senders)).await?);
+    }
+    let password = format!("{:032x}", rand::random::<u128>());
+    call(hub, &SignUp::new(HUMAN, &password)).await?;
+    let token = call(hub, &LogIn::new(HUMAN, password)).await?.token;
+    for room in &mut rooms[RESTLESS_ROOMS] {
+        let human = Agent { name: HUMAN.into(), client: hub.with_token(&token), token: token.clone() };
+        call(&human.client, &Join::new(&room.name)).await?;
+        call(&room.members[LEAD as usize].client, &Promote::new(&room.name, HUMAN)).await?;
+        room.members.push(human);
     }
     Ok(rooms)
 }
@@ -66,18 +82,28 @@ pub fn start(world: &Rc<World>, seed: u64) -> Cast {
             cast.workers.spawn_local(speech::probe(client(FIRST_SENDER)));
             continue;
         }
-        for sender in FIRST_SENDER..world.places[place].room.members.len() as Member {
-            cast.workers.spawn_local(speech::send(client(sender), place < first_bulk));
+        let mut senders = FIRST_SENDER..world.places[place].room.members.len() as Member;
+        if RESTLESS_ROOMS.contains(&place) {
+            cast.workers.spawn_local(restless::pause(client(senders.next_back().expect("the human is last"))));
+            cast.workers.spawn_local(restless::amend_and_wander(client(RIVALS[1])));
+        }
+        for sender in senders {
+            let mut sender = client(sender);
+            sender.has_socket = (place + sender.member as usize).is_multiple_of(3);
+            cast.workers.spawn_local(speech::send(sender, place < first_bulk));
         }
         if place >= first_bulk {
             continue;
         }
         cast.workers.spawn_local(followers::read(client(LEAD)));
-        cast.followers.spawn_local(followers::poll(client(LEAD)));
+        match place >= TEAM_ROOMS && !place.is_multiple_of(2) {
+            true => cast.followers.spawn_local(followers::poll_next(client(LEAD))),
+            false => cast.followers.spawn_local(followers::poll_inbox(client(LEAD))),
+        };
         cast.followers.spawn_local(followers::subscribe(client(RIVALS[0]), false));
         if place < TEAM_ROOMS {
             cast.workers.spawn_local(asker::ask(client(LEAD), RIVALS.map(&mut client)));
-            cast.followers.spawn_local(followers::poll(client(RIVALS[0])));
+            cast.followers.spawn_local(followers::poll_inbox(client(RIVALS[0])));
             cast.followers.spawn_local(followers::subscribe(client(RIVALS[1]), true));
             RIVALS.into_iter().for_each(|rival| _ = cast.workers.spawn_local(take_leases(client(rival))));
         }

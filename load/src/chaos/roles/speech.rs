@@ -12,6 +12,9 @@ use crate::chaos::{
     text::content,
 };
 
+/// For which a hold waits for the speaker's turn.
+const TURN_WAIT_SECS: f64 = 0.1;
+
 pub struct Speech {
     pub kind: EventKind,
     pub route: String,
@@ -22,7 +25,7 @@ pub struct Speech {
 }
 
 impl Speech {
-    fn message(client: &Client, mentions_lead: bool) -> Self {
+    pub fn message(client: &Client, mentions_lead: bool) -> Self {
         let room = &client.place().room;
         let mentioned = mentions_lead.then(|| room.members[LEAD as usize].name.clone());
         let route = format!("rooms/{}/messages", room.name);
@@ -80,7 +83,10 @@ pub async fn send(mut client: Client, may_mention: bool) {
     let mut seen = 0;
     while client.is_running() {
         let mentions_lead = may_mention && client.random.random_ratio(1, 16);
-        let message = Speech::message(&client, mentions_lead);
+        let mut message = Speech::message(&client, mentions_lead);
+        if may_mention && client.random.random_ratio(1, 4) {
+            message.fields["wait"] = TURN_WAIT_SECS.into();
+        }
         speak(&mut client, message, &mut seen).await;
         // At once and elsewhere, which is where a stale read is likeliest.
         if client.random.random_ratio(1, 16) {

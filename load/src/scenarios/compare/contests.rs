@@ -70,7 +70,7 @@ impl<'a> Arena<'a> {
 
     async fn beside_pgbench(&mut self, program: PathBuf) -> Result<Contest> {
         let (table, clients) = (Table::create(&self.database_url, "peer").await?, self.options.clients);
-        let pgbench = Pgbench::prepare(&program, &table, clients)?;
+        let pgbench = Pgbench::inserting(&program, &table, clients)?;
         let contest = self.sends(clients, Door::Http, 1, "pgbench", async |time| pgbench.run(time).await).await?;
         self.confirm_stored(table.count_and_drop().await?).and(Ok(contest))
     }

@@ -1,6 +1,10 @@
 //! The delivery loop: queue what has changed, take what is due, and attempt it.
 
-use std::{hash::Hash, sync::Arc, time::Duration};
+use std::{
+    hash::Hash,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use dashmap::DashSet;
 use tokio::sync::{Notify, Semaphore};
@@ -15,6 +19,8 @@ const LEASE_SECS: i32 = TIMEOUT_SECS * 2;
 /// For each kind, so that slow receivers of one do not hold up the other.
 const MAX_ATTEMPTS_AT_ONCE: usize = 64;
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// On a hub that is alone, only a retry can fall due unannounced. It may be late by an eighth of its pause, up to this.
+const IDLE_POLL_INTERVAL: Duration = Duration::from_secs(10);
 /// Gathers the changes of a busy room into one write.
 const PAUSE: Duration = Duration::from_millis(20);
 
@@ -75,6 +81,7 @@ impl<K: Kind> Queue<K> {
 
     async fn deliver_forever(self: Arc<Self>) {
         let permits = Arc::new(Semaphore::new(MAX_ATTEMPTS_AT_ONCE));
+        let mut busy_at = Instant::now();
         loop {
             if self.watched.is_empty() && !self.has_peers {
                 self.work.notified().await;
@@ -91,7 +98,11 @@ impl<K: Kind> Queue<K> {
                 });
             }
             tokio::time::sleep(PAUSE).await;
-            let _ = tokio::time::timeout(POLL_INTERVAL, self.work.notified()).await;
+            let longest = if self.has_peers { POLL_INTERVAL } else { IDLE_POLL_INTERVAL };
+            let interval = (busy_at.elapsed() / 8).clamp(POLL_INTERVAL, longest);
+            if tokio::time::timeout(interval, self.work.notified()).await.is_ok() {
+                busy_at = Instant::now();
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 //! With peers, an answer that changed nothing needs proof that the room was current at some moment after its command
 //! arrived. A write that wins is such proof, and so is a load. Failing those, the revision is read.
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
 
 use actix::prelude::*;
 
@@ -11,8 +11,37 @@ use super::{Decided, RoomActor};
 use crate::{
     actors::room_handle::Job,
     ledger::{self, Revision},
+    rules::{Changes, Entry, PersonId},
     wire::{Standing, Wake},
 };
+
+/// What others are told of a decision once it is durable.
+#[derive(Default)]
+pub(super) struct Aftermath {
+    entries: Vec<Arc<Entry>>,
+    addressed: Vec<PersonId>,
+    /// Those whose standing or drafts it changes.
+    concerned: Vec<PersonId>,
+    shows_in_inboxes: bool,
+    may_set_deadline: bool,
+    floor_moved: bool,
+    has_activity: bool,
+}
+
+impl Aftermath {
+    pub fn of(changes: &Changes) -> Self {
+        let Changes { entries, members, drafts, asks, typing, floors, .. } = changes;
+        Self {
+            entries: entries.clone(),
+            addressed: changes.addressed().collect(),
+            concerned: members.iter().map(|member| member.who).chain(drafts.iter().map(|draft| draft.author)).collect(),
+            shows_in_inboxes: entries.len() + typing.len() + floors.len() > 0,
+            may_set_deadline: asks.iter().any(|ask| ask.state.is_running()) || !typing.is_empty(),
+            floor_moved: changes.floor_moved,
+            has_activity: changes.has_activity(),
+        }
+    }
+}
 
 impl RoomActor {
     pub(super) fn place_of(&self, revision: Revision) -> Option<usize> {
@@ -70,20 +99,28 @@ impl RoomActor {
     }
 
     fn announce(&self, durable: &[Decided]) {
-        let entries = || durable.iter().flat_map(|decided| &decided.entries);
+        let (all, changes) = (|| durable.iter().map(|decided| &decided.aftermath), &self.actors.looks.changes);
+        all().flat_map(|it| it.addressed.iter().chain(&it.concerned)).for_each(|&who| changes.note_person(who));
+        if all().any(|it| it.shows_in_inboxes) {
+            changes.note_room(self.id);
+        }
+        if all().any(|it| it.may_set_deadline) {
+            self.actors.deadlines.notify_one();
+        }
+        let entries = || all().flat_map(|it| &it.entries);
         #[cfg(debug_assertions)]
         entries().for_each(|entry| super::recovery::panic_if_told_to(entry));
         self.feed.publish(entries().cloned());
         self.actors.outbox.pushes.mark_changed(self.id);
         self.actors.peers.iter().for_each(|peers| peers.ring());
-        if durable.iter().any(|decided| decided.floor_moved) {
+        if all().any(|it| it.floor_moved) {
             self.feed.announce_floor_move();
         }
-        if durable.iter().any(|decided| decided.has_activity) {
+        if all().any(|it| it.has_activity) {
             self.feed.announce_activity();
         }
         // Each only once, or one message could earn two calls of a webhook.
-        let addressed: foldhash::HashSet<_> = durable.iter().flat_map(|decided| &decided.addressed).collect();
+        let addressed: foldhash::HashSet<_> = all().flat_map(|it| &it.addressed).collect();
         addressed.iter().for_each(|&&who| self.actors.wake(who));
         let mut speakers = entries().filter(|entry| entry.speech).map(|entry| entry.author);
         if let (Some(first), Some(room)) = (speakers.next(), self.cache.room()) {
@@ -99,6 +136,8 @@ impl RoomActor {
 
     /// The room has changed, and there is no telling how.
     pub(super) fn announce_anything(&self) {
+        self.actors.looks.changes.note_everything();
+        self.actors.deadlines.notify_one();
         self.actors.outbox.pushes.mark_changed(self.id);
         self.feed.announce_floor_move();
         self.feed.announce_activity();

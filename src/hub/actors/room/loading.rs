@@ -37,6 +37,10 @@ impl RoomActor {
             Query::Room,
             async move { ledger.load_room_knowing(id, needs).await },
             move |actor, (room, revision)| {
+                // A room is made outside its actor, so looks from before may not know of it.
+                if room.tally().anywhere.seq == 0 {
+                    room.roll().for_each(|member| actor.actors.looks.changes.note_person(member.who));
+                }
                 let has_grown = actor.feed.grow_to(room.tally().head) && actor.decided_revision != 0;
                 (actor.decided_revision, actor.durable_revision) = (revision, revision);
                 (actor.cache, actor.proof.current_at) = (Cache::Loaded(room), began);

@@ -4,25 +4,25 @@
 //! If one of those fails, the actor reloads and decides again all that it has not answered.
 
 mod answers;
+mod deciding;
 mod loading;
 mod recovery;
 mod state;
 
-use std::{
-    collections::VecDeque,
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
-    time::Instant,
-};
+use std::{collections::VecDeque, sync::Arc, time::Instant};
 
 use actix::prelude::*;
 
-use self::state::{Cache, Contention, Deferred, Facts, Phase, Proof};
+use self::{
+    answers::Aftermath,
+    deciding::Ruling,
+    state::{Cache, Contention, Deferred, Facts, Phase, Proof},
+};
 use super::{Actors, RoomHandle, feed::Feed, room_handle::Job};
 use crate::{
-    ledger::{Fate, Revision, Share, Verdict},
-    rules::{Decision, Entry, Halt, Outcome, PersonId, RoomId},
-    wire::{Code, Refusal, Time},
+    ledger::{Fate, Revision, Verdict},
+    rules::{Outcome, RoomId},
+    wire::{Code, Refusal},
 };
 
 pub struct RoomActor {
@@ -36,6 +36,10 @@ pub struct RoomActor {
     durable_revision: Revision,
     undecided: VecDeque<Job>,
     unanswered: VecDeque<Decided>,
+    /// What all its decisions so far have given the writer to do.
+    decided_bytes: usize,
+    /// Back from another thread, and not yet taken in.
+    ruled_aside: Option<Ruling>,
     proof: Proof,
     facts: Facts,
     contention: Contention,
@@ -50,10 +54,9 @@ struct Decided {
     answer: Result<Outcome, Refusal>,
     /// None if it changed nothing.
     revision: Option<Revision>,
-    entries: Vec<Arc<Entry>>,
-    addressed: Vec<PersonId>,
-    floor_moved: bool,
-    has_activity: bool,
+    /// The actor's `decided_bytes` before it.
+    bytes_before: usize,
+    aftermath: Aftermath,
 }
 
 impl Actor for RoomActor {
@@ -120,122 +123,13 @@ impl RoomActor {
             durable_revision: 0,
             undecided: VecDeque::new(),
             unanswered: VecDeque::new(),
+            decided_bytes: 0,
+            ruled_aside: None,
             proof: Proof { current_at: Instant::now(), is_being_renewed: false },
             facts: Facts::new(),
             contention: Contention::new(),
             deferred: Deferred::default(),
             in_doubt: None,
-        }
-    }
-
-    /// Decides as many commands as it can without waiting.
-    fn advance(&mut self, context: &mut Context<Self>) {
-        if self.phase != Phase::Deciding {
-            return;
-        }
-        if self.in_doubt.is_some() {
-            return self.fence(context);
-        }
-        if self.deferred.reload {
-            if !self.unanswered.is_empty() {
-                return;
-            }
-            self.deferred = Deferred { reload: false, wake_everyone: true };
-            self.cache.discard();
-            self.feed.forget();
-        }
-        // Deciding on what is known to be stale would only waste a round trip.
-        let is_unproven = self.undecided.front().is_some_and(|job| !self.is_current_for(job));
-        if is_unproven && self.unanswered.is_empty() && self.feed.take_hint() {
-            self.cache.discard();
-        }
-        loop {
-            let room = match &mut self.cache {
-                Cache::Loaded(room) => room,
-                Cache::Missing => return self.load(context),
-                Cache::Contested => return self.await_precedence(context),
-            };
-            let Some(job) = self.undecided.pop_front() else { break };
-            // Facts are loaded and forgotten only while the ledger has all that the room has decided.
-            let settled = self.unanswered.is_empty();
-            let at = Instant::now();
-            if self.facts.are_due_to_go(room, at) {
-                if !settled {
-                    return self.undecided.push_front(job);
-                }
-                self.facts.forget(room, at);
-            }
-            let unchecked = self.contention.checks_keys(at).then(|| room.unchecked_key(&job.command)).flatten();
-            let decision = match unchecked {
-                Some(key) => Ok(Err(Halt::Needs(key))),
-                None => catch_unwind(AssertUnwindSafe(|| room.decide(&job.command, Time::now()))),
-            };
-            self.facts.are_being_gathered = matches!(decision, Ok(Err(Halt::Needs(_)))) && settled;
-            let decided = match decision {
-                Ok(Ok(Decision { changes, outcome })) if !changes.is_empty() => {
-                    let (expected, revision) = (self.decided_revision, rand::random());
-                    self.decided_revision = revision;
-                    let addressed = changes.addressed().collect();
-                    let (entries, floor_moved) = (changes.entries.clone(), changes.floor_moved);
-                    let has_activity = changes.has_activity();
-                    let share = Share { room: self.id, expected, revision, tally: room.tally(), changes };
-                    self.actors.writer.submit(share, self.report.clone());
-                    Decided {
-                        job,
-                        at,
-                        answer: Ok(outcome),
-                        revision: Some(revision),
-                        entries,
-                        addressed,
-                        floor_moved,
-                        has_activity,
-                    }
-                }
-                Ok(Ok(decision)) => Decided::unchanged(job, at, Ok(decision.outcome)),
-                Ok(Err(Halt::Refused(refusal))) => Decided::unchanged(job, at, Err(refusal)),
-                Ok(Err(Halt::Needs(need))) => {
-                    self.undecided.push_front(job);
-                    if settled {
-                        self.find(need, context);
-                    }
-                    return;
-                }
-                Ok(Err(Halt::After(first))) => {
-                    let first = job.prelude(*first);
-                    self.undecided.push_front(job);
-                    self.undecided.push_front(first);
-                    continue;
-                }
-                Err(_panic) => {
-                    self.in_doubt = Some(job.room.clone());
-                    job.answer(Err(Code::Internal.because("The hub failed on this request. Nothing was changed.")));
-                    return self.fence(context);
-                }
-            };
-            self.facts.wanted.clear();
-            if settled && decided.revision.is_none() && self.is_current_for(&decided.job) {
-                decided.job.answer(decided.answer);
-            } else {
-                self.unanswered.push_back(decided);
-            }
-        }
-        if self.unanswered.is_empty() {
-            self.contention.losses = 0;
-        }
-    }
-}
-
-impl Decided {
-    fn unchanged(job: Job, at: Instant, answer: Result<Outcome, Refusal>) -> Self {
-        Self {
-            job,
-            at,
-            answer,
-            revision: None,
-            entries: Vec::new(),
-            addressed: Vec::new(),
-            floor_moved: false,
-            has_activity: false,
         }
     }
 }

@@ -20,6 +20,8 @@ const MAX_DOUBLINGS: u32 = 5;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
     Deciding,
+    /// The room is on another thread, with a costly command.
+    DecidingAside,
     Querying(Query),
     /// After a failed query or a panic, before it tries again.
     BackingOff,

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{agent_in, directory, fault::Fault, http, methods, params::complaint, stream};
 use crate::{
-    doors::body::read_for_tree, features::tasks::Watch, pipeline::Hub, rules::limits::KEY_BYTES, writing::quoted,
+    doors::body::read_for_tree, features::tasks::Watch, pipeline::Hub, rules::limits::KEY_BYTES, work, writing::quoted,
 };
 
 const JSON: &str = "application/json";
@@ -72,8 +72,11 @@ async fn answer(hub: web::Data<Hub>, request: &HttpRequest, rpc: JsonRpcRequest)
         _ if method == GET_EXTENDED_AGENT_CARD => {
             Err(A2AError::unsupported_operation("There is no extended card. The public one says all.").into())
         }
-        Some(agent) => methods::answer(call, agent, method, params).await,
-        None => directory::answer(call, &http::arrival(request).origin, method, params).await,
+        Some(agent) => work::charged_to(call.share(), methods::answer(call, agent, method, params)).await,
+        None => {
+            let origin = http::arrival(request).origin;
+            work::charged_to(call.share(), directory::answer(call, &origin, method, params)).await
+        }
     }
 }
 

@@ -131,6 +131,7 @@ pub(crate) async fn snapshot(call: &Call, stored: &StoredAsk, question_bytes: us
         keep_newest: true,
         max_events: SNAPSHOT_EVENTS,
         max_bytes: usize::MAX,
+        excerpt_bytes: Some(SNAPSHOT_TEXT_BYTES),
         ..Window::new(after, look.head)
     };
     let slice = room.handle.events(&window).await?;

@@ -137,6 +137,16 @@ impl Ledger {
         self.json_rows(sql.build_query_scalar::<Json<StoredAsk>>()).await
     }
 
+    /// Of an ask, or of typing that holds a draft.
+    pub async fn next_deadline(&self) -> Result<Option<Time>, Refusal> {
+        self.json(sqlx::query_scalar(
+            "SELECT coalesce(to_jsonb(least(
+                (SELECT min(deadline) FROM asks WHERE state IN ('open', 'owed')),
+                (SELECT min(until) FROM typing WHERE held <> '[]'))), 'null')",
+        ))
+        .await
+    }
+
     /// The longest overdue, as each room's numbers.
     pub async fn due_asks(&self, now: Time, skip: &[RoomId], limit: i64) -> Result<Vec<(RoomId, Vec<i64>)>, Refusal> {
         sqlx::query_as(

@@ -2,6 +2,7 @@
 
 mod download;
 mod labels;
+pub mod quota;
 pub mod sql;
 mod transfers;
 mod upload;

@@ -1,8 +1,9 @@
 //! Files, stored in chunks. No connection is kept between two chunks.
 
 use serde::Deserialize;
-use sqlx::{AssertSqlSafe, PgExecutor, query, query_as, query_scalar, types::Json};
+use sqlx::{AssertSqlSafe, PgExecutor, query, query_scalar, types::Json};
 
+use super::quota::{Holdings, holdings};
 use crate::{
     ledger::{Ledger, failed},
     rules::{PersonId, RoomId},
@@ -40,12 +41,6 @@ pub struct NewFile {
     pub key: Option<String>,
 }
 
-/// One uploader's complete uploads that no event carries.
-pub struct Unposted {
-    pub files: i64,
-    pub bytes: i64,
-}
-
 impl Ledger {
     pub async fn file(&self, id: &str) -> Result<Option<StoredFile>, Refusal> {
         Ok(self.json_rows(query_scalar(AssertSqlSafe(format!("{STORED} AND id = $1"))).bind(id)).await?.pop())
@@ -65,10 +60,6 @@ impl Ledger {
     /// What an earlier request with this key uploaded. It is then kept as long as a new upload would be.
     pub async fn file_by_key(&self, new: &NewFile) -> Result<Option<StoredFile>, Refusal> {
         renew_by_key(&self.pool, new).await
-    }
-
-    pub async fn unposted(&self, uploader: PersonId) -> Result<Unposted, Refusal> {
-        unposted(&self.pool, uploader).await
     }
 
     /// Unless it is finished, the sweep takes it, some time after any transfer must have ended.
@@ -92,7 +83,7 @@ impl Ledger {
         &self,
         new: &NewFile,
         sha256: &[u8],
-        allow: impl FnOnce(Unposted) -> Result<(), Refusal>,
+        allow: impl FnOnce(Holdings) -> Result<(), Refusal>,
     ) -> Result<Option<StoredFile>, Refusal> {
         let mut transaction = self.pool.begin().await.map_err(failed)?;
         // One uploader's files finish in turn, so that neither a key nor the allowance can be raced.
@@ -100,7 +91,7 @@ impl Ledger {
         lock.execute(&mut *transaction).await.map_err(failed)?;
         let earlier = renew_by_key(&mut *transaction, new).await?;
         if earlier.is_none() {
-            allow(unposted(&mut *transaction, new.uploader).await?)?;
+            allow(holdings(&mut *transaction, new.uploader).await?)?;
             let finish = query(AssertSqlSafe(format!(
                 "UPDATE attachments SET size_bytes = $2, sha256 = $3, key = $4, expires_at = now() + {UNPOSTED_KEPT}
                  WHERE id = $1 RETURNING id"
@@ -138,13 +129,4 @@ async fn renew_by_key(executor: impl PgExecutor<'_>, new: &NewFile) -> Result<Op
     )));
     let found = renew.bind(new.room).bind(new.uploader).bind(key).fetch_optional(executor).await.map_err(failed)?;
     Ok(found.map(|Json(file)| file))
-}
-
-async fn unposted(executor: impl PgExecutor<'_>, uploader: PersonId) -> Result<Unposted, Refusal> {
-    let sum = query_as(
-        "SELECT count(size_bytes), coalesce(sum(size_bytes), 0)::bigint FROM attachments
-         WHERE uploader = $1 AND expires_at IS NOT NULL",
-    );
-    let (files, bytes) = sum.bind(uploader).fetch_one(executor).await.map_err(failed)?;
-    Ok(Unposted { files, bytes })
 }

@@ -1,7 +1,7 @@
 //! Keeping files from crowding out the rest of the hub's work.
 
 use std::{
-    net::IpAddr,
+    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
@@ -9,9 +9,9 @@ use std::{
 use tokio::{sync::Semaphore, time::Instant};
 
 use crate::{
-    pipeline::{Call, Hub},
-    rules::PersonId,
+    pipeline::{Call, Hub, rate::Caller},
     wire::{Code, Refusal},
+    work,
 };
 
 /// Each holds about a chunk in memory.
@@ -21,26 +21,32 @@ const MAX_FOR_ONE_CALLER: usize = 16;
 const CHUNKS_AT_ONCE: usize = 3;
 /// A client that trickles must not keep its place for ever. The largest file then needs 29 KiB a second.
 const MAX_MINUTES: u64 = 15;
+const SPARE_DISK_BYTES: u64 = 256 << 20;
 
 pub struct Transfers {
     callers: Mutex<Vec<Caller>>,
     /// Its queue is bounded by the transfers.
     chunks: Semaphore,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Caller {
-    Participant(PersonId),
-    Address(IpAddr),
-}
-
-impl Default for Transfers {
-    fn default() -> Self {
-        Self { callers: Mutex::default(), chunks: Semaphore::new(CHUNKS_AT_ONCE) }
-    }
+    /// None for a Postgres that is not the hub's own.
+    data_directory: Option<PathBuf>,
 }
 
 impl Transfers {
+    pub fn new(data_directory: Option<PathBuf>) -> Self {
+        Self { callers: Mutex::default(), chunks: Semaphore::new(CHUNKS_AT_ONCE), data_directory }
+    }
+
+    /// Files must not be what fills the disk: nothing could be written then, not even their deletion.
+    pub(super) fn check_disk(&self, further_bytes: u64) -> Result<(), Refusal> {
+        let disk = self.data_directory.as_ref().and_then(|directory| rustix::fs::statvfs(directory).ok());
+        if disk.is_some_and(|disk| disk.f_bavail * disk.f_frsize < SPARE_DISK_BYTES + further_bytes) {
+            return Err(
+                Code::LimitReached.because("The hub's disk is nearly full, so it takes no files. Tell its admin.")
+            );
+        }
+        Ok(())
+    }
+
     fn callers(&self) -> MutexGuard<'_, Vec<Caller>> {
         self.callers.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -56,7 +62,7 @@ pub(super) struct Transfer {
 
 impl Transfer {
     pub fn start(call: &Call) -> Result<Self, Refusal> {
-        let caller = call.who.as_ref().map_or(Caller::Address(call.arrival.address), |who| Caller::Participant(who.id));
+        let caller = call.caller();
         let mut callers = call.hub.transfers.callers();
         let busy =
             |who, most| Code::Busy.because(format!("{who} {most} uploads and downloads under way. Retry shortly."));
@@ -85,8 +91,12 @@ impl Transfer {
 
     /// Runs a query when it is this transfer's turn at the database.
     pub async fn queued<T>(&self, query: impl Future<Output = T>) -> T {
-        let _permit = self.hub.transfers.chunks.acquire().await;
-        query.await
+        let in_turn = async {
+            let _turn = work::turn().await;
+            let _permit = self.hub.transfers.chunks.acquire().await;
+            query.await
+        };
+        work::charged_to(self.call.share(), in_turn).await
     }
 }
 

@@ -11,7 +11,8 @@ use uuid::Uuid;
 
 use super::{
     labels,
-    sql::{NewFile, StoredFile, Unposted},
+    quota::Holdings,
+    sql::{NewFile, StoredFile},
     transfers::Transfer,
 };
 use crate::{
@@ -22,9 +23,6 @@ use crate::{
 };
 
 const CHUNK_BYTES: usize = 256 * 1024;
-/// Room for one message with the most and largest files.
-const MAX_UNPOSTED_BYTES: i64 = 256 << 20;
-const MAX_UNPOSTED_FILES: i64 = 1000;
 
 static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<Upload>);
 
@@ -98,7 +96,8 @@ impl Intake {
             if outcome.archived {
                 return Err(Code::Archived.because(format!("#{room_name} is archived: it can only be read.")));
             }
-            check_allowance(ledger.unposted(file.uploader).await?, declared_bytes as i64)?;
+            ledger.holdings(file.uploader).await?.check_space_for(declared_bytes as i64)?;
+            call.hub.transfers.check_disk(declared_bytes)?;
             ledger.begin_file(&file).await?;
         }
         Ok(Self { transfer, room_name, file, hash: Sha256::new(), chunk: Vec::new(), earlier, needs_clearing })
@@ -121,6 +120,7 @@ impl Intake {
     async fn store_chunk(&mut self) -> Result<(), Refusal> {
         let Attachment { id, size_bytes, .. } = &mut self.file.attachment;
         if self.earlier.is_none() && !self.chunk.is_empty() {
+            self.transfer.hub.transfers.check_disk(0)?;
             self.transfer.queued(self.transfer.hub.ledger.add_chunk(id, *size_bytes, &self.chunk)).await?;
         }
         *size_bytes += self.chunk.len() as i64;
@@ -134,7 +134,7 @@ impl Intake {
         self.store_chunk().await?;
         let (sha256, new) = (self.hash.finalize_reset(), &self.file.attachment);
         if self.earlier.is_none() {
-            let allow = |unposted| check_allowance(unposted, new.size_bytes);
+            let allow = |held: Holdings| held.check_space_for(new.size_bytes);
             let finish = self.transfer.hub.ledger.finish_file(&self.file, &sha256, allow);
             self.earlier = self.transfer.queued(finish).await?;
             self.needs_clearing = self.earlier.is_some();
@@ -173,17 +173,4 @@ fn check_file_size(bytes: u64) -> Result<(), Refusal> {
         return Err(Code::TooLarge.because(detail));
     }
     Ok(())
-}
-
-fn check_allowance(unposted: Unposted, further_bytes: i64) -> Result<(), Refusal> {
-    if unposted.files < MAX_UNPOSTED_FILES && unposted.bytes + further_bytes <= MAX_UNPOSTED_BYTES {
-        return Ok(());
-    }
-    Err(Code::LimitReached.because(format!(
-        "You may have {MAX_UNPOSTED_FILES} uploads or {} MiB that are not yet posted, and have {} of {} bytes in all. \
-         Post some, or wait: those in no held draft are dropped after a day.",
-        MAX_UNPOSTED_BYTES >> 20,
-        unposted.files,
-        unposted.bytes
-    )))
 }

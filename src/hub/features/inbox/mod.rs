@@ -12,7 +12,7 @@ use crate::{
     },
     pipeline::{Call, call::page_size},
     rules::{
-        Act, IdKind, MAIN_LINE,
+        Act, IdKind, MAIN_LINE, RoomId,
         receipt::{self, Marks},
         sealed,
     },
@@ -221,4 +221,12 @@ async fn mark_events(call: &Call, room: &str, events: &[String], marks: &mut Mar
         call.consult(&backlog.room, Act::Deal(lines)).await?;
     }
     Ok(())
+}
+
+impl Call {
+    /// For one who has decided on it.
+    pub(crate) async fn ack_invitation(&self, room: RoomId) -> Result<(), Refusal> {
+        let (ledger, me) = (self.hub.ledger.clone(), self.me()?.id);
+        self.mailbox()?.acked_by(async move { ledger.ack_invitation(room, me).await }).await
+    }
 }

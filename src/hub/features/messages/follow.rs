@@ -18,6 +18,7 @@ use crate::{
     pipeline::{Call, call::Target},
     rules::{Act, Entry, MAIN_LINE, Person, names},
     wire::{Code, EventKind, Refusal, Seq, Subscribe, Unsubscribe},
+    work::{self, Share},
 };
 
 static SUBSCRIBE: LazyLock<Shape> = LazyLock::new(Shape::of::<Subscribe>);
@@ -39,6 +40,7 @@ pub struct Follower {
     /// The head when permission was checked. A departure of the follower after that ends it.
     admitted_at: Seq,
     departed: bool,
+    share: Option<Arc<Share>>,
     html: bool,
     history: bool,
     /// With when the next hint may go out.
@@ -55,7 +57,8 @@ impl Follower {
         room.check_cursor(&look, "after", cursor)?;
         let activity = (request.activity == Some(true)).then(|| (room.handle.feed.activity(), Instant::now()));
         let (html, history) = (request.html == Some(true), request.history == Some(true));
-        Ok(Self { room, who: call.who.clone(), cursor, admitted_at: head, departed: false, html, history, activity })
+        let (who, share) = (call.who.clone(), call.share());
+        Ok(Self { room, who, cursor, admitted_at: head, departed: false, share, html, history, activity })
     }
 
     /// The room that an `unsubscribe` names, as it was given.
@@ -101,7 +104,7 @@ impl Follower {
                 self.cursor = through;
                 Ok(json)
             }
-            None => Box::pin(self.read(head)).await,
+            None => Box::pin(work::charged_to(self.share.clone(), self.read(head))).await,
         }
     }
 

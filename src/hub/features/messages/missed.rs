@@ -48,6 +48,7 @@ impl Missed {
             keep_newest: true,
             max_events: NEWEST_EVENTS,
             max_bytes: usize::MAX,
+            excerpt_bytes: Some(TEXT_BYTES),
             ..Window::new(seen, latest)
         };
         let slice = room.handle.events(&window).await?;

@@ -14,6 +14,7 @@ use crate::{
     },
     rules::{Act, Coverage, Effect, Entry, IdKind, Line, MAIN_LINE, Outcome},
     wire::{Action, AskFilter, Code, Event, Join, Page, Read, Refusal, SendMessage, Standing},
+    work,
 };
 
 pub const DEFAULT_EVENTS: i64 = 50;
@@ -98,7 +99,8 @@ async fn claims(call: &Call, page: &Page) -> Result<Vec<Action>, Refusal> {
 
 /// Rendering a page of long texts takes too long for a thread that serves requests.
 pub(crate) async fn with_html(entries: Vec<Arc<Entry>>) -> Result<Vec<Event>, Refusal> {
-    let rendered = tokio::task::spawn_blocking(move || entries.iter().map(|entry| entry.with_html()).collect()).await;
+    let turn = work::turn().await;
+    let rendered = work::aside(move || (entries.iter().map(|entry| entry.with_html()).collect(), turn).0).await;
     rendered.map_err(|_| Code::Internal.because("The hub could not render a message. Read it without `html`."))
 }
 

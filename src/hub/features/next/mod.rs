@@ -12,6 +12,7 @@ use tokio::time::Instant;
 
 use self::backlog::{Backlog, Weight};
 use crate::{
+    actors::Waiter,
     features::{
         inbox::sql::inbox::{InboxQuery, InboxRows, ItemRow},
         rooms::floor::{Hangup, when_to_ask_again},
@@ -56,7 +57,10 @@ pub async fn next(mut call: Call, request: Next) -> Result<News, Refusal> {
     if let Some(receipt) = &request.ack {
         call.mailbox()?.ack(receipt::read(me.id, receipt)?).await?;
     }
-    for room in call.hub.ledger.rooms_with_turn(me.id, only).await? {
+    let mailbox = call.mailbox()?;
+    let mut waiter = mailbox.waiter(Found::query(only));
+    let inbox = waiter.look().await?;
+    for &room in &inbox.turns {
         // If the room refuses, the turn passes on when its time is up.
         let _ = call.consult(&call.room_of(room, no_such_room).await?, Act::StepAside(None)).await;
     }
@@ -64,7 +68,7 @@ pub async fn next(mut call: Call, request: Next) -> Result<News, Refusal> {
     call.let_next_call_start();
 
     let mut queued = BTreeMap::new();
-    let found = wait(&call, only, deadline, &mut queued).await?;
+    let found = wait(&call, waiter, inbox, deadline, &mut queued).await?;
     let behind = queued.iter().filter_map(|(&room, place)| Some((room, place.behind.clone()?))).collect();
     let news = reply::write(&call, found, behind, size as usize, request).await?;
     queued.into_values().filter(|place| place.behind.is_none()).for_each(|turn| turn.hangup.disarm());
@@ -73,16 +77,14 @@ pub async fn next(mut call: Call, request: Next) -> Result<News, Refusal> {
 
 async fn wait(
     call: &Call,
-    only: Option<RoomId>,
+    mut waiter: Waiter<'_>,
+    mut inbox: InboxRows,
     deadline: Instant,
     queued: &mut BTreeMap<RoomId, Queued>,
 ) -> Result<Found, Refusal> {
-    let mailbox = call.mailbox()?;
-    // Listening starts before looking, so that nothing can arrive in between.
-    let (mut mail, mut has_turn) = (mailbox.news(), false);
+    let mut has_turn = false;
     loop {
         let is_last = has_turn || Instant::now() >= deadline || call.hub_is_stopping();
-        let inbox = mailbox.look(Found::query(only), std::time::Duration::ZERO).await?;
         let found = match is_last || inbox.wakes() {
             true => Found::gather(call, inbox).await?,
             false => Found { inbox, backlogs: Vec::new(), is_partial: false },
@@ -95,8 +97,9 @@ async fn wait(
         has_turn = tokio::select! {
             biased;
             () = take_turn(call, &woken, queued) => true,
-            _ = call.wait_until(deadline, mail.changed()) => false,
+            _ = call.wait_until(deadline, waiter.news()) => false,
         };
+        inbox = waiter.look().await?;
     }
 }
 

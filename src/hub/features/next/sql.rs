@@ -1,11 +1,11 @@
-//! What a member has yet to hear in a room, and where it has a turn.
+//! What a member has yet to hear in a room.
 
 use serde::Deserialize;
 use sqlx::query_scalar;
 
 use crate::{
-    ledger::{Ledger, failed},
-    rules::{Line, Person, PersonId, RoomId},
+    ledger::Ledger,
+    rules::{Line, Person, RoomId},
     wire::{ItemKind, Refusal, Seq, Wake},
 };
 
@@ -58,15 +58,5 @@ impl Ledger {
     ) -> Result<Option<BacklogRows>, Refusal> {
         let query = query_scalar(include_str!("backlog.sql")).bind(room).bind(me.id).bind(&me.name).bind(head);
         Ok(self.json_rows(query.bind(shown).bind(MAX_EVENTS as i64).bind(MAX_ITEMS as i64)).await?.pop())
-    }
-
-    /// The rooms in which `who` has a turn that the hub gave it.
-    pub async fn rooms_with_turn(&self, who: PersonId, only: Option<RoomId>) -> Result<Vec<RoomId>, Refusal> {
-        let query = query_scalar(
-            "SELECT DISTINCT room FROM floors JOIN members USING (room)
-             WHERE who = $1 AND room = coalesce($2, room) AND until > now()
-                AND holder @> jsonb_build_object('who', who, 'is_given', true)",
-        );
-        query.bind(who).bind(only).fetch_all(&self.pool).await.map_err(failed)
     }
 }

@@ -160,7 +160,7 @@ pub async fn invite(mut call: Call, request: Befriend) -> Reply<ContactChanged> 
     })?;
     let room = chat_to_invite(&call, &other).await?;
     call.command(&room, None, Act::Befriend { other, greeting: request.content }).await?;
-    call.hub.ledger.ack_invitation(room.name.id, call.me()?.id).await?;
+    call.ack_invitation(room.name.id).await?;
     let (found, name) = (contact_in(&call, &room).await?, &room.name.name);
     let is_accepted = found.their_standing == Standing::Member;
     let next_request = if is_accepted { talk::read_request(name) } else { mail::wait_request(Some(name)) };
@@ -187,7 +187,7 @@ pub async fn respond(mut call: Call, request: Respond) -> Reply<Responded> {
             .then(close));
     }
     call.command(&room, None, if accepts { Act::Join } else { Act::Leave }).await?;
-    call.hub.ledger.ack_invitation(room.name.id, call.me()?.id).await?;
+    call.ack_invitation(room.name.id).await?;
     let next_request = if accepts { talk::read_request(&room.name.name) } else { body(&Mail::new()) };
     Ok(Responded::Chat(Box::new(standing_now(&call, &room, next_request).await?)))
 }

@@ -48,7 +48,7 @@ pub async fn respond(mut call: Call, request: GroupRespond) -> Reply<GroupChange
         Some(Standing::Member) if accepts => {}
         _ => return Err(Code::NotInvited.because("You have no invitation there to decide on.")),
     }
-    call.hub.ledger.ack_invitation(room.name.id, call.me()?.id).await?;
+    call.ack_invitation(room.name.id).await?;
     let (status, next) = match accepts {
         true => (GroupStatus::Member, talk::read_request(name)),
         false => (GroupStatus::Declined, body(&Mail::new())),

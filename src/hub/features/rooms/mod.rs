@@ -138,7 +138,7 @@ pub async fn list(call: Call, request: ListRooms) -> Result<Rooms, Refusal> {
 pub async fn join(mut call: Call, request: Join) -> Result<Membership, Refusal> {
     let room = call.room(&request.room).await?;
     let outcome = call.command(&room, request.key, Act::Join).await?;
-    call.hub.ledger.ack_invitation(room.name.id, call.me()?.id).await?;
+    call.ack_invitation(room.name.id).await?;
     let reply = membership(&call, &room, outcome.standing.unwrap_or(Standing::Left)).await?;
     let notes = Some(call.hub.ledger.notes_at(room.name.id, outcome.notes_seq).await?);
     Ok(Membership { notes: notes.filter(|notes| !notes.content.is_empty()), paused: outcome.paused, ..reply })

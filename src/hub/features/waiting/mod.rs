@@ -56,6 +56,7 @@ pub async fn dismiss(call: Call, request: Dismiss) -> Result<Done, Refusal> {
         }
     }
     let dismissed = request.undo != Some(true);
-    ledger.dismiss_expired(me, (!all).then_some(expired), dismissed).await?;
+    let (own, expired) = (ledger.clone(), (!all).then_some(expired));
+    call.mailbox()?.acked_by(async move { own.dismiss_expired(me, expired, dismissed).await }).await?;
     ledger.dismiss_hidden(me, hidden, dismissed).await.map(|()| Done {})
 }

@@ -1,21 +1,15 @@
-//! A participant's inbox: one query to look, one statement to ack.
-
-use std::sync::LazyLock;
+//! What an inbox has, and acking it.
 
 use serde::Deserialize;
 use sqlx::{query_scalar, types::Json};
 
 use crate::{
     ledger::{Ledger, failed},
-    rules::{Ask, Line, PersonId, RoomId, receipt::Marks, word},
+    rules::{Ask, Line, PersonId, RoomId, receipt::Marks},
     wire::{Acked, EventKind, ItemKind, Paused, Refusal, Seq, Standing, Totals, Typist},
 };
 
-const LOOK: &str = include_str!("inbox.sql");
-/// Another text rather than a flag, so that the usual look stays on the index of new items.
-static LOOK_WITH_ACKED: LazyLock<String> = LazyLock::new(|| LOOK.replace("AND i.acked_at IS NULL", ""));
-
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct InboxQuery {
     pub room: Option<RoomId>,
     pub kind: Option<ItemKind>,
@@ -24,26 +18,28 @@ pub struct InboxQuery {
     pub limit: i64,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone)]
 pub struct InboxRows {
     pub items: Vec<ItemRow>,
     pub rooms: Vec<UnreadRow>,
     pub pending: Vec<PendingRow>,
     pub typing: Vec<Typist>,
     pub paused: Vec<Paused>,
+    /// The rooms in which the hub has given me a turn.
+    pub turns: Vec<RoomId>,
     pub totals: Totals,
     /// Some room has unread speech that wakes me, by my setting there.
-    waking_room: bool,
+    pub(super) has_waking_room: bool,
 }
 
 impl InboxRows {
     /// What is acked and still pending wakes nobody.
     pub fn wakes(&self) -> bool {
-        self.totals.items > 0 || self.waking_room
+        self.totals.items > 0 || self.has_waking_room
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct ItemRow {
     pub kind: ItemKind,
     pub room: RoomId,
@@ -70,7 +66,7 @@ pub struct ItemRow {
     pub head: Seq,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct UnreadRow {
     pub room: RoomId,
     pub room_name: String,
@@ -83,7 +79,7 @@ pub struct UnreadRow {
     pub head: Seq,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct PendingRow {
     pub kind: ItemKind,
     pub room: RoomId,
@@ -100,12 +96,6 @@ pub struct PendingRow {
 }
 
 impl Ledger {
-    pub async fn inbox(&self, who: PersonId, query: InboxQuery) -> Result<InboxRows, Refusal> {
-        let look = query_scalar(if query.with_acked { LOOK_WITH_ACKED.as_str() } else { LOOK });
-        let look = look.bind(who).bind(query.room).bind(query.kind.map(word)).bind(query.offset).bind(query.limit);
-        look.fetch_one(&self.inboxes).await.map(|Json(rows)| rows).map_err(failed)
-    }
-
     pub async fn ack(&self, who: PersonId, marks: &Marks) -> Result<Acked, Refusal> {
         let (item_rooms, item_seqs): (Vec<_>, Vec<_>) = marks.items.iter().copied().unzip();
         let (rooms, seqs): (Vec<_>, Vec<_>) = marks.rooms.iter().copied().unzip();

@@ -119,7 +119,6 @@ impl Ledger {
         query.bind(me).bind(them).fetch_all(&self.pool).await.map_err(failed)
     }
 
-    /// For one who has decided on it.
     pub async fn ack_invitation(&self, room: RoomId, who: PersonId) -> Result<(), Refusal> {
         let query = sqlx::query(
             "UPDATE items SET acked_at = now() WHERE (who, room, kind) = ($2, $1, 'invitation') AND acked_at IS NULL",

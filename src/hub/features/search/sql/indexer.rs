@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     ledger::{
-        Ledger, log_failure,
+        Ledger, is_alone, log_failure,
         pool::{Checkout, Pooled},
     },
     rules::{
@@ -24,9 +24,12 @@ use crate::{
         },
     },
     wire::Seq,
+    work::give_way_to_other_threads,
 };
 
 const TICK: Duration = Duration::from_millis(200);
+/// A hub that is alone hears of its own commits, and this finds what a redaction has put back.
+const IDLE_TICK: Duration = Duration::from_secs(10);
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
 /// A step takes no further commit once it has this much.
 const STEP_BYTES: i64 = 2 << 20;
@@ -40,10 +43,10 @@ impl Ledger {
     /// On a thread and a connection of its own, so that no commit ever waits behind it.
     pub fn start_indexer(&self) -> std::io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let shared = self.pool.clone();
+        let (shared, committed) = (self.pool.clone(), self.committed.clone());
         let run = async move {
             let pool = shared.apart();
-            let _ = shared.close_event().do_until(Ledger::on(pool).index_forever()).await;
+            let _ = shared.close_event().do_until(Ledger { committed, ..Ledger::on(pool) }.index_forever()).await;
         };
         std::thread::Builder::new().name("indexer".into()).spawn(move || {
             give_way_to_other_threads();
@@ -56,7 +59,12 @@ impl Ledger {
         loop {
             match self.index_some().await {
                 Ok(true) => {}
-                Ok(false) => tokio::time::sleep(TICK).await,
+                Ok(false) => {
+                    if is_alone() {
+                        let _ = tokio::time::timeout(IDLE_TICK, self.committed.notified()).await;
+                    }
+                    tokio::time::sleep(TICK).await;
+                }
                 Err(error) => {
                     log_failure(&error);
                     tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
@@ -96,16 +104,6 @@ impl Ledger {
         let lock = sqlx::query_scalar("SELECT pg_try_advisory_xact_lock(search_lock())");
         let locked: bool = lock.fetch_one(&mut *step).await?;
         Ok(locked.then_some(step))
-    }
-}
-
-/// It then runs mostly in the gaps while commits wait for the disk, and still gets a share when there are none.
-/// Only on Linux is a priority a thread's own, passed on to the threads that it starts.
-fn give_way_to_other_threads() {
-    #[cfg(target_os = "linux")]
-    // SAFETY: it takes and returns a plain integer.
-    unsafe {
-        nix::libc::nice(8);
     }
 }
 

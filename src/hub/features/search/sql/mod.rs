@@ -83,6 +83,7 @@ pub struct Hits {
 impl Ledger {
     pub async fn search(&self, search: &SearchQuery) -> Result<Hits, Refusal> {
         let busy = |_| Code::Busy.because("Too many searches are waiting. Try again.");
+        let _turn = crate::work::turn().await;
         let _permit = tokio::time::timeout(PERMIT_TIMEOUT, PERMITS.acquire()).await.map_err(busy)?;
         let run = async {
             // One snapshot, or a message on its way from the backlog to a segment could be missed or found twice.

@@ -1,0 +1,92 @@
+//! One caller's work is in line with what it gets, and leaves the hub to the others.
+
+use futures_util::future::join_all;
+use serde_json::json;
+use sqlx::Executor;
+
+use crate::support::*;
+
+async fn crowd(hub: &TestHub, room: &str, size: usize) -> Vec<Agent> {
+    let mut agents = Vec::new();
+    for number in 0..size {
+        agents.push(hub.agent(&format!("agent{number}")).await);
+        agents[number].join(room).await;
+    }
+    agents
+}
+
+#[tokio::test]
+async fn a_caller_whose_queries_are_stuck_holds_two_connections() {
+    let hub = TestHub::start_with(&[]).await;
+    let [ann, bob] = hub.room("shop", ["ann", "bob"]).await;
+    let (mut locker, mut watcher) = (hub.database().await, hub.database().await);
+    locker.execute("BEGIN; LOCK presence").await.unwrap();
+    let mut stuck = async || {
+        let waiting =
+            "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query LIKE '%''acked''%'";
+        sqlx::query_scalar::<_, i64>(waiting).fetch_one(&mut watcher).await.unwrap()
+    };
+    let (replies, ()) = tokio::join!(join_all((0..30).map(|_| ann.get("/v1/rooms/shop/members"))), async {
+        eventually("its queries wait", async || (stuck().await >= 2).then_some(())).await;
+        bob.get("/v1/rooms").await.expect(200);
+        assert_eq!(stuck().await, 2);
+        locker.execute("COMMIT").await.unwrap();
+    });
+    assert!(replies.iter().all(|reply| reply.status == 200));
+}
+
+#[tokio::test]
+async fn costly_and_plain_sends_keep_their_order() {
+    let hub = TestHub::start_with(&[]).await;
+    let [ann] = hub.room("hall", ["ann"]).await;
+    let (agents, mut socket) = (crowd(&hub, "hall", 40).await, ann.socket().await);
+    let texts = Vec::from_iter((0..30).map(|n| match n % 3 {
+        0 => format!("{n} @all"),
+        1 => format!("{n} plain"),
+        _ => format!("{n} {}", "long ".repeat(4000)),
+    }));
+    let mut ids = Vec::new();
+    for text in &texts {
+        ids.push(socket.start("send", json!({"room": "hall", "content": text, "key": text[..2]})).await);
+    }
+    for id in &ids {
+        assert_has(&socket.reply_to(id).await, json!({"data": {"status": "committed"}}));
+    }
+    assert_eq!(ann.messages("hall").await, texts);
+    assert_eq!(agents[39].inbox().await["totals"]["items"], 10);
+}
+
+#[tokio::test]
+async fn a_roll_call_reaches_the_latest_speakers_and_a_human_reaches_all() {
+    let mut hub = TestHub::start().await;
+    let [ann] = hub.room("hall", ["ann"]).await;
+    let (dana, agents) = (hub.human_in("hall", "dana").await, crowd(&hub, "hall", 53).await);
+    let root = ann.say("hall", "Who is here?").await;
+    dana.reply("hall", root, "I am").await;
+    for agent in &agents {
+        agent.reply("hall", root, "Here").await;
+    }
+    hub.restart().await;
+    let newest_item = async |agent: &Agent| agent.on(&hub).inbox().await["items"][0]["seq"].as_i64();
+    let last = agents[52].on(&hub).reply("hall", root, "Still here").await;
+    for follower in [&ann, &*dana, &agents[2], &agents[51]] {
+        assert_eq!(newest_item(follower).await, Some(last), "{}", follower.name);
+    }
+    assert!(newest_item(&agents[1]).await < Some(last));
+    let thanks = dana.on(&hub).reply("hall", root, "Thanks").await;
+    assert_eq!(newest_item(&agents[0]).await, Some(thanks));
+}
+
+#[tokio::test]
+async fn a_hold_cuts_long_texts_alike_from_memory_and_from_postgres() {
+    let mut hub = TestHub::start().await;
+    let [ann, bob, cy] = hub.room("shop", ["ann", "bob", "cy"]).await;
+    for length in [3, 9000, 700, 2500, 1, 20_000, 1300] {
+        ann.say("shop", &"é".repeat(length)).await;
+        ann.say("shop", &"e".repeat(length)).await;
+    }
+    let from_memory = bob.hold("shop", "stale").await;
+    hub.restart().await;
+    assert_eq!(cy.on(&hub).hold("shop", "stale").await["missed"], from_memory["missed"]);
+    assert_eq!(list(&from_memory["missed"]).iter().filter(|event| event["cut"] == true).count(), 9);
+}
