@@ -16,6 +16,9 @@ USUAL_ADDRESS = "127.0.0.1:7420"
 NOT_RUN = {
     "cargo install --locked --path .": ("A release build takes minutes", "tests/install"),
     "cargo test --workspace": ("It is the Rust tests", ".ci/run"),
+    "uvx --no-index --find-links dist plenum-hub demo": ("It needs the built packages", "tests/packages"),
+    "pip install ./sdk/python": ("It fetches the SDK's dependencies", "tests/interop/tools.sh"),
+    "PLENUM_PROFILE=echo python examples/echo.py": ("It needs the SDK", "tests/interop/test_examples.py"),
     "plenum notify setup --with-text": ("It calls the public ntfy server", "tests/clients/notify.test.js"),
 }
 #: The program under test stands in for the one that Cargo would build.
