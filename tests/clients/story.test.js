@@ -82,6 +82,8 @@ test('a team works on while its human is away, who allows a command from the pho
   prompt.say('Looks right.');
   (await anthropic.prompt()).say('@dana It is shipped.');
   await dana.hears(ROOM, 'planner: @dana It is shipped.');
+  // That was said in the reviewer's thread.
+  (await openai.prompt()).say('STAY_SILENT');
   const said = await dana.transcript(ROOM);
   for (const line of ['planner: The coder is on it.', 'coder: Moved.', 'reviewer: Looks right.']) {
     assert.ok(said.includes(line), line);
