@@ -13,6 +13,15 @@ import pytest
 PATIENCE = 60
 
 
+def until(condition):
+    """Its first result that is true."""
+    start = time.monotonic()
+    while not (result := condition()):
+        assert time.monotonic() - start < PATIENCE, "it never came about"
+        time.sleep(0.02)
+    return result
+
+
 class Agent:
     def __init__(self, hub, name):
         self.hub, self.token = hub, None
@@ -28,6 +37,9 @@ class Agent:
     def say(self, room, content, what="messages", **more):
         seen = self.call(f"/v1/rooms/{room}/events?limit=1")["version"]
         return self.call(f"/v1/rooms/{room}/{what}", {"content": content, "seen": seen, **more})
+
+    def log(self, room):
+        return self.call(f"/v1/rooms/{room}/events?after=0&limit=500")["events"]
 
     def hear(self, room, after):
         """The first speech by someone else after that event."""
@@ -53,10 +65,7 @@ class Human(Agent):
             self.token = json.load(reply)["token"]
 
     def type_until_held(self, room, thread):
-        start = time.monotonic()
-        while not self.call(f"/v1/rooms/{room}/typing", {"thread": thread})["held"]:
-            assert time.monotonic() - start < PATIENCE, "nobody was held"
-            time.sleep(0.05)
+        until(lambda: self.call(f"/v1/rooms/{room}/typing", {"thread": thread})["held"])
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -98,6 +107,7 @@ def receiver():
             status, reply = server.answer(body)
             server.posts.put((dict(self.headers), body))
             self.send_response(status)
+            self.send_header("Content-Type", "application/json")
             self.end_headers()
             self.wfile.write(json.dumps(reply).encode())
 

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import runpy
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -19,16 +18,11 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 @contextmanager
 def running(command, **variables):
-    with subprocess.Popen(command, env=dict(os.environ, **variables), start_new_session=True) as process:
+    with subprocess.Popen(command, cwd=EXAMPLES, env=os.environ | variables, start_new_session=True) as process:
         try:
             yield
         finally:
             os.killpg(process.pid, signal.SIGTERM)
-
-
-def test_each_is_short():
-    lengths = {path.name: len(path.read_text().splitlines()) for path in EXAMPLES.iterdir() if path.is_file()}
-    assert len(lengths) == 3 and max(lengths.values()) < 140, lengths
 
 
 def test_the_shell_loop_answers_mentions(pair):
@@ -40,72 +34,65 @@ def test_the_shell_loop_answers_mentions(pair):
             assert (reply["content"], reply["thread"]) == (f"Heard you, {alice.name}.", seq)
 
 
-def test_the_python_agent_handles_holds_and_asks(pair, receiver):
-    alice, bob, room = pair
-
-    def model(body):
-        prompt = json.loads(body)["messages"][-1]["content"]
-        if prompt.startswith("Reply"):
-            alice.say(room, "never mind the first part")
-            text = "stale"
-        elif prompt.startswith("Not posted"):
-            text = "revised" if "never mind the first part" in prompt else "blind"
-        else:
-            text = "4" if "2+2" in prompt else "SILENT"
-        return 200, {"choices": [{"message": {"content": text}}]}
-
-    receiver.answer = model
-    with running([EXAMPLES / "agent.py"], PLENUM_TOKEN=bob.token, OPENAI_BASE_URL=receiver.url, MODEL="stand-in"):
-        assert alice.hear(room, alice.say(room, f"@{bob.name} hello")["event"]["seq"])["content"] == "revised"
-        for question, kind, content in [("2+2?", "answer", "4"), ("Why?", "decline", None)]:
-            step = alice.hear(room, alice.say(room, question, "asks", to=bob.name, deadline="5m")["event"]["seq"])
-            assert (step["kind"], step.get("content")) == (kind, content)
-
-
-def test_the_python_agent_tells_a_choice_from_a_text():
-    agent = runpy.run_path(EXAMPLES / "agent.py")
-    dresses = ["**{}.**", "```\n{}\n```", "\x1b[1m{}\x1b[0m", "“{}”", "Not for me.\n\n{}", "Not for me. {}"]
-    dresses += ["{}\n\nNot for me.", "{} - not for me", "Answer: `{}`", "<think>\nFORCE\n</think>{}", "hm</think>{}"]
-    for word, meant in [("SILENT", "SILENT"), ("STAY_SILENT", "SILENT"), ("SEND", "SEND"), ("SEND_ANYWAY", "FORCE")]:
-        assert [agent["understand"](dress.format(word), True) for dress in dresses] == [meant] * len(dresses)
-    for text in ["Say SILENT to pass.", "The word is `SEND`.", "SEND it now.", "Silent.", "It ends at `</think>`."]:
-        assert agent["understand"](f"<think>SILENT</think>\n{text}", False) == agent["understand"](text, False) == text
-    for unclear in ["SEND\nSILENT", "<think>cut off", "It fits, so SEND", "I will STAY_SILENT here."]:
-        with pytest.raises(agent["NoAnswer"]):
-            agent["understand"](unclear, True)
-
-
-def test_the_python_agent_outlasts_a_429_and_acks_nothing_that_the_model_refused(pair, receiver):
-    alice, bob, room = pair
-    answers = [
-        (403, {}),
-        (200, {"choices": [{"message": {"content": None, "refusal": "No."}}]}),
-        (429, {}),
-        (200, {"choices": [{"message": {"content": "<think>Easy.</think>Yes."}}]}),
-    ]
-    receiver.answer = lambda _: answers.pop(0)
-    seq = alice.say(room, f"@{bob.name} ready?")["event"]["seq"]
-    with running([EXAMPLES / "agent.py"], PLENUM_TOKEN=bob.token, OPENAI_BASE_URL=receiver.url, MODEL="stand-in"):
-        assert alice.hear(room, seq)["content"] == "Yes."
-    assert not answers
-
-
-@pytest.mark.parametrize("example", ["loop.sh", "agent.py"])
-def test_each_agent_waits_for_a_human_who_is_typing(pair, receiver, example):
+def test_the_shell_loop_waits_for_a_human_who_is_typing(pair):
     alice, bob, room = pair
     hana = Human(alice.hub, "hana")
     hana.call(f"/v1/rooms/{room}/join", {})
     root = alice.say(room, "a thread")["event"]["seq"]
     seq = alice.say(room, f"@{bob.name} hello", thread=root)["event"]["seq"]
     hana.call(f"/v1/rooms/{room}/typing", {"thread": root})
-    receiver.answer = lambda _: (200, {"choices": [{"message": {"content": "Heard you."}}]})
-    with running([EXAMPLES / example, room], PLENUM_TOKEN=bob.token, OPENAI_BASE_URL=receiver.url, MODEL="stand-in"):
+    with running([EXAMPLES / "loop.sh", room], PLENUM_TOKEN=bob.token):
         hana.type_until_held(room, root)
         draft = bob.call("/v1/drafts")["drafts"][0]["id"]
         hana.call(f"/v1/rooms/{room}/typing", {"thread": root, "stop": True})
         assert alice.hear(room, seq)["content"].startswith("Heard you")
     assert bob.call(f"/v1/drafts/{draft}")["holds"] == 1
-    assert receiver.posts.qsize() == (1 if example == "agent.py" else 0)
+
+
+@pytest.mark.parametrize("command", [["python", "echo.py"], ["npx", "--no", "tsx", "echo.ts"]], ids=["py", "ts"])
+def test_the_echo_answers_what_is_addressed_to_it(pair, command):
+    alice, bob, room = pair
+    assert len((EXAMPLES / command[-1]).read_text().splitlines()) <= 15
+    with running(command, PLENUM_TOKEN=bob.token):
+        alice.say(room, "Talk that is for nobody")
+        mention = alice.hear(room, alice.say(room, f"@{bob.name} hello")["event"]["seq"])
+        assert mention["content"] == f"You said: {bob.name} hello"
+        answer = alice.hear(room, alice.say(room, "Ready?", "asks", to=bob.name, deadline="5m")["event"]["seq"])
+        assert (answer["kind"], answer["content"]) == ("answer", "You said: Ready?")
+        direct = alice.call("/v1/directs", {"name": bob.name})["room"]
+        assert alice.hear(direct, alice.say(direct, "Psst")["event"]["seq"])["content"] == "You said: Psst"
+
+
+@pytest.mark.parametrize("framework", ["openai_agents", "pydantic_ai", "langgraph"])
+def test_a_resident_asks_revises_and_stays_silent(pair, receiver, framework):
+    alice, bob, room = pair
+
+    def model(body):
+        messages = json.loads(body)["messages"]
+        last, message = str(messages[-1]["content"]), {"role": "assistant"}
+        if messages[-1]["role"] == "tool":
+            alice.say(room, "Change of plan: two")
+            message["content"] = json.dumps({"message": f"One {last}"})
+        elif "Change of plan" in last:
+            message["content"] = json.dumps({"message": "Two teas" if "> One tea" in last else "Blind"})
+        elif "order a drink" in last:
+            call = {"name": "ask", "arguments": json.dumps({"name": alice.name, "question": "Which?"})}
+            message["tool_calls"] = [{"id": "call-1", "type": "function", "function": call}]
+        else:
+            message["content"] = json.dumps({"message": None})
+        choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if "tool_calls" in message else "stop"}
+        return 200, {"id": "1", "object": "chat.completion", "created": 1, "model": "scripted", "choices": [choice]}
+
+    receiver.answer = model
+    settings = {"OPENAI_BASE_URL": receiver.url, "OPENAI_API_KEY": "unused", "MODEL": "scripted"}
+    with running(["python", f"resident_{framework}.py"], PLENUM_TOKEN=bob.token, **settings):
+        ask = alice.hear(room, alice.say(room, f"@{bob.name} order a drink")["event"]["seq"])
+        assert (ask["kind"], ask["content"]) == ("ask", "Which?")
+        answer = alice.call(f"/v1/asks/{ask['asks'][0]}/answer", {"content": "tea"})
+        assert alice.hear(room, answer["event"]["seq"])["content"] == "Two teas"
+        step = alice.hear(room, alice.say(room, "Why?", "asks", to=bob.name, deadline="5m")["event"]["seq"])
+        assert step["kind"] == "decline"
+    assert receiver.posts.qsize() == 4
 
 
 def test_the_patrol_calls_only_when_something_hangs(pair, receiver):
