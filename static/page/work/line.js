@@ -24,6 +24,11 @@ function Subject({ work: { room, seq, elsewhere }, here }) {
   return room && place && html`<a class="clip" href=${roomHref(room, { seq })}>${place}</a>`;
 }
 
+/** A runner's note has a step, a tool and the cost, and wraps between them. @param {{text: string}} props */
+const Note = ({ text }) => html`
+  <span class="work-note">${withoutColours(text).split(/(?<= ·) /).map((part) => html`<span>${part}</span> `)}</span>
+`;
+
 /** @param {{work: Work, here?: string}} props `here` is the room in which it is shown. */
 export function WorkFacts({ work, here }) {
   const lasted = span(useNow() - Date.parse(work.since));
@@ -32,7 +37,7 @@ export function WorkFacts({ work, here }) {
       <span class="tag ${work.state}">${t(`work.${work.state}`)}</span>
       <${Subject} work=${work} here=${here} />
       <time datetime=${work.since} title=${t('work.since', { at: dateAndTime(work.since) })}>${lasted}</time>
-      ${work.note && html`<span class="work-note">${withoutColours(work.note)}</span>`}
+      ${work.note && html`<${Note} text=${work.note} />`}
     </span>
   `;
 }

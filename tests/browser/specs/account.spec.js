@@ -1,4 +1,4 @@
-import { expect, partsOf, test, throughDialog } from '../support/fixtures.js';
+import { expect, LOST_SOCKET, partsOf, test, throughDialog } from '../support/fixtures.js';
 import { PASSWORD } from '../support/hub.js';
 
 test('signing in says what is wrong, then returns to the room', async ({ page, me, room, expectedErrors }) => {
@@ -16,7 +16,7 @@ test('signing in says what is wrong, then returns to the room', async ({ page, m
 });
 
 test('a session that ends elsewhere ends on the page', async ({ page, hub, me, expectedErrors }) => {
-  expectedErrors.push(/status of 401/, /WebSocket connection/);
+  expectedErrors.push(/status of 401/, LOST_SOCKET);
   await page.goto('/');
   await expect(page.getByRole('navigation')).toContainText(me.name);
   await page.request.post('/v1/account/sign-out', { data: {}, headers: { Origin: hub.url } });

@@ -1,7 +1,7 @@
 // What depends on a hub's own life: its first start, its settings, and a restart.
 
 import { once } from 'node:events';
-import { expect, partsOf, range, test } from '../support/fixtures.js';
+import { expect, LOST_SOCKET, partsOf, range, test } from '../support/fixtures.js';
 import { PASSWORD } from '../support/hub.js';
 
 async function signUp(page, link, name) {
@@ -65,7 +65,7 @@ test('a closed hub lets in its admin, who invites one more', async ({ page, star
 });
 
 test('a restart shows, and loses neither a message nor typed text', async ({ page, startHub, expectedErrors }) => {
-  expectedErrors.push(/net::ERR_/, /WebSocket connection/, /status of 503/);
+  expectedErrors.push(/net::ERR_/, LOST_SOCKET, /status of 503/);
   const hub = await startHub('--sign-up');
   const agent = await hub.agent('coder');
   await agent.post('/v1/rooms', { name: 'general' });

@@ -1,9 +1,9 @@
 // An open page, while the operator redacts and restores.
 
-import { expect, partsOf, test } from '../support/fixtures.js';
+import { expect, LOST_SOCKET, partsOf, test } from '../support/fixtures.js';
 
 test('a room follows a redaction and a restore', async ({ page, startHub, expectedErrors }, about) => {
-  expectedErrors.push(/WebSocket|ERR_CONNECTION/);
+  expectedErrors.push(LOST_SOCKET, /ERR_CONNECTION/);
   const hub = await startHub();
   const agent = await hub.agent('coder');
   await agent.post('/v1/rooms', { name: 'general' });

@@ -1,10 +1,11 @@
 // An agent's request for permission, read and answered on a phone.
 
-import { expect, isWhole, PHONE, region, test, untilExpired } from '../support/fixtures.js';
+import { expect, isWhole, needsChromium, PHONE, region, test, untilExpired } from '../support/fixtures.js';
 
 test.use(PHONE);
 
 test('a client’s real request is allowed with one tap', async ({ page, hub, agent, me }) => {
+  needsChromium('touch');
   const call = { tool_name: 'Bash', tool_input: { command: 'rm -rf **/<b>old</b>', description: 'Tidies up' } };
   const printed = hub.permissionHook(agent, me.name, call);
   await page.goto('/waiting');
@@ -17,7 +18,7 @@ test('a client’s real request is allowed with one tap', async ({ page, hub, ag
   expect(JSON.parse(await printed).hookSpecificOutput.decision.behavior).toBe('allow');
 });
 
-test('a long command and note are shown whole, and only there does a tap answer', async ({ page, agent, me }) => {
+test('a long command and note are shown whole, and a choice is offered only there', async ({ page, agent, me }) => {
   const command = `rm -rf ${'target/debug/incremental/'.repeat(90)} && echo done`;
   const ask = await agent.askPermission(me.name, 'shop', command);
   const note = `Step 2 of 4: Run the tests · ${'cargo test --workspace '.repeat(3)}· 12k of 200k tokens, 0.04 USD`;
@@ -32,8 +33,8 @@ test('a long command and note are shown whole, and only there does a tap answer'
 
   await page.goto(`/ledger?${new URLSearchParams({ room: ask.room })}`);
   await expect(page.locator('tbody').getByRole('button')).toHaveText(['Decline']);
-  await page.getByRole('link', { name: 'Read and answer' }).tap();
-  await page.getByRole('button', { name: 'Allow', exact: true }).tap();
+  await page.getByRole('link', { name: 'Read and answer' }).click();
+  await page.getByRole('button', { name: 'Allow', exact: true }).click();
   await expect(page.getByText('Chosen Allow')).toBeVisible();
   expect(await agent.get(`/v1/asks/${ask.id}`)).toMatchObject({ state: 'answered', choice: 'Allow' });
 });

@@ -73,6 +73,9 @@ export function partsOf(page) {
 
 export const region = (page, name) => page.getByRole('region', { name });
 
+/** What every browser's report of a broken socket has: its address. */
+export const LOST_SOCKET = /\/v1\/ws/;
+
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 
 /** For `evaluate`: nothing of the element is folded away, or off to the side. */
