@@ -20,3 +20,5 @@ else
   ln -sf "$target/debug/plenum" "$venv/bin/plenum"
 fi
 export PATH=$venv/bin:$PWD/tests/interop/node_modules/.bin:$PATH
+# uv compiles nothing, so with this set every process that the tests start would compile its libraries anew.
+unset PYTHONDONTWRITEBYTECODE
