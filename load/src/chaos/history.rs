@@ -23,8 +23,8 @@ pub struct History {
     pub logs: Vec<Vec<Entry>>,
     /// The asks that a node still listed as open or owed, well after their deadlines.
     pub running_asks: Vec<Seq>,
-    /// The holds that came with a turn.
-    pub turns: usize,
+    /// The holds that waited while another had the turn.
+    pub queued_for_turn: usize,
 }
 
 /// An event of the log. An ask is known by its `seq`, which is the `thread` of its steps.

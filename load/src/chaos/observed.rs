@@ -1,6 +1,6 @@
 //! Replies, as the history keeps them.
 
-use plenum::wire::{Floor, Inbox, ItemKind, Lease, News, Page, Sent, Time};
+use plenum::wire::{Inbox, ItemKind, Lease, News, Page, Sent, Time};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{
@@ -19,9 +19,7 @@ pub trait Observed: DeserializeOwned {
 impl Observed for Sent {
     fn observe(&self, _: &Request, client: &Client) -> Reply {
         self.missed.iter().for_each(|event| _ = client.place().show(event));
-        let is_mine =
-            |floor: &Floor| floor.holder.as_ref() == Some(&client.place().room.members[client.member as usize].name);
-        client.place().history.borrow_mut().turns += usize::from(self.floor.as_ref().is_some_and(is_mine));
+        client.place().history.borrow_mut().queued_for_turn += usize::from(self.floor.is_some());
         self.event.as_ref().map_or(Reply::NotPosted, |event| Reply::Committed(client.place().show(event)))
     }
 }

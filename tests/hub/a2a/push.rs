@@ -63,9 +63,9 @@ async fn turns_are_pushed_in_order_and_tried_again_across_a_crash() {
     step(&bob, &task, "answer", "Gone").await;
     hub.kill().await;
     // An attempt that the crash cut off may be waiting in the listener's queue.
-    let address = listener.local_addr().unwrap();
-    drop(listener);
-    let listener = TcpListener::bind(address).await.unwrap();
+    let listener = listener.into_std().unwrap();
+    while listener.accept().is_ok() {}
+    let listener = TcpListener::from_std(listener).unwrap();
     hub.restart().await;
     assert_eq!(receive(&listener, "204 No Content").await.1, refused);
     assert_has(&receive(&listener, "200 OK").await.1, status("COMPLETED", Some("Gone")));

@@ -14,6 +14,8 @@ const ROUNDS: usize = 90;
 /// An agent may still take an action from a few replies ago.
 const REMEMBERED_ACTIONS: usize = 8;
 const SPEAKS: [&str; 6] = ["send", "answer", "revise", "send_as_is", "ask_again", "reply_request"];
+/// The players act one at a time, so one who waited for another's turn to end would only sit it out.
+const AWAITS_TURN: [&str; 3] = ["send", "draft_revise", "draft_send"];
 const FOLLOWED: [&str; 9] =
     ["read", "more", "earlier", "read_missed", "show", "read_request", "earlier_request", "ack_request", "stay_silent"];
 
@@ -105,8 +107,14 @@ impl Player {
             Door::Socket(socket) => socket.call(text(&action["frame"]["op"]), with_content(&action["frame"])).await,
             Door::Mcp => {
                 let mut arguments = action["arguments"].clone();
-                let input = if action["tool"] == "call" { &mut arguments["arguments"] } else { &mut arguments };
+                let (operation, input) = match text(&action["tool"]) {
+                    "call" => (text(&action["arguments"]["op"]), &mut arguments["arguments"]),
+                    tool => (tool, &mut arguments),
+                };
                 *input = with_content(input);
+                if AWAITS_TURN.contains(&operation) {
+                    input["wait"] = 0.into();
+                }
                 mcp::tool(&self.agent, text(&action["tool"]), arguments).await["structuredContent"].take()
             }
             Door::Plaza => self.agent.follow(action.get("request").unwrap_or(action), content).await.body,
@@ -120,7 +128,11 @@ impl Player {
 
     async fn run(&mut self, home: &PathBuf, line: &str) {
         let mut command = TestHub::program();
-        command.args(shlex::split(line).unwrap()).env("PLENUM_HOME", home).env("PLENUM_HUB", &self.agent.url);
+        let mut words = shlex::split(line).unwrap();
+        if AWAITS_TURN.contains(&words[0].as_str()) {
+            words.insert(1, "--wait=0".into());
+        }
+        command.args(words).env("PLENUM_HOME", home).env("PLENUM_HUB", &self.agent.url);
         let printed =
             String::from_utf8(command.stdin(std::process::Stdio::null()).output().await.unwrap().stdout).unwrap();
         if !line.starts_with("inbox") && !line.starts_with("search") {

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// What differs from one run to the next.
-const MASKS: [(&str, &str); 14] = [
+const MASKS: [(&str, &str); 15] = [
     (r#","(last_active|connected)":("[^"]*"|\w+)"#, ""),
     (r" at (\d{4}-\d\d-\d\d )?\d\d:\d\dZ", ""),
     (r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?Z", "<time>"),
@@ -33,6 +33,7 @@ const MASKS: [(&str, &str); 14] = [
     (r#"((send_key|context_id|challenge|cursor|after)\\?"?[: ]\\?"?)[\w.-]{12,}"#, "$1<key>"),
     (r"\bf[0-9a-z_]{16,}\b", "<file>"),
     (r"\b\d{13}\b", "<millis>"),
+    (r#"\{"total_bytes":\d+,"log_bytes":\d+,"file_bytes":\d+,"search_bytes":\d+\}"#, "<sizes on disk>"),
 ];
 
 fn assert_snapshot(name: &str, transcript: String) {
