@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 const BROWSERS = {
-  chromium: { programs: ['chromium', 'chromium-browser'], setting: 'PLENUM_CHROMIUM' },
+  // The shell has no window to draw, and takes a third less time.
+  chromium: { programs: ['chromium-headless-shell', 'chromium', 'chromium-browser'], setting: 'PLENUM_CHROMIUM' },
   // A stock Firefox is driven over WebDriver BiDi.
   firefox: { programs: ['firefox', 'firefox-esr'], setting: 'PLENUM_FIREFOX', channel: 'moz-firefox' },
 };

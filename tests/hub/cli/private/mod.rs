@@ -5,6 +5,7 @@ mod guide;
 mod hub_side;
 mod plain_text;
 mod proxy;
+mod stored;
 mod stranger;
 mod talking;
 mod tools;
