@@ -3,6 +3,7 @@
 use std::{
     net::SocketAddr,
     path::{Path, PathBuf},
+    pin::pin,
     time::{Duration, Instant},
 };
 
@@ -12,35 +13,45 @@ use tokio::sync::oneshot;
 
 use crate::{
     client::Client,
-    failure::{Exit, Failure, Outcome},
+    failure::{Exit, Outcome},
     profiles::client_for,
     signals::interruption,
 };
 
 const REMOVAL_PATIENCE: Duration = Duration::from_secs(5);
 
-/// Runs a hub with its data in a directory, and reports its address.
-pub type StartHub = fn(PathBuf, Box<dyn FnOnce(SocketAddr)>) -> LocalBoxFuture<'static, anyhow::Result<()>>;
+/// Runs a hub with its data in a directory, and reports its address. It stops when the receiver's sender goes.
+pub type StartHub =
+    fn(PathBuf, oneshot::Sender<SocketAddr>, oneshot::Receiver<()>) -> LocalBoxFuture<'static, anyhow::Result<()>>;
 
 pub async fn with_hub(start_hub: StartHub, play: impl AsyncFnOnce(Client) -> Outcome) -> Outcome {
     // Taken over before there is anything to clean up.
-    let interrupted = interruption()?;
+    let mut interrupted = pin!(interruption()?);
 
     let directory = tempfile::Builder::new().prefix("plenum-demo-").tempdir();
     let directory = directory.context("Cannot make a temporary directory; TMPDIR picks another place")?;
-    let (ready, address) = oneshot::channel();
-    let hub = start_hub(directory.path().into(), Box::new(|address| _ = ready.send(address)));
-    let show = async {
-        let address = address.await.context("The throwaway hub did not start")?;
-        play(client_for(Some(&address.to_string()))?).await
-    };
-    // Dropping the hub stops its Postgres, before the directory goes.
-    let outcome = tokio::select! {
-        biased;
-        () = interrupted => Ok(Exit::Interrupted),
-        ended = hub => ended.map(|()| Exit::Interrupted).map_err(Failure::from),
-        outcome = show => outcome,
-    };
+    let ((ready, address), (dismiss, dismissed)) = (oneshot::channel(), oneshot::channel());
+    let mut hub = start_hub(directory.path().into(), ready, dismissed);
+    // The hub is dropped with this block, which ends its Postgres before the directory goes.
+    let outcome = async move {
+        let address = tokio::select! {
+            biased;
+            () = &mut interrupted => return Ok(Exit::Interrupted),
+            ended = &mut hub => return Ok(ended.map(|()| Exit::Interrupted)?),
+            address = address => address.context("The throwaway hub did not start")?,
+        };
+        let outcome = tokio::select! {
+            biased;
+            () = interrupted => Ok(Exit::Interrupted),
+            ended = &mut hub => return Ok(ended.map(|()| Exit::Interrupted)?),
+            outcome = async { play(client_for(Some(&address.to_string()))?).await } => outcome,
+        };
+        // A worker that is dropped in the middle of a query panics.
+        drop(dismiss);
+        hub.await?;
+        outcome
+    }
+    .await;
     remove(&directory.keep()).await?;
     outcome
 }

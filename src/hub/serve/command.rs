@@ -18,7 +18,7 @@ pub fn run(options: serve::Options) -> LocalBoxFuture<'static, anyhow::Result<Ex
 async fn run_to_end(options: serve::Options) -> anyhow::Result<ExitCode> {
     let log_format = options.log_format;
     logging::start(log_format);
-    match serve::serve(options, greet).await {
+    match serve::serve(options, greet, std::future::pending()).await {
         Err(error) if log_format == LogFormat::Json && tracing::enabled!(tracing::Level::ERROR) => {
             tracing::error!("{error:#}");
             Ok(ExitCode::FAILURE)

@@ -40,8 +40,8 @@ struct Ready {
     pub admin_link: Option<String>,
 }
 
-/// Runs the hub until it is signalled to stop. `ready` is called once it answers.
-async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Result<()> {
+/// Runs the hub until it is signalled to stop, or `dismissed`. `ready` is called once it answers.
+async fn serve(options: Options, ready: impl FnOnce(Ready), dismissed: impl Future<Output = ()>) -> anyhow::Result<()> {
     let address = options.listen.to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
     let address =
         address.with_context(|| format!("--listen {:?} is not a HOST:PORT such as 127.0.0.1:7420", options.listen))?;
@@ -111,7 +111,7 @@ async fn serve(options: Options, ready: impl FnOnce(Ready)) -> anyhow::Result<()
     };
     let has_drained = tokio::select! {
         ended = &mut server => return Ok(ended?),
-        has_drained = stop::wind_down(signals, &hub, &ledger) => has_drained,
+        has_drained = stop::wind_down(signals, dismissed, &hub, &ledger) => has_drained,
         never = supervising => match never {},
     };
     // A graceful stop sends the last answers on their way.

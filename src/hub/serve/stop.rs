@@ -19,10 +19,14 @@ pub fn signals() -> anyhow::Result<Signals> {
     Signals::take_over(&[SignalKind::interrupt(), SignalKind::terminate()])
 }
 
-/// Waits for a signal, and then does all that must be done while the server's workers still run: actors and pooled
-/// connections die with their threads. Says whether the hub has drained, as only SIGTERM asks it to.
-pub async fn wind_down(mut signals: Signals, hub: &Hub, ledger: &Ledger) -> bool {
-    let has_drained = signals.next().await == SignalKind::terminate()
+/// Waits for a signal or `dismissed`, and then does all that must be done while the server's workers still run: actors
+/// and pooled connections die with their threads. Says whether the hub has drained, as only SIGTERM asks it to.
+pub async fn wind_down(mut signals: Signals, dismissed: impl Future<Output = ()>, hub: &Hub, ledger: &Ledger) -> bool {
+    let should_drain = tokio::select! {
+        signal = signals.next() => signal == SignalKind::terminate(),
+        () = dismissed => false,
+    };
+    let has_drained = should_drain
         && tokio::select! {
             () = drain(hub) => true,
             _ = signals.next() => false,

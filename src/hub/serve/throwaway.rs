@@ -4,15 +4,18 @@ use std::{ffi::OsStr, net::SocketAddr, path::PathBuf};
 
 use clap::{Args, FromArgMatches};
 use futures_util::{FutureExt, future::LocalBoxFuture};
+use tokio::sync::oneshot;
 
 use crate::serve;
 
-/// Dropping the future stops the hub and its Postgres.
+/// It runs until `dismissed` is sent or dropped. Dropping the future also ends the hub and its Postgres, but abruptly.
 pub fn throwaway(
     directory: PathBuf,
-    ready: Box<dyn FnOnce(SocketAddr)>,
+    ready: oneshot::Sender<SocketAddr>,
+    dismissed: oneshot::Receiver<()>,
 ) -> LocalBoxFuture<'static, anyhow::Result<()>> {
-    async move { serve::serve(options(&directory)?, |hub| ready(hub.address)).await }.boxed_local()
+    async move { serve::serve(options(&directory)?, |hub| _ = ready.send(hub.address), dismissed.map(drop)).await }
+        .boxed_local()
 }
 
 /// None of the user's settings apply: a `DATABASE_URL` would put the demo in a database that matters.

@@ -74,8 +74,8 @@ async fn a_throwaway_hub_ignores_settings_and_leaves_nothing() {
     let machine = Machine::new("");
     let leftovers = || std::fs::read_dir(machine.directory.path()).unwrap().count();
     let mut demo = machine.command("demo --throwaway --think-ms 5");
-    Ran::of(demo.env("DATABASE_URL", "not a database").env("PLENUM_REGISTRATION", "invite")).await.expect(0);
-    assert_eq!(leftovers(), 0);
+    let ran = Ran::of(demo.env("DATABASE_URL", "not a database").env("PLENUM_REGISTRATION", "invite")).await.expect(0);
+    assert_eq!((leftovers(), ran.err.as_str()), (0, ""));
 
     for interrupt_at in ["Starting", "agents count"] {
         let mut demo = machine.command("demo --throwaway --to 10000").spawn().unwrap();
@@ -83,7 +83,7 @@ async fn a_throwaway_hub_ignores_settings_and_leaves_nothing() {
         while !lines.next_line().await.unwrap().unwrap().contains(interrupt_at) {}
         eventually("the hub's directory", async || (leftovers() > 0).then_some(())).await;
         signal::kill(Pid::from_raw(demo.id().unwrap() as i32), signal::SIGINT).unwrap();
-        Ran::when_done(demo).await.expect(130);
-        assert_eq!(leftovers(), 0);
+        let ran = Ran::when_done(demo).await.expect(130);
+        assert_eq!((leftovers(), ran.err.as_str()), (0, ""));
     }
 }
