@@ -147,6 +147,8 @@ pub struct Room {
     pub(crate) typing: BTreeMap<Line, Typing>,
     pub(crate) gaps: Vec<Gap>,
     pub(crate) shown: HashMap<PersonId, Shown>,
+    /// Each member's last words in the main line that passed the check. Not stored, as it only spares a query.
+    pub(crate) passed: HashMap<PersonId, Seq>,
     pub(crate) facts: Facts,
 }
 
@@ -166,6 +168,7 @@ impl Room {
             typing: typing.into_iter().map(|typing| (typing.line, typing)).collect(),
             gaps,
             shown: shown.into_iter().map(|shown| (shown.who, shown)).collect(),
+            passed: HashMap::new(),
             facts: Facts::default(),
         };
         members.into_iter().for_each(|member| room.put_member(member));
@@ -202,6 +205,7 @@ impl Room {
         if member.standing == Standing::Left {
             keys.for_each(|key| _ = self.by_name.remove(&key));
             self.members.remove(&member.who);
+            self.passed.remove(&member.who);
         } else {
             self.by_name.extend(keys.map(|key| (key, member.who)));
             self.members.insert(member.who, member);

@@ -282,6 +282,9 @@ impl Step<'_> {
         self.room.tally.note_speech(entry);
         self.note_who_is_called(entry);
         if entry.line() == MAIN_LINE {
+            if has_seen_all && matches!(entry.event.kind, EventKind::Message | EventKind::Ask) {
+                self.room.passed.insert(self.who.id, entry.event.seq);
+            }
             return;
         }
         self.change_voice(entry.line(), self.who.id, |voice| {

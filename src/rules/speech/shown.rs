@@ -102,6 +102,8 @@ pub struct Reader {
     pub joined: Seq,
     /// The last speech in any thread.
     pub thread_speech: Seq,
+    /// It has seen the main line at least this far, as its own words there passed the check.
+    pub passed: Seq,
     main_line_words: Seq,
 }
 
@@ -116,7 +118,8 @@ impl Room {
     pub(crate) fn reader(&self, who: &Person, line: Line) -> Option<Reader> {
         let member = self.member(who.id).filter(|_| who.kind == ParticipantKind::Agent && !self.tally.archived)?;
         let (shown, main_line_words) = (self.shown_to(who.id), self.main_line_words_over(line, who.id));
-        Some(Reader { shown, joined: member.since, thread_speech: self.tally.thread_seq, main_line_words })
+        let passed = self.passed.get(&who.id).copied().unwrap_or(0);
+        Some(Reader { shown, joined: member.since, thread_speech: self.tally.thread_seq, passed, main_line_words })
     }
 
     /// What was said before someone joined is not theirs to read.

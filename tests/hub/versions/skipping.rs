@@ -195,3 +195,22 @@ async fn the_seq_of_my_own_reply_is_no_version() {
     let sent = bob.send("general", json!({"content": "reply", "thread": root, "seen": seen})).await.expect(201);
     assert_still_held(&bob, &json!({"version": sent["event"]["seq"]}), None, &["STOP"]).await;
 }
+
+#[tokio::test]
+async fn my_own_words_settle_the_main_line_before_them_and_no_thread() {
+    let hub = TestHub::start().await;
+    let [alice, bob] = hub.room("general", ["alice", "bob"]).await;
+    let root = alice.say("general", "@bob old news").await;
+    let seen = bob.page("general", "").await["version"].clone();
+    bob.send("general", json!({"content": "noted", "seen": seen})).await.expect(201);
+    bob.page("general", "").await;
+
+    let mut database = hub.database().await;
+    sqlx::raw_sql("BEGIN; LOCK members").execute(&mut database).await.unwrap();
+    assert_eq!(bob.page("general", "limit=1").await["missed"], Value::Null);
+    drop(database);
+
+    alice.reply("general", root, "@bob STOP").await;
+    bob.send("general", json!({"content": "going on", "seen": seen})).await.expect(201);
+    assert_eq!(column(&bob.page("general", "limit=1").await["missed"], "content"), json!(["@bob STOP"]));
+}

@@ -101,6 +101,7 @@ async fn gap(
         reader: &*call.me()?,
         line: Some(line),
         start: seen..=seen,
+        main_line_start: seen,
         through,
         confirmed: seen,
         shown_lines: &BTreeMap::new(),

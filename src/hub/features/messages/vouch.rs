@@ -145,12 +145,17 @@ async fn plan(call: &Call, room: &Target, reader: &Reader, shows: &Shows<'_>, co
     if shown.of(line).max(line).max(reader.joined) < horizon {
         return Ok(Plan::nothing());
     }
-    let earliest = reader.joined.max(horizon).max(line);
+    let mut earliest = reader.joined.max(horizon).max(line);
+    // Or a member who speaks and never acks would have the whole log judged at each read.
+    if shows.line.map_or(reader.thread_speech <= earliest, |line| line == MAIN_LINE) {
+        earliest = earliest.max(reader.passed);
+    }
     let query = UnreadQuery {
         room: room.name.id,
         reader: &me,
         line: shows.line,
         start: earliest..=known,
+        main_line_start: reader.passed,
         through: shows.start,
         confirmed,
         shown_lines: &shown.lines,

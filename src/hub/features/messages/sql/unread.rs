@@ -21,6 +21,8 @@ pub struct UnreadQuery<'a> {
     /// None for every line.
     pub line: Option<Line>,
     pub start: std::ops::RangeInclusive<Seq>,
+    /// The main line's part starts no earlier than this.
+    pub main_line_start: Seq,
     pub through: Seq,
     /// How far the reader says that it has read, if that is past its mark.
     pub confirmed: Seq,
@@ -62,6 +64,7 @@ impl Ledger {
             .bind(query.max_newest as i32)
             .bind(query.max_important as i32)
             .bind(query.max_lines as i64)
+            .bind(query.main_line_start)
             .fetch_all(&self.pool)
             .await
             .map_err(failed)

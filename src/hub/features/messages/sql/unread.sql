@@ -1,11 +1,11 @@
 -- What others said in each line of a stretch of the log, and which of it the reader has yet to be shown.
 -- $1 room, $2 reader, $3 its name, $4 one line or NULL for all, $5 the stretch's earliest start, $6 its latest start,
 -- $7 its end, $8 how far the reader says that it has read, $9 and $10 how far it has been shown some lines and the rest,
--- $11 and $12 how many of the newest and of the important, $13 how many lines.
+-- $11 and $12 how many of the newest and of the important, $13 how many lines, $14 the main line's earliest start.
 WITH reader AS (
     SELECT since, greatest($8::bigint, read_mark) AS confirmed FROM members WHERE (room, who) = ($1, $2)
 ), stretch AS NOT MATERIALIZED (
-    SELECT seq, line, author, kind, extra FROM events WHERE room = $1 AND speech
+    SELECT seq, line, author, kind, extra FROM events WHERE room = $1 AND speech AND (line <> 0 OR seq > $14)
         AND seq > (SELECT greatest($5::bigint, least($6::bigint, confirmed)) FROM reader) AND seq <= $7
 ), said AS (
     SELECT * FROM stretch WHERE $4::bigint IS NULL OR ($4 = 0 AND line = 0)
