@@ -248,6 +248,14 @@ impl Feed {
         changes.wait_for(|tail| tail.head > seq).await.map_or(seq, |tail| tail.head)
     }
 
+    /// These events, which ascend, as they now stand. None unless all are in the tail.
+    pub fn pick(&self, seqs: &[Seq]) -> Option<Slice> {
+        let tail = self.tail.borrow();
+        let find = |seq: &Seq| tail.entries.get(usize::try_from(seq - tail.forgotten() - 1).ok()?).cloned();
+        let entries = seqs.iter().map(find).collect::<Option<_>>()?;
+        tail.as_it_stands(Slice { entries, more: false }, &Window::new(tail.forgotten(), tail.through))
+    }
+
     /// None if the answer is not all in the tail.
     pub(super) fn slice(&self, window: &Window) -> Option<Slice> {
         if window.after >= window.through {

@@ -158,7 +158,9 @@ impl Ledger {
              ) e LEFT JOIN participants p ON p.id = e.author ORDER BY e.seq",
             current_event_json()
         );
-        self.json_rows(sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).bind(room).bind(seqs).bind(text_chars)).await
+        let query = sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).bind(room).bind(seqs).bind(text_chars);
+        let events: Vec<Json<Event>> = query.fetch_all(&self.missed).await.map_err(failed)?;
+        Ok(events.into_iter().map(|Json(event)| event).collect())
     }
 
     /// How many events a window has, whatever its bounds on size.

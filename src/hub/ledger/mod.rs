@@ -50,6 +50,7 @@ use crate::{
 };
 
 const INBOX_CONNECTIONS: u32 = 4;
+const MISSED_CONNECTIONS: u32 = 3;
 /// How long a request may wait for a connection before it is told to retry.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// An acknowledgement means "on disk", whatever the server's default is.
@@ -63,6 +64,8 @@ pub struct Ledger {
     pub(crate) pool: Pool,
     /// For looks and acks. Left to choose, Postgres may plan each look anew, which takes ten times as long as running it.
     pub(crate) inboxes: Pool,
+    /// The same for finding and fetching what a reader has missed, which should not wait behind a crowd of looks.
+    pub(crate) missed: Pool,
     /// For the indexer: this hub has committed a batch.
     pub(crate) committed: Arc<Notify>,
 }
@@ -78,7 +81,9 @@ impl Ledger {
     }
 
     pub fn on(pool: Pool) -> Self {
-        Self { inboxes: pool.for_short_queries(INBOX_CONNECTIONS, pool::HUB_PATIENCE), pool, committed: Arc::default() }
+        let planned_once = |connections| pool.for_short_queries(connections, pool::HUB_PATIENCE);
+        let (inboxes, missed) = (planned_once(INBOX_CONNECTIONS), planned_once(MISSED_CONNECTIONS));
+        Self { pool, inboxes, missed, committed: Arc::default() }
     }
 
     /// For a hub, before the ledger is shared: from now on every wait on the database is bounded.
@@ -97,7 +102,7 @@ impl Ledger {
 
     /// Lets queries in progress end and refuses new ones, so that the database can stop without alarm.
     pub async fn close(&self) {
-        tokio::join!(self.pool.close(), self.inboxes.close());
+        tokio::join!(self.pool.close(), self.inboxes.close(), self.missed.close());
     }
 
     /// Runs a statement, and says how many rows it changed.

@@ -200,7 +200,7 @@ pub(crate) async fn main_line_words(
     call.hub.ledger.main_line_words((room.name.id, thread, &*call.me()?), (after, shown, through), limits).await
 }
 
-/// As excerpts that share one budget.
+/// As excerpts that share one budget. `seqs` must ascend.
 pub(crate) async fn fetch(
     call: &Call,
     room: &Target,
@@ -211,7 +211,11 @@ pub(crate) async fn fetch(
     if seqs.is_empty() {
         return Ok(Vec::new());
     }
-    Ok(excerpts(call.hub.ledger.events_at(room.name.id, &seqs, budget_bytes as i32 + 1).await?, budget_bytes))
+    let events = match room.handle.feed.pick(&seqs) {
+        Some(slice) => slice.entries.iter().map(|entry| entry.event.clone()).collect(),
+        None => call.hub.ledger.events_at(room.name.id, &seqs, budget_bytes as i32 + 1).await?,
+    };
+    Ok(excerpts(events, budget_bytes))
 }
 
 /// What replies have shown, for a door that may yet drop or shorten them.

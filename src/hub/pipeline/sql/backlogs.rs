@@ -26,6 +26,9 @@ impl Ledger {
     }
 
     pub fn connections_in_use(&self) -> usize {
-        [&self.pool, &self.inboxes].iter().map(|pool| (pool.size() as usize).saturating_sub(pool.num_idle())).sum()
+        [&self.pool, &self.inboxes, &self.missed]
+            .iter()
+            .map(|pool| (pool.size() as usize).saturating_sub(pool.num_idle()))
+            .sum()
     }
 }

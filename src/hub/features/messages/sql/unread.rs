@@ -65,7 +65,7 @@ impl Ledger {
             .bind(query.max_important as i32)
             .bind(query.max_lines as i64)
             .bind(query.main_line_start)
-            .fetch_all(&self.pool)
+            .fetch_all(&self.missed)
             .await
             .map_err(failed)
     }

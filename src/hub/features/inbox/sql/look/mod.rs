@@ -55,6 +55,7 @@ const PARTS: [Part; 4] = [
 type Variant = usize;
 /// Unread speech is what most looks find.
 const FIRST_TRY: Variant = 1;
+const PENDING: Variant = 1 << 2;
 const WITH_ACKED: Variant = 1 << PARTS.len();
 
 static STATEMENTS: LazyLock<Vec<String>> = LazyLock::new(|| (0..2 * WITH_ACKED).map(statement).collect());
@@ -99,12 +100,18 @@ struct Activity {
 
 impl Ledger {
     pub async fn inbox(&self, who: PersonId, query: InboxQuery) -> Result<InboxRows, Refusal> {
-        self.inbox_and_rooms(who, query).await.map(|(rows, _)| rows)
+        self.inbox_and_rooms(who, query, false).await.map(|(rows, _)| rows)
     }
 
-    /// With the rooms that it looked at.
-    pub async fn inbox_and_rooms(&self, who: PersonId, query: InboxQuery) -> Result<(InboxRows, Vec<RoomId>), Refusal> {
-        let mut variant = FIRST_TRY | if query.with_acked { WITH_ACKED } else { 0 };
+    /// With the rooms that it looked at. What was pending at the last look mostly still is, so `had_pending` saves a try.
+    pub async fn inbox_and_rooms(
+        &self,
+        who: PersonId,
+        query: InboxQuery,
+        had_pending: bool,
+    ) -> Result<(InboxRows, Vec<RoomId>), Refusal> {
+        let mut variant =
+            FIRST_TRY | if had_pending { PENDING } else { 0 } | if query.with_acked { WITH_ACKED } else { 0 };
         loop {
             let look = query_scalar(STATEMENTS[variant].as_str()).bind(who).bind(query.room).bind(query.kind.map(word));
             let Json(parts) =
