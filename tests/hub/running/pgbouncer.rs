@@ -50,7 +50,7 @@ impl Pooler {
 async fn two_nodes_and_the_operator_s_commands_work_in_session_mode() {
     let host = TestHub::start().await;
     let link = Link::to(&host).await;
-    let Some(pooler) = Pooler::start(&link, "pool_mode = session\ndefault_pool_size = 42").await else { return };
+    let Some(pooler) = Pooler::start(&link, "pool_mode = session\ndefault_pool_size = 48").await else { return };
     let flags = ["--database-url", &pooler.url];
     let (mut one, mut other) = (TestHub::start_with(&flags).await, TestHub::start_with(&flags).await);
     let [alice, bob] = one.room("general", ["alice", "bob"]).await;
