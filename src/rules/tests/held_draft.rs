@@ -135,6 +135,8 @@ proptest! {
             } else {
                 let mut running = world.room.clone();
                 running.forget();
+                // Like the facts, it only spares a query, and is not stored.
+                running.passed.clear();
                 world.reload();
                 assert_eq!(world.room, running, "the stored room differs from the running one");
             }
