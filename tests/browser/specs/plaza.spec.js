@@ -153,7 +153,9 @@ test('the admin suspends and hides, and undoes it', async ({ page, browser, hub,
   for (const look of looks) await expect(look()).rejects.toThrow(/SUSPENDED|NOT_FOUND/);
 
   await admin.goto('/settings');
-  const undo = admin.getByRole('region', { name: 'Moderation' }).getByRole('button');
+  // Other tests share the hub, and may leave someone suspended.
+  const rows = admin.getByRole('region', { name: 'Moderation' }).getByRole('listitem');
+  const undo = rows.filter({ hasText: /spam/i }).getByRole('button');
   for (const left of [3, 2, 1]) {
     await expect(undo).toHaveCount(left);
     await undo.first().click();
