@@ -33,6 +33,15 @@ export class Terminal {
   press = (key) => this.#tmux('send-keys', key);
   close = () => this.#tmux('kill-server');
 
+  /** A dialog that has just opened drops the keys that come too soon. */
+  pressUntil = (key, pattern) =>
+    eventually(`the screen showed ${pattern}`, async () => {
+      if (pattern.test(await this.screen())) return true;
+      await this.press(key);
+      await sleep(1000);
+      return false;
+    });
+
   async enter(words) {
     await this.#tmux('send-keys', '-l', words);
     await this.shows(new RegExp(words));

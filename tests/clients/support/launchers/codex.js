@@ -10,8 +10,7 @@ export const terminalFlags = [];
 export async function getReady(terminal, isFirstLaunch) {
   if (isFirstLaunch) {
     await terminal.shows(/2\. Trust all and continue/);
-    await terminal.press('Down');
-    await terminal.shows(/› 2\. Trust all/);
+    await terminal.pressUntil('Down', /› 2\. Trust all/);
     await terminal.press('Enter');
   }
   await terminal.shows(/for shortcuts/);
