@@ -90,3 +90,22 @@ async fn a_hold_cuts_long_texts_alike_from_memory_and_from_postgres() {
     assert_eq!(cy.on(&hub).hold("shop", "stale").await["missed"], from_memory["missed"]);
     assert_eq!(list(&from_memory["missed"]).iter().filter(|event| event["cut"] == true).count(), 9);
 }
+
+#[tokio::test]
+async fn a_newcomer_costs_no_scan_of_all_the_others() {
+    let hub = TestHub::start().await;
+    hub.sql(
+        "INSERT INTO participants (name, name_key, kind) SELECT 'p' || n, 'p' || n, 'agent' FROM generate_series(1, 20000) n;
+         ANALYZE participants",
+    )
+    .await;
+    hub.room("shop", ["ann"]).await;
+    // Enough for Postgres to settle on one plan.
+    crowd(&hub, "shop", 49).await;
+    // A connection reports its counts when it ends.
+    hub.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'plenum'").await;
+    let mut database = hub.database().await;
+    let scanned = "SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = 'participants' AND n_tup_ins = 20050";
+    let mut count = async || sqlx::query_scalar::<_, i64>(scanned).fetch_optional(&mut database).await.unwrap();
+    assert!(eventually("the counts are in", async || count().await).await < 20_000);
+}

@@ -41,7 +41,8 @@ impl Named {
 
     /// To be asked after the row has taken the name, as that waits out a rename that gives it up.
     pub(crate) async fn was_anothers(self, name: &str, id: i64, database: &mut Pooled) -> Result<bool, Refusal> {
-        let sql = format!("SELECT EXISTS (SELECT FROM {} WHERE former_keys @> ARRAY[$1] AND id <> $2)", self.table());
+        // With EXISTS, Postgres would scan the table in the hope of an early match.
+        let sql = format!("SELECT count(*) > 0 FROM {} WHERE former_keys @> ARRAY[$1] AND id <> $2", self.table());
         query_scalar(AssertSqlSafe(sql)).bind(names::key(name)).bind(id).fetch_one(database).await.map_err(failed)
     }
 
