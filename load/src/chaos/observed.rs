@@ -19,7 +19,8 @@ pub trait Observed: DeserializeOwned {
 impl Observed for Sent {
     fn observe(&self, _: &Request, client: &Client) -> Reply {
         self.missed.iter().for_each(|event| _ = client.place().show(event));
-        client.place().history.borrow_mut().queued_for_turn += usize::from(self.floor.is_some());
+        let is_anothers_turn = self.floor.as_ref().is_some_and(|floor| floor.holder.is_some());
+        client.place().history.borrow_mut().queued_for_turn += usize::from(is_anothers_turn);
         self.event.as_ref().map_or(Reply::NotPosted, |event| Reply::Committed(client.place().show(event)))
     }
 }

@@ -98,7 +98,7 @@ fn exercised(histories: &[History]) -> BTreeMap<&'static str, u64> {
             }),
         ),
         ("items", replies(|_, reply| if let Reply::Items { seqs, .. } = reply { seqs.len() } else { 0 })),
-        ("waits_for_a_turn", histories.iter().map(|history| history.queued_for_turn).sum()),
+        ("waits_behind_a_turn", histories.iter().map(|history| history.queued_for_turn).sum()),
         ("news", replies(|request, _| matches!(request, Request::Next).into())),
         ("socket_writes", operations().filter(|at| at.by_socket && at.acknowledged().is_some()).count()),
         ("amendments", replies(|request, _| matches!(request, Request::Reread { .. }).into())),
