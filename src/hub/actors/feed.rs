@@ -249,7 +249,7 @@ impl Feed {
     }
 
     /// These events, which ascend, as they now stand. None unless all are in the tail.
-    pub fn pick(&self, seqs: &[Seq]) -> Option<Slice> {
+    pub(super) fn pick(&self, seqs: &[Seq]) -> Option<Slice> {
         let tail = self.tail.borrow();
         let find = |seq: &Seq| tail.entries.get(usize::try_from(seq - tail.forgotten() - 1).ok()?).cloned();
         let entries = seqs.iter().map(find).collect::<Option<_>>()?;

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     ledger::{self, Ledger, Slice, Window},
     rules::{Command, Outcome, RoomId},
-    wire::{Code, Refusal},
+    wire::{Code, Event, Refusal, Seq},
     work::Turn,
 };
 
@@ -118,6 +118,14 @@ impl RoomHandle {
         match Box::pin(self.feed.catch_up(&self.ledger, self.id, window)).await? {
             Some(slice) => Ok(slice),
             None => self.ledger.events(self.id, window).await,
+        }
+    }
+
+    /// These durable events as they now stand. `seqs` must ascend. A text may be cut anywhere past `text_bytes`.
+    pub async fn events_at(&self, seqs: &[Seq], text_bytes: usize) -> Result<Vec<Event>, Refusal> {
+        match self.feed.pick(seqs) {
+            Some(slice) => Ok(slice.entries.iter().map(|entry| entry.event.clone()).collect()),
+            None => self.ledger.events_at(self.id, seqs, text_bytes as i32 + 1).await,
         }
     }
 

@@ -159,7 +159,7 @@ impl Ledger {
             current_event_json()
         );
         let query = sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).bind(room).bind(seqs).bind(text_chars);
-        let events: Vec<Json<Event>> = query.fetch_all(&self.missed).await.map_err(failed)?;
+        let events: Vec<Json<Event>> = query.fetch_all(&self.planned).await.map_err(failed)?;
         Ok(events.into_iter().map(|Json(event)| event).collect())
     }
 

@@ -10,6 +10,7 @@ mod doorbell;
 pub mod events;
 pub mod facts;
 pub mod gaps;
+pub mod gathered;
 pub mod health;
 pub mod hints;
 pub mod nodes;
@@ -25,6 +26,7 @@ pub mod writer;
 use std::{str::FromStr, sync::Arc, time::Duration};
 
 use anyhow::{Context, bail};
+use futures_util::future::join_all;
 use serde::de::DeserializeOwned;
 use sqlx::{
     ConnectOptions, Connection, PgConnection, Postgres,
@@ -43,29 +45,37 @@ pub use redact::{Leak, MIN_SECRET_BYTES};
 pub use rooms::{NewRoom, RoomName};
 pub use writer::{Fate, Verdict, Writer};
 
-use self::pool::Pool;
+use self::{gathered::Gathered, pool::Pool};
 use crate::{
+    features::{inbox, messages},
     metrics::METRICS,
     wire::{Code, Refusal},
 };
 
-const INBOX_CONNECTIONS: u32 = 4;
-const MISSED_CONNECTIONS: u32 = 3;
+/// One for each kind of gathered query.
+const GATHERED_CONNECTIONS: u32 = 3;
+/// These statements are short, and all who ask wait behind them.
+const GATHERED_PATIENCE: Duration = Duration::from_secs(5);
+const PLANNED_CONNECTIONS: u32 = 4;
 /// How long a request may wait for a connection before it is told to retry.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// An acknowledgement means "on disk", whatever the server's default is.
 const SESSION_SETTINGS: &str = "SET synchronous_commit = on; SET statement_timeout = '15s'; SET jit = off";
 /// For statements that are planned once, perhaps while their tables are tiny, so no plan may depend on a table's size.
 pub const PLAN_ONCE: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
-    SET enable_hashjoin = off; SET enable_mergejoin = off";
+    SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off";
 
 #[derive(Clone)]
 pub struct Ledger {
     pub(crate) pool: Pool,
-    /// For looks and acks. Left to choose, Postgres may plan each look anew, which takes ten times as long as running it.
-    pub(crate) inboxes: Pool,
-    /// The same for finding and fetching what a reader has missed, which should not wait behind a crowd of looks.
-    pub(crate) missed: Pool,
+    /// For what inboxes and readers ask alone. Left to choose, Postgres may plan it anew each time, which takes ten times
+    /// as long as running it.
+    pub(crate) planned: Pool,
+    /// The same for what they ask together.
+    pub(crate) gathered: Pool,
+    pub(crate) looks: Arc<Gathered>,
+    pub(crate) acks: Arc<Gathered>,
+    pub(crate) unread: Arc<Gathered>,
     /// For the indexer: this hub has committed a batch.
     pub(crate) committed: Arc<Notify>,
 }
@@ -81,9 +91,11 @@ impl Ledger {
     }
 
     pub fn on(pool: Pool) -> Self {
-        let planned_once = |connections| pool.for_short_queries(connections, pool::HUB_PATIENCE);
-        let (inboxes, missed) = (planned_once(INBOX_CONNECTIONS), planned_once(MISSED_CONNECTIONS));
-        Self { pool, inboxes, missed, committed: Arc::default() }
+        let planned = pool.for_short_queries(PLANNED_CONNECTIONS, pool::HUB_PATIENCE);
+        let gathered = pool.for_short_queries(GATHERED_CONNECTIONS, GATHERED_PATIENCE);
+        let [looks, acks, unread] = [&*inbox::sql::look::LOOK, &inbox::sql::ack::ACK, &messages::sql::unread::UNREAD]
+            .map(|statements| Arc::new(Gathered::new(statements, &gathered, &planned)));
+        Self { pool, planned, gathered, looks, acks, unread, committed: Arc::default() }
     }
 
     /// For a hub, before the ledger is shared: from now on every wait on the database is bounded.
@@ -102,7 +114,15 @@ impl Ledger {
 
     /// Lets queries in progress end and refuses new ones, so that the database can stop without alarm.
     pub async fn close(&self) {
-        tokio::join!(self.pool.close(), self.inboxes.close(), self.missed.close());
+        join_all(self.pools().map(|pool| pool.close())).await;
+    }
+
+    pub fn connections_in_use(&self) -> usize {
+        self.pools().iter().map(|pool| (pool.size() as usize).saturating_sub(pool.num_idle())).sum()
+    }
+
+    fn pools(&self) -> [&Pool; 3] {
+        [&self.pool, &self.planned, &self.gathered]
     }
 
     /// Runs a statement, and says how many rows it changed.

@@ -163,7 +163,8 @@ impl Link {
     }
 }
 
-enum Blame {
+#[derive(PartialEq)]
+pub(super) enum Blame {
     /// Something in the batch: a constraint, a trigger, a value.
     Data,
     /// Another transaction holds a row.
@@ -173,7 +174,7 @@ enum Blame {
 }
 
 impl Blame {
-    fn of(error: &sqlx::Error) -> Self {
+    pub fn of(error: &sqlx::Error) -> Self {
         let code = error.as_database_error().and_then(|error| error.code()).unwrap_or_default();
         match code.get(..2) {
             Some("21" | "22" | "23" | "54" | "P0") => Blame::Data,

@@ -20,6 +20,8 @@ const TURNS_AT_ONCE: usize = 2;
 const PRICE: u32 = 2;
 /// How far ahead of its payments a caller may work.
 const CREDIT: Duration = Duration::from_secs(4);
+/// All commits wait for the same disk, so storing is paid for too.
+const STORED_BYTES_PER_SEC: f64 = (8 << 20) as f64;
 /// With this many calls waiting for a turn, further ones are refused.
 const MAX_WAITING: usize = 256;
 
@@ -63,10 +65,20 @@ pub struct Turn {
     _permit: OwnedSemaphorePermit,
 }
 
+impl Turn {
+    pub fn charge_for_storing(&self, bytes: usize) {
+        self.charge(Duration::from_secs_f64(bytes as f64 / STORED_BYTES_PER_SEC));
+    }
+
+    fn charge(&self, payment: Duration) {
+        let mut paid_at = self.share.paid_at();
+        *paid_at = self.began.max(*paid_at) + payment;
+    }
+}
+
 impl Drop for Turn {
     fn drop(&mut self) {
-        let mut paid_at = self.share.paid_at();
-        *paid_at = self.began.max(*paid_at) + self.began.elapsed() * PRICE;
+        self.charge(self.began.elapsed() * PRICE);
     }
 }
 
@@ -133,6 +145,16 @@ mod tests {
         assert!(turn_of(&other).now_or_never().is_some());
         drop(nested);
         assert!(turn_of(&share).now_or_never().is_some());
+    }
+
+    #[tokio::test]
+    async fn a_whole_file_is_stored_on_credit_and_many_are_waited_off() {
+        let share = Arc::<Share>::default();
+        let turn = share.next_turn().await;
+        turn.charge_for_storing(crate::wire::Attachment::MAX_BYTES);
+        assert!(share.owed_for().is_zero());
+        turn.charge_for_storing(512 << 20);
+        assert!(share.owed_for() > Duration::from_secs(30));
     }
 
     #[tokio::test]

@@ -58,7 +58,6 @@ impl Mailbox {
                 ledger: self.actors.ledger.clone(),
                 looks: self.actors.looks.clone(),
                 keeps_from: Instant::now(),
-                had_pending: false,
             };
             // Its next call is likely to come on the same connection.
             let thread = Arbiter::try_current().unwrap_or_else(|| self.actors.home().clone());
@@ -175,7 +174,6 @@ struct MailboxActor {
     looks: Arc<Looks>,
     /// An ack that failed may still commit until then.
     keeps_from: Instant,
-    had_pending: bool,
 }
 
 impl Actor for MailboxActor {
@@ -200,7 +198,6 @@ impl Handler<Look> for MailboxActor {
     fn handle(&mut self, Look { query, revision, permit, turn }: Look, _: &mut Context<Self>) -> Self::Result {
         let (ledger, looks, who) = (self.ledger.clone(), self.looks.clone(), self.who);
         let revision = revision.filter(|_| Instant::now() >= self.keeps_from);
-        let had_pending = self.had_pending;
         let look = async move {
             let _held = (permit, turn);
             // The look before it in the queue may have been the same.
@@ -208,16 +205,13 @@ impl Handler<Look> for MailboxActor {
                 return Ok(rows);
             }
             let asked_at = looks.changes.now();
-            let (rows, rooms) = ledger.inbox_and_rooms(who, query, had_pending).await?;
+            let (rows, rooms) = ledger.inbox_and_rooms(who, query).await?;
             if let Some(revision) = revision {
                 looks.keep(who, query, Kept { rows: rows.clone(), rooms, asked_at, revision });
             }
             Ok(rows)
         };
-        AtomicResponse::new(Box::pin(look.into_actor(self).map(|rows: Result<InboxRows, Refusal>, actor, _| {
-            actor.had_pending = rows.as_ref().is_ok_and(|rows| rows.totals.pending > 0);
-            rows
-        })))
+        AtomicResponse::new(Box::pin(look.into_actor(self)))
     }
 }
 

@@ -91,8 +91,14 @@ impl Transfer {
 
     /// Runs a query when it is this transfer's turn at the database.
     pub async fn queued<T>(&self, query: impl Future<Output = T>) -> T {
+        self.storing(0, query).await
+    }
+
+    /// The same for one that stores `bytes`.
+    pub async fn storing<T>(&self, bytes: usize, query: impl Future<Output = T>) -> T {
         let in_turn = async {
-            let _turn = work::turn().await;
+            let turn = work::turn().await;
+            turn.iter().for_each(|turn| turn.charge_for_storing(bytes));
             let _permit = self.hub.transfers.chunks.acquire().await;
             query.await
         };

@@ -121,7 +121,8 @@ impl Intake {
         let Attachment { id, size_bytes, .. } = &mut self.file.attachment;
         if self.earlier.is_none() && !self.chunk.is_empty() {
             self.transfer.hub.transfers.check_disk(0)?;
-            self.transfer.queued(self.transfer.hub.ledger.add_chunk(id, *size_bytes, &self.chunk)).await?;
+            let add = self.transfer.hub.ledger.add_chunk(id, *size_bytes, &self.chunk);
+            self.transfer.storing(self.chunk.len(), add).await?;
         }
         *size_bytes += self.chunk.len() as i64;
         self.hash.update(&self.chunk);

@@ -129,8 +129,9 @@ async fn unread(call: &Call, asks: &[BriefAsk], text_bytes: usize) -> Result<(i6
         let mut wanted = Vec::from_iter(backlog.news.iter().filter(is_wanted));
         total += wanted.len() as i64;
         wanted.sort_by_key(|event| Reverse((event.is_human, event.seq)));
-        let seqs = Vec::from_iter(wanted.iter().take(UNREAD_PER_ROOM).map(|event| event.seq));
-        for mut event in call.hub.ledger.events_at(backlog.id(), &seqs, text_bytes as i32 + 1).await? {
+        let mut seqs = Vec::from_iter(wanted.iter().take(UNREAD_PER_ROOM).map(|event| event.seq));
+        seqs.sort_unstable();
+        for mut event in backlog.room.handle.events_at(&seqs, text_bytes).await? {
             shorten(&mut event, text_bytes);
             said.push(Said { room: backlog.room.name.name.clone(), event });
         }

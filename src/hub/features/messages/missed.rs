@@ -70,7 +70,7 @@ impl Missed {
         let cut_at = important.iter().nth(MAX_IMPORTANT - 1).filter(|_| important.len() > MAX_IMPORTANT);
         let version = cut_at.copied().unwrap_or(latest);
         events.retain(|event| event.seq <= version);
-        let important = vouch::fetch(call, room, important.range(..=version).copied(), vouch::IMPORTANT_BYTES).await?;
+        let important = vouch::fetch(room, important.range(..=version).copied(), vouch::IMPORTANT_BYTES).await?;
         let from_main_line = important.iter().filter(|event| line != MAIN_LINE && event.thread.is_none());
         mentions += from_main_line.clone().filter(mentions_me).count() as i64;
         let from_main_line = from_main_line.count();
@@ -96,11 +96,14 @@ async fn gap(
     line: Line,
     (seen, through): (Seq, Seq),
 ) -> Result<UnreadLine, Refusal> {
+    let me = call.me()?;
     let mut query = UnreadQuery {
         room: room.name.id,
-        reader: &*call.me()?,
+        reader: me.id,
+        name: &me.name,
         line: Some(line),
-        start: seen..=seen,
+        earliest: seen,
+        latest: seen,
         main_line_start: seen,
         through,
         confirmed: seen,

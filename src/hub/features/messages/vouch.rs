@@ -85,8 +85,8 @@ pub(crate) async fn vouch(
         }
     }
     call.record(room, reader, version, plan.coverage.clone()).await?;
-    let mut missed = fetch(call, room, plan.important.iter().copied(), IMPORTANT_BYTES).await?;
-    missed.extend(fetch(call, room, plan.newest.difference(&plan.important).copied(), TEXT_BYTES).await?);
+    let mut missed = fetch(room, plan.important.iter().copied(), IMPORTANT_BYTES).await?;
+    missed.extend(fetch(room, plan.newest.difference(&plan.important).copied(), TEXT_BYTES).await?);
     missed.sort_by_key(|event| event.seq);
     let read_from = |about, after| Action::new("read_missed", about, &Read::new(&room.name.name).after(after));
     let read_missed = if plan.coverage == Coverage::Nothing && shows.purpose != Purpose::LookingBack {
@@ -152,9 +152,11 @@ async fn plan(call: &Call, room: &Target, reader: &Reader, shows: &Shows<'_>, co
     }
     let query = UnreadQuery {
         room: room.name.id,
-        reader: &me,
+        reader: me.id,
+        name: &me.name,
         line: shows.line,
-        start: earliest..=known,
+        earliest,
+        latest: known,
         main_line_start: reader.passed,
         through: shows.start,
         confirmed,
@@ -202,20 +204,11 @@ pub(crate) async fn main_line_words(
 
 /// As excerpts that share one budget. `seqs` must ascend.
 pub(crate) async fn fetch(
-    call: &Call,
     room: &Target,
     seqs: impl Iterator<Item = Seq>,
     budget_bytes: usize,
 ) -> Result<Vec<Event>, Refusal> {
-    let seqs = Vec::from_iter(seqs);
-    if seqs.is_empty() {
-        return Ok(Vec::new());
-    }
-    let events = match room.handle.feed.pick(&seqs) {
-        Some(slice) => slice.entries.iter().map(|entry| entry.event.clone()).collect(),
-        None => call.hub.ledger.events_at(room.name.id, &seqs, budget_bytes as i32 + 1).await?,
-    };
-    Ok(excerpts(events, budget_bytes))
+    Ok(excerpts(room.handle.events_at(&Vec::from_iter(seqs), budget_bytes).await?, budget_bytes))
 }
 
 /// What replies have shown, for a door that may yet drop or shorten them.

@@ -77,7 +77,7 @@ async fn room_news(
 ) -> Result<RoomNews, Refusal> {
     let (room, version) = (&backlog.room.name.name, *through);
     let seqs = Vec::from_iter(shown.iter().copied());
-    let mut events = call.hub.ledger.events_at(backlog.id(), &seqs, size_bytes as i32 + 1).await?;
+    let mut events = backlog.room.handle.events_at(&seqs, size_bytes).await?;
     for event in events.iter_mut().filter(|event| event.content.as_ref().is_some_and(|it| it.len() > size_bytes)) {
         shorten(event, size_bytes.saturating_sub('…'.len_utf8()));
     }

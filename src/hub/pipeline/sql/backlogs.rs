@@ -24,11 +24,4 @@ impl Ledger {
         ))
         .await
     }
-
-    pub fn connections_in_use(&self) -> usize {
-        [&self.pool, &self.inboxes, &self.missed]
-            .iter()
-            .map(|pool| (pool.size() as usize).saturating_sub(pool.num_idle()))
-            .sum()
-    }
 }

@@ -1,12 +1,10 @@
-//! What an inbox has, and acking it.
+//! What an inbox has.
 
 use serde::Deserialize;
-use sqlx::{query_scalar, types::Json};
 
 use crate::{
-    ledger::{Ledger, failed},
-    rules::{Ask, Line, PersonId, RoomId, receipt::Marks},
-    wire::{Acked, EventKind, ItemKind, Paused, Refusal, Seq, Standing, Totals, Typist},
+    rules::{Ask, Line, RoomId},
+    wire::{EventKind, ItemKind, Paused, Seq, Standing, Totals, Typist},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -93,36 +91,4 @@ pub struct PendingRow {
     pub text: String,
     pub corrected: bool,
     pub sealed: bool,
-}
-
-impl Ledger {
-    pub async fn ack(&self, who: PersonId, marks: &Marks) -> Result<Acked, Refusal> {
-        let (item_rooms, item_seqs): (Vec<_>, Vec<_>) = marks.items.iter().copied().unzip();
-        let (rooms, seqs): (Vec<_>, Vec<_>) = marks.rooms.iter().copied().unzip();
-        let query = query_scalar(
-            "WITH shown AS (
-                SELECT room, seq FROM items JOIN unnest($2, $3) AS given (room, seq) USING (room, seq)
-                WHERE who = $1 AND acked_at IS NULL ORDER BY room, line FOR UPDATE OF items
-             ), acked AS (
-                UPDATE items SET acked_at = now() FROM shown
-                WHERE who = $1 AND (items.room, items.seq) = (shown.room, shown.seq) RETURNING items.room, items.seq
-             ), delivered AS (
-                INSERT INTO contact_marks SELECT room, $1, max(seq), now() FROM acked
-                WHERE (SELECT kind IN ('chat', 'inquiry') FROM rooms WHERE id = room) GROUP BY room ORDER BY room
-                ON CONFLICT (room, who) DO UPDATE SET delivered = excluded.delivered, delivered_at = now()
-                WHERE contact_marks.delivered < excluded.delivered
-             ), moved AS (
-                UPDATE members SET read_mark = target.seq FROM (
-                    SELECT given.room, least(max(coalesce(kept, seq)), max(head)) AS seq
-                    FROM unnest($4, $5) AS given (room, seq) JOIN rooms ON id = given.room
-                    -- A receipt from lost history acks what is left of that.
-                    LEFT JOIN gaps ON gaps.room = given.room AND kept < seq AND seq < base GROUP BY given.room) target
-                WHERE who = $1 AND members.room = target.room AND standing = 'member' AND read_mark < target.seq
-                RETURNING 1
-             )
-             SELECT jsonb_build_object('items', (SELECT count(*) FROM acked), 'rooms', (SELECT count(*) FROM moved))",
-        );
-        let query = query.bind(who).bind(item_rooms).bind(item_seqs).bind(rooms).bind(seqs);
-        query.fetch_one(&self.inboxes).await.map(|Json(acked)| acked).map_err(failed)
-    }
 }

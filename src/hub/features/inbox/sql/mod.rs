@@ -1,3 +1,4 @@
+pub mod ack;
 pub mod brief;
 pub mod inbox;
-mod look;
+pub mod look;

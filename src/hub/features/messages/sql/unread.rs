@@ -1,26 +1,32 @@
 //! Finding the speech that a reader has yet to be shown.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::LazyLock};
 
-use sqlx::types::Json;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    ledger::{Ledger, failed},
-    rules::{Line, Person, RoomId},
+    ledger::{Ledger, failed, gathered::Statements},
+    rules::{Line, Person, PersonId, RoomId},
     wire::{Refusal, Seq},
 };
 
 /// How far back from a human's last words their other recent ones are sought.
 const RECENT_EVENTS: i64 = 2000;
 
-/// A stretch of a log. It starts at the reader's mark, but within `start`.
-#[derive(Clone)]
+pub static UNREAD: LazyLock<Statements> = LazyLock::new(|| {
+    Statements::of(include_str!("unread.sql"), "NOT EXISTS (SELECT FROM reader WHERE q.through - start > 500)")
+});
+
+/// A stretch of a log. It starts at the reader's mark, but from `earliest` to `latest`.
+#[derive(Serialize)]
 pub struct UnreadQuery<'a> {
     pub room: RoomId,
-    pub reader: &'a Person,
+    pub reader: PersonId,
+    pub name: &'a str,
     /// None for every line.
     pub line: Option<Line>,
-    pub start: std::ops::RangeInclusive<Seq>,
+    pub earliest: Seq,
+    pub latest: Seq,
     /// The main line's part starts no earlier than this.
     pub main_line_start: Seq,
     pub through: Seq,
@@ -35,7 +41,7 @@ pub struct UnreadQuery<'a> {
 }
 
 /// Others' speech in one line of the stretch.
-#[derive(Default)]
+#[derive(Default, Deserialize)]
 pub struct UnreadLine {
     pub line: Line,
     pub count: i64,
@@ -45,29 +51,11 @@ pub struct UnreadLine {
     /// Of what is still to be shown, what is a human's or addressed to the reader, oldest first.
     pub important: Vec<Seq>,
 }
-from_row!(UnreadLine { line, count, mentions, newest, important });
 
 impl Ledger {
     /// The main line first, then the threads that have something important.
     pub async fn unread(&self, query: &UnreadQuery<'_>) -> Result<Vec<UnreadLine>, Refusal> {
-        sqlx::query_as(include_str!("unread.sql"))
-            .bind(query.room)
-            .bind(query.reader.id)
-            .bind(&query.reader.name)
-            .bind(query.line)
-            .bind(query.start.start())
-            .bind(query.start.end())
-            .bind(query.through)
-            .bind(query.confirmed)
-            .bind(Json(query.shown_lines))
-            .bind(query.shown)
-            .bind(query.max_newest as i32)
-            .bind(query.max_important as i32)
-            .bind(query.max_lines as i64)
-            .bind(query.main_line_start)
-            .fetch_all(&self.missed)
-            .await
-            .map_err(failed)
+        self.unread.ask(query).await
     }
 
     /// What bears on a thread in the main line within `(after, through]`: the oldest of it past `shown`, and the newest.

@@ -2,12 +2,12 @@
 WITH addressed AS NOT MATERIALIZED (
     SELECT i.*, m.standing, m.read_mark
     FROM items i JOIN members m ON (m.room, m.who) = (i.room, i.who)
-    WHERE i.who = $1 AND i.acked_at IS NULL
+    WHERE i.who = q.who AND i.acked_at IS NULL
         AND (m.standing = 'member' OR (m.standing = 'invited' AND i.seq = m.since))
         AND (i.draft IS NULL OR (SELECT (holds, state) = (i.holds, 'held') FROM drafts WHERE (room, number) = (i.room, i.draft)))
-        AND ($2 IS NULL OR i.room = $2) AND ($3 IS NULL OR i.kind = $3)
+        AND (q.room IS NULL OR i.room = q.room) AND (q.kind IS NULL OR i.kind = q.kind)
 )
-SELECT json_build_object('total', (SELECT count(*) FROM (SELECT FROM addressed LIMIT $4 + 10000) counted), 'rows', ARRAY(
+SELECT json_build_object('total', (SELECT count(*) FROM (SELECT FROM addressed LIMIT q.skip + 10000) counted), 'rows', ARRAY(
     SELECT json_build_object(
         'kind', i.kind, 'room', i.room, 'seq', i.seq, 'first_seq', i.first_seq, 'line', i.line, 'acked', i.acked_at IS NOT NULL,
         'room_name', r.name, 'head', r.head, 'standing', i.standing, 'read_mark', i.read_mark,
@@ -21,7 +21,7 @@ SELECT json_build_object('total', (SELECT count(*) FROM (SELECT FROM addressed L
             CASE i.kind WHEN 'invitation' THEN
                 coalesce(r.topic, (SELECT content FROM carried WHERE (room, invitation) = (i.room, i.seq))) END,
             asked.content, ''), 200))
-    FROM (SELECT * FROM addressed ORDER BY at, room, first_seq OFFSET $4 LIMIT $5) i
+    FROM (SELECT * FROM addressed ORDER BY at, room, first_seq OFFSET q.skip LIMIT q.most) i
     JOIN rooms r ON r.id = i.room
     LEFT JOIN LATERAL (SELECT author, speech, kind, content, extra FROM current_events
         WHERE (room, seq) = (i.room, i.seq) OFFSET 0) e ON true
