@@ -1,6 +1,6 @@
 //! Telling in advance which commands take long to decide, or write many rows.
 
-use crate::{Act, Command, Intent, Room, mentions, wire::ParticipantKind};
+use crate::{Act, Intent, Room, mentions};
 
 /// Its Markdown is parsed for mentions.
 const LONG_TEXT_BYTES: usize = 16 * 1024;
@@ -26,8 +26,7 @@ impl Act {
 
 impl Room {
     /// As far as the facts that are loaded tell.
-    pub fn is_costly(&self, Command { who, act, .. }: &Command) -> bool {
-        let is_human = who.as_ref().is_some_and(|who| who.kind == ParticipantKind::Human);
+    pub fn is_costly(&self, act: &Act) -> bool {
         let text = match act {
             Act::TakeLease { resource, .. } => {
                 let held_bytes: usize = self.leases.values().map(|lease| lease.resource.len()).sum();
@@ -35,7 +34,7 @@ impl Room {
             }
             Act::Pause(false) => return self.members.len() > MANY_PEOPLE,
             Act::Say { thread, .. }
-                if is_human && self.facts.threads.get(thread).is_some_and(|it| it.voices.len() > MANY_PEOPLE) =>
+                if self.facts.threads.get(thread).is_some_and(|it| it.voices.len() > MANY_PEOPLE) =>
             {
                 return true;
             }

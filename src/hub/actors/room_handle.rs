@@ -38,7 +38,7 @@ pub(super) struct Job {
     pub room: Arc<RoomHandle>,
     reply: oneshot::Sender<Result<Outcome, Refusal>>,
     budget: Option<[OwnedSemaphorePermit; 2]>,
-    _turn: Option<Arc<Turn>>,
+    pub turn: Option<Arc<Turn>>,
 }
 
 impl actix::Message for Job {
@@ -49,7 +49,7 @@ impl Job {
     /// A command of the hub's own that must go before this one, on this one's budget.
     pub fn prelude(&self, command: Command) -> Self {
         let (room, reply) = (self.room.clone(), oneshot::channel().0);
-        Self { command, arrived: self.arrived, room, reply, budget: None, _turn: None }
+        Self { command, arrived: self.arrived, room, reply, budget: None, turn: None }
     }
 
     pub fn is_prelude(&self) -> bool {
@@ -94,7 +94,7 @@ impl RoomHandle {
         let answer = take(&self.room_budget_kib).zip(take(&self.hub_budget_kib)).map(|budget| {
             let (reply, answer) = oneshot::channel();
             let budget = Some(budget.into());
-            let job = Job { command, arrived: Instant::now(), room: self.clone(), reply, budget, _turn: turn };
+            let job = Job { command, arrived: Instant::now(), room: self.clone(), reply, budget, turn };
             // `do_send` ignores the mailbox's capacity; the budgets are the bound.
             self.actor.do_send(job);
             answer

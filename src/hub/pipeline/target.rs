@@ -67,7 +67,6 @@ impl Call {
         }
         let deed = room.unlogged_deed(&act);
         let turn = if act.may_be_costly() { work::turn().await } else { None };
-        turn.iter().for_each(|turn| turn.charge_for_storing(act.content().map_or(0, str::len)));
         let outcome = room.handle.submit_in(turn, Command { who: self.who.clone(), key, act });
         self.let_next_call_start();
         let outcome = outcome.await.map_err(|refusal| room.explain(refusal))?;

@@ -14,7 +14,7 @@ pub const INITDB_OPTIONS: [&str; 9] = [
     "--locale=C",
     "--data-checksums",
     // All commits wait while a new segment is filled with zeros, which at the usual 16 MB takes tens of milliseconds.
-    "--wal-segsize=4",
+    "--wal-segsize=1",
     // Only the hub's user can reach the socket, and that user could read a stored password too.
     "--auth-local=trust",
     "--auth-host=reject",
@@ -39,6 +39,8 @@ pub const SERVER_SETTINGS: &[&str] = &[
     "huge_pages=off",
     "max_connections=128",
     "max_wal_size=2GB",
+    // The default is at most one segment.
+    "wal_buffers=4MB",
     // Compiling costs more than any of the hub's queries.
     "jit=off",
     // Saves an idle process.

@@ -92,7 +92,7 @@ impl RoomActor {
             return Break(());
         };
         let writing_bytes = self.unanswered.front().map_or(0, |first| self.decided_bytes - first.bytes_before);
-        let (is_costly, forgets) = (room.is_costly(&next.command), self.facts.are_due_to_go(room, at));
+        let (is_costly, forgets) = (room.is_costly(&next.command.act), self.facts.are_due_to_go(room, at));
         if !settled && (is_costly || forgets || writing_bytes >= MAX_WRITING_BYTES) {
             return Break(());
         }
@@ -142,6 +142,7 @@ impl RoomActor {
                     false => (&self.actors.writer, changes.size_bytes()),
                 };
                 self.decided_bytes += bytes;
+                job.turn.iter().for_each(|turn| turn.charge_for_storing(changes.size_bytes()));
                 let tally = self.cache.room().expect("it has just decided").tally();
                 writer.submit(Share { room: self.id, expected, revision, tally, changes }, self.report.clone());
                 (Ok(outcome), Some(revision), aftermath)
