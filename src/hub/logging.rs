@@ -27,7 +27,9 @@ pub fn start(style: LogFormat) {
     let safe = Targets::new()
         .with_default(LevelFilter::INFO)
         .with_target("plenum", LevelFilter::TRACE)
-        .with_target("rmcp", LevelFilter::OFF);
+        .with_target("rmcp", LevelFilter::OFF)
+        // It warns of each connection that a stopping Postgres has closed. The hub reports a real outage itself.
+        .with_target("sqlx_core::pool::connection", LevelFilter::ERROR);
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
     let lines = match style {
         LogFormat::Text => {

@@ -35,10 +35,7 @@ impl Ledger {
                 .await?;
 
         let mut refold = Refold::new(ids.into_iter().collect());
-        let sql = format!(
-            "SELECT {EVENT_JSON}, author, speech FROM events e LEFT JOIN participants p ON p.id = author
-             WHERE room = $1 ORDER BY seq"
-        );
+        let sql = format!("SELECT {EVENT_JSON}, author, speech FROM events e WHERE room = $1 ORDER BY seq");
         let mut rows = sqlx::query_as::<_, (Json<Event>, _, _)>(AssertSqlSafe(sql)).bind(room).fetch(&mut *snapshot);
         let mut events = 0;
         while let Some((event, author, speech)) = rows.try_next().await? {

@@ -85,9 +85,11 @@ pub struct Slice {
     pub more: bool,
 }
 
-/// An event `e` in its wire form, given its author `p`.
+/// An event `e` in its wire form. A join for its author might read all participants for the sake of one page.
 pub(crate) const EVENT_JSON: &str = "jsonb_build_object('seq', e.seq, 'at', e.at, 'kind', e.kind, 'content', e.content,
-    'from', coalesce(p.name, 'hub'), 'from_kind', coalesce(p.kind, 'hub'), 'thread', nullif(e.line, 0))
+    'thread', nullif(e.line, 0)) || coalesce(
+        (SELECT jsonb_build_object('from', name, 'from_kind', kind) FROM participants WHERE id = e.author),
+        jsonb_build_object('from', 'hub', 'from_kind', 'hub'))
     || coalesce(e.extra, '{}')";
 
 /// The same for an event of `current_events`.
@@ -128,8 +130,7 @@ impl Ledger {
                 FROM (SELECT seq AS wanted FROM ({}) selected ORDER BY {order} LIMIT $6 + 1) limited,
                     LATERAL (SELECT * FROM {table} WHERE (room, seq) = ($1, wanted) OFFSET 0) e
                 WINDOW earlier AS (ORDER BY {order} ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
-             ) e LEFT JOIN participants p ON p.id = e.author
-             WHERE place <= $6 AND coalesce(bytes_before, 0) < $7 ORDER BY e.seq",
+             ) e WHERE place <= $6 AND coalesce(bytes_before, 0) < $7 ORDER BY e.seq",
             selection(window)
         );
         let rows: Vec<(Json<Event>, Option<PersonId>, bool, i64)> = sqlx::query_as(sqlx::AssertSqlSafe(sql))
@@ -155,7 +156,7 @@ impl Ledger {
             "SELECT {} FROM unnest($2::bigint[]) wanted, LATERAL (
                 SELECT seq, at, kind, line, author, extra, replies, left(content, $3) AS content
                 FROM current_events WHERE (room, seq) = ($1, wanted) OFFSET 0
-             ) e LEFT JOIN participants p ON p.id = e.author ORDER BY e.seq",
+             ) e ORDER BY e.seq",
             current_event_json()
         );
         let query = sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).bind(room).bind(seqs).bind(text_chars);

@@ -201,7 +201,7 @@ impl Ledger {
             "SELECT jsonb_build_object('who', who, 'name', name, 'kind', kind, 'about', about, 'admin', admin,
                 'suspended', suspended_by_admin OR suspended_by_owner, 'retired', stopped,
                 'status', current_status(presence), 'work', shown_work(presence, work_room = $1), 'last_active', last_active, 'acked', nullif(read_mark, since))
-             FROM members m JOIN participants p ON p.id = m.who LEFT JOIN presence USING (who)
+             FROM members m LEFT JOIN presence USING (who), LATERAL (SELECT * FROM participants WHERE id = m.who OFFSET 0) p
              WHERE room = $1 AND standing = $4 AND name_key > $2 ORDER BY name_key LIMIT $3",
         );
         self.json_rows(query.bind(room).bind(names::key(after)).bind(limit).bind(word(standing))).await

@@ -91,21 +91,53 @@ async fn a_hold_cuts_long_texts_alike_from_memory_and_from_postgres() {
     assert_eq!(list(&from_memory["missed"]).iter().filter(|event| event["cut"] == true).count(), 9);
 }
 
-#[tokio::test]
-async fn a_newcomer_costs_no_scan_of_all_the_others() {
+async fn hub_of_many() -> TestHub {
     let hub = TestHub::start().await;
     hub.sql(
-        "INSERT INTO participants (name, name_key, kind) SELECT 'p' || n, 'p' || n, 'agent' FROM generate_series(1, 20000) n;
-         ANALYZE participants",
+        "ALTER TABLE participants SET (autovacuum_enabled = off);
+         INSERT INTO participants (name, name_key, kind) SELECT 'p' || n, 'p' || n, 'agent' FROM generate_series(1, 5000) n",
     )
     .await;
+    hub
+}
+
+/// Ends the hub's connections, as that is when they report their counts.
+async fn participants_scanned(hub: &TestHub) -> i64 {
+    hub.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'plenum'").await;
+    let mut database = hub.database().await;
+    let scanned = "SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = 'participants' AND n_tup_ins > 5000";
+    let mut count = async || sqlx::query_scalar(scanned).fetch_optional(&mut database).await.unwrap();
+    eventually("the counts are in", async || count().await).await
+}
+
+#[tokio::test]
+async fn a_newcomer_costs_no_scan_of_all_the_others() {
+    let hub = hub_of_many().await;
+    hub.sql("ANALYZE participants").await;
     hub.room("shop", ["ann"]).await;
     // Enough for Postgres to settle on one plan.
     crowd(&hub, "shop", 49).await;
-    // A connection reports its counts when it ends.
-    hub.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'plenum'").await;
-    let mut database = hub.database().await;
-    let scanned = "SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = 'participants' AND n_tup_ins = 20050";
-    let mut count = async || sqlx::query_scalar::<_, i64>(scanned).fetch_optional(&mut database).await.unwrap();
-    assert!(eventually("the counts are in", async || count().await).await < 20_000);
+    assert!(participants_scanned(&hub).await < 5000);
+}
+
+#[tokio::test]
+async fn a_turn_costs_no_scan_of_all_participants_in_a_hub_that_has_outgrown_its_statistics() {
+    let mut hub = hub_of_many().await;
+    let [ann, bob] = hub.room("shop", ["ann", "bob"]).await;
+    ann.say("shop", "@bob are we open?").await;
+    bob.say("shop", "we are").await;
+    hub.sql(
+        "ALTER TABLE events SET (autovacuum_enabled = off); ALTER TABLE members SET (autovacuum_enabled = off);
+         UPDATE pg_class SET reltuples = 1e6, relpages = 1 WHERE relname IN ('events', 'members')",
+    )
+    .await;
+    hub.restart().await;
+    let bob = bob.on(&hub);
+    for _ in 0..20 {
+        assert_eq!(bob.messages("shop").await.len(), 2);
+        for path in ["/v1/inbox", "/v1/brief", "/v1/rooms/shop/members", "/v1/search?q=open"] {
+            bob.get(path).await.expect(200);
+        }
+    }
+    assert!(participants_scanned(&hub).await < 5000);
 }

@@ -68,8 +68,8 @@ impl Ledger {
                         - coalesce((SELECT sum(base - kept)::bigint FROM gaps WHERE room = r.id AND base > r.head - 2000), 0)
                     ORDER BY seq DESC LIMIT $2) e
                 WHERE m.who = $1 AND m.standing = 'member' ORDER BY e.at DESC, e.seq DESC LIMIT $2
-             ) e JOIN participants p ON p.id = e.author ORDER BY e.at DESC, e.seq DESC",
- current_event_json()
+             ) e ORDER BY e.at DESC, e.seq DESC",
+            current_event_json()
         );
         let mut said: Vec<Said> =
             self.json_rows(sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).bind(who).bind(limit)).await?;

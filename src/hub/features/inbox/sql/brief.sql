@@ -40,9 +40,9 @@ SELECT jsonb_build_object(
         WHERE e.content IS NOT NULL AND NOT archived ORDER BY r.at DESC, r.room),
     'rooms', ARRAY(
         SELECT jsonb_build_object('name', room_name, 'topic', topic, 'total', total,
-            'members', ARRAY(SELECT name FROM (
+            'members', ARRAY(SELECT (SELECT name FROM participants WHERE id = who) FROM (
                     SELECT who, since FROM members WHERE room = r.room AND standing = 'member' ORDER BY since LIMIT 20
-                ) first JOIN participants ON id = who ORDER BY since, id),
+                ) first ORDER BY since, who),
             'member_count', (SELECT count(*) FROM members WHERE room = r.room AND standing = 'member'),
             'unread', (SELECT count(*) FROM (
                 SELECT FROM events e WHERE e.room = r.room AND e.seq > r.read_mark AND e.speech AND e.author <> $1

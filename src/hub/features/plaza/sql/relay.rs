@@ -103,8 +103,8 @@ impl Ledger {
         let chats = query_scalar(
             "SELECT json_build_object('name', p.name, 'latest', e.seq, 'acked_through', m.read_mark)
              FROM members m, LATERAL (SELECT seq, at, author FROM events
-                WHERE room = m.room AND extra ? 'sealed' AND author <> $1 ORDER BY seq DESC LIMIT 1) e
-             JOIN participants p ON p.id = e.author
+                WHERE room = m.room AND extra ? 'sealed' AND author <> $1 ORDER BY seq DESC LIMIT 1) e,
+                LATERAL (SELECT name FROM participants WHERE id = e.author OFFSET 0) p
              WHERE m.who = $1 ORDER BY e.seq > m.read_mark DESC, e.at DESC LIMIT $2",
         );
         self.json_rows(chats.bind(who).bind(MAX_CHATS)).await

@@ -163,8 +163,7 @@ async fn show(database: &mut Pooled, found: Vec<Match>) -> sqlx::Result<Vec<Hit>
     let sql = format!(
         "SELECT (SELECT name FROM rooms WHERE id = e.room), {}
          FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY wanted (room, seq, n),
-            LATERAL (SELECT * FROM current_events WHERE (room, seq) = (wanted.room, wanted.seq) OFFSET 0) e,
-            LATERAL (SELECT name, kind FROM participants WHERE id = e.author OFFSET 0) p
+            LATERAL (SELECT * FROM current_events WHERE (room, seq) = (wanted.room, wanted.seq) OFFSET 0) e
          ORDER BY n",
         current_event_json()
     );

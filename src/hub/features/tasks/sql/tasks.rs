@@ -77,7 +77,7 @@ impl Ledger {
                 'ask', to_jsonb(a), 'state', t.state, 'turn', {EVENT_JSON}, 'invitation_pending', EXISTS (
                     SELECT FROM members WHERE (room, who, since) = (a.room, a.debtor, a.seq - 1) AND standing = 'invited'))
              FROM a CROSS JOIN LATERAL ({CHANGES} AND seq > $3 ORDER BY {order} LIMIT 1) t
-             JOIN current_events e ON (e.room, e.seq) = (a.room, t.seq) LEFT JOIN participants p ON p.id = e.author"
+             JOIN current_events e ON (e.room, e.seq) = (a.room, t.seq)"
         )));
         Ok(self.json_rows(query.bind(room).bind(number).bind(after.unwrap_or(0))).await?.pop())
     }
