@@ -153,7 +153,12 @@ impl Room {
                 // So is a choice that only typing or a pause held, once that has ended: there is no higher `seen` to give.
                 let is_free =
                     matches!(&fate, Effect::Held { lag, typing, .. } if lag.latest <= lag.seen && typing.is_empty());
-                if !(is_free && !self.is_paused() && matches!(act, Act::Resolve { .. })) {
+                let may_go_again = match act {
+                    // A copy that was delayed must not bring back words that its author has since changed.
+                    Act::Resolve { choice: Choice::Revise(words), .. } => draft.said.content.as_ref() == Some(words),
+                    _ => matches!(act, Act::Resolve { .. }),
+                };
+                if !(is_free && !self.is_paused() && may_go_again) {
                     return Ok(Some(fate));
                 }
             }

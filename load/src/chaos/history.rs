@@ -100,6 +100,8 @@ pub struct Write {
     pub thread: Seq,
     pub seen: Seq,
     pub forced: bool,
+    /// A way on from a hold.
+    pub is_choice: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -116,7 +118,7 @@ pub enum Outcome {
 #[serde(rename_all = "snake_case")]
 pub enum Reply {
     Committed(Seq),
-    /// Held, or dropped as a draft. Every attempt with its key has this same fate.
+    /// Held, or dropped as a draft. Every attempt with its key has this same fate, but for a choice that a pause held.
     NotPosted,
     /// `is_to_the_end`: the hub said that nothing follows.
     Events {

@@ -146,6 +146,20 @@ fn a_repeated_hold_names_no_typist_who_came_later() {
 }
 
 #[test]
+fn a_late_copy_of_a_revision_does_not_undo_a_newer_one() {
+    let world = &mut World::new();
+    press_key(world, MAIN_LINE);
+    send(world, ANN, MAIN_LINE);
+    let [older, newer] = ["ship it", "do not ship"].map(|words| resolve(world, Choice::Revise(words.into())));
+    assert!(holders(world, ANN, Some("older"), older.clone()).is_some());
+    assert!(holders(world, ANN, Some("newer"), newer.clone()).is_some());
+    typing(world, HUMAN, MAIN_LINE, true);
+    assert!(holders(world, ANN, Some("older"), older).is_some());
+    let Effect::Posted { entry, .. } = world.run(ANN, Some("newer".into()), newer).unwrap().effect else { panic!() };
+    assert_eq!(entry.unwrap().event.content.as_deref(), Some("do not ship"));
+}
+
+#[test]
 fn a_draft_that_is_forced_or_dropped_meanwhile_wakes_nobody() {
     for choice in [Choice::SendAnyway, Choice::StaySilent] {
         let world = &mut World::new();

@@ -102,7 +102,7 @@ pub fn check(history: &History, findings: &mut Findings) {
     turns::check(history, report);
     standing::check(history, report);
     for operation in &history.operations {
-        let is_fair = |code: &&str| FAIR_REFUSALS.contains(code) || standing::explains(history, operation.member, code);
+        let is_fair = |code: &&str| FAIR_REFUSALS.contains(code) || standing::explains(history, operation, code);
         if let Some(code) = operation.refusal().filter(|code| !is_fair(code)) {
             report(Violation::WrongRefusal, format_args!("{operation} got {code:?}"));
         }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use plenum::wire::EventKind;
 
-use super::{Report, Violation::*};
-use crate::chaos::history::{History, Member, Outcome, Reply, Request};
+use super::{Report, Violation::*, writes::came_after_a_pause};
+use crate::chaos::history::{History, Operation, Outcome, Reply, Request};
 
 pub fn check(history: &History, report: Report) {
     let (mut is_paused, mut away) = (false, HashSet::new());
@@ -29,14 +29,20 @@ pub fn check(history: &History, report: Report) {
     }
 }
 
-/// Whether the log has a reason for this refusal of this member.
-pub fn explains(history: &History, member: Member, code: &str) -> bool {
+/// Whether the log has a reason for this refusal.
+pub fn explains(history: &History, refused: &Operation, code: &str) -> bool {
     let has = |kind, author: Option<_>| {
         history.log().iter().any(|it| it.kind == kind && author.is_none_or(|who| it.author == Some(who)))
     };
     match code {
         "paused" => has(EventKind::Pause, None),
-        "not_a_member" => has(EventKind::Leave, Some(member)),
+        "not_a_member" => has(EventKind::Leave, Some(refused.member)),
+        "draft_resolved" => {
+            let is_on_the_draft = |it: &&Operation| !matches!(&it.request, Request::Write(write) if !write.is_choice);
+            let earlier = history.operations.iter().rev().filter(|it| it.start_micros < refused.start_micros);
+            let own = earlier.filter(|it| it.member == refused.member);
+            own.take_while(is_on_the_draft).any(|it| came_after_a_pause(history, it))
+        }
         _ => false,
     }
 }

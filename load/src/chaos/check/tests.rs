@@ -57,7 +57,7 @@ impl Story {
     /// By one who has seen everything.
     fn write(&mut self, kind: EventKind, thread: Seq) -> Write {
         self.texts += 1;
-        Write { key: self.texts, kind, text: self.texts, thread, seen: self.head(), forced: false }
+        Write { key: self.texts, kind, text: self.texts, thread, seen: self.head(), ..Write::default() }
     }
 
     fn attempt(&mut self, member: Member, write: Write, outcome: Outcome) {
@@ -364,4 +364,21 @@ fn speech_in_a_pause_or_from_outside_is_found() {
 fn an_old_text_after_its_amendment_is_a_stale_read() {
     let reread = Request::Reread { seq: 2, amended_to: None };
     assert_finds(&[StaleRead], |story| story.note(ANN, reread, Outcome::Ok(Reply::Text(Some(1)))));
+}
+
+#[test]
+fn only_a_choice_that_a_pause_held_may_post_after_its_key_was_held() {
+    let both = [RefusedWriteInLog, WrongRefusal];
+    for (is_choice, is_paused, expected) in [(true, true, &[][..]), (false, true, &both), (true, false, &both)] {
+        assert_finds(expected, |story| {
+            let write = Write { is_choice, ..story.write(Message, 0) };
+            story.attempt(ANN, write, Outcome::Unknown);
+            story.attempt(ANN, write, HELD);
+            for kind in [Pause, Resume].into_iter().filter(|_| is_paused) {
+                story.append(Entry { kind, author: Some(ASKER), ..Entry::default() });
+            }
+            story.store(ANN, write);
+            story.note(ANN, Request::Discard, refused("draft_resolved"));
+        });
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use plenum::wire::EventKind;
 
 use super::{Report, Violation::*};
-use crate::chaos::history::{Entry, History, Member, Outcome, Reply, Request, Seq, Text};
+use crate::chaos::history::{Entry, History, Member, Operation, Outcome, Reply, Request, Seq, Text};
 
 /// All attempts to post one text in one place.
 #[derive(Default)]
@@ -73,7 +73,7 @@ fn attempts(history: &History) -> HashMap<(Text, Member, u8, Seq), Attempts> {
         let attempts = all.entry((write.text, operation.member, write.kind as u8, write.thread)).or_default();
         let may_have_committed = match operation.outcome {
             Outcome::Ok(Reply::Committed(_)) => true,
-            Outcome::Unknown => !held_keys.contains(&write.key),
+            Outcome::Unknown => !held_keys.contains(&write.key) || came_after_a_pause(history, operation),
             _ => false,
         };
         match (may_have_committed, write.forced) {
@@ -83,6 +83,15 @@ fn attempts(history: &History) -> HashMap<(Text, Member, u8, Seq), Attempts> {
         }
     }
     all
+}
+
+/// A choice that a pause held is a new attempt once that has ended. So a copy that a node was sitting on may still post.
+pub fn came_after_a_pause(history: &History, operation: &Operation) -> bool {
+    let (Request::Write(write), Outcome::Unknown) = (&operation.request, &operation.outcome) else { return false };
+    let mut later = history.log().iter().skip(write.seen as usize);
+    write.is_choice
+        && later.any(|entry| entry.kind == EventKind::Resume)
+        && later.any(|entry| entry.text == Some(write.text))
 }
 
 /// The speech so far in the main line or a thread.

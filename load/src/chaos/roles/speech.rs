@@ -53,7 +53,7 @@ pub async fn speak(client: &mut Client, speech: Speech, seen: &mut Seq) -> Optio
         }
         *seen = (*seen).max(sent.version.unwrap_or(0) as Seq);
         let Some(draft) = sent.draft.filter(|_| sent.status == SendStatus::Held) else { return sent.event };
-        body = json!({});
+        (body, write.is_choice) = (json!({}), true);
         let choice = match client.random.random_range(0..10) {
             0..3 => "send",
             3..6 => {
