@@ -102,11 +102,12 @@ async fn hub_of_many() -> TestHub {
 }
 
 /// Ends the hub's connections, as that is when they report their counts.
-async fn participants_scanned(hub: &TestHub) -> i64 {
+async fn participants_scanned(hub: &TestHub, registered: i64) -> i64 {
     hub.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'plenum'").await;
     let mut database = hub.database().await;
-    let scanned = "SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = 'participants' AND n_tup_ins > 5000";
-    let mut count = async || sqlx::query_scalar(scanned).fetch_optional(&mut database).await.unwrap();
+    let scanned =
+        "SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = 'participants' AND n_tup_ins = 5000 + $1";
+    let mut count = async || sqlx::query_scalar(scanned).bind(registered).fetch_optional(&mut database).await.unwrap();
     eventually("the counts are in", async || count().await).await
 }
 
@@ -117,7 +118,7 @@ async fn a_newcomer_costs_no_scan_of_all_the_others() {
     hub.room("shop", ["ann"]).await;
     // Enough for Postgres to settle on one plan.
     crowd(&hub, "shop", 49).await;
-    assert!(participants_scanned(&hub).await < 5000);
+    assert!(participants_scanned(&hub, 50).await < 5000);
 }
 
 #[tokio::test]
@@ -139,5 +140,5 @@ async fn a_turn_costs_no_scan_of_all_participants_in_a_hub_that_has_outgrown_its
             bob.get(path).await.expect(200);
         }
     }
-    assert!(participants_scanned(&hub).await < 5000);
+    assert!(participants_scanned(&hub, 2).await < 5000);
 }
