@@ -22,6 +22,8 @@ pub struct Draft {
     pub holds: i32,
     /// What its author had seen when it was last held.
     pub seen: Seq,
+    /// A pause made its last hold.
+    pub by_pause: bool,
     /// Its text is dropped once it is sent: the event has it.
     #[serde(flatten)]
     pub said: Utterance,
@@ -42,6 +44,7 @@ impl Draft {
             state: DraftState::Held,
             holds: 0,
             seen: 0,
+            by_pause: false,
             said,
             resolved_by: None,
             seq: None,
@@ -133,8 +136,8 @@ impl Step<'_> {
         )))
     }
 
-    pub fn hold(&mut self, draft: Draft, Hold { lag, typing_in }: Hold) -> Effect {
-        let draft = self.save_draft(Draft { holds: draft.holds.saturating_add(1), seen: lag.seen, ..draft });
+    pub fn hold(&mut self, draft: Draft, Hold { lag, typing_in, by_pause }: Hold) -> Effect {
+        let draft = self.save_draft(Draft { holds: draft.holds.saturating_add(1), seen: lag.seen, by_pause, ..draft });
         if let Some(line) = typing_in {
             self.wake_after_typing(line, &draft);
         }

@@ -80,6 +80,7 @@ pub(crate) struct Plan {
 pub(crate) struct Hold {
     pub lag: Lag,
     pub typing_in: Option<Line>,
+    pub by_pause: bool,
 }
 
 /// Where a speaker stands in a line.
@@ -208,7 +209,7 @@ impl Step<'_> {
         let typing_in = typing_in.filter(|_| !is_paused);
         (is_paused || typing_in.is_some() || lag.latest > lag.seen).then(|| {
             let latest = self.room.lag(plan.line, self.who.id, seen, None).latest;
-            Hold { lag: Lag { latest, ..lag }, typing_in }
+            Hold { lag: Lag { latest, ..lag }, typing_in, by_pause: is_paused }
         })
     }
 

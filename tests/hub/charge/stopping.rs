@@ -44,6 +44,23 @@ async fn a_pause_holds_every_word_of_agents_on_both_nodes_and_after_a_restart() 
 }
 
 #[tokio::test]
+async fn a_repeated_send_gives_the_reason_of_its_last_hold_once_that_has_ended() {
+    let mut hub = TestHub::start().await;
+    let (_, bob, dana) = shop(&hub).await;
+    let request = json!({"content": "On it", "seen": bob.version("shop").await, "key": "k"});
+    dana.in_room("shop", "pause", json!({})).await.expect(200);
+    let held = bob.send("shop", request.clone()).await.expect(202);
+    dana.in_room("shop", "resume", json!({})).await.expect(200);
+    hub.restart().await;
+    assert_has(&bob.send("shop", request.clone()).await.expect(202), json!({"reason": "paused", "missed_count": 0}));
+
+    let typing = dana.keep_typing("shop").await;
+    bob.act(&held, "send_as_is", None).await.expect(202);
+    typing.stop().await;
+    assert_eq!(bob.send("shop", request).await.expect(202)["reason"], "human_typing");
+}
+
+#[tokio::test]
 async fn a_public_room_is_paused_only_by_a_human_admin() {
     let hub = TestHub::start().await;
     let ([alice], root) = (hub.room("general", ["alice"]).await, hub.human("root").await);

@@ -137,12 +137,13 @@ impl RoomActor {
             Ok(Ok(Decision { changes, outcome })) if !changes.is_empty() => {
                 let (aftermath, revision) = (Aftermath::of(&changes), rand::random());
                 let expected = mem::replace(&mut self.decided_revision, revision);
-                let (writer, bytes) = match is_costly {
+                let bytes = changes.size_bytes();
+                let (writer, counted_bytes) = match is_costly {
                     true => (&self.actors.slow_writer, MAX_WRITING_BYTES),
-                    false => (&self.actors.writer, changes.size_bytes()),
+                    false => (&self.actors.writer, bytes),
                 };
-                self.decided_bytes += bytes;
-                job.turn.iter().for_each(|turn| turn.charge_for_storing(changes.size_bytes()));
+                self.decided_bytes += counted_bytes;
+                job.turn.iter().for_each(|turn| turn.charge_for_storing(bytes));
                 let tally = self.cache.room().expect("it has just decided").tally();
                 writer.submit(Share { room: self.id, expected, revision, tally, changes }, self.report.clone());
                 (Ok(outcome), Some(revision), aftermath)

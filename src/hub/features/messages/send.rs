@@ -166,7 +166,8 @@ fn hold(
     let reason = match typing {
         _ if paused => "paused",
         [] if missed.count > 0 => "room_changed",
-        // With nothing missed and nobody typing, this repeats a request that typing or a pause held.
+        // This repeats a request whose hold has ended. The reason tells its author which item came: `resume` or `draft`.
+        [] if draft.by_pause => "paused",
         _ => "human_typing",
     };
     let draft = drafts::show(room.name.id, &room.name.name, draft);

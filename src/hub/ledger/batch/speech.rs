@@ -77,7 +77,7 @@ pub fn save_drafts(sql: &mut Statement, shares: &[&Share], if_won: &str) {
     sql.push(
         r#", new_drafts AS (INSERT INTO drafts SELECT room, number, author, line, seen, changed_at, holds,
             coalesce(state, 'held'), content, resolved_by, seq, version, coalesce(intent::jsonb, '"message"'),
-            coalesce(attachments::jsonb, '[]'), choice FROM "#,
+            coalesce(attachments::jsonb, '[]'), choice, by_pause FROM "#,
     );
     Rows::new(sql, &rows)
         .column("room", |draft| draft.room)
@@ -99,10 +99,11 @@ pub fn save_drafts(sql: &mut Statement, shares: &[&Share], if_won: &str) {
             (!row.said.attachments.is_empty()).then(|| json!(row.said.attachments).to_string())
         })
         .column("choice", |InRoom { row, .. }| row.said.choice.as_deref())
+        .column("by_pause", |InRoom { row, .. }| row.by_pause)
         .named("d");
     sql.push(if_won).push(
         " ON CONFLICT (room, number) DO UPDATE SET seen = excluded.seen, changed_at = excluded.changed_at,
-            holds = excluded.holds, state = excluded.state, content = excluded.content,
+            holds = excluded.holds, by_pause = excluded.by_pause, state = excluded.state, content = excluded.content,
             resolved_by = excluded.resolved_by, seq = excluded.seq, version = excluded.version)",
     );
 }
