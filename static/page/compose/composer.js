@@ -3,7 +3,7 @@
 import { upload } from '../lib/api.js';
 import { explain } from '../lib/explain.js';
 import { t } from '../lib/i18n.js';
-import { isComposing } from '../lib/keys.js';
+import { isComposing, keysAreOnScreen } from '../lib/keys.js';
 import { html, useLayoutEffect, useRef, useState } from '../lib/preact.js';
 import { Icon, IconButton } from '../ui/icon.js';
 import { Failure } from '../ui/parts.js';
@@ -16,9 +16,6 @@ import { Holding, useTyping } from './typing.js';
 /** @import { Attachment, Member } from '../lib/wire.js' */
 
 const MOST_FILES = 10;
-
-/** A phone's keyboard has no Shift+Enter, so there Enter makes a new line. */
-const enterSends = () => !matchMedia('(pointer: coarse)').matches;
 
 /** Leaving the box would end the hold on agents just before the send. @param {MouseEvent} event */
 const keepFocus = (event) => event.target instanceof HTMLTextAreaElement || event.preventDefault();
@@ -126,7 +123,7 @@ export function Composer({ room, thread, label, onSubmit, onCancel, action, opti
   function onKeyDown(event) {
     if (isComposing(event)) return;
     if (mentions.press(event.key)) event.preventDefault();
-    else if (event.key === 'Enter' && !event.shiftKey && enterSends()) submit(event);
+    else if (event.key === 'Enter' && !event.shiftKey && !keysAreOnScreen()) submit(event);
     else if (event.key === 'Escape' && onCancel) {
       event.preventDefault();
       onCancel();

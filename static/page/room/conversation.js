@@ -9,6 +9,7 @@ import { isUnderWay } from '../lib/contact-status.js';
 import { names } from '../lib/format.js';
 import { useLoad } from '../lib/hooks.js';
 import { t } from '../lib/i18n.js';
+import { keysAreOnScreen } from '../lib/keys.js';
 import { html, useEffect, useLayoutEffect, useMemo, useState } from '../lib/preact.js';
 import { address, roomHref } from '../lib/router.js';
 import { isContact, join, roomLabel, rooms } from '../state/rooms.js';
@@ -135,7 +136,7 @@ export function Conversation({ room, thread, at, unreadAfter }) {
             <${Composer}
               room=${room.name} thread=${thread} draft=${inRoom(room.name, thread)} members=${room.members}
               attachable onSubmit=${send} label=${thread ? t('thread.reply') : t('room.write', { room: label })}
-              focused=${!at && matchMedia('(pointer: fine)').matches}
+              focused=${!at && !keysAreOnScreen()}
             >
               <button type="button" class="button quiet" onClick=${() => setAsking(true)}>
                 <span class="ball" />${t('ask.open')}
