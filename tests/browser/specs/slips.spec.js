@@ -1,8 +1,9 @@
 // A slip destroys nothing, and the page says in plain words what a step ends, or why it failed.
 
-import { expect, partsOf, range, region, test, unique } from '../support/fixtures.js';
+import { expect, needsChromium, partsOf, range, region, test, unique } from '../support/fixtures.js';
 
 test('a double click spares the row that slides under the pointer', async ({ page, agent, me, room }) => {
+  needsChromium('the count of a click');
   const request = { to: me.name, choices: ['Allow', 'Reject'] };
   for (const command of ['ls', 'rm']) await agent.ask(room, command, request);
   await page.goto('/waiting');
@@ -19,6 +20,7 @@ test('a double click spares the row that slides under the pointer', async ({ pag
 });
 
 test('a double click on Accept or Decline decides one invitation', async ({ page, hub, me }) => {
+  needsChromium('the count of a click');
   for (const host of await Promise.all(range(1, 3).map(() => hub.agent(unique('host'))))) {
     await host.connect('invite', { name: me.name });
   }

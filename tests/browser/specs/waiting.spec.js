@@ -22,15 +22,25 @@ test('a new ask shows behind 500, and only those shown are acked', async ({ page
   expect(unacked).toBeGreaterThanOrEqual(501 - (await owed.getByRole('article').count()));
 });
 
-test('a failed load says so, and a fault is not called passing', async ({ page, agent, me, room, expectedErrors }) => {
-  expectedErrors.push(/status of 500/);
+test('a failed load says so, and a fault is not called passing', async ({ page, agent, me, room }) => {
   await agent.ask(room, 'Still there?', { to: me.name });
-  await page.route('**/v1/waiting?*', (route) => route.fulfill({ status: 500, json: { code: 'internal' } }));
+  // The page loads again by itself too, so every load fails until one that a press starts.
+  await page.addInitScript(() => {
+    const real = fetch;
+    window.fetch = async (url, init) => {
+      if (!url.includes('/v1/waiting?')) return real(url, init);
+      window.isMended ||= window.event?.type === 'click';
+      return window.isMended ? real(url, init) : Response.json({ code: 'internal' }, { status: 500 });
+    };
+  });
   await page.goto('/waiting');
   await expect(page.getByRole('alert')).toContainText('It may have been done all the same');
   await expect(page.getByText('Nothing is waiting on you')).toBeHidden();
-  await page.unrouteAll();
-  await page.getByRole('button', { name: 'Try again' }).click();
+  // A press just after a load is merged into the next.
+  await expect(async () => {
+    await page.getByRole('button', { name: 'Try again' }).click();
+    expect(await page.evaluate(() => window.isMended)).toBe(true);
+  }).toPass({ timeout: 20_000 });
   await expect(region(page, 'You owe an answer')).toContainText('Still there?');
 });
 

@@ -94,7 +94,8 @@ test('a mention is completed, also inside Chinese text', async ({ page, agent, m
 test('a file is attached, previewed and downloaded', async ({ page, me, room }) => {
   await page.goto(`/rooms/${room}`);
   const { box, log } = partsOf(page);
-  const buffer = await page.screenshot({ clip: { x: 0, y: 0, width: 40, height: 30 } });
+  const picture = await page.evaluate(() => Object.assign(document.createElement('canvas'), { width: 40 }).toDataURL());
+  const buffer = Buffer.from(picture.split(',')[1], 'base64');
   await page.locator('[type=file]').setInputFiles({ name: '截图.png', mimeType: 'image/png', buffer });
   await expect(page.getByRole('button', { name: 'Remove 截图.png' })).toBeVisible();
   await box.press('Enter');
