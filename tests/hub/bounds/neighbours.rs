@@ -142,3 +142,29 @@ async fn a_turn_costs_no_scan_of_all_participants_in_a_hub_that_has_outgrown_its
     }
     assert!(participants_scanned(&hub, 2).await < 5000);
 }
+
+#[tokio::test]
+async fn a_look_reads_none_of_the_asks_that_were_answered_long_ago() {
+    let hub = TestHub::start().await;
+    let [ann] = hub.room("shop", ["ann"]).await;
+    let hana = hub.human_in("shop", "hana").await;
+    ann.post("/v1/rooms", json!({"name": "back", "visibility": "private"})).await.expect(201);
+    ann.invite("back", "hana").await;
+    hub.sql(
+        "ALTER TABLE asks SET (autovacuum_enabled = off);
+         INSERT INTO asks SELECT room, n, 1, 1, party, party, now(), now(), now(), 1, false, 'answered', '', ''
+         FROM (SELECT min(room) AS room, max(who) AS hana FROM members) ids, generate_series(1, 10000) n,
+            LATERAL (SELECT CASE WHEN n <= 5000 THEN hana ELSE -n END AS party) whose;
+         ANALYZE asks",
+    )
+    .await;
+    for _ in 0..10 {
+        for path in ["/v1/inbox", "/v1/inbox?kind=ball", "/v1/brief", "/v1/waiting"] {
+            hana.get(path).await.expect(200);
+        }
+    }
+    hub.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'plenum'").await;
+    let counts = "SELECT idx_scan, seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relname = 'asks'";
+    let (scans, rows): (i64, i64) = sqlx::query_as(counts).fetch_one(&mut hub.database().await).await.unwrap();
+    assert!(scans >= 40 && rows < 5000, "{scans} scans read {rows} rows");
+}

@@ -32,16 +32,18 @@ pub struct ListRow {
 impl Ledger {
     /// The lists that have an ask in a room that `who` may read.
     pub async fn waiting_lists(&self, who: PersonId, limit: i64) -> Result<Vec<ListRow>, Refusal> {
+        // Answered asks pile up, and sort first. A range always skips them in the index, and a list may not.
         let lists = query_scalar(
             "SELECT json_build_object('list', list, 'total', count(*), 'ids',
                 (array_agg(json_build_array(room, number) ORDER BY since DESC, room, number DESC))[:$2])
              FROM (
                 SELECT room, number, since, CASE state WHEN 'owed' THEN 'owed' ELSE 'missed' END AS list FROM asks a
-                WHERE debtor = $1 AND state IN ('owed', 'expired')
+                WHERE debtor = $1 AND state > 'answered' AND state IN ('owed', 'expired')
                     AND NOT EXISTS (SELECT FROM dismissals d WHERE (d.room, d.number) = (a.room, a.number))
                 UNION ALL
                 SELECT room, number, since, CASE WHEN state IN ('open', 'owed') THEN 'awaited' ELSE 'returned' END
-                FROM asks WHERE creditor = $1 AND state IN ('open', 'owed', 'declined', 'failed', 'expired')
+                FROM asks WHERE creditor = $1 AND state > 'answered'
+                    AND state IN ('open', 'owed', 'declined', 'failed', 'expired')
              ) mine
              WHERE (SELECT visibility = 'public' FROM rooms WHERE id = mine.room)
                 OR EXISTS (SELECT FROM members m WHERE (m.room, m.who, m.standing) = (mine.room, $1, 'member'))

@@ -5,9 +5,12 @@ WITH mine AS (
 ), concerning AS (
     SELECT 'owe' AS concern, * FROM asks WHERE debtor = $1 AND state = 'owed'
     UNION ALL
-    SELECT CASE WHEN state = 'answered' THEN 'answered' WHEN state IN ('open', 'owed') THEN 'awaited' ELSE 'ball' END, *
-    FROM asks WHERE creditor = $1 AND state <> 'closed' AND (state <> 'answered' OR EXISTS (
-        SELECT FROM items WHERE (who, room, seq) = ($1, asks.room, answer) AND acked_at IS NULL))
+    -- Answered asks pile up, and sort first. The range skips them in the index, and new items lead to those that are news.
+    SELECT CASE WHEN state IN ('open', 'owed') THEN 'awaited' ELSE 'ball' END, *
+    FROM asks WHERE creditor = $1 AND state <> 'closed' AND state > 'answered'
+    UNION ALL
+    SELECT 'answered', a.* FROM items i, LATERAL (SELECT * FROM asks WHERE (room, number) = (i.room, i.ask) OFFSET 0) a
+    WHERE i.who = $1 AND i.acked_at IS NULL AND (a.creditor, a.state, a.answer) = ($1, 'answered', i.seq)
     UNION ALL
     SELECT 'open', asks.* FROM mine JOIN asks USING (room) WHERE state = 'open' AND creditor <> $1
 ), ranked AS (

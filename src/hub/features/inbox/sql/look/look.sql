@@ -10,11 +10,14 @@ SELECT (
         -- The states are subqueries, or a plan made while few asks are pending would scan all those in the hub.
         SELECT * FROM asks WHERE debtor = q.who AND state <> 'closed' AND state = (SELECT 'owed')
     ), balls AS NOT MATERIALIZED (
-        SELECT * FROM asks WHERE creditor = q.who AND state <> 'closed' AND state = ANY((SELECT '{declined,failed,expired}')::text[])
+        -- Answered asks pile up, and sort first. A range always skips them in the index, and a list may not.
+        SELECT * FROM asks WHERE creditor = q.who AND state <> 'closed' AND state > (SELECT 'answered')
+            AND state = ANY((SELECT '{declined,failed,expired}')::text[])
     ), carried AS NOT MATERIALIZED (
         -- An ask that came with an invitation is the event after it, and stands in for its greeting.
         SELECT room, a.seq - 1 AS invitation, e.content
-        FROM asks a JOIN current_events e USING (room, seq) WHERE a.debtor = q.who AND a.state <> 'closed'
+        FROM asks a JOIN current_events e USING (room, seq)
+        WHERE a.debtor = q.who AND a.state <> 'closed' AND a.state > (SELECT 'answered')
     )
     SELECT json_build_object('rooms', ARRAY(SELECT room FROM mine),
         'unread', ({unread}), 'items', ({items}), 'pending', ({pending}), 'activity', ({activity}))::text
