@@ -122,12 +122,13 @@ impl Ledger {
         });
         // Sizes are known without fetching the text, so little that does not fit is ever read.
         // They are understated here: `Window::fill` has the last word.
+        // The limit is a subquery, or a planner that takes the room for short sorts all of it for each page.
         let sql = format!(
             "SELECT {json}, e.author, e.speech, e.found FROM (
                 SELECT seq, at, kind, line, author, speech, extra, {replies} {content} AS content, count(*) OVER () AS found, row_number() OVER earlier AS place,
                     sum(128 + coalesce(octet_length(content), 0) + greatest(octet_length(extra::text) - 400, 0) / 8)
                         OVER earlier AS bytes_before
-                FROM (SELECT seq AS wanted FROM ({}) selected ORDER BY {order} LIMIT $6 + 1) limited,
+                FROM (SELECT seq AS wanted FROM ({}) selected ORDER BY {order} LIMIT (SELECT $6 + 1)) limited,
                     LATERAL (SELECT * FROM {table} WHERE (room, seq) = ($1, wanted) OFFSET 0) e
                 WINDOW earlier AS (ORDER BY {order} ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
              ) e WHERE place <= $6 AND coalesce(bytes_before, 0) < $7 ORDER BY e.seq",

@@ -168,3 +168,25 @@ async fn a_look_reads_none_of_the_asks_that_were_answered_long_ago() {
     let (scans, rows): (i64, i64) = sqlx::query_as(counts).fetch_one(&mut hub.database().await).await.unwrap();
     assert!(scans >= 40 && rows < 5000, "{scans} scans read {rows} rows");
 }
+
+#[tokio::test]
+async fn a_page_reads_little_of_a_long_room_that_postgres_has_no_statistics_of() {
+    let mut hub = TestHub::start().await;
+    let [ann] = hub.room("shop", ["ann"]).await;
+    ann.say("shop", "again").await;
+    hub.sql(
+        "ALTER TABLE events SET (autovacuum_enabled = off);
+         INSERT INTO events SELECT (jsonb_populate_record(e, jsonb_build_object('seq', n))).*
+         FROM events e, generate_series(seq + 1, 100000) n WHERE content = 'again';
+         UPDATE rooms SET head = 100000 WHERE name = 'shop'; DELETE FROM search_backlog;
+         UPDATE pg_class SET reltuples = 2e6, relpages = pg_relation_size(oid) / 8192 WHERE relname = 'events'",
+    )
+    .await;
+    hub.restart().await;
+    let page = ann.page("shop", "after=100&limit=200&history=true").await;
+    assert_eq!(list(&page["events"]).len(), 200);
+    hub.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'plenum'").await;
+    let counts = "SELECT idx_tup_read FROM pg_stat_user_indexes WHERE indexrelname = 'events_pkey'";
+    let rows: i64 = sqlx::query_scalar(counts).fetch_one(&mut hub.database().await).await.unwrap();
+    assert!((200..10_000).contains(&rows), "{rows} rows were read");
+}
