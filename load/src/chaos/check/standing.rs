@@ -41,8 +41,22 @@ pub fn explains(history: &History, refused: &Operation, code: &str) -> bool {
             let is_on_the_draft = |it: &&Operation| !matches!(&it.request, Request::Write(write) if !write.is_choice);
             let earlier = history.operations.iter().rev().filter(|it| it.start_micros < refused.start_micros);
             let own = earlier.filter(|it| it.member == refused.member);
-            own.take_while(is_on_the_draft).any(|it| came_after_a_pause(history, it))
+            own.clone().take_while(is_on_the_draft).any(|it| came_after_a_pause(history, it)) || has_send_under_way(own)
         }
         _ => false,
     }
+}
+
+/// A refusal spends no key, so a copy that a node was sitting on may still arrive, and replace the open draft.
+fn has_send_under_way<'a>(newest_first: impl Iterator<Item = &'a Operation>) -> bool {
+    let mut spent_keys = HashSet::new();
+    for operation in newest_first {
+        let Request::Write(write) = &operation.request else { continue };
+        match operation.outcome {
+            Outcome::Ok(_) => spent_keys.extend([write.key]),
+            Outcome::Unknown if !write.is_choice && !spent_keys.contains(&write.key) => return true,
+            _ => {}
+        }
+    }
+    false
 }

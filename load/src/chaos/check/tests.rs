@@ -367,6 +367,22 @@ fn an_old_text_after_its_amendment_is_a_stale_read() {
 }
 
 #[test]
+fn only_a_send_whose_key_is_unspent_may_replace_a_later_draft() {
+    for (retried, expected) in [(refused("not_a_member"), &[][..]), (HELD, &[WrongRefusal])] {
+        assert_finds(expected, |story| {
+            for kind in [Leave, Join] {
+                story.append(Entry { kind, author: Some(ANN), ..Entry::default() });
+            }
+            let (late, next) = (story.write(Message, 0), story.write(Message, 0));
+            story.attempt(ANN, late, Outcome::Unknown);
+            story.attempt(ANN, late, retried.clone());
+            story.attempt(ANN, next, HELD);
+            story.note(ANN, Request::Discard, refused("draft_resolved"));
+        });
+    }
+}
+
+#[test]
 fn only_a_choice_that_a_pause_held_may_post_after_its_key_was_held() {
     let both = [RefusedWriteInLog, WrongRefusal];
     for (is_choice, is_paused, expected) in [(true, true, &[][..]), (false, true, &both), (true, false, &both)] {
