@@ -102,8 +102,12 @@ async fn hub_of_many() -> TestHub {
 }
 
 /// Ends the hub's connections, as that is when they report their counts.
-async fn participants_scanned(hub: &TestHub, registered: i64) -> i64 {
+async fn flush_counts(hub: &TestHub) {
     hub.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'plenum'").await;
+}
+
+async fn participants_scanned(hub: &TestHub, registered: i64) -> i64 {
+    flush_counts(hub).await;
     let mut database = hub.database().await;
     let scanned =
         "SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = 'participants' AND n_tup_ins = 5000 + $1";
@@ -163,7 +167,7 @@ async fn a_look_reads_none_of_the_asks_that_were_answered_long_ago() {
             hana.get(path).await.expect(200);
         }
     }
-    hub.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'plenum'").await;
+    flush_counts(&hub).await;
     let counts = "SELECT idx_scan, seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relname = 'asks'";
     let (scans, rows): (i64, i64) = sqlx::query_as(counts).fetch_one(&mut hub.database().await).await.unwrap();
     assert!(scans >= 40 && rows < 5000, "{scans} scans read {rows} rows");
@@ -185,7 +189,7 @@ async fn a_page_reads_little_of_a_long_room_that_postgres_has_no_statistics_of()
     hub.restart().await;
     let page = ann.page("shop", "after=100&limit=200&history=true").await;
     assert_eq!(list(&page["events"]).len(), 200);
-    hub.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'plenum'").await;
+    flush_counts(&hub).await;
     let counts = "SELECT idx_tup_read FROM pg_stat_user_indexes WHERE indexrelname = 'events_pkey'";
     let rows: i64 = sqlx::query_scalar(counts).fetch_one(&mut hub.database().await).await.unwrap();
     assert!((200..10_000).contains(&rows), "{rows} rows were read");
